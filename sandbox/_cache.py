@@ -1,0 +1,33 @@
+"""A least-recently-used cache that is bounded in bytes, which `functools.lru_cache` cannot be."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from typing import Generic, Protocol, TypeVar
+
+
+class Weighed(Protocol):
+    @property
+    def nbytes(self) -> int: ...
+
+
+Entry = TypeVar("Entry", bound=Weighed)
+
+
+class ByteCache(Generic[Entry]):
+    def __init__(self, budget: int) -> None:
+        self.budget = budget
+        self.nbytes = 0
+        self._entries: OrderedDict[Hashable, Entry] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def get(self, key: Hashable, make: Callable[[], Entry]) -> Entry:
+        with self._lock:
+            if key in self._entries:
+                self._entries.move_to_end(key)
+                return self._entries[key]
+            entry = self._entries[key] = make()
+            self.nbytes += entry.nbytes
+            while self.nbytes > self.budget and len(self._entries) > 1:
+                self.nbytes -= self._entries.popitem(last=False)[1].nbytes
+            return entry

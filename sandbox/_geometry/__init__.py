@@ -1,0 +1,1 @@
+"""Shapes, rays, sprites and their queries. Needs numpy and no window."""

@@ -1,0 +1,39 @@
+"""Circles against rectangles, and spheres against boxes."""
+
+from ..forms import Axes, Ball, Box, Flag, Ops, Real, box_around, dot, minus
+from . import box_box
+from .ball_ball import reach_left, squared_distance
+
+
+def closest_point(m: Ops, point: Axes, box: Box) -> list[Real]:
+    return [m.min(m.max(point[k], box.lo[k]), box.hi[k]) for k in range(len(point))]
+
+
+def margin(m: Ops, a: Ball, b: Box) -> Real:
+    squared = squared_distance(a.center, closest_point(m, a.center, b))
+    # With the centre inside, the distance is 0 however deep it lies; a radius of 0 must still overlap.
+    inside = a.radius + box_box.margin(m, Box(a.center, a.center), b)
+    return m.where(squared > 0, a.radius * a.radius - squared, inside)
+
+
+def distance(m: Ops, a: Ball, b: Box) -> Real:
+    squared = squared_distance(a.center, closest_point(m, a.center, b))
+    return m.max(0.0 - reach_left(m, a.radius, squared), 0.0)
+
+
+def push_out(m: Ops, a: Ball, b: Box) -> tuple[Axes, Real]:
+    offset = minus(a.center, closest_point(m, a.center, b))
+    squared = dot(offset, offset)
+    length = m.divisor(m.sqrt(squared))
+    face_normal, face_depth = box_box.push_out(m, Box(a.center, a.center), b)
+    normal = [m.where(squared > 0, part / length, face) for part, face in zip(offset, face_normal, strict=True)]
+    return normal, m.where(squared > 0, reach_left(m, a.radius, squared), a.radius + face_depth)
+
+
+def ball_contains_box(m: Ops, a: Ball, b: Box) -> Flag:
+    farthest = [m.max(c - b.lo[k], b.hi[k] - c) for k, c in enumerate(a.center)]
+    return dot(farthest, farthest) <= a.radius * a.radius
+
+
+def box_contains_ball(m: Ops, a: Box, b: Ball) -> Flag:
+    return box_box.contains(m, a, box_around(b))

@@ -1,0 +1,155 @@
+"""The queries behind the methods of shapes, rays and arrays: pairs the operands and runs the formula."""
+
+from collections.abc import Callable
+from math import inf
+from typing import Any
+
+import numpy as np
+
+from . import checks
+from .answers import Containment, Floats, Hit, Hits, Penetration, State, state_of, touching_hits
+from .forms import COLUMNS, FLOATS, Axes, Box, Line, Point, box_around
+from .formulas import box_box
+from .formulas.table import CASTS, CONTAINS, PAIRS, Formula, look_up
+from .mask import Pixels
+from .value import Value, ValueArray
+
+
+def _count(value: object) -> int | None:
+    return len(value) if isinstance(value, ValueArray) else None
+
+
+def _common_count(a: int | None, b: int | None) -> int | None:
+    if a is not None and b is not None and a != b:
+        raise ValueError(f"arrays are compared row by row, but one has {a} rows and the other {b}")
+    return b if a is None else a
+
+
+def operands(query: str, a: Value, b: object) -> tuple[Any, Any, int | None]:
+    """Both forms, and the number of rows in the answer: None for a single answer."""
+    if not isinstance(b, Value):
+        hint = "; for a point use contains()" if hasattr(b, "__len__") and query == "intersects" else ""
+        raise TypeError(f"{query}() takes a shape, not {type(b).__name__}{hint}")
+    if a._dimension != b._dimension:
+        raise TypeError(
+            f"{type(a).__name__} is {a._dimension}D and {type(b).__name__} is {b._dimension}D: "
+            "the two spaces never meet"
+        )
+    form = b._form
+    if type(form) is Line:
+        raise TypeError(f"{query}() takes a shape, not a ray: use ray.cast(shape)")
+    return a._form, form, _common_count(_count(a), _count(b))
+
+
+def _operands_or_points(query: str, a: Value, b: Any) -> tuple[Any, Any, int | None]:
+    if isinstance(b, Value):
+        return operands(query, a, b)
+    if getattr(b, "ndim", 1) == 2 or (isinstance(b, list | tuple) and b and hasattr(b[0], "__len__")):
+        points = checks.numeric("points", b)
+        _same_space(a, points.shape[-1])
+        return a._form, Point(checks.columns("points", points, 2, 3)), _common_count(_count(a), len(points))
+    point = checks.vector("point", b, 2, 3)
+    _same_space(a, len(point))
+    return a._form, Point(point), _count(a)
+
+
+def _same_space(a: Value, dimension: int) -> None:
+    if dimension in (2, 3) and dimension != a._dimension:
+        raise TypeError(f"{type(a).__name__} is {a._dimension}D and the point is {dimension}D")
+
+
+def _row(form: Any, row: int) -> Any:
+    if isinstance(form, Pixels):
+        return form
+
+    def pick(field: Any) -> Any:
+        if isinstance(field, tuple):
+            return tuple(map(pick, field))
+        if isinstance(field, np.ndarray):
+            return tuple(field[:, row].tolist()) if field.ndim == 2 else float(field[row])
+        return field
+
+    return type(form)(*map(pick, form))
+
+
+def _run(formula: Formula, a: Any, b: Any, count: int | None, when_far: Any) -> Any:
+    """Runs a formula whose result is one value a row. `when_far` is its result for shapes far apart."""
+    if count is None:
+        return formula(FLOATS, a, b)
+    if not isinstance(a, Pixels) and not isinstance(b, Pixels):
+        return formula(COLUMNS, a, b)
+    pixels, many = (a, b) if isinstance(a, Pixels) else (b, a)
+    bounds = Box(many.at, many.at) if isinstance(many, Point) else box_around(many)
+    results = np.full(count, when_far)
+    for row in np.flatnonzero(box_box.margin(COLUMNS, pixels.box, bounds) >= -1).tolist():
+        results[row] = formula(FLOATS, _row(a, row), _row(b, row))
+    return results
+
+
+def _margin(query: str, a: Value, b: object) -> Any:
+    first, second, count = operands(query, a, b)
+    return _run(look_up(PAIRS, first, second).margin, first, second, count, -1.0)
+
+
+def state(a: Value, b: Value) -> State:
+    return state_of(_margin("state", a, b))
+
+
+def intersects(a: Value, b: object, touching: bool | None) -> Any:
+    margin = _margin("intersects", a, b)
+    return margin >= 0 if touching_hits(a._dimension, touching) else margin > 0
+
+
+def contains(a: Value, b: object) -> Any:
+    first, second, count = _operands_or_points("contains", a, b)
+    return _run(look_up(CONTAINS, first, second), first, second, count, False)
+
+
+def containment(a: Value, b: object) -> Any:
+    inside = contains(a, b)
+    meets = intersects(a, b, None) if isinstance(b, Value) else inside
+    if isinstance(inside, np.ndarray):
+        return np.where(inside, Containment.CONTAINS, meets).astype(np.int8)
+    return Containment.CONTAINS if inside else Containment(meets)
+
+
+def distance(a: Value, b: object) -> Any:
+    first, second, count = operands("distance", a, b)
+    return look_up(PAIRS, first, second).distance(FLOATS if count is None else COLUMNS, first, second)
+
+
+def penetration(a: Value, b: object) -> Penetration | None:
+    first, second, count = operands("penetration", a, b)
+    pair, m = look_up(PAIRS, first, second), FLOATS if count is None else COLUMNS
+    normal, depth = pair.push_out(m, first, second)
+    overlapping = pair.margin(m, first, second) > 0
+    if count is None:
+        return Penetration(tuple(normal), depth) if overlapping else None
+    return Penetration(_rows_where(overlapping, normal), np.where(overlapping, depth, 0.0))
+
+
+def _rows_where(keep: Any, vector: Axes) -> Floats:
+    return np.stack([np.where(keep, part, 0.0) for part in vector], axis=1)
+
+
+def _cast_rows(formula: Callable[..., Any], rays: Line, target: Any, count: int) -> tuple[Any, Axes, Axes]:
+    if not isinstance(target, Pixels):
+        with np.errstate(over="ignore", invalid="ignore"):  # a nearly parallel slab is infinitely far
+            return formula(COLUMNS, rays, target)  # type: ignore[no-any-return]
+    distances, points, normals = np.empty(count), np.empty((2, count)), np.empty((2, count))
+    for row in range(count):
+        distances[row], points[:, row], normals[:, row] = formula(FLOATS, _row(rays, row), target)
+    return distances, points, normals
+
+
+def cast(ray: Value, target: object, max_distance: float) -> Hit | Hits | None:
+    limit = checks.reach("max_distance", max_distance)
+    line, form, count = operands("cast", ray, target)
+    formula = look_up(CASTS, line, form)
+    if count is None:
+        reach, point, normal = formula(FLOATS, line, form)
+        return Hit(reach, tuple(point), tuple(normal)) if reach <= limit and reach < inf else None
+    reach, point, normal = _cast_rows(formula, line, form, count)
+    hit = (reach <= limit) & (reach < inf)
+    index = np.where(hit, np.arange(count) if isinstance(target, ValueArray) else 0, -1).astype(np.int64)
+    return Hits(index, np.where(hit, reach, inf), _rows_where(hit, point), _rows_where(hit, normal))

@@ -1,0 +1,78 @@
+"""The base of everything immutable: shapes, rays, sprites and their arrays."""
+
+from collections.abc import Iterator
+from typing import Any, ClassVar, Generic, NoReturn, Self, TypeVar, overload
+
+import numpy as np
+
+Row = TypeVar("Row")
+assign = object.__setattr__  # how a constructor writes past the guard below
+
+
+class Value:
+    """Compared, hashed, printed and pickled by the arguments of its constructor."""
+
+    __slots__ = ()
+    _fields: ClassVar[tuple[str, ...]]
+
+    @property
+    def _dimension(self) -> int:
+        raise NotImplementedError
+
+    @property
+    def _form(self) -> Any:
+        raise NotImplementedError
+
+    def _arguments(self) -> tuple[Any, ...]:
+        return tuple([getattr(self, field) for field in self._fields])
+
+    def _identity(self) -> tuple[Any, ...]:
+        return self._arguments()
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError(f"{type(self).__name__} is immutable: make a new one, or use translated()")
+
+    def __delattr__(self, name: str) -> NoReturn:
+        raise AttributeError(f"{type(self).__name__} is immutable")
+
+    def __eq__(self, other: object) -> bool:
+        return self._identity() == other._identity() if type(other) is type(self) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash((type(self).__name__, self._identity()))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self._arguments()
+
+    def __repr__(self) -> str:
+        pairs = zip(self._fields, self._arguments(), strict=True)
+        return f"{type(self).__name__}({', '.join(f'{field}={value!r}' for field, value in pairs)})"
+
+
+class ValueArray(Value, Generic[Row]):
+    """The fields of a single value, each with a leading axis N."""
+
+    __slots__ = ()
+    _row_type: ClassVar[type]
+
+    def _identity(self) -> tuple[Any, ...]:
+        return tuple((field.shape, field.tobytes()) for field in map(self.__getattribute__, self._fields))
+
+    def __len__(self) -> int:
+        return len(getattr(self, self._fields[0]))
+
+    def __iter__(self) -> Iterator[Row]:
+        return map(self._row_type, *(field.tolist() for field in self._arguments()))
+
+    @overload
+    def __getitem__(self, rows: int | np.integer[Any]) -> Row: ...
+    @overload
+    def __getitem__(self, rows: slice | list[int] | list[bool] | np.ndarray[Any, Any]) -> Self: ...
+    def __getitem__(self, rows: Any) -> Any:
+        if isinstance(rows, tuple):
+            raise IndexError(f"{type(self).__name__} has one axis: index it with a row, a slice or a mask")
+        fields = [field[rows] for field in self._arguments()]
+        return self._row_type(*fields) if isinstance(rows, int | np.integer) else type(self)(*fields)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} of {len(self)}>"

@@ -1,0 +1,18 @@
+"""The two error types of the public surface, and the sizes past which input is refused."""
+
+
+class SceneError(ValueError):
+    """A file that cannot be used. The message names the file, the place and the cause."""
+
+
+class LimitError(ValueError):
+    """Input past one of the documented limits."""
+
+
+MAX_COORDINATE = 1e15  # below 2**53, so whole pixels stay exact
+MAX_PIXELS = 64_000_000  # of an image, or of one sprite's footprint in the world
+MAX_PAIRS = 20_000_000
+MAX_ITEMS = 1_000_000
+MAX_NESTING = 32
+MAX_SCENE_BYTES = 256 * 2**20
+MAX_MODEL_BYTES = 512 * 2**20
