@@ -1,0 +1,40 @@
+"""Collision and picking queries that explain their answers, and an editor that shows them.
+
+Importing this package loads numpy, and nothing of OpenGL until `show` or `render` is called.
+"""
+
+from ._geometry.answers import Containment, Hit, Hits, Penetration, State
+from ._geometry.arrays import BoxArray, CircleArray, RectangleArray, SphereArray
+from ._geometry.ray import Ray, RayArray
+from ._geometry.shapes2d import Circle, Rectangle
+from ._geometry.shapes3d import BoundingBox, BoundingSphere
+from ._geometry.sprite import Sprite
+from ._geometry.texture import Texture
+from ._limits import LimitError, SceneError
+from ._scene.scene import Contact, Scene
+from ._spatial.pairs import overlapping_pairs
+
+__all__ = [
+    "BoundingBox",
+    "BoundingSphere",
+    "BoxArray",
+    "Circle",
+    "CircleArray",
+    "Contact",
+    "Containment",
+    "Hit",
+    "Hits",
+    "LimitError",
+    "Penetration",
+    "Ray",
+    "RayArray",
+    "Rectangle",
+    "RectangleArray",
+    "Scene",
+    "SceneError",
+    "SphereArray",
+    "Sprite",
+    "State",
+    "Texture",
+    "overlapping_pairs",
+]

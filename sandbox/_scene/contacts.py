@@ -1,0 +1,155 @@
+"""Finds a scene's touching and overlapping pairs, and keeps them while few items change."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .._geometry.answers import Bools, Floats, Ints
+from .._geometry.forms import COLUMNS, FLOATS
+from .._geometry.formulas import pixels
+from .._geometry.formulas.table import CONTAINS, PAIRS, look_up
+from .._geometry.mask import Pixels
+from .._spatial.pairs import too_many_pairs
+from .._spatial.sweep import Bounds, meeting_bounds
+from .columns import Columns
+from .item import layers_meet
+from .kinds import Kind
+from .rows import Rows
+
+_FEW = 8  # changed items for which scanning every row beats sorting them
+_REMEMBERED_CHANGES = 4096  # past this, starting afresh is as quick, and the list must not grow for ever
+
+
+@dataclass(eq=False)
+class ContactTable(Columns):
+    """Sorted by (a, b), which are item ids with a < b."""
+
+    a: Ints
+    b: Ints
+    overlapping: Bools  # else touching
+    a_inside: Bools
+    b_inside: Bools
+    depth: Floats  # 0 for pixel colliders
+    normal: Floats  # (3, K): the way that `a` must move
+    pixels: Ints  # shared by a pixel collider; -1 for other pairs
+
+    @classmethod
+    def blank(cls, a: Ints, b: Ints) -> "ContactTable":
+        count = len(a)
+        flags = (np.zeros(count, np.bool_) for _ in range(3))
+        return cls(
+            a,
+            b,
+            next(flags),
+            next(flags),
+            next(flags),
+            np.zeros(count),
+            np.zeros((3, count)),
+            np.full(count, -1),
+        )
+
+    @classmethod
+    def empty(cls) -> "ContactTable":
+        return cls.blank(np.empty(0, np.int64), np.empty(0, np.int64))
+
+
+def _plain_contacts(rows: Rows, i: Ints, j: Ints) -> ContactTable:
+    """For pairs that are all of the same two plain kinds."""
+    kinds = Kind(int(rows.kind[i[0]])), Kind(int(rows.kind[j[0]]))
+    a, b = rows.forms(kinds[0], i), rows.forms(kinds[1], j)
+    pair = look_up(PAIRS, a, b)
+    margins = pair.margin(COLUMNS, a, b)
+    table = ContactTable.blank(rows.id[i], rows.id[j])
+    table.overlapping = margins > 0
+    table.a_inside = look_up(CONTAINS, b, a)(COLUMNS, b, a)
+    table.b_inside = look_up(CONTAINS, a, b)(COLUMNS, a, b)
+    normal, depth = pair.push_out(COLUMNS, a, b)
+    table.normal[: len(normal)] = np.where(table.overlapping, normal, 0.0)
+    table.depth = np.where(table.overlapping, depth, 0.0)
+    return table.take(margins >= 0)
+
+
+def _pixel_contacts(rows: Rows, i: Ints, j: Ints) -> ContactTable:
+    table = ContactTable.blank(rows.id[i], rows.id[j])
+    for k, (a, b) in enumerate(zip(map(rows.form, i), map(rows.form, j), strict=True)):
+        margin = look_up(PAIRS, a, b).margin(FLOATS, a, b)
+        table.pixels[k] = 0 if margin == 0 else -1
+        if margin > 0:
+            table.overlapping[k] = True
+            table.pixels[k] = (pixels.shared(a, b) if isinstance(a, Pixels) else pixels.shared(b, a))[1].sum()
+            table.a_inside[k] = look_up(CONTAINS, b, a)(FLOATS, b, a)
+            table.b_inside[k] = look_up(CONTAINS, a, b)(FLOATS, a, b)
+    return table.take(table.pixels >= 0)
+
+
+def _narrow_phase(rows: Rows, i: Ints, j: Ints) -> Iterator[ContactTable]:
+    tested = layers_meet(rows.layer[i], rows.mask[i], rows.layer[j], rows.mask[j])
+    i, j = i[tested], j[tested]
+    codes = rows.kind[i].astype(np.int64) * len(Kind) + rows.kind[j]
+    for code in np.unique(codes).tolist():
+        test = _pixel_contacts if Kind.PIXELS in divmod(code, len(Kind)) else _plain_contacts
+        yield test(rows, i[codes == code], j[codes == code])
+
+
+def _padded(lo: Floats, hi: Floats) -> Bounds:
+    """A ball's stored bounds are rounded, and may fall short of where its formula still finds a touch."""
+    slack = np.maximum(np.abs(lo), np.abs(hi)) * 2**-48 + 1e-150
+    return Bounds(lo - slack, hi + slack)
+
+
+def _candidates(rows: Rows, changed: Bools) -> Iterator[tuple[Ints, Ints]]:
+    """Rows i < j whose bounds meet, and of which at least one has changed."""
+    able = rows.collides & (rows.layer != 0) & (rows.mask != 0)
+    for dimension in (2, 3):
+        space = able & (rows.dimension == dimension)
+        fresh, still = np.flatnonzero(space & changed), np.flatnonzero(space & ~changed)
+        if not fresh.size:
+            continue
+        moved, others = (_padded(rows.lo[:dimension, part], rows.hi[:dimension, part]) for part in (fresh, still))
+        for i, j in meeting_bounds(moved):
+            yield fresh[i], fresh[j]
+        for i, j in _scan(moved, others) if len(fresh) <= _FEW else meeting_bounds(moved, others):
+            yield np.minimum(fresh[i], still[j]), np.maximum(fresh[i], still[j])
+
+
+def _scan(few: Bounds, many: Bounds) -> Iterator[tuple[Any, Any]]:
+    meet = (few.lo[:, :, None] <= many.hi[:, None]) & (many.lo[:, None] <= few.hi[:, :, None])
+    i, j = np.nonzero(meet.all(axis=0))
+    yield i, j
+
+
+class ContactCache:
+    def __init__(self) -> None:
+        self._table: ContactTable | None = None
+        self._changed: list[Ints] = []
+
+    def invalidate(self, ids: Ints) -> None:
+        if len(self._changed) > _REMEMBERED_CHANGES:
+            self._table, self._changed = None, []
+        if self._table is not None:
+            self._changed.append(ids)
+
+    def refreshed(self, rows: Rows, max_pairs: int) -> ContactTable:
+        if self._table is None:
+            self._table = _extended(ContactTable.empty(), rows, np.ones(len(rows), np.bool_), max_pairs)
+        elif self._changed:
+            ids = np.concatenate(self._changed)
+            kept = self._table.take(~(np.isin(self._table.a, ids) | np.isin(self._table.b, ids)))
+            self._table, self._changed = _extended(kept, rows, np.isin(rows.id, ids), max_pairs), []
+        if len(self._table) > max_pairs:
+            raise too_many_pairs(max_pairs)
+        return self._table
+
+
+def _extended(kept: ContactTable, rows: Rows, changed: Bools, max_pairs: int) -> ContactTable:
+    parts, total = [kept], len(kept)
+    for i, j in _candidates(rows, changed):
+        for part in _narrow_phase(rows, i, j):
+            total += len(part)
+            if total > max_pairs:
+                raise too_many_pairs(max_pairs)
+            parts.append(part)
+    table = ContactTable.join(parts)
+    return table.take(np.argsort(table.a << 32 | table.b, kind="stable"))

@@ -1,0 +1,146 @@
+"""Reads the fields of one JSON object, whatever their letter case, and says where a bad one is."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from ..._geometry import checks
+from ..._geometry.answers import Vector
+from ..._limits import LimitError, SceneError
+from ..._text import printable, quoted, suggestion
+
+T = TypeVar("T")
+Convert = Callable[[str, Any], T]
+_DECIMAL = re.compile(r"[+-]?(?:(?:\d++\.?\d*+|\.\d++)(?:e[+-]?\d++)?|nan|inf(?:inity)?)", re.IGNORECASE | re.ASCII)
+_NOTED_FIELDS = 20  # warnings for one file: a level exported by a script repeats its unknown fields
+
+
+@contextmanager
+def at(place: object) -> Iterator[None]:
+    """Puts the place before the message of any complaint about a value."""
+    try:
+        yield
+    except (ValueError, TypeError) as error:
+        raise (LimitError if isinstance(error, LimitError) else SceneError)(f"{place}: {error}") from None
+
+
+def shown(value: Any) -> str:
+    text = printable(json.dumps(value, ensure_ascii=False)[:61])
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def number(field: str, value: Any) -> float:
+    if isinstance(value, str):
+        typed = value.strip().replace("\u2212", "-")
+        if _DECIMAL.fullmatch(typed):
+            return checks.number(field, float(typed))
+        if re.fullmatch(r"[+-]?\d[\d.]*+,[\d.,]++", typed):
+            raise ValueError(f"{field} is {shown(value)}, and a comma is ambiguous: write numbers like 1234.5")
+    elif isinstance(value, int | float) and not isinstance(value, bool):
+        return checks.number(field, value)
+    raise ValueError(f"{field} must be a number, not {shown(value)}")
+
+
+def positive(field: str, value: Any) -> float:
+    if (result := number(field, value)) <= 0:
+        raise ValueError(f"{field} must be above 0, not {shown(value)}")
+    return result
+
+
+def whole(field: str, value: Any) -> int:
+    if isinstance(value, str) and re.fullmatch(r"-?(0x[0-9a-f]{1,16}|0b[01]{1,64}|[1-9]\d{0,19})", value.lower()):
+        return int(value, 0)
+    if isinstance(value, int) and not isinstance(value, bool):
+        return value
+    if not (result := number(field, value)).is_integer():
+        raise ValueError(f"{field} must be a whole number, not {shown(value)}")
+    return int(result)
+
+
+def vector(*lengths: int) -> Convert[Vector]:
+    def convert(field: str, value: Any) -> Vector:
+        if not isinstance(value, list) or len(value) not in lengths:
+            raise ValueError(f"{field} must be a list of {' or '.join(map(str, lengths))} numbers, not {shown(value)}")
+        return tuple([number(field, part) for part in value])
+
+    return convert
+
+
+def number_or_vector(length: int) -> Convert[Vector]:
+    return lambda field, value: vector(length)(field, value if isinstance(value, list) else [value] * length)
+
+
+def text(field: str, value: Any) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int):
+        raise ValueError(f"{field} must be text, not {shown(value)}")
+    return str(value)
+
+
+def word(field: str, value: Any) -> str:
+    return text(field, value).strip().lower()
+
+
+def flag(field: str, value: Any) -> bool:
+    spelled = str(value).strip().lower() if isinstance(value, str | int) else ""
+    if spelled not in ("true", "false", "1", "0"):
+        raise ValueError(f"{field} must be true or false, not {shown(value)}")
+    return spelled in ("true", "1")
+
+
+def listed(field: str, value: Any) -> list[Any]:
+    if not isinstance(value, list):
+        raise ValueError(f"{field} must be a list in [ ], not {shown(value)}")
+    return value
+
+
+def as_is(field: str, value: Any) -> Any:
+    return value
+
+
+class Notes:
+    """The warnings of one file, one for each unknown field name."""
+
+    def __init__(self) -> None:
+        self.lines: dict[str, str] = {}
+
+    def unknown(self, place: str, key: str, known: list[str]) -> None:
+        if key not in self.lines and len(self.lines) < _NOTED_FIELDS:
+            hint = suggestion(key, known, cutoff=0)
+            self.lines[key] = f"{place}{': ' if place else ''}unknown field {quoted(key)} is not used{hint}"
+
+
+class Fields:
+    def __init__(self, raw: Any) -> None:
+        if not isinstance(raw, dict):
+            raise ValueError(f"expected an object in {{ }}, not {shown(raw)}")
+        self._raw = raw
+        self._unread = {key.strip().lower(): key for key in raw}
+        self._known: list[str] = []
+        if len(self._unread) < len(raw):
+            key = next(key for key in raw if self._unread[key.strip().lower()] != key)
+            raise ValueError(f"the key {quoted(key.strip().lower())} is given twice")
+
+    def optional(self, field: str, convert: Convert[T]) -> T | None:
+        """None for a field that is absent or null."""
+        self._known.append(field)
+        value = self._raw[self._unread.pop(field)] if field in self._unread else None
+        return None if value is None else convert(field, value)
+
+    def required(self, field: str, convert: Convert[T]) -> T:
+        if (value := self.optional(field, convert)) is None:
+            typo = suggestion(field, self._unread.values(), 0.75).removeprefix("; did you mean ").removesuffix("?")
+            raise ValueError(f"{field} is missing" + (f"; is {typo} a misspelling of it?" if typo else ""))
+        return value
+
+    def given(self, **converters: Convert[Any]) -> dict[str, Any]:
+        """Those of the fields that are there."""
+        values = {field: self.optional(field, convert) for field, convert in converters.items()}
+        return {field: value for field, value in values.items() if value is not None}
+
+    def rest(self, place: str, notes: Notes) -> dict[str, Any]:
+        """What nothing has read, noted as unknown."""
+        for key in self._unread.values():
+            notes.unknown(place, key, self._known)
+        return {key: self._raw[key] for key in self._unread.values()}

@@ -1,0 +1,102 @@
+"""JSON as people type it and as Windows saves it."""
+
+import codecs
+import json
+import re
+from typing import Any
+
+import numpy as np
+
+from ..._limits import MAX_NESTING, LimitError, SceneError
+from ..._text import quoted
+
+# Possessive, and content with a missing end, so that no input makes a search start over.
+_STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?'
+_COMMENT = re.compile(rf"{_STRING}|(//[^\n]*|/\*(?s:.*?)(?:\*/|\Z))")
+_TRAILING_COMMA = re.compile(rf"{_STRING}|[\[{{,]\s*+,|(,)(?=\s*+[\]}}])")
+_PATH_FIELD = re.compile(rf'("(?i:image|file)"\s*+:\s*+)({_STRING})|{_STRING}')
+_PATH_BACKSLASH = re.compile(r'(\\(?:[\\/"]|u[0-9a-fA-F]{4}))|\\')
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def decode_text(data: bytes) -> str:
+    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), None)
+    encoding = encoding or {0: "utf-16-be", 1: "utf-16-le"}.get(data[:2].find(0), "utf-8")
+    try:
+        return data.decode(encoding).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise SceneError(f"line {line}: this is not UTF-8 or UTF-16 text; save it as UTF-8") from None
+
+
+def _blanked(match: re.Match[str]) -> str:
+    """Spaces for the match's group, so that errors keep their line and column."""
+    return re.sub(r"[^\n]", " ", match[1]) if match[1] else match[0]
+
+
+def _with_slashes(match: re.Match[str]) -> str:
+    r"""In "art\rock.png" the backslash parts folders; it is no carriage return."""
+    return match[1] + _PATH_BACKSLASH.sub(lambda found: found[1] or "/", match[2]) if match[1] else match[0]
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    result = dict(pairs)
+    if len(result) < len(pairs):
+        seen: set[str] = set()
+        key = next(key for key, _ in pairs if key in seen or seen.add(key))  # type: ignore[func-returns-value]
+        name = next((value for field, value in pairs if field.lower() == "name"), None)
+        place = f"item {quoted(name)}" if isinstance(name, str) else f"the object with {quoted(', '.join(result))}"
+        raise SceneError(f"{place}: the key {quoted(key)} is given twice")
+    return result
+
+
+def _nesting(text: str) -> int:
+    brackets = np.frombuffer(text.encode("utf-8", "replace").translate(None, _NOT_BRACKETS), np.uint8)
+    steps = (brackets & 2).view(np.int8) - 1  # that bit is set in [ and {, and clear in ] and }
+    return int(np.cumsum(steps, dtype=np.int32).max(initial=0))
+
+
+def _too_deep() -> LimitError:
+    return LimitError(f"brackets are nested past the limit of {MAX_NESTING} levels")
+
+
+def parse(text: str) -> Any:
+    """Takes comments, trailing commas and backslash paths. Refuses duplicate keys."""
+    if not text.strip():
+        raise SceneError("the file is empty")
+    if "//" in text or "/*" in text:
+        text = _COMMENT.sub(_blanked, text)
+    if "\\" in text:
+        text = _PATH_FIELD.sub(_with_slashes, text)
+    if _nesting(text) > MAX_NESTING and _nesting(re.sub(_STRING, "", text)) > MAX_NESTING:
+        raise _too_deep()
+    if re.search(r",\s*+[\]}]", text):
+        text = _TRAILING_COMMA.sub(_blanked, text)
+    try:
+        return json.loads(text, object_pairs_hook=_object)
+    except SceneError:
+        raise
+    except RecursionError:
+        raise _too_deep() from None
+    except json.JSONDecodeError as error:
+        raise SceneError(f"line {error.lineno}, column {error.colno}: {_cause(error)}") from None
+    except ValueError:
+        raise LimitError("a number has thousands of digits, far past the limit on coordinates") from None
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    before, rest = error.doc[max(0, error.pos - 40) : error.pos], error.doc[error.pos : error.pos + 40]
+    if not error.doc[error.pos :].strip():
+        return "the file ends too early: is it cut off, or is a closing bracket missing?"
+    if re.search(r"\d,$", before) and rest[:1].isdigit():
+        return "a number has a decimal comma: write 1.5, not 1,5"
+    if rest[:1] in "'\u201c\u201d\u2018":
+        return 'text must be in straight double quotes, "like this"'
+    cause = error.msg.removesuffix(" at").replace("Extra data", "more follows the closing bracket")
+    return f"{cause[0].lower()}{cause[1:]} at {quoted(rest.splitlines()[0] if rest.strip() else rest)}"

@@ -1,0 +1,117 @@
+"""One row of a scene, as a value."""
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from numbers import Integral
+from pathlib import Path
+from typing import Any
+
+from .._geometry import checks
+from .._geometry.answers import Vector
+from .._geometry.base import Shape
+from .._geometry.forms import plus
+from .._geometry.ray import Ray
+from .._geometry.shapes2d import Circle, Rectangle
+from .._geometry.shapes3d import BoundingBox, BoundingSphere
+from .._geometry.sprite import Sprite
+from .model import Model
+
+ALL_LAYERS = 2**64 - 1
+_PLACEHOLDER_PIXELS = 64
+
+
+@dataclass(frozen=True)
+class Missing:
+    """A sprite or model whose file cannot be read. It collides with nothing, and is saved as it was."""
+
+    type: str
+    path: Path
+    position: Vector
+    options: Mapping[str, Any]
+    problem: str
+
+    @property
+    def bounds(self) -> Rectangle | BoundingBox:
+        if self.type == "sprite":
+            return Rectangle(self.position[0], self.position[1], _PLACEHOLDER_PIXELS, _PLACEHOLDER_PIXELS)
+        return BoundingSphere(self.position, 0.5).bounds
+
+    def translated(self, offset: checks.Numbers) -> "Missing":
+        return replace(self, position=checks.vector("position", plus(self.position, offset), 2, 3))
+
+
+Body = Shape | Ray | Model | Missing
+TYPE_NAMES: dict[type, str] = {
+    Rectangle: "rect",
+    Circle: "circle",
+    BoundingBox: "box",
+    BoundingSphere: "sphere",
+    Sprite: "sprite",
+    Model: "model",
+    Ray: "ray",
+}
+
+
+def type_name(body: object) -> str:
+    """The body's `type` in a scene file."""
+    if isinstance(body, Missing):
+        return body.type
+    if type(body) not in TYPE_NAMES:
+        raise TypeError(f"a scene holds single shapes, sprites and rays, not {type(body).__name__}")
+    return TYPE_NAMES[type(body)]
+
+
+def _bits(name: str, value: object) -> int:
+    if not isinstance(value, Integral):
+        raise TypeError(f"{name} must be a whole number, not {value!r}")
+    if not -(2**63) <= int(value) <= ALL_LAYERS:
+        raise ValueError(f"{name} must fit in 64 bits")
+    return int(value) & ALL_LAYERS  # -1 and ~4 mean what they mean in C
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    id: int  # stable, never reused, and rising in scene order
+    name: str
+    body: Body
+    color: str | None = None
+    layer: int = 1
+    mask: int = ALL_LAYERS
+    hidden: bool = False
+    locked: bool = False
+    length: float = math.inf  # of a ray
+    extras: Mapping[str, Any] = field(default_factory=dict)  # unknown fields, kept for the next save
+
+    def __post_init__(self) -> None:
+        type_name(self.body)
+        if not isinstance(self.name, str):
+            raise TypeError(f"name must be text, not {self.name!r}")
+        if not self.name:
+            raise ValueError("name must not be empty")
+        if self.color is not None:
+            if not isinstance(self.color, str) or not re.fullmatch("#[0-9a-fA-F]{6}", self.color):
+                raise ValueError(f'color must be "#rrggbb", not {self.color!r:.80}')
+            object.__setattr__(self, "color", self.color.lower())
+        object.__setattr__(self, "layer", _bits("layer", self.layer))
+        object.__setattr__(self, "mask", _bits("mask", self.mask))
+        object.__setattr__(self, "length", checks.reach("length", self.length))
+        if self.length < math.inf and not isinstance(self.body, Ray):
+            raise ValueError("length is for rays only")
+
+    @property
+    def shape(self) -> Shape | Ray:
+        """What queries see: for a model its volume, for a missing file its placeholder."""
+        if isinstance(self.body, Model):
+            return self.body.volume
+        return self.body.bounds if isinstance(self.body, Missing) else self.body
+
+    @property
+    def dimension(self) -> int:
+        return self.shape._dimension
+
+
+def layers_meet(a_layer: Any, a_mask: Any, b_layer: Any, b_mask: Any) -> Any:
+    """Whether a pair is tested at all. Takes integers, or columns of them."""
+    return (a_layer & b_mask != 0) & (b_layer & a_mask != 0)

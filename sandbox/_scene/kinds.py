@@ -1,0 +1,57 @@
+"""What kind of collider a row holds, and how a plain shape's numbers lie in the scene's columns."""
+
+from collections.abc import Callable
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .._geometry.arrays import BoxArray, CircleArray, RectangleArray, SphereArray
+from .._geometry.forms import Axes, Ball, Box
+
+NUMBERS = 6  # the most that a plain shape needs
+
+
+class Kind(IntEnum):
+    RECT = 0
+    CIRCLE = 1
+    BOX = 2
+    SPHERE = 3
+    PIXELS = 4
+    RAY_2D = 5
+    RAY_3D = 6
+    MISSING_2D = 7
+    MISSING_3D = 8
+
+
+DIMENSION = np.array([2, 2, 3, 3, 2, 2, 3, 2, 3], np.uint8)
+COLLIDES = np.arange(len(Kind)) <= Kind.PIXELS
+IS_RAY = np.isin(np.arange(len(Kind)), (Kind.RAY_2D, Kind.RAY_3D))
+
+
+class Plain(NamedTuple):
+    """A kind that its numbers describe in full. The numbers are the constructor's fields, end to end."""
+
+    array_type: Any
+    fields: tuple[int | slice, ...]
+    form: Callable[[Axes], Box | Ball]
+
+    def shape(self, numbers: list[float]) -> Any:
+        return self.array_type._row_type(*(numbers[part] for part in self.fields))
+
+    def array(self, numbers: Axes) -> Any:
+        return self.array_type(*(numbers[part].T for part in self.fields))
+
+    def store(self, value: Any, numbers: Any) -> None:
+        """Writes a shape into a list of numbers, or an array into axis-first columns."""
+        for part, given in zip(self.fields, value._arguments(), strict=True):
+            numbers[part] = getattr(given, "T", given)
+
+
+PLAIN = {
+    Kind.RECT: Plain(RectangleArray, (0, 1, 2, 3), lambda n: Box((n[0], n[1]), (n[0] + n[2], n[1] + n[3]), True)),
+    Kind.CIRCLE: Plain(CircleArray, (slice(0, 2), 2), lambda n: Ball(n[:2], n[2])),
+    Kind.BOX: Plain(BoxArray, (slice(0, 3), slice(3, 6)), lambda n: Box(n[:3], n[3:])),
+    Kind.SPHERE: Plain(SphereArray, (slice(0, 3), 3), lambda n: Ball(n[:3], n[3])),
+}
+KIND_OF = {cls: kind for kind, plain in PLAIN.items() for cls in (plain.array_type, plain.array_type._row_type)}

@@ -1,0 +1,96 @@
+"""A mesh placed in the 3D world. Only its fitted box or sphere collides."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from .._geometry import checks
+from .._geometry.answers import Floats, Ints, Vector
+from .._geometry.forms import plus
+from .._geometry.shapes3d import BoundingBox, BoundingSphere
+from .._geometry.stamp import turn
+
+MODEL_COLLIDERS = ("box", "sphere")
+MODEL_SUFFIXES = (".obj", ".stl", ".ply", ".gltf", ".glb")
+_KEPT_FITS = 64  # for each mesh; a rotation drag makes a new one every frame
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    """The triangles of a file, with its nodes' transforms applied. A point cloud has no faces."""
+
+    path: Path
+    vertices: Floats
+    faces: Ints
+    fits: dict[tuple[Vector, Vector], "Fit"] = field(default_factory=dict, repr=False)
+
+    def fit(self, scale: Vector, rotation: Vector) -> "Fit":
+        if (scale, rotation) not in self.fits:
+            if len(self.fits) >= _KEPT_FITS:
+                del self.fits[next(iter(self.fits))]
+            self.fits[scale, rotation] = Fit(self.vertices, np.diag(scale) @ rotation_matrix(rotation))
+        return self.fits[scale, rotation]
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """Both volumes around scaled and turned vertices, so that moving a model refits nothing."""
+
+    vertices: Floats
+    matrix: Floats
+
+    @cached_property
+    def box(self) -> BoundingBox:
+        return BoundingBox.from_points(self.vertices @ self.matrix)
+
+    @cached_property
+    def sphere(self) -> BoundingSphere:
+        return BoundingSphere.from_points(self.vertices @ self.matrix)
+
+
+def rotation_matrix(degrees: Vector) -> Floats:
+    """About x, then y, then z, each anticlockwise seen from the axis's tip; for row vectors."""
+    result = np.eye(3)
+    for axis, angle in enumerate(degrees):
+        cos, sin = turn(angle)
+        step, i, j = np.eye(3), (axis + 1) % 3, (axis + 2) % 3
+        step[i, i], step[i, j], step[j, i], step[j, j] = cos, sin, -sin, cos
+        result = result @ step
+    return result
+
+
+@dataclass(frozen=True)
+class Model:
+    mesh: Mesh
+    collider: str = "box"
+    position: Vector = (0.0, 0.0, 0.0)
+    scale: Vector = (1.0, 1.0, 1.0)
+    rotation: Vector = (0.0, 0.0, 0.0)
+
+    def __post_init__(self) -> None:
+        if self.collider not in MODEL_COLLIDERS:
+            raise ValueError(f'collider must be "box" or "sphere", not {self.collider!r}')
+        for name in ("position", "scale", "rotation"):
+            object.__setattr__(self, name, checks.vector(name, getattr(self, name), 3))
+        self.volume  # noqa: B018 - a volume past the limits is refused here, not at its first use
+
+    @property
+    def fit(self) -> Fit:
+        return self.mesh.fit(self.scale, self.rotation)
+
+    @property
+    def box(self) -> BoundingBox:
+        return self.fit.box.translated(self.position)
+
+    @property
+    def sphere(self) -> BoundingSphere:
+        return self.fit.sphere.translated(self.position)
+
+    @cached_property
+    def volume(self) -> BoundingBox | BoundingSphere:
+        return self.box if self.collider == "box" else self.sphere
+
+    def translated(self, offset: checks.Numbers) -> "Model":
+        return replace(self, position=tuple(plus(self.position, offset)))

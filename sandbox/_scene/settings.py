@@ -1,0 +1,54 @@
+"""What a scene holds besides its items."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from .._geometry.answers import Vector
+from .pick_case import PickCase
+
+
+@dataclass(frozen=True)
+class Expectation:
+    a: str
+    b: str
+    hit: bool
+    extras: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Framing2D:
+    center: Vector
+    height: float  # of the visible part of the world
+
+
+@dataclass(frozen=True)
+class Framing3D:
+    target: Vector
+    distance: float
+    yaw: float  # degrees; 0 looks along -z
+    pitch: float  # degrees above the horizon
+    orthographic: bool = False
+
+
+@dataclass(frozen=True)
+class Settings:
+    title: str = ""
+    description: str = ""
+    touching: bool | None = None
+    expect: tuple[Expectation, ...] = ()
+    camera_2d: Framing2D | None = None
+    camera_3d: Framing3D | None = None
+    frozen: PickCase | None = None
+    # Unknown fields, kept for the next save, by the path of the object that held them.
+    extras: Mapping[tuple[str, ...], Mapping[str, Any]] = field(default_factory=dict)
+
+    def without(self, names: Collection[str]) -> "Settings":
+        """Less the expectations on items that are going."""
+        return replace(self, expect=tuple(e for e in self.expect if e.a not in names and e.b not in names))
+
+    def renamed(self, old: str, new: str) -> "Settings":
+        return replace(
+            self,
+            expect=tuple(replace(e, a=new if e.a == old else e.a, b=new if e.b == old else e.b) for e in self.expect),
+        )

@@ -1,0 +1,152 @@
+"""A scene's state, and the changes that are the only way to write to it."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from .._geometry.answers import Bools, Ints
+from .._geometry.base import ShapeArray
+from .._limits import MAX_ITEMS, MAX_PAIRS, LimitError
+from .._text import quoted, suggestion
+from .contacts import ContactCache, ContactTable
+from .item import TYPE_NAMES, Item
+from .rows import Rows
+from .settings import Settings
+
+
+@dataclass(frozen=True)
+class Put:
+    """Sets whole rows, adding those whose ids are not there."""
+
+    rows: Rows
+
+
+@dataclass(frozen=True)
+class Remove:
+    ids: Ints
+
+
+Change = Put | Remove | Settings
+
+
+def put(*items: Item) -> Put:
+    return Put(Rows.of_items(items))
+
+
+class Store:
+    def __init__(self, items: Sequence[Item] = (), settings: Settings | None = None) -> None:
+        self.rows = Rows.of_items([])  # sorted by id, which is scene order
+        self.settings = settings or Settings()
+        self.revision = 0  # rises with every change, for caches to compare
+        self.next_id = 0
+        self._ids: dict[str, int] = {}
+        self._last_numbers: dict[str, int] = {}
+        self._contacts = ContactCache()
+        self.apply([put(*items)])
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def rows_of(self, ids: Any) -> Any:
+        """The rows of ids that are present."""
+        return np.searchsorted(self.rows.id, ids)
+
+    def present(self, ids: Ints) -> Bools:
+        if not len(self):
+            return np.zeros(len(ids), np.bool_)
+        return self.rows.id.take(self.rows_of(ids), mode="clip") == ids  # type: ignore[no-any-return]
+
+    def item(self, item_id: int) -> Item:
+        return self.rows.item(int(self.rows_of(item_id)))
+
+    def has_name(self, name: object) -> bool:
+        return name in self._ids
+
+    def named(self, name: str) -> Item:
+        if name not in self._ids:
+            raise KeyError(f"no item is named {quoted(str(name))}{suggestion(str(name), self._ids)}")
+        return self.item(self._ids[name])
+
+    def free_names(self, wishes: Iterable[str]) -> list[str]:
+        """Each wish as it is if that is free, else with the next free number: "rock", "rock 2"."""
+        chosen: dict[str, None] = {}
+        for wish in wishes:
+            name, stem = wish, re.sub(r" \d{1,9}$", "", wish)
+            while name in self._ids or name in chosen:
+                self._last_numbers[stem] = self._last_numbers.get(stem, 1) + 1
+                name = f"{stem} {self._last_numbers[stem]}"
+            chosen[name] = None
+        return list(chosen)
+
+    def adding(self, items: Sequence[Item]) -> Put:
+        """The change that appends copies of the items, with new ids and free names."""
+        names = self.free_names(item.name for item in items)
+        return put(*(replace(item, id=self.next_id + k, name=names[k]) for k, item in enumerate(items)))
+
+    def adding_array(self, array: ShapeArray[Any]) -> Put:
+        stem = TYPE_NAMES[array._row_type]
+        names = [f"{stem}[{row}]" for row in range(len(array))]
+        return Put(Rows.of_array(array, self.next_id, self.free_names(names)))
+
+    def removing(self, ids: Ints) -> list[Change]:
+        """The changes that remove items, and the expectations that name them."""
+        names: Collection[str] = set(self.rows.name[self.rows_of(ids)].tolist())
+        return [Remove(ids), self.settings.without(names)]
+
+    def apply(self, changes: Iterable[Change]) -> list[Change]:
+        """Returns the changes that take these back. If one is refused, none is made."""
+        inverse: list[Change] = []
+        try:
+            for change in changes:
+                if isinstance(change, Settings):
+                    inverse.insert(0, self.settings)
+                    self.settings = change
+                else:
+                    inverse[:0] = self._put(change.rows) if isinstance(change, Put) else self._remove(change.ids)
+                self.revision += 1
+        except LimitError:
+            self.apply(inverse)
+            raise
+        return inverse
+
+    def _put(self, incoming: Rows) -> list[Change]:
+        known = self.present(incoming.id)
+        added = incoming.take(~known)
+        if len(self) + len(added) > MAX_ITEMS:
+            raise LimitError(f"the scene would be past the limit of {MAX_ITEMS:,} items")
+        inverse: list[Change] = []
+        if known.any():
+            rows = self.rows_of(incoming.id[known])
+            before = self.rows.take(rows)
+            inverse.append(Put(before))
+            self._forget_names(before)
+            self.rows.overwrite(rows, incoming.take(known))
+        if len(added):
+            inverse.insert(0, Remove(added.id))
+            self.rows = Rows.join([self.rows, added])
+            if (np.diff(self.rows.id) < 0).any():
+                self.rows = self.rows.take(np.argsort(self.rows.id, kind="stable"))
+            self.next_id = max(self.next_id, int(added.id.max()) + 1)
+        self._ids.update(zip(incoming.name.tolist(), incoming.id.tolist(), strict=True))
+        self._contacts.invalidate(incoming.id)
+        return inverse
+
+    def _remove(self, ids: Ints) -> list[Change]:
+        going = np.zeros(len(self), np.bool_)
+        going[self.rows_of(ids)] = True
+        before, self.rows = self.rows.take(going), self.rows.take(~going)
+        self._forget_names(before)
+        self._last_numbers.clear()
+        self._contacts.invalidate(ids)
+        return [Put(before)]
+
+    def _forget_names(self, rows: Rows) -> None:
+        for name in rows.name.tolist():
+            del self._ids[name]
+
+    def contacts(self, max_pairs: int = MAX_PAIRS) -> ContactTable:
+        """Raises LimitError past `max_pairs`."""
+        return self._contacts.refreshed(self.rows, max_pairs)

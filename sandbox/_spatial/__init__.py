@@ -1,0 +1,1 @@
+"""Finds the few pairs worth testing among many shapes."""

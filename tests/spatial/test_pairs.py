@@ -1,0 +1,97 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sandbox import BoundingBox, BoxArray, Circle, CircleArray, LimitError, Rectangle, SphereArray, overlapping_pairs
+from sandbox._spatial import sweep
+from tests.support import oracle
+from tests.support.shapes import ANY_FLOAT, ARRAYS, KIND_PAIRS, as_array, dimension_of, shapes_of
+
+LAYOUTS = ("uniform", "mixed", "outlier", "rods", "lattice", "far clusters", "column", "points")
+
+
+def layout(name, kind, count, rng):
+    d = dimension_of(kind)
+    center, half = rng.uniform(0, 2.5 * count ** (1 / d), (count, d)), rng.uniform(0.5, 1, (count, d))
+    if name == "mixed":
+        half *= 0.1 * 100 ** rng.random((count, 1))
+        half[1] = 1e4
+    elif name == "outlier":
+        center[0] = 1e7
+    elif name == "rods":
+        half *= 0.1
+        half[np.arange(count), rng.integers(0, d, count)] *= 100
+    elif name == "lattice":
+        center, half = np.round(center / 2), np.full((count, d), 0.5)
+    elif name == "far clusters":
+        center += rng.integers(-1, 2, (count, 1)) * 1e13
+    elif name == "column":
+        center[:, 0], center[:, 1] = 0, np.arange(count) * 1.5
+    elif name == "points":
+        center, half = np.round(center / 3), half * 0
+    if kind is Rectangle:
+        return ARRAYS[kind][0](*(center - half).T, *(2 * half).T)
+    return ARRAYS[kind][0](*((center - half, center + half) if kind is BoundingBox else (center, half[:, 0])))
+
+
+def brute_force(a, b, touching):
+    other = a if b is None else b
+    rows = [(i, np.flatnonzero(other.intersects(shape, touching=touching))) for i, shape in enumerate(a)]
+    return [[i, j] for i, hits in rows for j in hits.tolist() if b is not None or i < j]
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+@pytest.mark.parametrize(("first", "second"), KIND_PAIRS)
+def test_equal_to_brute_force(name, first, second):
+    rng = np.random.default_rng(3)
+    a, b = layout(name, first, 900, rng), layout(name, second, 500, rng)
+    for other, touching in ((None, first is second), (b, True), (b, False)):
+        assert overlapping_pairs(a, other, touching=touching).tolist() == brute_force(a, other, touching)
+
+
+@pytest.mark.parametrize(("first", "second"), KIND_PAIRS)
+@given(data=st.data())
+def test_default_rule_equals_the_oracle(first, second, data):
+    a, b = (data.draw(st.lists(shapes_of(kind), min_size=1, max_size=6)) for kind in (first, second))
+    hits = {"overlapping", "touching"} if dimension_of(first) == 3 else {"overlapping"}
+    expected = [[i, j] for i, p in enumerate(a) for j, q in enumerate(b) if oracle.state(p, q) in hits]
+    assert overlapping_pairs(as_array(a), as_array(b)).tolist() == expected
+
+
+@given(ANY_FLOAT, ANY_FLOAT.map(abs), ANY_FLOAT.map(abs))
+def test_rounded_bounds_lose_no_tangent_pair(x, first, second):
+    circles = as_array([Circle((x, 0), first), Circle((x + (first + second), 0), second)])
+    assert overlapping_pairs(circles, touching=True).tolist() == brute_force(circles, None, True)
+
+
+@pytest.mark.parametrize("name", ["uniform", "outlier", "far clusters", "column"])
+def test_the_work_is_linear(name):
+    boxes = layout(name, BoundingBox, 20_000, np.random.default_rng(4))
+    assert sweep.candidate_count(sweep.Bounds(boxes.min.T, boxes.max.T)) < 70 * len(boxes)
+
+
+def test_huge_shapes_that_the_sample_misses_are_found():
+    rng = np.random.default_rng(5)
+    center, radius = rng.uniform(0, 400, (20_000, 3)), np.full(20_000, 0.01)
+    huge = np.arange(1, 20_000, 9)[:40]
+    radius[huge] = 1000
+    pairs = overlapping_pairs(SphereArray(center, radius))
+    assert np.isin(pairs, huge).any(axis=1).sum() == 40 * 19_960 + 40 * 39 // 2
+
+
+def test_empty_arrays_and_bad_arguments():
+    none, one = CircleArray([], []), CircleArray([(0, 0)], 1)
+    for arguments in ((none,), (one,), (none, one), (one, none)):
+        assert overlapping_pairs(*arguments).shape == (0, 2)
+    with pytest.raises(TypeError, match="never meet"):
+        overlapping_pairs(one, SphereArray([(0, 0, 0)], 1))
+    with pytest.raises(TypeError, match="not list"):
+        overlapping_pairs([Circle((0, 0), 1)])
+
+
+def test_the_pair_limit():
+    pile = BoxArray(np.zeros((100, 3)), np.ones((100, 3)))
+    assert len(overlapping_pairs(pile, max_pairs=4950)) == 4950
+    with pytest.raises(LimitError, match=r"4,949 pairs.*max_pairs="):
+        overlapping_pairs(pile, max_pairs=4949)
