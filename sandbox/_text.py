@@ -41,7 +41,10 @@ def brief(value: float) -> str:
 
 
 def brief_vector(vector: Iterable[float]) -> str:
-    return f"({', '.join(map(brief, vector))})"
+    """A component that is rounding noise beside the largest reads as 0."""
+    parts = list(vector)
+    noise = max(map(abs, parts)) * 1e-12
+    return f"({', '.join(brief(part if abs(part) > noise else 0) for part in parts)})"
 
 
 def counted(count: int, noun: str) -> str:

@@ -1,0 +1,1 @@
+"""The reasons behind verdicts: explanations, checks and diagnoses. Needs no window."""

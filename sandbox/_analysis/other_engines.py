@@ -1,0 +1,50 @@
+"""The same question, as engines with other numbers would answer it."""
+
+from typing import Any
+
+import numpy as np
+
+from .._geometry.base import Shape
+from .._geometry.forms import COLUMNS, Line
+from .._geometry.formulas.table import CASTS, PAIRS, look_up
+from .._geometry.ray import Ray
+from .._geometry.shapes2d import Rectangle
+from .._geometry.sprite import Sprite
+from .._scene.kinds import KIND_OF, NUMBERS, PLAIN
+
+PYGAME_THRESHOLD = 127  # the default of pygame.mask.from_surface
+
+
+def collider_of(shape: Shape) -> Shape:
+    """A sprite's hitbox in place of the sprite, where it has one."""
+    return shape._hitbox() if isinstance(shape, Sprite) and shape.collider != "pixels" else shape
+
+
+def _float32_form(shape: Shape) -> Any:
+    plain, numbers = PLAIN[KIND_OF[type(shape)]], np.zeros(NUMBERS, np.float32)
+    plain.store(shape, numbers)
+    return plain.form(numbers)
+
+
+def float32_hit(a: Shape, b: Shape, closed: bool) -> bool:
+    """With float32 for the inputs and for every step, as in XNA, MonoGame and most C++ engines."""
+    first, second = _float32_form(a), _float32_form(b)
+    margin = look_up(PAIRS, first, second).margin(COLUMNS, first, second)
+    return bool(margin >= 0 if closed else margin > 0)
+
+
+def float32_cast_hits(ray: Ray, shape: Shape, max_distance: float) -> bool:
+    origin, unit = np.array(ray.origin, np.float32), np.array(ray.direction, np.float32)
+    line, form = Line(origin, unit, unit), _float32_form(shape)
+    with np.errstate(all="ignore"):
+        distance = look_up(CASTS, line, form)(COLUMNS, line, form)[0]
+        return bool(distance < np.inf and np.float32(distance) <= np.float32(max_distance))
+
+
+def truncated(shape: Shape) -> Shape:
+    """A rectangle as pygame's `Rect` and XNA's `Rectangle` hold it: each field cut towards zero."""
+    return Rectangle(*map(int, shape._arguments())) if isinstance(shape, Rectangle) else shape
+
+
+def at_pygame_threshold(shape: Shape) -> Shape:
+    return shape._replace(threshold=PYGAME_THRESHOLD) if isinstance(shape, Sprite) else shape

@@ -1,0 +1,92 @@
+"""What `sandbox check` finds in a scene."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from .._geometry.answers import State
+from .._scene.casting import NamedHit, nearest_hit, seen_by
+from .._scene.kinds import IS_RAY
+from .._scene.scene import Contact, contacts_of
+from .._scene.settings import Expectation
+from .._scene.store import Store
+from .._text import brief, brief_vector, counted, quoted
+from .explain import explain_items
+from .reasoning import Explanation, a_hit
+
+
+@dataclass
+class Report:
+    contacts: list[Contact] = field(default_factory=list)
+    rays: dict[str, NamedHit | None] = field(default_factory=dict)
+    expectations: int = 0
+    failures: list[tuple[Expectation, Explanation]] = field(default_factory=list)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "contacts": [_contact_json(contact) for contact in self.contacts],
+            "rays": [
+                {"name": name, "hit": hit and hit.name, **(hit._asdict() if hit else _NO_HIT)}
+                for name, hit in self.rays.items()
+            ],
+            "failures": [
+                {"a": wish.a, "b": wish.b, "expected": wish.hit, "hit": why.hit, "message": str(why)}
+                for wish, why in self.failures
+            ],
+            "findings": [],
+        }
+
+    def summary(self) -> str:
+        hits = sum(contact.hit for contact in self.contacts)
+        parts = [f"{counted(len(self.contacts), 'contact')}, {counted(hits, 'hit')}"]
+        if self.expectations:
+            parts.append(
+                f"{self.expectations - len(self.failures):,} of {counted(self.expectations, 'expectation')} met"
+            )
+        return "; ".join(parts)
+
+    def lines(self) -> list[str]:
+        lines = [
+            f"{'hit' if contact.hit else 'no hit':6}  {quoted(contact.a)} and {quoted(contact.b)}: {describe(contact)}"
+            for contact in self.contacts
+        ]
+        for name, hit in self.rays.items():
+            outcome = f"hits {quoted(hit.name)} at distance {brief(hit.distance)}" if hit else "hits nothing"
+            lines.append(f"ray     {quoted(name)} {outcome}")
+        for wish, why in self.failures:
+            lines.append(f"FAILED  {quoted(wish.a)} and {quoted(wish.b)}: expected {a_hit(wish.hit)}")
+            lines += [f"        {line}" for line in str(why).split("\n")]
+        return lines
+
+
+_NO_HIT = {"distance": None, "point": None, "normal": None}
+
+
+def _contact_json(contact: Contact) -> dict[str, Any]:
+    result = {name: getattr(contact, name) for name in ("a", "b", "state", "hit", "depth", "normal", "inside")}
+    return result if contact.pixels is None else result | {"pixels": contact.pixels}
+
+
+def describe(contact: Contact) -> str:
+    if contact.state is State.TOUCHING:
+        return "touching"
+    if contact.normal is None or contact.depth is None:
+        text = f"{counted(contact.pixels or 0, 'pixel')} shared"
+    else:
+        text = f"depth {brief(contact.depth)}, normal {brief_vector(contact.normal)}"
+    return f"{text}; {quoted(contact.inside)} is inside" if contact.inside else text
+
+
+def judge(store: Store, wish: Expectation) -> Explanation:
+    return explain_items(store.named(wish.a), store.named(wish.b), store.settings.touching)
+
+
+def check_scene(store: Store) -> Report:
+    rows, expect = store.rows, store.settings.expect
+    rays = {}
+    for ray in rows.take(np.flatnonzero(IS_RAY[rows.kind])).items():
+        shape: Any = ray.shape
+        rays[ray.name] = nearest_hit(rows, shape, ray.length, seen_by(rows, ray))
+    failures = [(wish, why) for wish in expect if (why := judge(store, wish)).hit != wish.hit]
+    return Report(contacts_of(store, store.contacts()), rays, len(expect), failures)
