@@ -80,3 +80,10 @@ def box_around(form: Box | Ball) -> Box:
     if isinstance(form, Box):
         return form
     return Box([c - form.radius for c in form.center], [c + form.radius for c in form.center])
+
+
+def rows_of(form: Any, rows: Any) -> Any:
+    """Some rows of an array's form."""
+    if isinstance(form, Ball):
+        return Ball([part.take(rows) for part in form.center], form.radius.take(rows))
+    return type(form)(*([part.take(rows) for part in field] for field in form if not isinstance(field, bool)))

@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from .._geometry.answers import Bools, Floats, Hit, Ints
+from .._geometry.answers import Bools, Floats, Hit, Hits, Ints
 from .._geometry.forms import COLUMNS, FLOATS
 from .._geometry.formulas.table import CASTS, look_up
-from .._geometry.ray import Ray
+from .._geometry.ray import Ray, RayArray
+from .._spatial.index import SpatialIndex
 from .item import Item, layers_meet
-from .kinds import Kind
+from .kinds import PLAIN, Kind
 from .rows import Rows
 
 
@@ -55,3 +56,18 @@ def nearest_hit(rows: Rows, ray: Ray, max_distance: float, among: Bools | None =
     named = NamedHit(*hit)
     named.name = item.name
     return named
+
+
+def cast_many(rows: Rows, rays: RayArray, among: Bools) -> Hits:
+    """Each ray's nearest plain collider, with rows for indices."""
+    count, dimension = rays.origin.shape
+    best = Hits(
+        np.full(count, -1), np.full(count, math.inf), np.zeros((count, dimension)), np.zeros((count, dimension))
+    )
+    for kind, group, _ in rows.plain_groups(among & (rows.dimension == dimension)):
+        hits = SpatialIndex(PLAIN[kind].array(rows.numbers[:, group])).cast(rays)
+        hits = hits._replace(index=np.where(hits.index < 0, -1, group[hits.index]))
+        nearer = (hits.distance < best.distance) | ((hits.distance == best.distance) & (hits.index < best.index))
+        for kept, found in zip(best, hits, strict=True):
+            kept[nearer] = found[nearer]
+    return best

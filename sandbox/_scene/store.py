@@ -41,6 +41,7 @@ class Store:
         self.rows = Rows.of_items([])  # sorted by id, which is scene order
         self.settings = settings or Settings()
         self.revision = 0  # rises with every change, for caches to compare
+        self.naming = 0  # rises only when names, or the set of items, change
         self.next_id = 0
         self._ids: dict[str, int] = {}
         self._last_numbers: dict[str, int] = {}
@@ -122,15 +123,18 @@ class Store:
             rows = self.rows_of(incoming.id[known])
             before = self.rows.take(rows)
             inverse.append(Put(before))
-            self._forget_names(before)
-            self.rows.overwrite(rows, incoming.take(known))
+            after = incoming.take(known)
+            if (renamed := before.name != after.name).any():
+                self._forget_names(before.take(renamed))
+                self._learn_names(after.take(renamed))
+            self.rows.overwrite(rows, after)
         if len(added):
             inverse.insert(0, Remove(added.id))
             self.rows = Rows.join([self.rows, added])
             if (np.diff(self.rows.id) < 0).any():
                 self.rows = self.rows.take(np.argsort(self.rows.id, kind="stable"))
             self.next_id = max(self.next_id, int(added.id.max()) + 1)
-        self._ids.update(zip(incoming.name.tolist(), incoming.id.tolist(), strict=True))
+            self._learn_names(added)
         self._contacts.invalidate(incoming.id)
         return inverse
 
@@ -143,7 +147,12 @@ class Store:
         self._contacts.invalidate(ids)
         return [Put(before)]
 
+    def _learn_names(self, rows: Rows) -> None:
+        self.naming += 1
+        self._ids.update(zip(rows.name.tolist(), rows.id.tolist(), strict=True))
+
     def _forget_names(self, rows: Rows) -> None:
+        self.naming += 1
         for name in rows.name.tolist():
             del self._ids[name]
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from .._geometry.answers import Ints, touching_hits
 from .._geometry.base import ShapeArray
-from .._geometry.forms import COLUMNS, Ball, Box
+from .._geometry.forms import COLUMNS, Ball, Box, rows_of
 from .._geometry.formulas.table import PAIRS, look_up
 from .._limits import MAX_PAIRS, LimitError
 from .sweep import Bounds, meeting_bounds
@@ -18,12 +18,6 @@ def padded_bounds(form: Box | Ball) -> Bounds:
         return Bounds(form.lo, form.hi)
     reach = form.radius * (1 + 2**-48) + 1e-150
     return Bounds([part - reach for part in form.center], [part + reach for part in form.center])
-
-
-def _rows_of(form: Box | Ball, rows: Ints) -> Box | Ball:
-    if isinstance(form, Box):
-        return Box([part[rows] for part in form.lo], [part[rows] for part in form.hi])
-    return Ball([part[rows] for part in form.center], form.radius[rows])
 
 
 def too_many_pairs(limit: int) -> LimitError:
@@ -56,7 +50,7 @@ def overlapping_pairs(
     for i, j in meeting_bounds(padded_bounds(first), None if b is None else padded_bounds(second)):
         keys = i << 32 | j
         if not bounds_decide:
-            margins = margin(COLUMNS, _rows_of(first, i), _rows_of(second, j))
+            margins = margin(COLUMNS, rows_of(first, i), rows_of(second, j))
             keys = keys[margins >= 0 if closed else margins > 0]
         total += len(keys)
         if total > max_pairs:

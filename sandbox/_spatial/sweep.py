@@ -100,7 +100,7 @@ def _enter(bounds: Bounds, scales: list[_Scale], payload_bits: int) -> _Entries 
         wide = np.flatnonzero(extra)
         if int(extra.sum()) + len(keys) > _MAX_ENTRIES * bounds.rows + _CHUNK:
             return None
-        owner, step = _expand(wide, np.ones_like(wide), extra[wide])
+        owner, step = expand(wide, np.ones_like(wide), extra[wide])
         keys = np.concatenate([keys, keys[owner] + step * column_stride | 1 << axis - 1])
         shape = np.concatenate([shape, shape[owner]])
         column_stride *= scale.steps
@@ -109,7 +109,7 @@ def _enter(bounds: Bounds, scales: list[_Scale], payload_bits: int) -> _Entries 
     return _Entries(start, start + x_length[shape], shape, (keys & 3).astype(np.uint8))
 
 
-def _expand(owners: Ints, first: Ints, count: Ints) -> tuple[Ints, Ints]:
+def expand(owners: Ints, first: Ints, count: Ints) -> tuple[Ints, Ints]:
     """Each owner `count` times, beside first, first + 1, and so on."""
     ends = np.cumsum(count)
     total = int(ends[-1]) if len(ends) else 0
@@ -171,7 +171,7 @@ def _chunks(span: _Spans, owners: Bounds, others: Bounds) -> Iterator[tuple[Ints
     while begin < len(ends):
         done = int(ends[begin - 1]) if begin else 0
         stop = max(begin + 1, int(np.searchsorted(ends, done + _CHUNK, "right")))
-        mine, theirs = _expand(np.arange(begin, stop), span.first[begin:stop], span.size[begin:stop])
+        mine, theirs = expand(np.arange(begin, stop), span.first[begin:stop], span.size[begin:stop])
         begin = stop
         # Two shapes may share several columns. Only in the first of those do their flags have no common bit.
         once = np.flatnonzero(span.owners.later[mine] & span.others.later[theirs] == 0)

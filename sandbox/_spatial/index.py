@@ -1,0 +1,116 @@
+"""Casts rays at, and looks up shapes in, an array that stands still."""
+
+import math
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from .._geometry import checks, queries
+from .._geometry.answers import Hits, Ints
+from .._geometry.base import Shape, ShapeArray
+from .._geometry.forms import COLUMNS, Ball, Box, Line, box_around, rows_of
+from .._geometry.formulas.table import CASTS
+from .._geometry.ray import Ray, RayArray
+from . import walk
+from .grid import build_grids, fill_with_numpy, rows_in
+from .march import NO_ROW, Marcher
+
+_WALKED_IN_PYTHON = 32  # rays; for more, numpy's overhead for each step pays
+_CHUNK = 2**14  # rays that march together, which keeps their state in the processor's cache
+
+
+def _in_3d(axes: Any) -> Any:
+    return np.array([*axes, np.zeros(len(axes[0]))][:3])
+
+
+class SpatialIndex:
+    """Answers as testing every row of the array would, to the last bit, only sooner."""
+
+    def __init__(self, array: ShapeArray[Any]) -> None:
+        if not isinstance(array, ShapeArray):
+            raise TypeError(f"SpatialIndex takes an array of shapes, such as BoxArray, not {type(array).__name__}")
+        self._array, self._form = array, array._form
+        self._balls = isinstance(self._form, Ball)
+        lo, hi = map(_in_3d, box_around(self._form)[:2])
+        self._bounds = Box(lo, hi)
+        self._shapes = np.empty((len(array), 6))
+        self._shapes.T[:3], self._shapes.T[3:] = (
+            (_in_3d(self._form.center), self._form.radius) if self._balls else (lo, hi)
+        )
+        self._grids = list(build_grids(lo, hi, np.arange(len(array)), fill_with_numpy))
+
+    def __len__(self) -> int:
+        return len(self._array)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return SpatialIndex, (self._array,)
+
+    def __repr__(self) -> str:
+        return f"<SpatialIndex of {self._array!r}>"
+
+    def query(self, shape: Shape, *, touching: bool | None = None) -> Ints:
+        """The sorted rows that intersect a shape."""
+        if not isinstance(shape, Shape):
+            raise TypeError(f"query() takes one shape, not {type(shape).__name__}")
+        queries.operands("query", self._array, shape)
+        lo, hi = (np.array([*side, 0.0][:3]) for side in shape.bounds._form[:2])
+        slack = np.maximum(np.abs(lo), np.abs(hi)) * 2**-48
+        found = [np.empty(0, np.int64), *(rows_in(grid, lo - slack, hi + slack) for grid in self._grids)]
+        rows: Ints = np.unique(np.concatenate(found))
+        return rows[self._array[rows].intersects(shape, touching=touching)]
+
+    def cast(self, rays: Ray | RayArray, *, max_distance: float = math.inf) -> Hits:
+        """Each ray's nearest hit, the lowest row on a tie. A miss has index -1 and distance inf.
+
+        One `Ray` gives `Hits` of one row.
+        """
+        if not isinstance(rays, Ray | RayArray):
+            raise TypeError(f"cast() takes a Ray or a RayArray, not {type(rays).__name__}")
+        if (dimension := rays._dimension) != self._array._dimension:
+            raise TypeError(f"the rays are {dimension}D and the shapes are not: the two spaces never meet")
+        limit, count = checks.reach("max_distance", max_distance), 1 if isinstance(rays, Ray) else len(rays)
+        hits = Hits(
+            np.empty(count, np.int64), np.empty(count), np.zeros((count, dimension)), np.zeros((count, dimension))
+        )
+        if isinstance(rays, Ray):
+            self._walk(rays._form, limit, hits, 0)
+        elif count <= _WALKED_IN_PYTHON:
+            for row, line in enumerate(zip(*(field.T.tolist() for field in rays._form), strict=True)):
+                self._walk(line, limit, hits, row)
+        else:
+            with np.errstate(over="ignore", invalid="ignore"):  # a nearly parallel slab is infinitely far
+                for start in range(0, count, _CHUNK):
+                    chunk = slice(start, start + _CHUNK)
+                    line = Line(*(np.ascontiguousarray(field[:, chunk]) for field in rays._form))
+                    self._march(line, limit, Hits(*(column[chunk] for column in hits)))  # type: ignore[arg-type]
+        return hits
+
+    @cached_property
+    def _unboxed(self) -> tuple[list[Any], Any]:
+        """Memory views yield Python's own numbers, whose arithmetic is several times as fast as numpy's."""
+        grids = [(*grid[:3], grid.starts.data, grid.entries.data) for grid in self._grids]
+        return grids, self._shapes.data
+
+    def _walk(self, line: Any, limit: float, hits: Hits, at: int) -> None:
+        origin, unit, aim = ((*vector, 0.0)[:3] for vector in line)
+        grids, shapes = self._unboxed
+        distance, row = limit, -1
+        for grid in grids:
+            distance, row = walk.walk(origin, unit, aim, grid, shapes, self._balls, distance, row)
+        hits.index[at], hits.distance[at] = row, distance if row >= 0 else math.inf
+        if row >= 0:
+            surface = walk.ball_surface if self._balls else walk.box_surface
+            surface(origin, unit, aim, shapes, row, hits.point[at], hits.normal[at])
+
+    def _march(self, line: Line, limit: float, hits: Hits) -> None:
+        hits.index[:], hits.distance[:] = NO_ROW, limit
+        marcher = Marcher(line, self._form, self._bounds, hits.distance, hits.index)
+        for grid in self._grids:
+            marcher.through(grid)
+        missed = hits.index == NO_ROW
+        hits.index[missed], hits.distance[missed] = -1, math.inf
+        hit = np.flatnonzero(~missed)
+        cast = CASTS[Line, type(self._form)]
+        _, point, normal = cast(COLUMNS, rows_of(line, hit), rows_of(self._form, hits.index[hit]))
+        hits.point[hit], hits.normal[hit] = np.transpose(point), np.transpose(normal)

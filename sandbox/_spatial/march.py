@@ -1,0 +1,80 @@
+"""Many rays through a grid in numpy: all of them step to their next cell together."""
+
+import numpy as np
+
+from .._geometry.answers import Floats, Ints
+from .._geometry.forms import COLUMNS, Ball, Box, Line, rows_of
+from .._geometry.formulas.table import CASTS
+from .grid import PADDING, REACH, Grid
+from .sweep import expand
+
+NO_ROW = 2**62  # above every row, so that a minimum replaces it
+_MAX_TESTS = 2**18  # at a time: crowded cells must not take memory in proportion to rays times shapes
+
+
+class Marcher:
+    """Keeps each ray's nearest hit so far in `best` and `best_row`, which it changes in place."""
+
+    def __init__(self, line: Line, form: Box | Ball, bounds: Box, best: Floats, best_row: Ints) -> None:
+        self._line, self._form, self._bounds = line, form, bounds
+        self._best, self._best_row = best, best_row
+
+    def through(self, grid: Grid) -> None:
+        origin, unit = self._line.origin, self._line.unit
+        corner, cell, dims = (np.array(field[: len(origin)])[:, None] for field in grid[:3])
+        far_away = (np.abs(origin - corner) > cell * REACH).any(axis=0)
+        for ray in np.flatnonzero(far_away).tolist():  # a walk from there cannot be trusted
+            self._test(np.full(len(grid.entries), ray), grid.entries)
+
+        inverse = 1 / np.where(np.abs(unit) < 1e-100, 1e-100, unit)
+        to_low, to_high = (corner - origin) * inverse, (corner + cell * dims - origin) * inverse
+        enter = np.minimum(to_low, to_high).max(axis=0).clip(0)
+        leave = np.minimum(np.maximum(to_low, to_high).min(axis=0), self._best)
+        live = np.flatnonzero((enter <= leave) & ~far_away)
+        start, ahead = (origin - corner).take(live, axis=1), inverse.take(live, axis=1)
+        index = ((start + unit.take(live, axis=1) * enter[live]) / cell).clip(0, dims - 1).astype(np.int32)
+        strides = np.cumprod([1, *grid.dims[: len(origin) - 1]], dtype=np.int32)[:, None]
+        # One row for each axis: where the ray leaves its cell, a cell's length along it, and its step in cells.
+        exits = ((index + (ahead > 0)) * cell - start) * ahead
+        lengths, steps = np.abs(ahead) * cell, np.where(ahead > 0, strides, -strides)
+        # Within a padding of the far side no shape is left, and stopping there keeps every step inside the grid.
+        ends = (np.maximum(to_low, to_high).take(live, axis=1) - lengths * (PADDING / 2)).min(axis=0)
+        here = (index * strides).sum(axis=0)
+        self._inverse, self._slack = inverse, float(cell.max()) * PADDING
+        while live.size:
+            begins = grid.starts.take(here)
+            self._test_cells(grid, live, begins, grid.starts.take(here + 1) - begins)
+            nearest = exits.min(axis=0)
+            going = np.flatnonzero((nearest < ends) & (nearest <= self._best.take(live)))
+            crossing = np.zeros(len(live), np.intp)
+            for axis in range(1, len(origin)):
+                crossing[exits[axis] == nearest] = axis
+            crossing = crossing * len(live) + np.arange(len(live))
+            here += steps.take(crossing)
+            exits.reshape(-1)[crossing] = nearest + lengths.take(crossing)
+            live, here, ends = live.take(going), here.take(going), ends.take(going)
+            exits, lengths, steps = (table.take(going, axis=1) for table in (exits, lengths, steps))
+
+    def _test_cells(self, grid: Grid, live: Ints, begins: Ints, counts: Ints) -> None:
+        occupied = np.flatnonzero(counts)
+        for part in np.array_split(occupied, int(counts.sum()) // _MAX_TESTS + 1):
+            ray, entry = expand(live.take(part), begins.take(part), counts.take(part))
+            row = grid.entries.take(entry).astype(np.intp)
+            enter, leave = 0.0, np.inf
+            for axis, origin in enumerate(self._line.origin):  # a cheap test on the bounds, erring towards a hit
+                start, inverse = origin.take(ray), self._inverse[axis].take(ray)
+                low = (self._bounds.lo[axis].take(row) - start - self._slack) * inverse
+                high = (self._bounds.hi[axis].take(row) - start + self._slack) * inverse
+                enter, leave = np.maximum(enter, np.minimum(low, high)), np.minimum(leave, np.maximum(low, high))
+            close = np.flatnonzero(enter <= leave)
+            self._test(ray.take(close), row.take(close))
+
+    def _test(self, ray: Ints, row: Ints) -> None:
+        line, form = rows_of(self._line, ray), rows_of(self._form, row)
+        t = CASTS[Line, type(form)](COLUMNS, line, form)[0]
+        before = self._best.take(ray)
+        np.minimum.at(self._best, ray, t)
+        after = self._best.take(ray)
+        self._best_row[ray[after < before]] = NO_ROW
+        nearest = np.flatnonzero((t == after) & (t < np.inf))
+        np.minimum.at(self._best_row, ray.take(nearest), row.take(nearest))
