@@ -1,0 +1,1 @@
+"""The editor without its window: cameras, selection, tools, handles and history."""

@@ -1,0 +1,226 @@
+"""The edits that a key, a menu or a panel asks for. Each is one undo step, or raises ValueError."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .._analysis.python_code import as_python
+from .._geometry.answers import State, Vector
+from .._geometry.images import SUFFIXES as IMAGE_SUFFIXES
+from .._geometry.ray import Ray
+from .._geometry.sprite import Sprite
+from .._geometry.texture import Texture
+from .._scene.files import loose_json
+from .._scene.files.assets import Assets
+from .._scene.files.fields import at
+from .._scene.files.item_json import from_file
+from .._scene.files.mesh_reader import read_mesh
+from .._scene.files.pick_json import case_of, is_pick_case
+from .._scene.files.scene_reader import scene_of
+from .._scene.files.scene_writer import scene_text
+from .._scene.item import Item, Missing
+from .._scene.model import Model
+from .._scene.pick_case import PickCase
+from .._scene.rows import Rows
+from .._scene.settings import Expectation, Settings
+from .._scene.store import Put, put
+from .._text import counted, quoted
+from .extents import center_of
+from .focus import Subject
+from .gestures.place import point_under
+from .landing import land
+from .picking import pickable
+from .state import Editor, power_of_two, rounded
+
+_DUPLICATE_OFFSET = 32  # points
+
+
+def select_all(editor: Editor) -> None:
+    rows = editor.store.rows
+    editor.select(rows.id[np.logical_or.reduce([pickable(rows, dimension) for dimension in editor.shown])])
+
+
+def delete(editor: Editor) -> None:
+    rows = editor.selected_rows()
+    if rows.locked.all():
+        raise ValueError("The selection is locked: unlock it in the list of shapes first.")
+    editor.edit("Delete", editor.store.removing(rows.id[~rows.locked]))
+
+
+def add(editor: Editor, label: str, items: Sequence[Item]) -> None:
+    change = editor.store.adding(items)
+    editor.edit(label, [change])
+    editor.select(change.rows.id)
+    editor.show([*editor.shown, *change.rows.dimension.tolist()])
+
+
+def duplicate(editor: Editor) -> None:
+    rows = editor.store.rows.take(np.sort(editor.store.rows_of(editor.selection)))
+    for view in editor.views.values():
+        step = power_of_two(_DUPLICATE_OFFSET * view.point_size(view.focus))
+        if editor.options.grid_snap:
+            step = max(step, editor.options.grid_steps[view.dimension])
+        rows = rows.translated(tuple(step * np.isin(np.arange(view.dimension), view.free_axes())))
+    add(editor, "Duplicate", [replace(item, locked=False) for item in rows.items()])
+
+
+def copy(editor: Editor) -> None:
+    """As a scene file's text, which another window, or a text editor, can take."""
+    items = sorted(editor.selected_rows().items(), key=lambda item: item.id)
+    editor.clipboard.write(scene_text(items, Settings(), None))
+    editor.say(f"Copied {counted(len(items), 'item')}")
+
+
+def cut(editor: Editor) -> None:
+    copy(editor)
+    delete(editor)
+
+
+def paste(editor: Editor) -> None:
+    """Takes a scene, one item of a scene, or a pick case."""
+    text = editor.clipboard.read().strip().removesuffix(",")
+    if not text.startswith(("{", "[", "//", "/*")):
+        raise ValueError("The clipboard holds no shapes and no pick case.")
+    with at("The clipboard"):
+        document = loose_json.parse(text)
+        if is_pick_case(document):
+            return freeze(editor, case_of(document)[0])
+        if not isinstance(document, dict) or "shapes" not in map(str.lower, document):
+            document = {"shapes": document if isinstance(document, list) else [document]}
+        folder = editor.document.path.parent if editor.document.path else Path.cwd()
+        items = scene_of(document, folder, placeholders=True)[0].rows.items()
+    add(editor, "Paste", items)
+    return editor.say(f"Pasted {counted(len(items), 'item')} in place")
+
+
+def copy_as_python(editor: Editor) -> None:
+    editor.clipboard.write(as_python(editor.selected_rows().items(), editor.store.settings.touching))
+    editor.say("Copied as Python")
+
+
+def nudge(editor: Editor, right: int, down: int) -> None:
+    """By screen directions: in 3D, along the world axes that lie nearest to them."""
+    dimensions = set(editor.selected_rows().dimension.tolist())
+    view = editor.active if editor.active.dimension in dimensions else editor.views[dimensions.pop()]
+    rows = editor.movable_rows(view.dimension)
+    offset = np.array([right, down], np.float64)
+    if view is editor.orbit:
+        pose, axes, offset = editor.orbit.pose, list(view.free_axes()), np.zeros(3)
+        across = max(axes, key=lambda k: abs(pose.right[k]))
+        upward = next(k for k in axes if k != across)
+        offset[[across, upward]] = np.sign([pose.right[across], pose.up[upward]]) * (right, -down)
+    grid = editor.options.grid_steps[view.dimension]
+    step = grid if editor.options.grid_snap else 1.0 if view.dimension == 2 else grid / 4
+    editor.edit("Nudge", [Put(rows.translated(tuple(offset * step)))])
+
+
+def separate(editor: Editor, subject: Subject) -> None:
+    a, b = subject.a, subject.b
+    if isinstance(a.body, Ray) or isinstance(b.body, Ray) or subject.why.state is not State.OVERLAPPING:
+        raise ValueError("Only overlapping shapes can be separated.")
+    if a.locked:
+        raise ValueError(f"{quoted(a.name)} is locked.")
+    if (landed := land(a, b, tuple(range(a.dimension)), math.inf)) is None:
+        raise ValueError(f"No free place was found near {quoted(a.name)}.")
+    editor.edit("Separate", [put(landed)])
+    editor.say(f"Moved {quoted(a.name)} out of {quoted(b.name)}")
+
+
+def expectation_on(settings: Settings, a: str, b: str) -> Expectation | None:
+    return next((wish for wish in settings.expect if {wish.a, wish.b} == {a, b}), None)
+
+
+def pin(editor: Editor, subject: Subject) -> None:
+    settings, (a, b, why, _) = editor.store.settings, subject
+    old = expectation_on(settings, a.name, b.name)
+    new = replace(old, hit=why.hit) if old else Expectation(a.name, b.name, why.hit)
+    expect = tuple(new if wish is old else wish for wish in settings.expect) if old else (*settings.expect, new)
+    editor.edit("Pin expectation", [replace(settings, expect=expect)])
+    editor.say(f"Pinned: once saved, `sandbox check` fails if this {'stops being' if why.hit else 'becomes'} a hit")
+
+
+def unpin(editor: Editor, wish: Expectation) -> None:
+    settings = editor.store.settings
+    editor.edit("Unpin", [replace(settings, expect=tuple(other for other in settings.expect if other is not wish))])
+
+
+def rename(editor: Editor, item: Item, name: str) -> None:
+    if name != item.name and editor.store.has_name(name):
+        raise ValueError(f"another item is named {quoted(name)}")
+    editor.edit("Rename", [put(replace(item, name=name)), editor.store.settings.renamed(item.name, name)])
+
+
+def with_column(rows: Rows, column: str, value: Any) -> Put:
+    """The change that gives all the rows one colour, layer, mask or flag."""
+    changed = rows.copy()
+    getattr(changed, column)[:] = value
+    return Put(changed)
+
+
+def toggle_flag(editor: Editor, rows: Rows, column: str) -> None:
+    raised = not getattr(rows, column).all()
+    label = {"hidden": ("Show", "Hide"), "locked": ("Unlock", "Lock")}[column][raised]
+    editor.edit(label, [with_column(rows, column, raised)])
+
+
+def item_of_file(path: Path) -> Item:
+    """An image as a sprite, or a model, at the origin."""
+    is_image = path.suffix.lower() in IMAGE_SUFFIXES
+    return Item(0, path.stem, Sprite(Texture.load(path), (0, 0)) if is_image else Model(read_mesh(path)))
+
+
+def add_file(editor: Editor, path: Path, at: Vector | None = None) -> None:
+    """Centred on a screen position if that is in the right view, and else in the middle of it."""
+    rows = Rows.of_items([item_of_file(path)])
+    view = editor.views[int(rows.dimension[0])]
+    was_empty = not (editor.store.rows.dimension == view.dimension).any()
+    dropped = at is not None and view.dimension in editor.shown and view.area.holds(at)
+    step = 1.0 if view.dimension == 2 else power_of_two(view.point_size(view.focus) * 8)
+    target = point_under(view, editor.store.rows, at, step) if at and dropped else view.focus
+    rows = rows.translated(tuple(rounded(target - center_of(rows, view.dimension), step)))
+    add(editor, f"Add {path.name}", rows.items())
+    on_screen = float((rows.hi - rows.lo).max()) / view.unit_size(target) / view.area.height
+    if not (0.1 if was_empty else 0.01) < on_screen < 1:
+        editor.frame(view, rows)
+
+
+def relink(editor: Editor, lost: Missing, path: Path) -> None:
+    """Gives a file to every item that lacks the same one, and looks beside it for the other lost files."""
+    rows, assets, found = editor.store.rows, Assets(path.parent), []
+    for item in rows.take(rows.rich).items():
+        if isinstance(item.body, Missing):
+            same = item.body.path == lost.path
+            candidate = replace(item.body, path=path if same else path.parent / item.body.path.name)
+            try:
+                found.append(replace(item, body=from_file(candidate, assets)))
+            except ValueError:
+                if same:
+                    raise
+    editor.edit("Find file", [put(*found)])
+    editor.say(f"Found the {'file' if len(found) == 1 else 'files'} of {counted(len(found), 'item')}")
+
+
+def click_case(editor: Editor, at: Vector) -> PickCase:
+    """A click in the 3D view, as the user's own program would know it."""
+    view, ratio = editor.orbit, editor.orbit.pixel_ratio
+    window = view.window
+    return PickCase(
+        tuple(view.pose.view.ravel().tolist()),
+        tuple(view.pose.projection.ravel().tolist()),
+        window,
+        (window[0] * ratio, window[1] * ratio),
+        tuple(part * ratio for part in view.area),
+        at,
+    )
+
+
+def freeze(editor: Editor, case: PickCase) -> None:
+    """Keeps a camera and its click in the scene, and steps aside to show them."""
+    editor.edit("Freeze click", [replace(editor.store.settings, frozen=case)])
+    editor.select([])
+    editor.show([3])
+    editor.look_at_frozen()

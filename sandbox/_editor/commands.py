@@ -1,0 +1,209 @@
+"""Every command, once: menus, the toolbar, the keys and the F1 page all read this table."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+from . import actions
+from .focus import Subject
+from .state import Tool
+from .workspace import Workspace
+
+Run = Callable[[Workspace], object]
+Test = Callable[[Workspace], bool]
+
+
+@dataclass(frozen=True)
+class Command:
+    label: str
+    keys: tuple[str, ...]  # "Ctrl" is Cmd on macOS
+    run: Run
+    enabled: Test = lambda w: True
+    checked: Test | None = None
+    repeats: bool = False  # while its key is held
+
+
+def _has_selection(w: Workspace) -> bool:
+    return len(w.editor.selection) > 0
+
+
+def _has_subject(w: Workspace) -> bool:
+    return isinstance(w.focus.subject(), Subject)
+
+
+def _can_separate(w: Workspace) -> bool:
+    subject = w.focus.subject()
+    return isinstance(subject, Subject) and subject.why.state == "overlapping" and "miss" not in subject.why.values
+
+
+def _on_selection(label: str, keys: tuple[str, ...], action: Callable[..., object], repeats: bool = False) -> Command:
+    return Command(label, keys, lambda w: action(w.editor), _has_selection, repeats=repeats)
+
+
+def _tool(label: str, key: str, tool: Tool) -> Command:
+    def choose(w: Workspace) -> None:
+        w.editor.tool = tool
+        if tool is Tool.FREEZE:
+            w.editor.show([*w.editor.shown, 3])
+
+    return Command(label, (key,), choose, checked=lambda w: w.editor.tool is tool)
+
+
+def _option(label: str, keys: tuple[str, ...], name: str) -> Command:
+    def checked(w: Workspace) -> bool:
+        return bool(getattr(w.editor.options, name))
+
+    return Command(label, keys, lambda w: setattr(w.editor.options, name, not checked(w)), checked=checked)
+
+
+def _layout(label: str, key: str, *dimensions: int) -> Command:
+    return Command(label, (key,), lambda w: w.editor.show(dimensions), checked=lambda w: w.editor.shown == dimensions)
+
+
+def _shows_3d(w: Workspace) -> bool:
+    return 3 in w.editor.shown
+
+
+def _side(label: str, key: str, yaw: float, pitch: float) -> Command:
+    def turn(w: Workspace) -> None:
+        w.editor.orbit.camera = replace(w.editor.orbit.camera, yaw=yaw, pitch=pitch)
+
+    def faces(w: Workspace) -> bool:
+        return (w.editor.orbit.camera.yaw, w.editor.orbit.camera.pitch) == (yaw, pitch)
+
+    return Command(label, (key,), turn, _shows_3d, faces)
+
+
+def _toggle_projection(w: Workspace) -> None:
+    w.editor.orbit.camera = replace(w.editor.orbit.camera, orthographic=not w.editor.orbit.camera.orthographic)
+
+
+def _frame(w: Workspace, *, everything: bool) -> None:
+    editor = w.editor
+    for dimension in editor.shown:
+        whole = everything or not _has_selection(w)
+        editor.frame(editor.views[dimension], editor.store.rows if whole else editor.selected_rows())
+
+
+def _zoom(factor: float) -> Run:
+    return lambda w: w.editor.active.zoom(factor, w.editor.active.area.center)
+
+
+def _scale_grid(w: Workspace, factor: float) -> None:
+    steps, dimension = w.editor.options.grid_steps, w.editor.active.dimension
+    steps[dimension] = min(max(steps[dimension] * factor, 2.0**-10), 2.0**20)
+    w.editor.say(f"{dimension}D grid: {steps[dimension]:.10g}")
+
+
+def _keep_view(w: Workspace) -> None:
+    editor = w.editor
+    cameras = {f"camera_{dimension}d": editor.views[dimension].camera for dimension in editor.shown}
+    editor.edit("Keep view", [replace(editor.store.settings, **cameras)])
+    editor.say("The scene will open on this view")
+
+
+def _escape(w: Workspace) -> None:
+    editor = w.editor
+    if w.controller.busy:
+        w.controller.cancel()
+    elif editor.options.help:
+        editor.options.help = False
+    elif editor.tool is not Tool.SELECT:
+        editor.tool = Tool.SELECT
+    elif editor.notice and editor.notice.problem:
+        editor.notice = None
+    else:
+        editor.select([])
+
+
+def _with_subject(action: Callable[..., object]) -> Run:
+    return lambda w: action(w.editor, w.focus.subject())
+
+
+def _flag(column: str) -> Run:
+    return lambda w: actions.toggle_flag(w.editor, w.editor.selected_rows(), column)
+
+
+def _nudges() -> dict[str, Command]:
+    ways = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
+    return {
+        f"nudge {key}": _on_selection(f"Nudge {key}", (key,), partial(actions.nudge, right=x * far, down=y * far), True)
+        for way, (x, y) in ways.items()
+        for key, far in ((way, 1), (f"Shift+{way}", 8))
+    }
+
+
+COMMANDS: dict[str, Command] = {
+    "new": Command("New", ("Ctrl+N",), lambda w: w.files.new()),
+    "open": Command("Open...", ("Ctrl+O",), lambda w: w.files.choose_to_open()),
+    "save": Command("Save", ("Ctrl+S",), lambda w: w.files.save()),
+    "save as": Command("Save as...", ("Ctrl+Shift+S",), lambda w: w.files.save_as()),
+    "screenshot": Command("Screenshot...", ("F12",), lambda w: w.files.choose_screenshot()),
+    "quit": Command("Quit", ("Ctrl+Q",), lambda w: w.files.close()),
+    "undo": Command(
+        "Undo",
+        ("Ctrl+Z",),
+        lambda w: w.editor.step_history(back=True),
+        lambda w: bool(w.editor.document.history.done),
+        repeats=True,
+    ),
+    "redo": Command(
+        "Redo",
+        ("Ctrl+Shift+Z", "Ctrl+Y"),
+        lambda w: w.editor.step_history(back=False),
+        lambda w: bool(w.editor.document.history.undone),
+        repeats=True,
+    ),
+    "cut": _on_selection("Cut", ("Ctrl+X",), actions.cut),
+    "copy": _on_selection("Copy", ("Ctrl+C",), actions.copy),
+    "paste": Command("Paste", ("Ctrl+V",), lambda w: actions.paste(w.editor)),
+    "copy python": _on_selection("Copy as Python", ("Ctrl+Shift+C",), actions.copy_as_python),
+    "duplicate": _on_selection("Duplicate", ("Ctrl+D",), actions.duplicate),
+    "delete": _on_selection("Delete", ("Delete", "Backspace"), actions.delete),
+    "select all": Command("Select all", ("Ctrl+A",), lambda w: actions.select_all(w.editor)),
+    "hide": Command("Hide or show", ("H",), _flag("hidden"), _has_selection),
+    "lock": Command("Lock or unlock", ("L",), _flag("locked"), _has_selection),
+    "separate": Command("Separate", ("E",), _with_subject(actions.separate), _can_separate),
+    "pin": Command("Pin as expectation", ("P",), _with_subject(actions.pin), _has_subject),
+    "escape": Command("Cancel a drag, or deselect", ("Escape",), _escape),
+    "select": _tool("Select and move", "V", Tool.SELECT),
+    "box": _tool("Box or rectangle", "B", Tool.BOX),
+    "ball": _tool("Sphere or circle", "S", Tool.BALL),
+    "ray": _tool("Ray", "R", Tool.RAY),
+    "freeze": _tool("Freeze a click", "K", Tool.FREEZE),
+    "add sprite": Command("Add a sprite...", ("I",), lambda w: w.files.choose_art("sprite")),
+    "add model": Command("Add a model...", ("Shift+I",), lambda w: w.files.choose_art("model")),
+    "grid snap": _option("Snap to grid", ("G",), "grid_snap"),
+    "contact snap": _option("Snap to contact", ("C",), "contact_snap"),
+    "finer grid": Command("Finer grid", ("[",), partial(_scale_grid, factor=0.5)),
+    "coarser grid": Command("Coarser grid", ("]",), partial(_scale_grid, factor=2)),
+    "2d": _layout("2D view", "F2", 2),
+    "3d": _layout("3D view", "F3", 3),
+    "both": _layout("Both views", "F4", 2, 3),
+    "frame": Command("Frame selection", ("F",), partial(_frame, everything=False)),
+    "frame all": Command("Frame everything", ("Home", "Shift+F"), partial(_frame, everything=True)),
+    "zoom in": Command("Zoom in", ("=", "Shift+="), _zoom(1.25), repeats=True),
+    "zoom out": Command("Zoom out", ("-",), _zoom(0.8), repeats=True),
+    "front": _side("Front", "1", 0, 0),
+    "side": _side("Side", "3", 90, 0),
+    "top": _side("Top", "7", 0, 90),
+    "corner": _side("Corner", "0", 30, 26),
+    "orthographic": Command(
+        "Orthographic", ("5",), _toggle_projection, _shows_3d, lambda w: w.editor.orbit.camera.orthographic
+    ),
+    "keep view": Command("Open the scene on this view", (), _keep_view),
+    "labels": _option("Names", ("N",), "labels"),
+    "masks": _option("Sprite masks", ("M",), "masks"),
+    "pick map": _option("Pick map", ("Shift+K",), "pick_map"),
+    "help": _option("Keys and mouse", ("F1",), "help"),
+    **_nudges(),
+}
+BY_KEY = {key: name for name, command in COMMANDS.items() for key in command.keys}
+
+
+def run(workspace: Workspace, name: str) -> None:
+    """In the middle of a drag only Escape acts: anything else would pull the scene from under it."""
+    command = COMMANDS[name]
+    if command.enabled(workspace) and (name == "escape" or not workspace.controller.busy):
+        with workspace.editor.reporting():
+            command.run(workspace)

@@ -1,0 +1,44 @@
+"""A scene being edited, with its history and its file."""
+
+from pathlib import Path
+
+from .._scene.files.bundled import is_bundled
+from .._scene.files.scene_writer import write_scene
+from .._scene.store import Store
+from .history import History
+
+Stamp = tuple[int, int, int] | None
+
+
+def disk_stamp(path: Path | None) -> Stamp:
+    """Changes when the file does. None if there is no file."""
+    try:
+        status = path.stat() if path else None
+    except OSError:
+        return None
+    return status and (status.st_mtime_ns, status.st_size, status.st_ino)
+
+
+class Document:
+    def __init__(self, store: Store | None = None, path: Path | None = None) -> None:
+        self.store = Store() if store is None else store
+        self.history = History(self.store)
+        self.name = path.name if path else "untitled"
+        # A bundled scene is the installation's, not the user's: saving it asks for a place.
+        self.path = path.absolute() if path and not is_bundled(path) else None
+        if path and not self.path:
+            self.name = path.stem
+        self.stamp = disk_stamp(self.path)
+        self._saved_state: object = self.history.state
+
+    @property
+    def dirty(self) -> bool:
+        return self.history.state is not self._saved_state
+
+    def mark_unsaved(self) -> None:
+        self._saved_state = None
+
+    def save(self, path: Path) -> None:
+        write_scene(self.store, path)
+        self.path, self.name = path.absolute(), path.name
+        self.stamp, self._saved_state = disk_stamp(self.path), self.history.state

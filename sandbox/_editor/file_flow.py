@@ -1,0 +1,181 @@
+"""New, open, save and close, with the questions that keep them from losing work."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from .._geometry.answers import Vector
+from .._geometry.images import SUFFIXES as IMAGE_SUFFIXES
+from .._scene.files.pick_json import is_pick_case, read_case
+from .._scene.files.scene_reader import read_document
+from .._scene.item import Missing
+from .._scene.model import MODEL_SUFFIXES
+from .._text import quoted
+from . import actions
+from .browser import Browser
+from .document import Document, disk_stamp
+from .opening import ART_SUFFIXES, open_document
+from .recent import RecentFiles
+from .state import Editor
+
+Then = Callable[[], object]
+SUFFIXES = {"sprite": IMAGE_SUFFIXES, "model": MODEL_SUFFIXES}
+
+
+def _nothing() -> None:
+    pass
+
+
+@dataclass
+class Question:
+    title: str
+    text: str
+    answers: dict[str, Then]  # Enter gives the first, and Escape the last
+
+
+class FileFlow:
+    def __init__(self, editor: Editor, state_folder: Path | None) -> None:
+        self.editor = editor
+        self.recent = RecentFiles(state_folder)
+        self.question: Question | None = None
+        self.browser: Browser | None = None
+        self.screenshot_path: Path | None = None  # for the window to fill once no dialog is in the way
+        self.closing = False
+        self._last_folder: Path | None = None
+        if editor.document.path:
+            self.recent.add(editor.document.path)
+
+    @property
+    def asking(self) -> bool:
+        return self.question is not None or self.browser is not None
+
+    def answer(self, label: str) -> None:
+        question, self.question = self.question, None
+        if question:
+            with self.editor.reporting():
+                question.answers[label]()
+
+    def _browse(self, title: str, suffixes: tuple[str, ...], choose: Callable[[Path], object], name: str = "") -> None:
+        path = self.editor.document.path
+        folder = self._last_folder or (path.parent if path else Path.cwd())
+        self.browser = Browser(title, folder, suffixes, choose, saving=bool(name), name=name)
+
+    def accept_browser(self, *, replacing: bool = False) -> None:
+        if (browser := self.browser) is None:
+            return
+        try:
+            if (path := browser.target()) is None:
+                return
+            if browser.saving and path.exists() and not replacing and path != self.editor.document.path:
+                answers: dict[str, Then] = {"Replace": lambda: self.accept_browser(replacing=True), "Cancel": _nothing}
+                self.question = Question("Replace the file?", f"{quoted(path.name)} exists already.", answers)
+                return
+            self.browser, self._last_folder = None, path.parent
+            browser.choose(path)
+        except (ValueError, OSError) as error:
+            self.browser = browser
+            browser.problem = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) else str(error)
+
+    def _unless_unsaved(self, then: Then) -> None:
+        self.editor.commit("Edit")
+        if not self.editor.document.dirty:
+            then()
+            return
+        answers: dict[str, Then] = {"Save": lambda: self.save(then), "Don't save": then, "Cancel": _nothing}
+        self.question = Question(
+            "Save your changes?", f"{quoted(self.editor.document.name)} has unsaved changes.", answers
+        )
+
+    def new(self) -> None:
+        self._unless_unsaved(lambda: self.editor.open(Document()))
+
+    def close(self) -> None:
+        self.browser = None
+        self._unless_unsaved(lambda: setattr(self, "closing", True))
+
+    def choose_to_open(self) -> None:
+        self._browse("Open", (".json", *ART_SUFFIXES), self.open)
+
+    def open(self, path: Path, at: Vector | None = None) -> None:
+        """An image, a model or a pick case joins the scene; a scene takes its place."""
+        if path.suffix.lower() in ART_SUFFIXES:
+            actions.add_file(self.editor, path, at)
+        elif is_pick_case(read_document(path)):
+            actions.freeze(self.editor, read_case(path)[0])
+        else:
+            opened = open_document(path)  # before the question: a bad file must not cost the user their edits
+            stamp = disk_stamp(path)
+            self._unless_unsaved(lambda: self._show(*(opened if disk_stamp(path) == stamp else open_document(path))))
+
+    def drop(self, paths: list[Path], at: Vector) -> None:
+        for path in paths:
+            if not self.asking and not self.editor.document.history.previewing:
+                with self.editor.reporting():
+                    self.open(path, at)
+
+    def _show(self, document: Document, warnings: list[str]) -> None:
+        self.editor.open(document)
+        self.editor.notice = None
+        self.warn(warnings)
+        if document.path:
+            self.recent.add(document.path)
+
+    def warn(self, warnings: list[str]) -> None:
+        if warnings:
+            self.editor.complain(warnings[0] + (f" (and {len(warnings) - 1} more)" if warnings[1:] else ""))
+
+    def choose_art(self, kind: str) -> None:
+        self._browse(f"Add a {kind}", SUFFIXES[kind], lambda path: actions.add_file(self.editor, path))
+
+    def find(self, lost: Missing) -> None:
+        self._browse(
+            f"Find {lost.path.name}", SUFFIXES[lost.type], lambda path: actions.relink(self.editor, lost, path)
+        )
+
+    def save(self, then: Then = _nothing) -> None:
+        if path := self.editor.document.path:
+            self._write(path, then)
+        else:
+            self.save_as(then)
+
+    def save_as(self, then: Then = _nothing) -> None:
+        name = Path(self.editor.document.name).stem + ".json"
+        self._browse("Save as", (".json",), lambda path: self._write(path, then), name)
+
+    def _write(self, path: Path, then: Then) -> None:
+        self.editor.commit("Edit")
+        self.editor.document.save(path)
+        self.recent.add(path.absolute())
+        self.editor.say(f"Saved {path}")
+        then()
+
+    def choose_screenshot(self) -> None:
+        name = Path(self.editor.document.name).stem + ".png"
+        self._browse("Save a screenshot", (".png",), lambda path: setattr(self, "screenshot_path", path), name)
+
+    def watch_disk(self) -> bool:
+        """Reloads a file that has changed, or asks. Returns whether there is anything new to show."""
+        document = self.editor.document
+        stamp = disk_stamp(document.path)
+        if stamp == document.stamp or self.asking or document.history.previewing:
+            return False
+        document.stamp = stamp
+        if stamp is None:  # perhaps only for the moment in which another program replaces it
+            self.editor.complain(f"{document.name} is gone from its folder. Save to write it again.")
+        elif document.dirty:
+            text = f"{quoted(document.name)} was changed by another program, and you have unsaved changes here."
+            self.question = Question("Reload the file?", text, {"Reload": self._reload, "Keep my changes": _nothing})
+        else:
+            with self.editor.reporting():
+                self._reload()
+        return True
+
+    def _reload(self) -> None:
+        editor = self.editor
+        assert editor.document.path
+        document, warnings = open_document(editor.document.path)
+        names = editor.selected_rows().name.tolist()
+        editor.switch_to(document)
+        editor.select([editor.store.named(name).id for name in names if editor.store.has_name(name)])
+        editor.say(f"Reloaded {document.name}, which changed on disk")
+        self.warn(warnings)

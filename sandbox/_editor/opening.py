@@ -1,0 +1,36 @@
+"""Makes a document of any file that the editor opens."""
+
+from pathlib import Path
+
+from .._geometry.images import SUFFIXES as IMAGE_SUFFIXES
+from .._scene.files.fields import at
+from .._scene.files.pick_json import case_of, is_pick_case
+from .._scene.files.scene_reader import read_document, scene_of
+from .._scene.model import MODEL_SUFFIXES
+from .._scene.settings import Settings
+from .._scene.store import Store
+from .actions import item_of_file
+from .document import Document
+
+ART_SUFFIXES = (*IMAGE_SUFFIXES, *MODEL_SUFFIXES)
+
+
+def open_document(path: Path, *, placeholders: bool = True) -> tuple[Document, list[str]]:
+    """The document, and warnings. Only a scene keeps its path: a save must not overwrite anything else."""
+    if path.suffix.lower() in ART_SUFFIXES:
+        return _unsaved(Store([item_of_file(path)]), path), []
+    content = read_document(path)
+    with at(path):
+        if is_pick_case(content):
+            case, notes = case_of(content)
+            document = _unsaved(Store(settings=Settings(frozen=case)), path)
+        else:
+            store, notes = scene_of(content, path.parent, placeholders=placeholders)
+            document = Document(store, path)
+    return document, [f"{path}: {note}" for note in notes]
+
+
+def _unsaved(store: Store, source: Path) -> Document:
+    document = Document(store)
+    document.name = source.stem
+    return document

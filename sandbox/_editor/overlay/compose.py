@@ -1,0 +1,152 @@
+"""Everything that is drawn over one view."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ..._geometry.forms import Box
+from ..._geometry.sprite import Sprite
+from ..._scene.item import Missing
+from ..._scene.kinds import Kind
+from ..._scene.model import Model
+from ..._spatial.sweep import Bounds, meeting_bounds
+from ..._text import printable
+from ..extents import center_of, screen_bounds
+from ..focus import Subject
+from ..gestures.gesture import CameraDrag, Marquee
+from ..handles import Handle, Style, handles_of
+from ..palette import ACCENT, BACKGROUND, DIM_TEXT, MEASURE, SELECTED, TEXT, WARNING, faded
+from ..state import Editor
+from ..views import View
+from ..workspace import Workspace
+from .rays import draw_frozen, draw_rays
+from .reasons import draw_other_volume, draw_reasons
+from .sketch import Dot, Label, Path, Sketch
+
+_NAMED = 40  # with more items in a view, only the selected and the hovered are named
+_NAME_LENGTH = 32
+_OUTLINED = 200  # placeholders, and sprites in the mask view
+
+
+def compose(workspace: Workspace, view: View) -> Sketch:
+    editor, sketch, subject = workspace.editor, Sketch(view), workspace.focus.subject()
+    gesture, pointer = workspace.controller.gesture, workspace.controller.pointer
+    if gesture and gesture.readout and gesture.view is view and pointer:
+        place = np.add(pointer.at, 18 * view.scale)
+        sketch.labels.append(Label(gesture.readout, TEXT, [(place, (0, 0)), (pointer.at, (1.1, 1.5))]))
+    _placeholders(sketch, editor)
+    if view.dimension == 2 and editor.options.masks:
+        _mask_bounds(sketch, editor)
+    if view.dimension == 3:
+        _footing(sketch, editor)
+        if editor.store.settings.frozen:
+            draw_frozen(sketch, workspace, editor.store.settings.frozen)
+    draw_rays(sketch, workspace)
+    if isinstance(subject, Subject) and subject.a.dimension == view.dimension and not subject.a.hidden:
+        draw_reasons(sketch, subject)
+    if isinstance(gesture, Marquee) and gesture.view is view:
+        (x0, y0), (x1, y1) = np.sort([gesture.press.at, gesture.end], axis=0)
+        outline = np.array([(x0, y0), (x1, y0), (x1, y1), (x0, y1), (x0, y0)])
+        sketch.marks += [Path(outline[:4], faded(ACCENT, 0.12), 0), Path(outline, ACCENT, 1)]
+    else:
+        held = workspace.controller.handle if editor.active is view else None
+        for handle in reversed(handles_of(editor, view)):
+            lit = held is not None and held.name == handle.name
+            # While something is dragged, its other handles would only hide the shared region.
+            if lit or gesture is None or isinstance(gesture, CameraDrag):
+                _draw_handle(sketch, handle, lit)
+    _names(sketch, editor, subject)
+    return sketch
+
+
+def _draw_handle(sketch: Sketch, handle: Handle, lit: bool) -> None:
+    color, points, marks = SELECTED if lit else handle.color, handle.points, sketch.marks
+    if handle.style is Style.ARROW:
+        marks.append(Path(np.array([points[0], points[0] + (points[1] - points[0]) * 0.9]), color, 3 if lit else 2))
+        sketch.head(points[0], points[1], color, 13)
+    elif handle.style is Style.PLANE:
+        marks += [Path(points, faded(color, 0.6 if lit else 0.3), 0), Path(points[[0, 1, 2, 3, 0]], color, 1)]
+    elif handle.style is Style.RING:
+        marks.append(Path(points, faded(color, 0.85), 2.5 if lit else 1.5))
+    elif handle.style is Style.KNOB:
+        marks += [
+            Path(points, color, 1),
+            Dot(points[-1], BACKGROUND, 6.5),
+            Dot(points[-1], ACCENT if lit else color, 5),
+        ]
+    else:
+        square = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * sketch.view.scale
+        half = 4.5 if lit else 3.5
+        marks += [Path(points[0] + square * (half + 1), BACKGROUND, 0), Path(points[0] + square * half, color, 0)]
+
+
+def _footing(sketch: Sketch, editor: Editor) -> None:
+    """A line down to the ground, without which a shape's height cannot be told from its distance."""
+    item = editor.only_selected()
+    if item is None or item.dimension != 3 or item.hidden:
+        return
+    rows = editor.selected_rows()
+    center = center_of(rows, 3)
+    if (bottom := float(rows.lo[1, 0])) > 0:
+        sketch.line((center[0], bottom, center[2]), center * (1, 0, 1), faded(DIM_TEXT, 0.7), 1, dashed=True)
+        sketch.dot(center * (1, 0, 1), DIM_TEXT, 2)
+    if isinstance(item.body, Model):
+        draw_other_volume(sketch, item.body)
+
+
+def _placeholders(sketch: Sketch, editor: Editor) -> None:
+    rows = editor.store.rows
+    kind = Kind.MISSING_2D if sketch.view.dimension == 2 else Kind.MISSING_3D
+    for item in rows.take(np.flatnonzero((rows.kind == kind) & ~rows.hidden)[:_OUTLINED]).items():
+        assert isinstance(item.body, Missing)
+        box = item.body.bounds._form
+        sketch.outline(box, SELECTED if item.id in editor.selection else WARNING, dashed=True)
+        sketch.line(box.lo, box.hi, faded(WARNING, 0.6))
+        sketch.line((box.hi[0], *box.lo[1:]), (box.lo[0], *box.hi[1:]), faded(WARNING, 0.6))
+        sketch.label(box.hi, f"cannot read {_short(item.body.path.name)}", WARNING)
+
+
+def _mask_bounds(sketch: Sketch, editor: Editor) -> None:
+    """The first stage of the pixel test: each sprite's bounds, and the rectangles that bounds share."""
+    rows = editor.store.rows
+    sprites = rows.take(np.flatnonzero((rows.kind == Kind.PIXELS) & ~rows.hidden & (rows.mask != 0))[:_OUTLINED])
+    lo, hi = sprites.lo[:2], sprites.hi[:2]
+    for row in range(len(sprites)):
+        sketch.outline(Box(lo[:, row], hi[:, row]), faded(DIM_TEXT, 0.6), 1)
+    for first, second in meeting_bounds(Bounds(lo, hi)):
+        for i, j in zip(first[:_OUTLINED], second[:_OUTLINED], strict=True):
+            shared = Box(np.maximum(lo[:, i], lo[:, j]), np.minimum(hi[:, i], hi[:, j]))
+            if (shared.lo < shared.hi).all():
+                sketch.outline(shared, MEASURE, dashed=True)
+
+
+def _short(name: str) -> str:
+    return printable(name if len(name) <= _NAME_LENGTH else name[: _NAME_LENGTH - 3] + "...")
+
+
+def _names(sketch: Sketch, editor: Editor, subject: Subject | str) -> None:
+    rows, view = editor.store.rows, sketch.view
+    wanted = [*([] if editor.hover is None else [editor.hover]), *editor.selection[:_NAMED].tolist()]
+    wanted += [subject.b.id] if isinstance(subject, Subject) else []
+    present = (rows.dimension == view.dimension) & ~rows.hidden
+    rest = np.flatnonzero(present).tolist() if editor.options.labels and present.sum() <= _NAMED else []
+    first = [row for row in editor.store.rows_of(wanted).tolist() if present[row]]
+    named = rows.take(list(dict.fromkeys(first + rest)))
+    lows, highs = screen_bounds(view, named)
+
+    def covers_a_shape(place: tuple[Any, tuple[float, float]]) -> bool:
+        middle = place[0] + np.multiply((0.5 - place[1][0], 0.5 - place[1][1]), (40, 16)) * view.scale
+        return bool(((lows < middle) & (middle < highs)).all(axis=1).any())
+
+    for row, (lo, hi) in enumerate(zip(lows, highs, strict=True)):
+        middle, gap = (lo + hi) / 2, 6 * view.scale
+        if not math.isfinite(middle.sum()):
+            continue
+        above, below = ((middle[0], lo[1] - gap), (0.5, 1.0)), ((middle[0], hi[1] + gap), (0.5, 0.0))
+        beside = [((hi[0] + gap, middle[1]), (0.0, 0.5)), ((lo[0] - gap, middle[1]), (1.0, 0.5))]
+        chosen = named.id[row] in editor.selection
+        # A selected sprite has its rotation knob on top.
+        places = [below, *beside] if chosen and isinstance(named.body[row], Sprite) else [above, below, *beside]
+        places.sort(key=covers_a_shape)
+        sketch.labels.append(Label(_short(named.name[row]), TEXT if row < len(set(first)) else DIM_TEXT, places))

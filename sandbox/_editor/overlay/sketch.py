@@ -1,0 +1,101 @@
+"""Marks in screen units, and a sketch that makes them from world positions."""
+
+from dataclasses import dataclass, field
+from itertools import combinations, pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..._geometry.answers import Floats
+from ..._geometry.forms import Ball, Box
+from ..extents import corners
+from ..palette import Color
+from ..views import OrbitView, View
+
+_HEAD = 10  # points: an arrow head's length
+_CIRCLE = np.stack([np.cos(turns := np.linspace(0, 2 * np.pi, 73)), np.sin(turns)], axis=1)
+
+
+class Path(NamedTuple):
+    points: Floats
+    color: Color
+    width: float = 1.5  # points; 0 fills the (convex) polygon
+    dashed: bool = False
+
+
+class Dot(NamedTuple):
+    at: Floats
+    color: Color
+    radius: float = 3.5
+    hollow: bool = False
+
+
+class Label(NamedTuple):
+    """Text for the first of `places` that is free, or for nowhere."""
+
+    text: str
+    color: Color
+    places: list[tuple[Any, tuple[float, float]]]  # a screen position, and the part of the text that goes on it
+
+
+AROUND = ((-0.12, 1.25), (1.12, 1.25), (-0.12, -0.25), (1.12, -0.25), (0.5, 2.3), (0.5, -1.3))
+
+
+@dataclass
+class Sketch:
+    view: View
+    marks: list[Path | Dot] = field(default_factory=list)
+    labels: list[Label] = field(default_factory=list)  # the most important first
+
+    def line(self, start: Any, end: Any, color: Color, width: float = 1.5, dashed: bool = False) -> Floats | None:
+        ends = self.view.visible_part(np.asarray(start), np.asarray(end))
+        if ends is not None:
+            self.marks.append(Path(ends, color, width, dashed))
+        return ends
+
+    def path(self, points: Floats, color: Color, width: float = 1.5, dashed: bool = False) -> None:
+        projected = self.view.project(points)
+        if np.abs(projected - self.view.area.center).max() < 2 * max(self.view.area[2:]):
+            self.marks.append(Path(projected, color, width, dashed))
+        else:
+            for start, end in pairwise(points):
+                self.line(start, end, color, width, dashed)
+
+    def arrow(self, start: Any, end: Any, color: Color, width: float = 2.0) -> None:
+        ends = self.line(start, end, color, width)
+        if ends is not None and self.view.area.holds(self.view.project(end)):
+            self.head(ends[0], ends[1], color)
+
+    def head(self, start: Floats, tip: Floats, color: Color, size: float = _HEAD) -> None:
+        """An arrow head, from screen positions."""
+        if (length := float(np.linalg.norm(tip - start))) > 2:
+            back = (start - tip) / length * min(size * self.view.scale, length)
+            side = np.array([-back[1], back[0]]) * 0.42
+            self.marks.append(Path(np.array([tip, tip + back - side, tip + back + side]), color, 0))
+
+    def dot(self, at: Any, color: Color, radius: float = 3.5, hollow: bool = False) -> None:
+        if self.view.area.holds(place := self.view.project(at)):
+            self.marks.append(Dot(place, color, radius, hollow))
+
+    def label(self, at: Any, text: str, color: Color) -> None:
+        if self.view.area.holds(place := self.view.project(at)):
+            self.labels.append(Label(text, color, [(place, part) for part in AROUND]))
+
+    def outline(self, form: Box | Ball, color: Color, width: float = 1.25, dashed: bool = False) -> None:
+        if isinstance(form, Ball):
+            self.path(self._silhouette(np.array(form.center), form.radius), color, width, dashed)
+            return
+        points = corners(np.array(form.lo)[:, None], np.array(form.hi)[:, None])[0]
+        for i, j in combinations(range(len(points)), 2):
+            if (i ^ j).bit_count() == 1:
+                self.line(points[i], points[j], color, width, dashed)
+
+    def _silhouette(self, center: Floats, radius: float) -> Floats:
+        view = self.view
+        if not isinstance(view, OrbitView):
+            return center + _CIRCLE * radius  # type: ignore[no-any-return]
+        sight = view.sight_line(center)
+        # In perspective the outline is a smaller circle, nearer than the centre.
+        sine = 0 if view.camera.orthographic else min(radius / (float(np.linalg.norm(view.pose.eye - center)) or 1), 1)
+        across = np.linalg.svd(sight[None])[2][1:]
+        return center + sight * radius * sine + _CIRCLE @ across * radius * np.sqrt(1 - sine * sine)  # type: ignore[no-any-return]

@@ -1,0 +1,213 @@
+"""What the editor holds between frames, and the few ways in which it changes."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .._geometry.answers import Ints
+from .._limits import LimitError
+from .._scene.contacts import ContactTable
+from .._scene.item import Item
+from .._scene.rows import Rows
+from .._scene.store import Change, Store
+from .document import Document
+from .events import Pointer
+from .extents import points_to_frame
+from .frustum import frustum_points
+from .views import FlatView, OrbitView, View
+
+MAX_LIVE_CONTACTS = 500_000  # more could not be refreshed during a drag
+NOTHING: Ints = np.empty(0, np.int64)
+
+
+class Tool(Enum):
+    SELECT = auto()
+    BOX = auto()
+    BALL = auto()
+    RAY = auto()
+    FREEZE = auto()
+
+
+@dataclass
+class Options:
+    grid_snap: bool = False
+    contact_snap: bool = False
+    grid_steps: dict[int, float] = field(default_factory=lambda: {2: 8.0, 3: 0.25})
+    labels: bool = True
+    masks: bool = False
+    pick_map: bool = False
+    help: bool = False
+
+
+@dataclass(eq=False)
+class Notice:
+    text: str
+    problem: bool
+
+
+class Clipboard(NamedTuple):
+    read: Callable[[], str]
+    write: Callable[[str], object]
+
+
+class Editor:
+    def __init__(self, document: Document, clipboard: Clipboard | None = None) -> None:
+        held = [""]
+        self.clipboard = clipboard or Clipboard(lambda: held[0], lambda text: held.__setitem__(0, text))
+        self.options = Options()
+        self.notice: Notice | None = None
+        self.tool = Tool.SELECT
+        self.flat, self.orbit = FlatView(), OrbitView()
+        self.views: dict[int, View] = {2: self.flat, 3: self.orbit}
+        self.open(document)
+
+    def open(self, document: Document) -> None:
+        """Shows the spaces that the scene holds, framed to fit unless it has cameras."""
+        self.switch_to(document)
+        settings = self.store.settings
+        held = set(self.store.rows.dimension.tolist()) | ({3} if settings.frozen else set())
+        self.shown = tuple(sorted(held)) or (2, 3)
+        self.active = self.views[self.shown[0]]  # the view that keys act on
+        for view, saved in ((self.flat, settings.camera_2d), (self.orbit, settings.camera_3d)):
+            view.camera = saved or type(view).camera
+            if not saved:
+                self.frame(view, self.store.rows)
+        if not settings.camera_3d:
+            self.look_at_frozen()
+
+    def switch_to(self, document: Document) -> None:
+        self.document = document
+        self.selection = NOTHING  # ids, in the order that they were chosen
+        self.hover: int | None = None
+        self._selection_before = NOTHING
+        self._crowded_at: int | None = None  # the revision that had too many contacts
+
+    @property
+    def store(self) -> Store:
+        return self.document.store
+
+    def frame(self, view: View, rows: Rows) -> None:
+        points = points_to_frame(rows.take((rows.dimension == view.dimension) & ~rows.hidden), view.dimension)
+        if view is self.orbit and self.store.settings.frozen and rows is self.store.rows:
+            points = np.vstack([points, frustum_points(self.store.settings.frozen, self.store.rows)])
+        if len(points):
+            view.frame(points)
+
+    def look_at_frozen(self) -> None:
+        """From one side, where the frustum is seen at its length."""
+        if case := self.store.settings.frozen:
+            x, _, z = case.ray().direction
+            self.orbit.camera = replace(OrbitView.camera, yaw=math.degrees(math.atan2(-x, -z)) + 65, pitch=20.0)
+            self.frame(self.orbit, self.store.rows)
+
+    def show(self, dimensions: Iterable[int]) -> None:
+        self.shown = tuple(sorted(set(dimensions)))
+        if self.active.dimension not in self.shown:
+            self.active = self.views[self.shown[0]]
+
+    def select(self, ids: Any) -> None:
+        self.selection = np.array(ids, np.int64)
+
+    def selected_rows(self) -> Rows:
+        return self.store.rows.take(self.store.rows_of(self.selection))
+
+    def movable_rows(self, dimension: int) -> Rows:
+        rows = self.selected_rows()
+        return rows.take((rows.dimension == dimension) & ~rows.locked & ~rows.hidden)
+
+    def only_selected(self) -> Item | None:
+        return self.store.item(int(self.selection[0])) if len(self.selection) == 1 else None
+
+    def say(self, text: str) -> None:
+        self.notice = Notice(text, problem=False)
+
+    def complain(self, text: str) -> None:
+        self.notice = Notice(text, problem=True)
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Turns a refused value or a failed file operation into a notice."""
+        try:
+            yield
+        except ValueError as error:
+            self.complain(str(error))
+        except OSError as error:
+            self.complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+
+    def preview(self, changes: Sequence[Change]) -> None:
+        """Shows changes in place of the last preview. `commit` keeps them, and `cancel` takes them back."""
+        if not self.document.history.previewing:
+            self._selection_before = self.selection
+        try:
+            self.document.history.preview(changes)
+        finally:
+            self._forget_absent()
+
+    def commit(self, label: str) -> None:
+        self.document.history.commit(label, self._selection_before)
+
+    def cancel(self) -> None:
+        if self.document.history.previewing:
+            self.document.history.cancel()
+            self.selection = self._selection_before
+            self._forget_absent()
+
+    def edit(self, label: str, changes: Sequence[Change]) -> None:
+        """One undo step."""
+        self.commit("Edit")
+        self.preview(changes)
+        self.commit(label)
+
+    def step_history(self, *, back: bool) -> None:
+        history = self.document.history
+        source, target = (history.done, history.undone) if back else (history.undone, history.done)
+        if source:
+            step = history.cross(source, target, self.selection)
+            self.selection = step.selection
+            self._forget_absent()
+            self.say(f"{'Undid' if back else 'Redid'}: {step.label}")
+
+    def _forget_absent(self) -> None:
+        self.selection = self.selection[self.store.present(self.selection)]
+        if self.hover is not None and not self.store.present(np.array([self.hover]))[0]:
+            self.hover = None
+
+    def contacts(self) -> ContactTable | None:
+        """None while there are too many to list."""
+        # Counting them again takes a while, so not during a drag, and only once something has changed.
+        if self._crowded_at is not None and (
+            self.document.history.previewing or self._crowded_at == self.store.revision
+        ):
+            return None
+        try:
+            table, self._crowded_at = self.store.contacts(MAX_LIVE_CONTACTS), None
+        except LimitError:
+            table, self._crowded_at = None, self.store.revision
+        return table
+
+    def snaps_to_grid(self, pointer: Pointer) -> bool:
+        return self.options.grid_snap != pointer.ctrl
+
+    def step(self, view: View, near: Any, pointer: Pointer) -> float:
+        """What a drag rounds to: the grid, or else about a screen pixel.
+
+        Always a power of two, so that dragged numbers are short, and sums of them exact.
+        """
+        if self.snaps_to_grid(pointer):
+            return self.options.grid_steps[view.dimension]
+        size = view.point_size(near)
+        # 2D is in pixels: keep to whole ones until they are large on screen.
+        return power_of_two(size * 2 if view.dimension == 3 else max(size, min(size * 8, 1)))
+
+
+def power_of_two(at_most: float) -> float:
+    return math.ldexp(0.5, math.frexp(at_most)[1])
+
+
+def rounded(values: Any, step: float) -> Any:
+    return np.round(np.divide(values, step)) * step + 0.0
