@@ -3,6 +3,9 @@
 Importing this package loads numpy, and nothing of OpenGL until `show` or `render` is called.
 """
 
+from ._analysis.explain import explain
+from ._analysis.reasoning import Explanation
+from ._app.launch import render, show
 from ._geometry.answers import Containment, Hit, Hits, Penetration, State
 from ._geometry.arrays import BoxArray, CircleArray, RectangleArray, SphereArray
 from ._geometry.ray import Ray, RayArray
@@ -22,6 +25,7 @@ __all__ = [
     "CircleArray",
     "Contact",
     "Containment",
+    "Explanation",
     "Hit",
     "Hits",
     "LimitError",
@@ -36,5 +40,8 @@ __all__ = [
     "Sprite",
     "State",
     "Texture",
+    "explain",
     "overlapping_pairs",
+    "render",
+    "show",
 ]

@@ -1,0 +1,108 @@
+"""The `sandbox` command: its arguments, its errors and its exit status."""
+
+import argparse
+import io
+import os
+import re
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+
+from .._scene.files.bundled import DEFAULT_SCENE
+from . import subcommands
+from .graphics import GraphicsError
+from .subcommands import BAD_INPUT, NO_GRAPHICS, complain
+
+_OVERVIEW = """\
+See why two shapes collide, or why a click misses.
+
+  sandbox [FILE]                 open the editor on a scene, image, model or pick case
+  sandbox check FILE...          list contacts and rays, and test the scene's expectations
+  sandbox explain SCENE A B      say why two items do or do not hit
+  sandbox pick CASE              find what is wrong with a picking ray
+  sandbox render FILE -o OUT.png draw a picture, with no display
+  sandbox scenes                 list the bundled scenes; their names work as files
+  sandbox doctor                 report on OpenGL and the display
+"""
+_EXAMPLES = """\
+examples:
+  sandbox ship.png
+  sandbox check levels/*.json
+  sandbox explain circle-rectangle near block
+  sandbox render welcome -o welcome.png --size 1920x1080
+
+exit status: 0 fine, 1 a failed expectation or a wrong ray, 2 bad input, 3 no display or no OpenGL
+"""
+
+
+def _size(text: str) -> tuple[int, int]:
+    if not (match := re.fullmatch(r"([1-9]\d{0,8})[xX×]([1-9]\d{0,8})", text.strip())):
+        raise argparse.ArgumentTypeError(f"must be like 1280x720, not {text!r}")
+    return int(match[1]), int(match[2])
+
+
+def _editor_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "sandbox", description=_OVERVIEW, epilog=_EXAMPLES, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("file", metavar="FILE", nargs="?", default=DEFAULT_SCENE, help="default: %(default)s")
+    parser.add_argument("--version", action="version", version=f"collision-sandbox {version('collision-sandbox')}")
+    parser.set_defaults(run=subcommands.edit)
+    return parser
+
+
+def _subcommand_parsers() -> dict[str, argparse.ArgumentParser]:
+    parsers = {}
+
+    def add(name: str, example: str, *, json: bool = False) -> argparse.ArgumentParser:
+        run = getattr(subcommands, name)
+        parsers[name] = argparse.ArgumentParser(
+            f"sandbox {name}", description=run.__doc__, epilog=f"example: {example}"
+        )
+        parsers[name].set_defaults(run=run)
+        if json:
+            parsers[name].add_argument("--json", action="store_true", help="print one line of JSON for each file")
+        return parsers[name]
+
+    scene = "a scene file, or the name of a bundled scene"
+    add("check", "sandbox check level.json", json=True).add_argument("files", metavar="FILE", nargs="+", help=scene)
+    explain = add("explain", "sandbox explain level.json player wall", json=True)
+    explain.add_argument("file", metavar="SCENE", help=scene)
+    explain.add_argument("a", metavar="A", help="the name of an item")
+    explain.add_argument("b", metavar="B", help="the name of another")
+    add("pick", "sandbox pick click.json", json=True).add_argument("file", metavar="CASE", help="a pick case file")
+    render = add("render", "sandbox render welcome -o welcome.png")
+    render.add_argument("file", metavar="FILE", help="a scene, image, model or pick case")
+    render.add_argument("-o", "--output", metavar="OUT.png", required=True, help="the picture to write")
+    render.add_argument("--size", metavar="WxH", type=_size, default=(1280, 720), help="default: 1280x720")
+    add("scenes", "sandbox scenes")
+    add("doctor", "sandbox doctor")
+    return parsers
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a name or a ² must not crash a console that lacks it
+            stream.reconfigure(errors="backslashreplace")
+    parsers = _subcommand_parsers()
+    named = bool(words) and words[0] in parsers
+    arguments = parsers[words[0]].parse_intermixed_args(words[1:]) if named else _editor_parser().parse_args(words)
+    try:
+        status: int = arguments.run(arguments)
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:  # as in `sandbox check big.json | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except GraphicsError as error:
+        complain(*str(error).split("\n"))
+        return NO_GRAPHICS
+    except OSError as error:
+        complain(f"{error.filename}: cannot be written: {error.strerror}" if error.filename else str(error))
+        return BAD_INPUT
+    except ValueError as error:
+        complain(str(error))
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return 130

@@ -1,0 +1,42 @@
+"""`sandbox doctor`: what this machine can do, and how to mend what it cannot."""
+
+import platform
+from importlib.metadata import version
+
+from .graphics import GraphicsError, NoDisplayError, display_name, loading_graphics, offscreen_context
+
+
+def _opengl() -> str:
+    with offscreen_context() as ctx:
+        return f"{ctx.info['GL_VERSION']} on {ctx.info['GL_RENDERER']}"
+
+
+def _display() -> str:
+    if (name := display_name()) is None:
+        raise NoDisplayError("Neither DISPLAY nor WAYLAND_DISPLAY is set.")
+    with loading_graphics():
+        from .window import glfw_session
+    with glfw_session():
+        return name
+
+
+def examine() -> tuple[list[str], bool]:
+    """The report's lines, and whether the editor can open."""
+    packages = ", ".join(f"{name} {version(name)}" for name in ("numpy", "moderngl", "imgui-bundle", "glfw"))
+    lines = [
+        f"sandbox   {version('collision-sandbox')}",
+        f"Python    {platform.python_version()} on {platform.system()} {platform.machine()}; {packages}",
+        "Back end  numpy",
+    ]
+    missing = []
+    for title, probe in (("OpenGL", _opengl), ("Display", _display)):
+        try:
+            lines.append(f"{title:10}{probe()}")
+        except GraphicsError as error:
+            missing.append(title)
+            first, *advice = str(error).split("\n")
+            if isinstance(error, NoDisplayError):
+                advice = ["Run it on a desktop, or over `ssh -X`."]
+            lines += [f"{title:10}MISSING. {first}", *(" " * 10 + line for line in advice)]
+    works = "check, explain and pick" if "OpenGL" in missing else "check, explain, pick and render"
+    return [*lines, "", f"Only {works} work here." if missing else "Everything works here."], not missing

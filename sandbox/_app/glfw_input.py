@@ -1,0 +1,123 @@
+"""Feeds GLFW's events to ImGui.
+
+ImGui's own GLFW back end polls the modifier keys late, and so misreads a quick Ctrl+key. This one takes them
+from each event, and it counts events, which is how the loop knows when it may sleep.
+"""
+
+from typing import Any
+
+from imgui_bundle import imgui  # before glfw, so that both use the one GLFW library that imgui-bundle ships
+
+# isort: split
+import glfw
+
+_RENAMED = {
+    **{way: f"{way.lower()}_arrow" for way in ("LEFT", "RIGHT", "UP", "DOWN")},
+    **{str(digit): f"_{digit}" for digit in range(10)},
+    **{f"KP_{digit}": f"keypad{digit}" for digit in range(10)},
+    **{f"KP_{name}": f"keypad_{name.lower()}" for name in ("ADD", "SUBTRACT", "ENTER")},
+}
+_KEYS = {
+    code: imgui.Key[spelled]
+    for name, code in vars(glfw).items()
+    if name.startswith("KEY_") and (spelled := _RENAMED.get(name[4:], name[4:].lower())) in imgui.Key.__members__
+}
+_MODIFIERS = (
+    (imgui.Key.mod_ctrl, glfw.MOD_CONTROL, (glfw.KEY_LEFT_CONTROL, glfw.KEY_RIGHT_CONTROL)),
+    (imgui.Key.mod_shift, glfw.MOD_SHIFT, (glfw.KEY_LEFT_SHIFT, glfw.KEY_RIGHT_SHIFT)),
+    (imgui.Key.mod_alt, glfw.MOD_ALT, (glfw.KEY_LEFT_ALT, glfw.KEY_RIGHT_ALT)),
+    (imgui.Key.mod_super, glfw.MOD_SUPER, (glfw.KEY_LEFT_SUPER, glfw.KEY_RIGHT_SUPER)),
+)
+_CURSORS = {
+    imgui.MouseCursor_.text_input: glfw.IBEAM_CURSOR,
+    imgui.MouseCursor_.hand: glfw.HAND_CURSOR,
+    imgui.MouseCursor_.resize_ew: glfw.HRESIZE_CURSOR,
+    imgui.MouseCursor_.resize_ns: glfw.VRESIZE_CURSOR,
+}
+_NOWHERE = -3.0e38  # how ImGui spells "no cursor"
+
+
+def read_clipboard() -> str:
+    try:
+        return bytes(glfw.get_clipboard_string(None) or b"").decode("utf-8", "replace")
+    except glfw.GLFWError:  # it holds no text
+        return ""
+
+
+def write_clipboard(text: str) -> None:
+    glfw.set_clipboard_string(None, text.encode("utf-8", "backslashreplace"))
+
+
+class GlfwInput:
+    def __init__(self, handle: Any) -> None:
+        self._handle, self._io = handle, imgui.get_io()
+        self.woken = True  # something has happened since the loop last cleared this
+        self._cursors = {shape.value: glfw.create_standard_cursor(code) for shape, code in _CURSORS.items()}
+        self._cursor = imgui.MouseCursor_.arrow.value
+        handlers = {
+            glfw.set_key_callback: self._on_key,
+            glfw.set_char_callback: self._io.add_input_character,
+            glfw.set_cursor_pos_callback: self._io.add_mouse_pos_event,
+            glfw.set_cursor_enter_callback: self._on_enter,
+            glfw.set_mouse_button_callback: self._on_button,
+            glfw.set_scroll_callback: self._io.add_mouse_wheel_event,
+            glfw.set_window_focus_callback: lambda focused: self._io.add_focus_event(bool(focused)),
+            glfw.set_window_size_callback: None,
+            glfw.set_framebuffer_size_callback: None,
+            glfw.set_window_content_scale_callback: None,
+            glfw.set_window_refresh_callback: None,
+            glfw.set_window_iconify_callback: None,
+        }
+        for register, handler in handlers.items():
+            self.listen(register, handler)
+        platform = imgui.get_platform_io()
+        platform.platform_get_clipboard_text_fn = lambda _: read_clipboard()
+        platform.platform_set_clipboard_text_fn = lambda _, text: write_clipboard(text)
+
+    def listen(self, register: Any, handler: Any) -> None:
+        def callback(_: Any, *arguments: Any) -> None:
+            self.woken = True
+            if handler:
+                handler(*arguments)
+
+        register(self._handle, callback)
+
+    @property
+    def backlog(self) -> bool:
+        """ImGui hands out quick presses one frame at a time."""
+        return len(imgui.get_current_context().input_events_queue) > 0
+
+    def _set_modifiers(self, mods: int, key: int | None = None, down: bool = False) -> None:
+        for modifier, bit, own_keys in _MODIFIERS:
+            # On X11 a modifier's own event carries the state from before it.
+            self._io.add_key_event(modifier, down if key in own_keys else bool(mods & bit))
+
+    def _on_key(self, key: int, scancode: int, action: int, mods: int) -> None:
+        if action == glfw.REPEAT:  # ImGui repeats by itself
+            return
+        self._set_modifiers(mods, key, action == glfw.PRESS)
+        # GLFW names keys by their place on a US keyboard. Ctrl+Z must be the key that says Z.
+        if glfw.KEY_APOSTROPHE <= key <= glfw.KEY_GRAVE_ACCENT and not glfw.KEY_0 <= key <= glfw.KEY_9:
+            letter = glfw.get_key_name(key, scancode) or ""
+            key = ord(letter.upper()) if len(letter) == 1 and letter.isascii() else key
+        if key in _KEYS:
+            self._io.add_key_event(_KEYS[key], action == glfw.PRESS)
+
+    def _on_button(self, button: int, action: int, mods: int) -> None:
+        self._set_modifiers(mods)
+        if button < imgui.MouseButton_.count.value:
+            self._io.add_mouse_button_event(button, action == glfw.PRESS)
+
+    def _on_enter(self, entered: int) -> None:
+        held = any(glfw.get_mouse_button(self._handle, button) for button in range(3))
+        if not entered and not held:
+            self._io.add_mouse_pos_event(_NOWHERE, _NOWHERE)
+
+    def update_cursor(self) -> None:
+        if (wanted := int(imgui.get_mouse_cursor())) != self._cursor:
+            self._cursor = wanted
+            glfw.set_cursor(self._handle, self._cursors.get(wanted))
+
+    def release(self) -> None:
+        platform = imgui.get_platform_io()
+        platform.platform_get_clipboard_text_fn = platform.platform_set_clipboard_text_fn = None

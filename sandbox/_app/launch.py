@@ -1,0 +1,82 @@
+"""`show` and `render`. The graphics stack is imported when they are called, not before."""
+
+from collections.abc import Iterable, Iterator
+from numbers import Integral
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from .._files import PathLike, write_atomically
+from .._geometry.base import ShapeArray
+from .._geometry.images import check_pixel_count, encode_png
+from .._geometry.ray import RayArray
+from .._scene.item import Item, type_name
+from .._scene.scene import Scene
+from .._scene.store import Store
+from .graphics import NoDisplayError, display_name, loading_graphics, offscreen_context
+
+if TYPE_CHECKING:
+    from .._editor.document import Document
+
+
+def _flattened(things: Iterable[Any]) -> Iterator[Any]:
+    for thing in things:
+        if isinstance(thing, list | tuple | RayArray):
+            yield from _flattened(thing)
+        else:
+            yield thing
+
+
+def store_of(things: tuple[Any, ...]) -> Store:
+    if len(things) == 1 and isinstance(things[0], Scene):
+        return things[0]._store
+    store, singles = Store(), []
+    for thing in _flattened(things):
+        if isinstance(thing, Scene):
+            singles += thing._store.rows.items()
+        elif isinstance(thing, ShapeArray):
+            store.apply([store.adding(singles)])
+            store.apply([store.adding_array(thing)])
+            singles = []
+        else:
+            singles.append(Item(0, type_name(thing), thing))
+    store.apply([store.adding(singles)])
+    return store
+
+
+def show(*things: Any) -> None:
+    """Opens the editor on a scene, or on shapes, arrays and rays, and returns when it is closed.
+
+    A `Scene` given alone is edited in place. Raises `RuntimeError` with no display or no OpenGL.
+    """
+    from .._editor.document import Document
+
+    open_window(Document(store_of(things)), [])
+
+
+def open_window(document: "Document", warnings: list[str]) -> None:
+    if display_name() is None:
+        raise NoDisplayError("There is no display to open a window on.")
+    with loading_graphics():
+        from .window import run_window
+    run_window(document, warnings)
+
+
+def render(scene: Scene, path: PathLike, *, size: tuple[int, int] = (1280, 720)) -> None:
+    """Draws a scene into a PNG file. It needs OpenGL, in software if need be, but no display."""
+    if not isinstance(scene, Scene):
+        raise TypeError(f"render() takes a Scene, not {type(scene).__name__}")
+    render_store(scene._store, Path(path), size)
+
+
+def render_store(store: Store, path: Path, size: tuple[int, int]) -> None:
+    if path.suffix.lower() != ".png":
+        raise ValueError(f"{path}: the picture is a PNG, so its name must end in .png")
+    if len(size) != 2 or not all(isinstance(side, Integral) and side > 0 for side in size):
+        raise ValueError(f"size must be two whole numbers above 0, not {size!r}")
+    width, height = map(int, size)
+    check_pixel_count("size", width, height)
+    with offscreen_context() as ctx:
+        with loading_graphics():
+            from .picture import draw_picture
+        pixels = draw_picture(ctx, store, (width, height))
+    write_atomically(path, encode_png(pixels))

@@ -1,0 +1,143 @@
+"""What each command does. Each returns the exit status, and its docstring is its --help."""
+
+import json
+import shlex
+import sys
+from argparse import Namespace
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from .._analysis.explain import explain_items
+from .._analysis.pick_diagnosis import diagnose, stage_lines
+from .._analysis.report import check_scene
+from .._scene.files.bundled import bundled_scenes, locate
+from .._scene.files.fields import at
+from .._scene.files.pick_json import read_case
+from .._scene.files.scene_reader import read_document, read_scene
+from .._scene.store import Store
+from .._text import printable
+from .doctor import examine
+from .graphics import NoDisplayError
+from .launch import open_window, render_store
+
+if TYPE_CHECKING:
+    from .._editor.document import Document
+
+FINE, FAILED, BAD_INPUT, NO_GRAPHICS = range(4)
+
+
+def _say(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(printable(line))
+
+
+def _say_json(content: dict[str, Any]) -> None:
+    print(json.dumps(content))
+
+
+def complain(first: str, *rest: str) -> None:
+    for line in (f"sandbox: {first}", *rest):
+        print(printable(line), file=sys.stderr)
+
+
+def _warn(notes: list[str]) -> None:
+    for note in notes:
+        complain(f"warning: {note}")
+
+
+def _scene(name: str) -> Store:
+    store, notes = read_scene(locate(name))
+    _warn(notes)
+    return store
+
+
+def _document(name: str, *, placeholders: bool) -> "tuple[Document, list[str]]":
+    from .._editor.opening import open_document  # `check` need not load the editor
+
+    document, notes = open_document(locate(name), placeholders=placeholders)
+    _warn(notes)
+    return document, notes
+
+
+def edit(arguments: Namespace) -> int:
+    try:
+        open_window(*_document(arguments.file, placeholders=True))
+    except NoDisplayError as error:
+        name = shlex.quote(arguments.file)
+        raise NoDisplayError(
+            f"{error} These work without one:\n  sandbox render {name} -o picture.png\n  sandbox check {name}"
+        ) from None
+    return FINE
+
+
+def check(arguments: Namespace) -> int:
+    """Lists a scene's contacts and what its rays hit, and exits 1 if an expectation fails."""
+    status = FINE
+    for name in arguments.files:
+        try:
+            store = _scene(name)
+            with at(name):
+                report = check_scene(store)
+        except ValueError as error:  # the other files are still checked
+            complain(str(error))
+            status = BAD_INPUT
+            continue
+        if arguments.json:
+            _say_json(report.as_json() | {"file": name})
+        else:
+            _say([f"{name}: {report.summary()}", *(f"  {line}" for line in report.lines())])
+        status = max(status, FAILED if report.failures else FINE)
+    return status
+
+
+def explain(arguments: Namespace) -> int:
+    """Says why two items of a scene do or do not hit."""
+    store = _scene(arguments.file)
+    with at(arguments.file):
+        try:
+            a, b = store.named(arguments.a), store.named(arguments.b)
+        except KeyError as error:
+            raise ValueError(error.args[0]) from None
+        why = explain_items(a, b, store.settings.touching)
+    if arguments.json:
+        verdict = {name: getattr(why, name) for name in ("hit", "state", "borderline", "values")}
+        _say_json({"a": a.name, "b": b.name, **verdict, "text": str(why)})
+    else:
+        _say(str(why).split("\n"))
+    return FINE
+
+
+def pick(arguments: Namespace) -> int:
+    """Shows each stage from a click to the right ray, and names the mistake in yours. Exits 1 if it is wrong."""
+    case, notes = read_case(Path(arguments.file))
+    _warn(notes)
+    with at(arguments.file):
+        diagnosis = diagnose(case)
+    if arguments.json:
+        _say_json(diagnosis.as_json())
+    else:
+        _say([*(f"{name:12} {value}" for name, value in stage_lines(case, with_users=True)), "", *diagnosis.verdict()])
+    return FAILED if diagnosis.correct is False else FINE
+
+
+def render(arguments: Namespace) -> int:
+    """Draws a scene into a PNG file. Needs OpenGL, but no display."""
+    output = Path(arguments.output)
+    if output.is_file() and Path(arguments.file).is_file() and output.samefile(arguments.file):
+        raise ValueError(f"{output}: the picture would overwrite the file that it is drawn from")
+    render_store(_document(arguments.file, placeholders=False)[0].store, output, arguments.size)
+    return FINE
+
+
+def scenes(arguments: Namespace) -> int:
+    """Lists the bundled scenes. Their names work wherever a file does."""
+    _say(f"{name:20} {read_document(path)['title']}" for name, path in bundled_scenes().items())
+    return FINE
+
+
+def doctor(arguments: Namespace) -> int:
+    """Reports on OpenGL, the display and the back end, and how to mend what is missing."""
+    lines, healthy = examine()
+    _say(lines)
+    return FINE if healthy else NO_GRAPHICS

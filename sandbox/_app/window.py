@@ -1,0 +1,139 @@
+"""The window and its loop, which draws only while something is happening."""
+
+import logging
+import time
+import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+from imgui_bundle import imgui  # before glfw: see glfw_input
+
+# isort: split
+import glfw
+from moderngl_window.context.glfw.window import Window
+from platformdirs import user_state_path
+
+from .._editor.document import Document
+from .._editor.state import Clipboard
+from .._editor.workspace import Workspace
+from .._files import write_atomically
+from .._geometry.images import encode_png
+from .._render.gpu import read_pixels
+from .._text import printable
+from .._ui.workbench import Workbench
+from .glfw_input import GlfwInput, read_clipboard, write_clipboard
+from .graphics import GL_VERSION, NoDisplayError, display_name, no_gl
+
+_SIZE, _LEAST_SIZE = (1440, 900), (800, 500)  # points
+_SETTLING_FRAMES = 3  # after an event: ImGui sizes a window in one frame and shows it in the next
+_LATE_FRAMES = (0.2, 0.45)  # seconds after an event, when a tooltip may have come due
+_DISK_INTERVAL = 0.5  # seconds between looks at the open file
+
+
+@contextmanager
+def glfw_session() -> Iterator[None]:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", glfw.GLFWError)  # pyglfw warns even of an empty clipboard
+        if not glfw.init():
+            raise NoDisplayError(f"The display {display_name()} cannot be opened.")
+        try:
+            yield
+        finally:
+            glfw.terminate()
+
+
+def _create_window(title: str) -> Any:
+    size = _SIZE
+    if monitor := glfw.get_primary_monitor():
+        free, scale = glfw.get_monitor_workarea(monitor)[2:], glfw.get_monitor_content_scale(monitor)[0]
+        # X11 and Windows measure the screen in pixels, and will scale the size that is asked for.
+        scale = scale if glfw.get_platform() in (glfw.PLATFORM_X11, glfw.PLATFORM_WIN32) else 1
+        size = min(_SIZE[0], int(free[0] * 0.95 / scale)), min(_SIZE[1], int(free[1] * 0.92 / scale))
+    try:
+        return Window(title=title, size=size, gl_version=GL_VERSION, resizable=True, vsync=True, samples=0)
+    except Exception as error:  # moderngl raises the bare type
+        raise no_gl(error) from None
+
+
+class _Loop:
+    def __init__(self, window: Any, workbench: Workbench) -> None:
+        self._window, self._handle, self._workbench = window, glfw.get_current_context(), workbench
+        self._workspace = workbench.workspace
+        self.input = GlfwInput(self._handle)
+        self.input.listen(glfw.set_window_close_callback, self._on_close)
+        self.input.listen(glfw.set_drop_callback, self._on_drop)
+        self._title, self._scale = self._workspace.title, 0.0
+        self._last_frame = time.monotonic()
+        self._frames_since_dialog = 0
+
+    def _on_close(self) -> None:
+        glfw.set_window_should_close(self._handle, False)
+        self._workspace.controller.cancel()
+        self._workspace.files.close()
+
+    def _on_drop(self, paths: list[str]) -> None:
+        self._workspace.files.drop([Path(path) for path in paths], glfw.get_cursor_pos(self._handle))
+
+    def run(self) -> None:
+        due, late, next_look = 0, [0.0], 0.0
+        while not self._workspace.files.closing:
+            now = time.monotonic()
+            if now >= next_look:
+                self.input.woken |= self._workspace.files.watch_disk()
+                next_look = now + _DISK_INTERVAL
+            if self.input.woken or self.input.backlog:
+                self.input.woken, due, late = False, _SETTLING_FRAMES, [now + delay for delay in _LATE_FRAMES]
+            elif not due and late and now >= late[0]:
+                due, late = 2, late[1:]
+            if due:
+                due -= 1
+                self._frame()
+                glfw.poll_events()
+            else:
+                glfw.wait_events_timeout(max(min([next_look, *late]) - now, 0.001))
+
+    def _frame(self) -> None:
+        size, units = glfw.get_framebuffer_size(self._handle), glfw.get_window_size(self._handle)
+        if not all((*size, *units)):  # minimised
+            return
+        # moderngl-window's own pixel_ratio is wrong on X11, and changes with a resize.
+        ratio = size[0] / units[0]
+        scale = round(glfw.get_window_content_scale(self._handle)[0] / ratio, 2)
+        if scale != self._scale:
+            self._scale = scale
+            least = (min(round(side * scale), now) for side, now in zip(_LEAST_SIZE, units, strict=True))
+            glfw.set_window_size_limits(self._handle, *least, glfw.DONT_CARE, glfw.DONT_CARE)
+        now, screen = time.monotonic(), self._window.ctx.screen
+        self._workbench.frame(screen, size, pixel_ratio=ratio, scale=scale, seconds=now - self._last_frame)
+        self._last_frame = now
+        self._take_screenshot(screen, size)
+        glfw.swap_buffers(self._handle)
+        self.input.update_cursor()
+        if self._title != (title := self._workspace.title):
+            self._title = title
+            glfw.set_window_title(self._handle, printable(title))
+
+    def _take_screenshot(self, screen: Any, size: tuple[int, int]) -> None:
+        files, editor = self._workspace.files, self._workspace.editor
+        if files.screenshot_path:
+            self.input.woken = True
+            self._frames_since_dialog += 1
+            if self._frames_since_dialog > _SETTLING_FRAMES and imgui.get_current_context().dim_bg_ratio == 0:
+                path, files.screenshot_path, self._frames_since_dialog = files.screenshot_path, None, 0
+                with editor.reporting():
+                    write_atomically(path, encode_png(read_pixels(screen, size)))
+                    editor.say(f"Saved {path}")
+
+
+def run_window(document: Document, notes: list[str]) -> None:
+    logging.getLogger("moderngl_window").setLevel(logging.WARNING)
+    workspace = Workspace(document, user_state_path("collision-sandbox"), Clipboard(read_clipboard, write_clipboard))
+    workspace.files.warn(notes)
+    with ExitStack() as cleanup:
+        cleanup.enter_context(glfw_session())
+        window = _create_window(printable(workspace.title))
+        cleanup.callback((workbench := Workbench(window.ctx, workspace)).release)
+        cleanup.callback((loop := _Loop(window, workbench)).input.release)
+        loop.run()

@@ -1,0 +1,1 @@
+"""Draw passes. They show the core's verdicts, and never decide one."""

@@ -1,0 +1,119 @@
+"""The few moderngl patterns that every pass uses."""
+
+import re
+from collections.abc import Callable, Hashable
+from contextlib import ExitStack
+from typing import Any, TypeVar
+
+import moderngl
+import numpy as np
+
+from .._geometry.images import Rgba
+from .._resources import data_folder
+
+T = TypeVar("T")
+_ATTRIBUTE_BYTES = 4
+
+
+def _source(name: str) -> str:
+    text = (data_folder("shaders") / name).read_text(encoding="utf-8")
+    return re.sub(r'#include "(.+)"', lambda match: _source(match[1]), text)
+
+
+class Owner:
+    """Holds GL objects until it is released. moderngl frees nothing by itself."""
+
+    def __init__(self, ctx: moderngl.Context) -> None:
+        self.ctx = ctx
+        self._held = ExitStack()
+
+    def own(self, thing: T) -> T:
+        self._held.callback(thing.release)  # type: ignore[attr-defined]
+        return thing
+
+    def release(self) -> None:
+        self._held.close()
+
+
+class Shader(Owner):
+    def __init__(self, ctx: moderngl.Context, vertex: str, fragment: str) -> None:
+        super().__init__(ctx)
+        self.program = self.own(ctx.program(vertex_shader=_source(vertex), fragment_shader=_source(fragment)))
+
+    def set(self, **uniforms: Any) -> None:
+        """Skips what the compiler has optimised away. Matrices go as they are: rows here, columns in GLSL."""
+        for name, value in uniforms.items():
+            uniform: Any = self.program.get(name, None)
+            if uniform is not None:
+                uniform.value = tuple(value.ravel().tolist()) if isinstance(value, np.ndarray) else value
+
+
+class Quads(Shader):
+    """One instanced draw of quads. `layout` is a record type of float32 fields, named as the shader's inputs."""
+
+    def __init__(self, ctx: moderngl.Context, vertex: str, fragment: str, layout: Any = None) -> None:
+        super().__init__(ctx, vertex, fragment)
+        self._buffer = self.own(ctx.buffer(reserve=16, dynamic=True))
+        content = []
+        if layout is not None:
+            used = [name for name in layout.names if self.program.get(f"in_{name}", None) is not None]
+            sizes = {name: layout[name].itemsize // _ATTRIBUTE_BYTES for name in layout.names}
+            formats = " ".join(f"{size}f" if name in used else f"{size}x4" for name, size in sizes.items())
+            content = [(self._buffer, formats + "/i", *(f"in_{name}" for name in used))]
+        self._array = self.own(ctx.vertex_array(self.program, content))
+
+    def draw(self, instances: Any = None, **uniforms: Any) -> None:
+        """With no instances, one quad."""
+        if instances is not None:
+            if not len(instances):
+                return
+            self._buffer.orphan(instances.nbytes)
+            self._buffer.write(np.ascontiguousarray(instances).view(np.uint8))
+        self.set(**uniforms)
+        self._array.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=1 if instances is None else len(instances))
+
+
+class Target(Owner):
+    """A texture to draw into."""
+
+    def __init__(self, ctx: moderngl.Context, size: tuple[int, int], *, depth: bool = False, samples: int = 0) -> None:
+        super().__init__(ctx)
+        self.size = size
+        self.color: Any = self.own(ctx.renderbuffer(size, samples=samples) if samples else ctx.texture(size, 4))
+        depths = self.own(ctx.depth_renderbuffer(size, samples=samples)) if depth else None
+        self.framebuffer = self.own(ctx.framebuffer([self.color], depths))
+
+
+def begin_painting(ctx: moderngl.Context, framebuffer: moderngl.Framebuffer) -> None:
+    framebuffer.use()
+    ctx.enable_only(moderngl.BLEND)
+    ctx.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
+
+
+def read_pixels(framebuffer: moderngl.Framebuffer, size: tuple[int, int], components: int = 3) -> Rgba:
+    """Rows from the top."""
+    data = framebuffer.read(viewport=(0, 0, *size), components=components)
+    return np.frombuffer(data, np.uint8).reshape(size[1], size[0], components)[::-1]
+
+
+class Pool:
+    """Keeps GL objects for as long as each sweep finds them used."""
+
+    def __init__(self) -> None:
+        self._kept: dict[Hashable, Owner] = {}
+        self._used: set[Hashable] = set()
+
+    def get(self, key: Hashable, make: Callable[[], T]) -> T:
+        if key not in self._kept:
+            self._kept[key] = make()  # type: ignore[assignment]
+        self._used.add(key)
+        return self._kept[key]  # type: ignore[return-value]
+
+    def sweep(self) -> None:
+        for key in self._kept.keys() - self._used:
+            self._kept.pop(key).release()
+        self._used.clear()
+
+    def release(self) -> None:
+        self._used.clear()
+        self.sweep()

@@ -1,0 +1,49 @@
+"""Any pair of camera matrices, as the uniforms of lens.glsl."""
+
+from typing import Any
+
+import numpy as np
+
+from .._geometry.answers import Floats, Vector
+
+
+class Lens:
+    def __init__(self, view: Any, projection: Any, size: tuple[int, int], depth_range: Vector = (-1, 1)) -> None:
+        view, projection = np.reshape(view, (4, 4)), np.reshape(projection, (4, 4))
+        to_world = np.linalg.inv(view[:3, :3])
+        self.eye: Floats = -view[3, :3] @ to_world
+        near_z, far_z = depth_range
+        basis = np.array([(1, 0), (0, 1), (0, 0)])
+        near, far = (np.c_[basis, np.full(3, z), np.ones(3)] @ np.linalg.inv(projection) for z in depth_range)
+        origins = near[:, :3] / near[:, 3:]
+        directions = (far[:, :3] - origins * far[:, 3:]) * np.sign(near[:, 3:])
+        directions /= np.abs(directions[:, 2:])
+        self._near = origins[2] @ to_world
+        self.forward: Floats = to_world[2] * directions[2, 2]
+        origins[:2] -= origins[2]
+        directions[:2] -= directions[2]
+        origins, directions = origins @ to_world, directions @ to_world
+        self._footprint = np.linalg.norm([origins[1], directions[1]], axis=1) * 2 / size[1]
+
+        standard_depth = np.eye(4)  # whatever the range was, near becomes -1 and far 1
+        standard_depth[2:, 2] = 2 / (far_z - near_z), -(far_z + near_z) / (far_z - near_z)
+        rotation = np.eye(4)
+        rotation[:3, :3] = view[:3, :3]
+        right, up = ((origins[k] + directions[k]) / np.linalg.norm(origins[k] + directions[k]) for k in (0, 1))
+        light = up * 0.6 - right * 0.55 - self.forward * 0.6
+        self.uniforms = {
+            "to_clip": rotation @ projection @ standard_depth,
+            "ray_origins": origins,
+            "ray_directions": directions,
+            "footprint": self._footprint,
+            "key_light": light / np.linalg.norm(light),
+            "handedness": float(np.sign(np.cross(up, right) @ self.forward)),
+            "target_size": size,
+        }
+
+    def depth(self, points: Floats) -> Any:
+        """From the near plane."""
+        return (points - self.eye - self._near) @ self.forward
+
+    def pixel_size(self, points: Floats) -> Any:
+        return self._footprint[0] + self._footprint[1] * np.maximum(self.depth(points), 0)

@@ -1,0 +1,87 @@
+"""Draws each view into a texture of its own, again only when something in it has changed."""
+
+from collections.abc import Callable
+from typing import Any
+
+import moderngl
+
+from .._editor.frustum import frustum_points
+from .._editor.state import NOTHING, Editor
+from .._editor.views import FlatView, OrbitView, View
+from .._geometry.answers import Ints
+from .._scene.pick_case import PickCase
+from .flat import FlatPass
+from .gpu import Owner, Pool, Target
+from .lens import Lens
+from .looks import Picture
+from .solids import SolidPass
+
+
+class _Canvas(Target):
+    shows: Any = None
+
+
+def lens_of(view: OrbitView, size: tuple[int, int]) -> Lens:
+    return Lens(view.pose.view, view.pose.projection, size)
+
+
+class Renderer(Owner):
+    def __init__(self, ctx: moderngl.Context) -> None:
+        super().__init__(ctx)
+        self._flat, self._solids = self.own(FlatPass(ctx)), self.own(SolidPass(ctx))
+        self._canvases = self.own(Pool())
+        self._drew_solids = False
+
+    def _painted(
+        self, name: Any, size: tuple[int, int], shows: Any, paint: Callable[[Target], None]
+    ) -> moderngl.Texture:
+        canvas = self._canvases.get((name, size), lambda: _Canvas(self.ctx, size))
+        if canvas.shows != shows:
+            paint(canvas)
+            canvas.shows = shows
+        return canvas.color  # type: ignore[no-any-return]
+
+    def view(self, editor: Editor, view: View) -> moderngl.Texture:
+        size = max(1, round(view.area.width * view.pixel_ratio)), max(1, round(view.area.height * view.pixel_ratio))
+        store, contacts = editor.store, editor.contacts()
+
+        def paint(target: Target) -> None:
+            picture = Picture(store.rows, contacts, editor.selection, editor.hover, editor.options.masks)
+            if isinstance(view, FlatView):
+                self._flat.draw(target, view, picture)
+            elif isinstance(view, OrbitView):
+                self._solids.draw(target, lens_of(view, size), picture, view.focus, view.scale * view.pixel_ratio)
+                self._drew_solids = True
+
+        content = (
+            store,
+            store.revision,
+            contacts is None,
+            editor.selection.tobytes(),
+            editor.hover,
+            editor.options.masks,
+        )
+        return self._painted(view.dimension, size, (content, view.camera, view.scale), paint)
+
+    def frozen(self, editor: Editor, case: PickCase, size: tuple[int, int]) -> moderngl.Texture:
+        """What the frozen camera sees."""
+        store = editor.store
+
+        def paint(target: Target) -> None:
+            lens = Lens(case.view, case.projection, size, case.depth_range)
+            focus = frustum_points(case, store.rows).mean(axis=0)
+            point_size = editor.orbit.scale * editor.orbit.pixel_ratio * 0.7
+            self._solids.draw(target, lens, Picture(store.rows, editor.contacts(), NOTHING), focus, point_size)
+
+        return self._painted("frozen", size, (store, store.revision), paint)
+
+    def drawn_rows(self, editor: Editor, size: tuple[int, int]) -> Ints:
+        picture = Picture(editor.store.rows, None, NOTHING)
+        return self._solids.drawn_rows(lens_of(editor.orbit, size), picture, size, editor.orbit.focus)
+
+    def end_frame(self) -> None:
+        """Frees what this frame has not used."""
+        self._canvases.sweep()
+        if self._drew_solids:
+            self._solids.sweep()
+        self._drew_solids = False

@@ -1,0 +1,1 @@
+"""Menus, panels and dialogs, in ImGui."""

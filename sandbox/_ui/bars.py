@@ -1,0 +1,168 @@
+"""The bar of menus and tools at the top, and the status bar at the bottom."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from imgui_bundle import imgui
+
+from .._editor import commands
+from .._editor.palette import DIM_TEXT, TEXT
+from .._editor.state import Tool
+from .._editor.views import Area
+from .._editor.workspace import Workspace
+from .._scene.files.bundled import bundled_scenes
+from .._text import exact
+from .legend import legend_width, paint_legend
+from .theme import BAR, RULE, TYPE_ICONS, icon
+from .widgets import (
+    FIXED,
+    colored,
+    command_button,
+    fitted,
+    key_names,
+    list_row,
+    packed,
+    paint_text,
+    pt,
+    shortcut,
+    tooltip,
+    width_of,
+    window,
+)
+
+MENUS = {
+    "File": "new|open|recent|bundled||save|save as|screenshot||quit",
+    "Edit": "undo|redo||cut|copy|paste|duplicate|delete|select all||hide|lock||separate|pin|copy python",
+    "Add": "box|ball|ray|add sprite|add model",
+    "View": "2d|3d|both||frame|frame all|zoom in|zoom out||front|side|top|corner|orthographic|keep view||"
+    "labels|masks|pick map|freeze",
+    "Help": "help",
+}
+_TOOLS = (
+    {"select": icon("arrow_pointer"), "box": TYPE_ICONS["box"], "ball": TYPE_ICONS["circle"], "ray": TYPE_ICONS["ray"]},
+    {"add sprite": TYPE_ICONS["sprite"], "add model": TYPE_ICONS["model"], "freeze": icon("crosshairs")},
+    {"undo": icon("rotate_left"), "redo": icon("rotate_right")},
+    {"contact snap": icon("magnet"), "grid snap": icon("border_all")},
+)
+_HINTS = {
+    Tool.BOX: "Click to place a box or rectangle, or drag to size it. V goes back to selecting.",
+    Tool.BALL: "Click to place a sphere or circle, or drag to size it. V goes back to selecting.",
+    Tool.RAY: "Drag from the ray's origin to what it aims at. With Shift it ends there.",
+    Tool.FREEZE: "Click in the 3D view to keep that camera and its ray in the scene.",
+}
+_SELECT_HINTS = {
+    2: "Drag a shape to move it. Scroll zooms, right-drag pans. F1 lists the keys.",
+    3: "Drag a shape to move it. Right-drag or Alt-drag orbits. F1 lists the keys.",
+}
+
+
+def _file_entries(workspace: Workspace, title: str, paths: Iterable[tuple[str, Path]]) -> None:
+    entries = list(paths)
+    if imgui.begin_menu(title, bool(entries)):
+        for k, (name, path) in enumerate(entries):
+            clicked, area = list_row(k, width=pt(240))
+            if name == path.name:
+                tooltip(str(path))
+            paint_text(area.x, area.y, fitted(name, area.width))
+            if clicked:
+                imgui.close_current_popup()
+                with workspace.editor.reporting():
+                    workspace.files.open(path)
+        imgui.end_menu()
+
+
+def _menu_entry(workspace: Workspace, name: str) -> None:
+    if not name:
+        imgui.separator()
+    elif name == "recent":
+        _file_entries(workspace, "Open recent", ((path.name, path) for path in workspace.files.recent.paths))
+    elif name == "bundled":
+        _file_entries(workspace, "Open a bundled scene", bundled_scenes().items())
+    else:
+        command = commands.COMMANDS[name]
+        checked = bool(command.checked and command.checked(workspace))
+        if imgui.menu_item(command.label, shortcut(name), checked, command.enabled(workspace))[0]:
+            commands.run(workspace, name)
+
+
+def _divider() -> None:
+    corner = imgui.get_cursor_screen_pos()
+    x, canvas = corner.x + pt(6), imgui.get_window_draw_list()
+    canvas.add_line((x, pt(9)), (x, imgui.get_window_height() - pt(9)), packed(RULE), pt(1))
+    imgui.dummy((pt(12), 1))
+    imgui.same_line()
+
+
+def _grid_step(workspace: Workspace) -> None:
+    steps, dimension = workspace.editor.options.grid_steps, workspace.editor.active.dimension
+
+    def name(step: float) -> str:
+        return (exact(step) if step >= 1 else f"1/{exact(1 / step)}") + (" px" if dimension == 2 else "")
+
+    imgui.set_next_item_width(pt(84))
+    if imgui.begin_combo("##grid", name(steps[dimension]), imgui.ComboFlags_.height_large.value):
+        imgui.push_style_var(imgui.StyleVar_.item_spacing, (pt(6), pt(6)))
+        for power in range(-1, 8) if dimension == 2 else range(-5, 4):
+            if imgui.selectable(name(2.0**power), steps[dimension] == 2.0**power)[0]:
+                steps[dimension] = 2.0**power
+        imgui.pop_style_var()
+        imgui.end_combo()
+    tooltip(f"The {dimension}D grid's step", "[ and ]")
+
+
+def top_bar(workspace: Workspace) -> float:
+    """Returns its height."""
+    height, start = round(pt(37)), round(sum(width_of(title) + pt(18) for title in MENUS) + pt(8))
+    imgui.push_style_var(imgui.StyleVar_.frame_padding, (pt(7), pt(11)))
+    with window("menus", Area(0, 0, start, height), imgui.WindowFlags_.menu_bar.value):
+        imgui.pop_style_var()
+        imgui.begin_menu_bar()
+        imgui.push_style_var(imgui.StyleVar_.item_spacing, (pt(9), pt(6)))
+        for title, entries in MENUS.items():
+            if imgui.begin_menu(title):
+                for name in entries.split("|"):
+                    _menu_entry(workspace, name)
+                imgui.end_menu()
+        imgui.pop_style_var()
+        imgui.end_menu_bar()
+    _toolbar(workspace, Area(start, 0, imgui.get_io().display_size.x - start, height))
+    return height
+
+
+def _toolbar(workspace: Workspace, area: Area) -> None:
+    imgui.push_style_var(imgui.StyleVar_.window_padding, (0, pt(5)))
+    imgui.set_next_window_pos(area[:2])
+    imgui.set_next_window_size(area[2:])
+    with colored(window_bg=BAR):
+        imgui.begin("toolbar", None, FIXED)
+    imgui.pop_style_var()
+    imgui.push_style_var(imgui.StyleVar_.frame_padding, (pt(7), pt(6)))
+    imgui.push_style_var(imgui.StyleVar_.item_spacing, (pt(2), 0))
+    for group in _TOOLS:
+        _divider()
+        for name, glyph in group.items():
+            command_button(workspace, name, glyph, width=pt(30))
+            imgui.same_line()
+    _grid_step(workspace)
+    imgui.same_line()
+    _divider()
+    for name, label in (("2d", "2D"), ("3d", "3D"), ("both", "Both")):
+        command_button(workspace, name, label)
+        imgui.same_line()
+    imgui.dummy((0, 0))
+    imgui.pop_style_var(2)
+    imgui.end()
+
+
+def status_bar(area: Area, message: str, *, quiet: bool = True) -> None:
+    with colored(window_bg=BAR), window("status", area):
+        y, legend_x = area.y + (area.height - imgui.get_text_line_height()) / 2, area.width - legend_width() - pt(12)
+        paint_text(area.x + pt(12), y, fitted(message, legend_x - pt(30)), DIM_TEXT if quiet else TEXT)
+        paint_legend(legend_x, y)
+
+
+def hint(workspace: Workspace) -> str:
+    editor = workspace.editor
+    if workspace.controller.gesture and workspace.controller.gesture.label == "Move":
+        return key_names("Hold Ctrl for the grid, Shift to snap to contact. Escape cancels.")
+    return key_names(_HINTS.get(editor.tool) or _SELECT_HINTS[editor.active.dimension])

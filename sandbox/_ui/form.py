@@ -1,0 +1,145 @@
+"""Labelled fields for exact values. A refused value stays in its field, in red, with the reason under it."""
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any
+
+from imgui_bundle import imgui
+
+from .._editor.palette import AXIS_COLORS, DIM_TEXT, WRONG
+from .._editor.state import Editor
+from .._scene.files import fields
+from .._scene.store import Change
+from .._text import exact
+from .theme import REFUSED
+from .widgets import colored, paragraph, pt, room, text, tooltip, width_of
+
+Changes = Sequence[Change]
+_LABEL_WIDTH = 72  # points
+
+
+class Form:
+    def __init__(self, editor: Editor) -> None:
+        self.editor = editor
+        self._about: Hashable = None
+        self._typed: dict[str, str] = {}
+        self._refused: dict[str, tuple[str, str]] = {}  # the reason, and the value that the field had then
+        self._scrubbed_from = 0.0
+
+    def begin(self, about: Hashable) -> None:
+        """What was typed about one thing must not land on the next."""
+        if about != self._about:
+            self._about, self._typed, self._refused = about, {}, {}
+
+    def label(self, title: str, hint: str = "") -> None:
+        start = imgui.get_cursor_pos_x()
+        imgui.align_text_to_frame_padding()
+        text(title, DIM_TEXT)
+        if hint:
+            tooltip(hint)
+        imgui.same_line(start + pt(_LABEL_WIDTH))
+
+    def field(self, key: str, current: str, accept: Callable[[str], object], width: float = -1, lines: int = 1) -> None:
+        """`accept` gets the text when the field is left, and raises ValueError to refuse it."""
+        if key in self._refused and self._refused[key][1] != current:  # changed from elsewhere since
+            self._forget(key)
+        shown = self._typed.get(key, current)
+        imgui.set_next_item_width(width)
+        with colored(**dict.fromkeys(("frame_bg", "frame_bg_hovered") if key in self._refused else (), REFUSED)):
+            if lines > 1:
+                size = (width, imgui.get_text_line_height() * lines + pt(6))
+                changed, typed = imgui.input_text_multiline(
+                    f"##{key}", shown, size, imgui.InputTextFlags_.word_wrap.value
+                )
+            else:
+                changed, typed = imgui.input_text(f"##{key}", shown, imgui.InputTextFlags_.auto_select_all.value)
+        if changed:
+            self._typed[key] = typed
+        if lines == 1 and not imgui.is_item_active() and width_of(shown) > imgui.get_item_rect_size().x - pt(10):
+            tooltip(shown)
+        if imgui.is_item_deactivated() and imgui.is_key_pressed(imgui.Key.escape):
+            self._forget(key)
+        elif imgui.is_item_deactivated() and key in self._typed:
+            try:
+                accept(self._typed[key])
+                self._forget(key)
+            except (ValueError, TypeError) as error:
+                self._refused[key] = str(error), current
+
+    def _forget(self, key: str) -> None:
+        self._typed.pop(key, None)
+        self._refused.pop(key, None)
+
+    def reasons(self, prefix: str) -> None:
+        for key, (reason, _) in self._refused.items():
+            if key.partition("/")[0] == prefix:
+                paragraph(reason, WRONG)
+
+    def text_row(
+        self, title: str, current: str, accept: Callable[[str], object], hint: str = "", lines: int = 1
+    ) -> None:
+        self.label(title, hint)
+        self.field(title, current, accept, lines=lines)
+        self.reasons(title)
+
+    def numbers(
+        self, title: str, values: Sequence[float], change: Callable[[Any], Changes], step: float, letters: str = "xyz"
+    ) -> None:
+        """A field for each value. Dragging the letter before one changes it by `step` a point."""
+        self.label(title)
+        share = (room() + pt(4)) / len(values)
+        for k, value in enumerate(values):
+
+            def changed_to(number: float, k: int = k) -> Changes:
+                return change(tuple(number if j == k else other for j, other in enumerate(values)))
+
+            def accept(typed: str, changed_to: Callable[[float], Changes] = changed_to) -> None:
+                self.editor.edit(f"Set {title.lower()}", changed_to(fields.number(title.lower(), typed)))
+
+            if k:
+                imgui.same_line(spacing=pt(4))
+            self._scrubber(f"{title}/{k}", letters[k], value, step, changed_to)
+            imgui.same_line(spacing=0)
+            self.field(f"{title}/{k}", exact(value), accept, share - pt(16))
+        self.reasons(title)
+
+    def _scrubber(self, key: str, letter: str, value: float, step: float, change: Callable[[float], Changes]) -> None:
+        corner = imgui.get_cursor_screen_pos()
+        imgui.invisible_button(f"##scrub {key}", (pt(12), imgui.get_frame_height()))
+        color = AXIS_COLORS["xyz".index(letter)] if letter in "xyz" else DIM_TEXT
+        with colored(text=color):
+            imgui.get_window_draw_list().add_text(
+                (corner.x, corner.y + pt(3)), imgui.get_color_u32(imgui.Col_.text), letter
+            )
+        if imgui.is_item_hovered() or imgui.is_item_active():
+            imgui.set_mouse_cursor(imgui.MouseCursor_.resize_ew)
+        if imgui.is_item_activated():
+            self._scrubbed_from = value
+        dragged = round(imgui.get_mouse_drag_delta().x / pt(1))
+        self.live(
+            imgui.is_item_active(),
+            f"Set {key.partition('/')[0].lower()}",
+            lambda: change(self._scrubbed_from + dragged * step),
+        )
+
+    def live(self, changed: bool, label: str, changes: Callable[[], Changes]) -> None:
+        """For the widget just drawn: previews while it is held, and makes one undo step when it is let go."""
+        if imgui.is_item_active() and imgui.is_key_pressed(imgui.Key.escape):
+            self.editor.cancel()
+            imgui.internal.clear_active_id()
+            return
+        if changed:
+            try:
+                self.editor.preview(changes())
+            except ValueError:  # dragged past what is allowed: the last good value stays
+                return
+        if imgui.is_item_deactivated():
+            self.editor.commit(label)
+
+    def choice(self, title: str, options: dict[str, Any], current: Any, change: Callable[[Any], Changes]) -> None:
+        self.label(title)
+        imgui.set_next_item_width(-1)
+        values = list(options.values())
+        picked, index = imgui.combo(f"##{title}", values.index(current), list(options))
+        if picked:
+            with self.editor.reporting():
+                self.editor.edit(f"Set {title.lower()}", change(values[index]))

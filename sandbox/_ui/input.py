@@ -1,0 +1,75 @@
+"""Hands what ImGui's panels did not want to the editor, as plain events and commands."""
+
+from imgui_bundle import imgui
+
+from .._editor import commands
+from .._editor.events import Button, Pointer
+from .._editor.state import Tool
+from .._editor.workspace import Workspace
+
+_BUTTONS = {Button.LEFT: 0, Button.RIGHT: 1, Button.MIDDLE: 2}
+_KEY_NAMES = {"[": "left_bracket", "]": "right_bracket", "=": "equal", "-": "minus"}
+_KEYPAD = {"=": "keypad_add", "-": "keypad_subtract"}
+
+
+def imgui_keys(name: str) -> list[imgui.Key]:
+    if name.isdigit():
+        return [imgui.Key[f"_{name}"], imgui.Key[f"keypad{name}"]]
+    spelled = f"{name.lower()}_arrow" if name in ("Left", "Right", "Up", "Down") else _KEY_NAMES.get(name, name.lower())
+    return [imgui.Key[spelled], *([imgui.Key[_KEYPAD[name]]] if name in _KEYPAD else [])]
+
+
+_WATCHED = {name: imgui_keys(name) for name in {chord.rpartition("+")[2] for chord in commands.BY_KEY}}
+
+
+class Input:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._last: tuple[object, ...] = ()
+
+    def keys(self) -> None:
+        """Before any widget is drawn: a field that Escape closes must still count as having the keyboard."""
+        io, workspace = imgui.get_io(), self._workspace
+        any_popup = imgui.is_popup_open("", imgui.PopupFlags_.any_popup.value)
+        if any_popup and imgui.is_key_pressed(imgui.Key.escape) and not imgui.internal.get_top_most_popup_modal():
+            imgui.internal.close_popup_to_level(0, True)
+        in_a_widget = imgui.is_any_item_active() or io.want_text_input
+        if any_popup or in_a_widget or workspace.files.asking or io.key_alt:
+            return
+        prefix = "Ctrl+" * io.key_ctrl + "Shift+" * io.key_shift
+        for key_name, keys in _WATCHED.items():
+            name = commands.BY_KEY.get(prefix + key_name)
+            if name and any(imgui.is_key_pressed(key, commands.COMMANDS[name].repeats) for key in keys):
+                commands.run(workspace, name)
+
+    def mouse(self) -> None:
+        """After the panels: a field that a click leaves must hand in its value before the click selects."""
+        io, editor, controller = imgui.get_io(), self._workspace.editor, self._workspace.controller
+        over_views = imgui.is_mouse_pos_valid() and not io.want_capture_mouse
+        if not over_views and not (controller.busy and imgui.is_mouse_pos_valid()):
+            if controller.busy and not imgui.is_any_mouse_down():  # the window lost the focus in mid-drag
+                controller.cancel()
+            if controller.pointer:
+                controller.move(None)
+            self._last = ()
+            return
+        space = imgui.is_key_down(imgui.Key.space)
+        pointer = Pointer((io.mouse_pos.x, io.mouse_pos.y), io.key_shift, io.key_ctrl, io.key_alt, space)
+        # What is under a still cursor changes with the scene and the camera too; a drag's result does not.
+        under = (
+            () if controller.busy else (editor.store.revision, editor.active.camera, editor.tool, len(editor.selection))
+        )
+        if (pointer, under) != self._last:
+            controller.move(pointer)
+            self._last = pointer, under
+        for button, index in _BUTTONS.items():
+            if imgui.is_mouse_clicked(index):
+                if editor.notice and not editor.notice.problem:
+                    editor.notice = None
+                controller.press(pointer, button)
+            if imgui.is_mouse_released(index):
+                controller.release(pointer, button)
+        if io.mouse_wheel or io.mouse_wheel_h:
+            controller.scroll(pointer, io.mouse_wheel_h, io.mouse_wheel)
+        if controller.handle and editor.tool is Tool.SELECT:
+            imgui.set_mouse_cursor(imgui.MouseCursor_.hand)

@@ -1,0 +1,65 @@
+"""Paints a sketch on an ImGui draw list."""
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from imgui_bundle import imgui
+
+from .._editor.overlay.label_layout import lay_out
+from .._editor.overlay.sketch import Dot, Path, Sketch
+from .._editor.palette import BACKGROUND, faded
+from .._editor.views import Area
+from .theme import FONT_SIZE
+from .widgets import packed, pt
+
+_DASH, _PERIOD = 5, 9  # points
+_LABEL_SIZE = FONT_SIZE - 1.5
+
+
+def _dashes(points: Any) -> list[list[Any]]:
+    reached = np.concatenate([[0], np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1))])
+    starts = np.arange(0, reached[-1], pt(_PERIOD))
+    stops = np.stack([starts, starts + pt(_DASH)], axis=1)
+    return np.stack([np.interp(stops, reached, points[:, k]) for k in (0, 1)], axis=2).tolist()  # type: ignore[no-any-return]
+
+
+def _clockwise(points: list[Any]) -> list[Any]:
+    """ImGui smooths a filled polygon's edge only for this winding."""
+    area = sum(a[0] * b[1] - b[0] * a[1] for a, b in pairwise([*points, points[0]]))
+    return points if area >= 0 else points[::-1]
+
+
+def paint_mark(canvas: imgui.ImDrawList, mark: Path | Dot) -> None:
+    color = packed(mark.color)
+    if isinstance(mark, Dot):
+        canvas.add_circle_filled(mark.at.tolist(), pt(mark.radius), packed(BACKGROUND) if mark.hollow else color)
+        if mark.hollow:
+            canvas.add_circle(mark.at.tolist(), pt(mark.radius), color, thickness=pt(1.25))
+    elif mark.width == 0:
+        canvas.add_convex_poly_filled(_clockwise(mark.points.tolist()), color)
+    else:
+        for points in _dashes(mark.points) if mark.dashed else [mark.points.tolist()]:
+            canvas.add_polyline(points, color, pt(mark.width), 0)
+
+
+def paint_sketch(canvas: imgui.ImDrawList, sketch: Sketch, taken: list[Area]) -> None:
+    """Labels keep clear of the `taken` areas."""
+    for mark in sketch.marks:
+        paint_mark(canvas, mark)
+
+    def measure(text: str) -> tuple[float, float]:
+        size = imgui.calc_text_size(text)
+        return size.x + pt(8), size.y + pt(3)
+
+    imgui.push_font(None, _LABEL_SIZE)
+    for label, box in lay_out(sketch.labels, sketch.view.area, taken, measure):
+        canvas.add_rect_filled(box[:2], (box.x + box.width, box.y + box.height), packed(faded(BACKGROUND, 0.78)), pt(3))
+        canvas.add_text(
+            imgui.get_font(),
+            imgui.get_font_size(),
+            (box.x + pt(4), box.y + round(pt(1))),
+            packed(label.color),
+            label.text,
+        )
+    imgui.pop_font()

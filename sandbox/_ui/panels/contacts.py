@@ -1,0 +1,63 @@
+"""The list of contacts. A click selects the pair."""
+
+import numpy as np
+from imgui_bundle import imgui
+
+from ..._analysis.report import describe
+from ..._editor.palette import DIM_TEXT, WARNING, Look
+from ..._editor.state import MAX_LIVE_CONTACTS
+from ..._editor.workspace import Workspace
+from ..._render.looks import contact_looks
+from ..._scene.scene import Contact, contacts_of
+from ..._text import brief, quoted
+from ..legend import paint_swatch
+from ..widgets import fitted, list_row, paint_text, pane, paragraph, pt, text, tooltip, visible_rows, width_of
+
+
+def _measure(contact: Contact, look: Look) -> str:
+    if look is Look.TOUCHING:
+        return "touch, a hit" if contact.hit else "touch, no hit"
+    if look is Look.CONTAINED:
+        return "contained"
+    return f"depth {brief(contact.depth)}" if contact.depth is not None else f"{contact.pixels:,} px"
+
+
+def contacts_pane(workspace: Workspace) -> None:
+    editor = workspace.editor
+    table = editor.contacts()
+    text("Contacts")
+    if table is None:
+        paragraph(
+            f"Not listed: more than {MAX_LIVE_CONTACTS:,} pairs meet. Spread the shapes out, or set masks.", WARNING
+        )
+        return
+    imgui.same_line()
+    text(f"{len(table):,}", DIM_TEXT)
+    selected = editor.selection.tolist() if len(editor.selection) <= 2 else []
+
+    def in_order() -> object:
+        """One selected shape has its contacts first, so that they stay in sight while it is dragged."""
+        mine = (table.a == selected[0]) | (table.b == selected[0])
+        return np.concatenate([np.flatnonzero(mine), np.flatnonzero(~mine)])
+
+    order = workspace.focus.remembered(("order", *selected), in_order) if len(selected) == 1 else range(len(table))
+    with pane("pairs"):
+        if not len(table):
+            text("Nothing touches.", DIM_TEXT)
+        for k in visible_rows(len(table)):
+            row = table.take([order[k]])
+            pair, [contact], look = (
+                [int(row.a[0]), int(row.b[0])],
+                contacts_of(editor.store, row),
+                Look(contact_looks(row)[0]),
+            )
+            clicked, area = list_row(k, chosen=bool(selected) and set(selected) <= set(pair))
+            tooltip(f"{quoted(contact.a)} and {quoted(contact.b)}: {describe(contact)}")
+            measure = _measure(contact, look)
+            paint_swatch(area.x + pt(2), area.y, look)
+            paint_text(
+                area.x + pt(24), area.y, fitted(f"{contact.a}  ·  {contact.b}", area.width - width_of(measure) - pt(36))
+            )
+            paint_text(area.x + area.width - width_of(measure) - pt(4), area.y, measure, DIM_TEXT)
+            if clicked:
+                editor.select(pair)

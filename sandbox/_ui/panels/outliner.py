@@ -1,0 +1,123 @@
+"""The list of shapes: select, filter, rename, hide and lock."""
+
+from typing import Any
+
+import numpy as np
+from imgui_bundle import imgui
+
+from ..._editor import actions, commands
+from ..._editor.palette import DIM_TEXT, LOOK_COLORS, TEXT, WARNING, Look, faded
+from ..._editor.workspace import Workspace
+from ..._render.looks import item_looks
+from ..._scene.item import Item, Missing, type_name
+from ..theme import TYPE_ICONS, icon
+from ..widgets import (
+    double_clicked,
+    fitted,
+    list_row,
+    paint_text,
+    pane,
+    paragraph,
+    pt,
+    shortcut,
+    text,
+    tooltip,
+    visible_rows,
+)
+
+_FLAGS = (("hidden", "eye", "eye_slash", "hide"), ("locked", "lock_open", "lock", "lock"))
+
+
+class Outliner:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self._editor = workspace, workspace.editor
+        self._filter = ""
+        self._matches: tuple[Any, Any] = (None, None)
+        self._renaming: int | None = None
+        self._new_name, self._rename_is_new = "", False
+        self._followed = b""
+
+    def _rows(self) -> Any:
+        store = self._editor.store
+        if self._matches[0] != (key := (store, store.naming, self._filter)):
+            wanted = self._filter.casefold()
+            found = np.flatnonzero([wanted in name.casefold() for name in store.rows.name]) if wanted else None
+            self._matches = key, np.arange(len(store)) if found is None else found
+        return self._matches[1]
+
+    def draw(self) -> None:
+        editor, rows = self._editor, self._rows()
+        imgui.align_text_to_frame_padding()
+        text("Shapes")
+        imgui.same_line()
+        text(f"{len(rows):,} of {len(editor.store):,}" if self._filter else f"{len(rows):,}", DIM_TEXT)
+        imgui.same_line(imgui.get_window_width() - pt(130))
+        imgui.set_next_item_width(-1)
+        self._filter = imgui.input_text_with_hint("##filter", f"{icon('magnifying_glass')}  Filter", self._filter)[1]
+        with pane("rows"):
+            if not len(editor.store):
+                paragraph("Press B or S, then click in a view.", DIM_TEXT)
+            self._follow_selection(rows)
+            looks = self._workspace.focus.remembered("looks", lambda: item_looks(editor.store.rows, editor.contacts()))
+            for k in visible_rows(len(rows)):
+                self._row(editor.store.rows.item(rows[k]), Look(looks[rows[k]]), rows)
+
+    def _follow_selection(self, rows: Any) -> None:
+        selection = self._editor.selection
+        before, self._followed = self._followed, selection[-1:].tobytes()
+        if self._followed and self._followed != before and not imgui.is_window_hovered():
+            line = imgui.get_text_line_height_with_spacing()
+            y = float(np.searchsorted(rows, self._editor.store.rows_of(selection[-1]))) * line
+            if not 0 <= y - imgui.get_scroll_y() <= imgui.get_window_height() - line:
+                imgui.set_scroll_y(y - (imgui.get_window_height() - line) / 2)
+
+    def _row(self, item: Item, look: Look, rows: Any) -> None:
+        editor = self._editor
+        if self._renaming == item.id:
+            self._rename_field(item)
+            return
+        clicked, area = list_row(item.id, chosen=item.id in editor.selection)
+        hovered = imgui.is_item_hovered(imgui.HoveredFlags_.allow_when_overlapped_by_item.value)
+        if double_clicked():
+            self._renaming, self._new_name, self._rename_is_new = item.id, item.name, True
+        elif clicked:
+            self._choose(item.id, rows)
+        if isinstance(item.body, Missing):
+            paint_text(area.x + pt(2), area.y, icon("triangle_exclamation"), WARNING)
+        else:
+            paint_text(area.x + pt(2), area.y, TYPE_ICONS[type_name(item.body)], LOOK_COLORS[look])
+        paint_text(area.x + pt(24), area.y, fitted(item.name, area.width - pt(74)), DIM_TEXT if item.hidden else TEXT)
+        for k, (column, off, on, command) in enumerate(_FLAGS):
+            x, raised = area.width - pt(44 - 22 * k), getattr(item, column)
+            imgui.same_line(x)
+            if imgui.invisible_button(f"{column} {item.id}", (pt(20), area.height)):
+                actions.toggle_flag(editor, editor.store.rows.take([editor.store.rows_of(item.id)]), column)
+            tooltip(commands.COMMANDS[command].label, shortcut(command))
+            color = TEXT if raised or imgui.is_item_hovered() else faded(DIM_TEXT, 0.9 if hovered else 0.35)
+            paint_text(area.x + x + pt(2), area.y, icon(on if raised else off), color)
+
+    def _choose(self, item_id: int, rows: Any) -> None:
+        editor, io = self._editor, imgui.get_io()
+        selected = editor.selection.tolist()
+        if io.key_ctrl:
+            editor.select([i for i in selected if i != item_id] if item_id in selected else [*selected, item_id])
+        elif io.key_shift and selected:
+            ids = editor.store.rows.id[rows]
+            span = ids[(ids >= min(selected[0], item_id)) & (ids <= max(selected[0], item_id))]
+            editor.select(span if selected[0] <= item_id else span[::-1])
+        else:
+            editor.select([item_id])
+
+    def _rename_field(self, item: Item) -> None:
+        if self._rename_is_new:
+            imgui.set_keyboard_focus_here()
+        imgui.set_next_item_width(-1)
+        imgui.push_style_var(imgui.StyleVar_.frame_padding, (pt(24), 0))
+        self._new_name = imgui.input_text("##rename", self._new_name, imgui.InputTextFlags_.auto_select_all.value)[1]
+        imgui.pop_style_var()
+        if imgui.is_item_active():
+            self._rename_is_new = False
+        elif not self._rename_is_new:
+            self._renaming = None
+            with self._editor.reporting():
+                actions.rename(self._editor, item, self._new_name)

@@ -1,0 +1,79 @@
+"""Each stage from a click to a hit: for the cursor, and for a frozen click."""
+
+import json
+import math
+
+from imgui_bundle import imgui
+
+from ..._analysis.pick_diagnosis import diagnose, stage_lines
+from ..._editor import actions
+from ..._editor.palette import DIM_TEXT, GOOD, TEXT, WRONG
+from ..._editor.workspace import Workspace
+from ..._geometry.answers import Vector
+from ..._geometry.ray import Ray
+from ..._scene.casting import nearest_hit
+from ..._scene.files.pick_json import case_json
+from ..._scene.pick_case import PickCase
+from ..._text import brief, brief_vector, quoted
+from ..widgets import command_button, paragraph, pt, section, text, tooltip
+
+_STAGE_WIDTH = 88  # points
+
+
+class PickingPane:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self._editor = workspace, workspace.editor
+        self._last: Vector | None = None  # kept when the cursor leaves the view to come and read it
+
+    def draw(self) -> None:
+        workspace, editor = self._workspace, self._editor
+        command_button(workspace, "freeze", flat=False)
+        imgui.same_line()
+        command_button(workspace, "pick map", flat=False)
+        if (case := editor.store.settings.frozen) and section("The frozen click"):
+            self._frozen(case)
+        if not section("Under the cursor"):
+            return
+        pointer = workspace.controller.pointer
+        if pointer and workspace.controller.view_at(pointer.at) is editor.orbit:
+            self._last = pointer.at
+        if self._last is None or 3 not in editor.shown:
+            paragraph("Move the cursor over the 3D view to follow it from pixel to hit.", DIM_TEXT)
+            return
+        try:
+            self._stages(actions.click_case(editor, self._last))
+        except ValueError as error:  # the camera is past the limit on coordinates
+            paragraph(str(error), WRONG)
+
+    def _frozen(self, case: PickCase) -> None:
+        if case.user_origin:
+            diagnosis = self._workspace.focus.remembered("diagnosis", lambda: diagnose(case))
+            for k, line in enumerate(diagnosis.verdict()):
+                paragraph(line.strip(), TEXT if k else GOOD if diagnosis.correct else WRONG)
+            imgui.dummy((0, pt(2)))
+        self._stages(case)
+        if case.user_origin:
+            self._stage("your ray hits", self._outcome(Ray(case.user_origin, case.user_direction)))
+        if imgui.button("Copy as a pick case"):
+            self._editor.clipboard.write(json.dumps(case_json(case)))
+            self._editor.say("Copied the pick case")
+        tooltip("The JSON that `sandbox pick` reads")
+
+    def _stages(self, case: PickCase) -> None:
+        for name, value in stage_lines(case):
+            self._stage(name, value)
+        self._stage("hit", self._outcome(case.ray()))
+
+    def _outcome(self, ray: Ray) -> str:
+        rows = self._editor.store.rows
+        hit = self._workspace.focus.remembered(ray, lambda: nearest_hit(rows, ray, math.inf, ~rows.hidden))
+        return f"{quoted(hit.name)} at {brief(hit.distance)}, point {brief_vector(hit.point)}" if hit else "nothing"
+
+    @staticmethod
+    def _stage(name: str, value: str) -> None:
+        text(name, DIM_TEXT)
+        imgui.same_line(pt(_STAGE_WIDTH))
+        imgui.begin_group()
+        for line in value.replace(" along", "\nalong").replace(", point", "\npoint").split("\n"):
+            paragraph(line)
+        imgui.end_group()

@@ -1,0 +1,133 @@
+"""The explanation of the selection, live."""
+
+from typing import Any
+
+from imgui_bundle import imgui
+
+from ..._editor import actions
+from ..._editor.focus import Subject
+from ..._editor.palette import (
+    AXIS_COLORS,
+    DIM_TEXT,
+    LOOK_COLORS,
+    MEASURE,
+    SHAPE_FILL,
+    TEXT,
+    WARNING,
+    Color,
+    Look,
+    faded,
+)
+from ..._editor.workspace import Workspace
+from ..._geometry.ray import Ray
+from ..._scene.item import Item
+from ..._text import brief, counted
+from ..theme import FIELD, icon
+from ..widgets import command_button, fitted, list_row, packed, paint_text, paragraph, pt, room, section, text, width_of
+
+_STATE_LOOKS = {"apart": Look.APART, "touching": Look.TOUCHING, "overlapping": Look.OVERLAPPING}
+_FIRST, _SECOND = TEXT, SHAPE_FILL
+_NOTE_WIDTH = 92  # points
+Bar = tuple[float, float, Color]
+
+
+def _bar_row(letter: str, scale: tuple[float, float], bars: list[Bar], band: Bar | None, note: str, ink: Color) -> None:
+    """Intervals on one number line, with a band behind them for their common part or their gap."""
+    corner, canvas, height = imgui.get_cursor_screen_pos(), imgui.get_window_draw_list(), pt(16)
+    left, width = corner.x + pt(14), room() - pt(14 + _NOTE_WIDTH)
+
+    def paint(bar: Bar, top: float, bottom: float) -> None:
+        start, end = (left + width * min(max((v - scale[0]) / ((scale[1] - scale[0]) or 1), 0), 1) for v in bar[:2])
+        canvas.add_rect_filled((start - pt(0.5), corner.y + top), (end + pt(0.5), corner.y + bottom), packed(bar[2]))
+
+    paint_text(corner.x, corner.y, letter, AXIS_COLORS["xyz".index(letter)] if letter in "xyz" else DIM_TEXT)
+    canvas.add_rect_filled((left - pt(2), corner.y), (left + width + pt(2), corner.y + height), packed(FIELD), pt(2))
+    if band:
+        paint(band, 0, height)
+    for k, bar in enumerate(bars):
+        middle = height * (k + 0.5) / len(bars) + pt(1 - 2 * k) * (len(bars) - 1)
+        paint(bar, middle - pt(2), middle + pt(2))
+    paint_text(left + width + pt(8), corner.y, fitted(note, pt(_NOTE_WIDTH - 8)), ink)
+    imgui.dummy((room(), height))
+
+
+def _axis_bars(subject: Subject) -> None:
+    share = room() / 2 - pt(20)
+    for k, (item, color) in enumerate(((subject.a, _FIRST), (subject.b, _SECOND))):
+        if k:
+            imgui.same_line(spacing=pt(14))
+        text(f"{icon('minus')} {fitted(item.name, share)}", color)
+    for axis in subject.why.values["axes"]:
+        (a_lo, a_hi), (b_lo, b_hi), depth = axis["a"], axis["b"], axis["depth"]
+        ink = MEASURE if depth < 0 else LOOK_COLORS[Look.OVERLAPPING if depth else Look.TOUCHING]
+        start, end = sorted((max(a_lo, b_lo), min(a_hi, b_hi)))
+        note = f"{'depth' if depth > 0 else 'gap'} {brief(abs(depth))}" if depth else "touching"
+        bars = [(a_lo, a_hi, _FIRST), (b_lo, b_hi, _SECOND)]
+        _bar_row(axis["axis"], (min(a_lo, b_lo), max(a_hi, b_hi)), bars, (start, end, faded(ink, 0.55)), note, ink)
+    if "squared_distance" in subject.why.values:
+        paragraph("The bars are the bounds; for a round shape the distance decides:", DIM_TEXT)
+
+
+def _slab_bars(values: dict[str, Any]) -> None:
+    ends = [0.0, *(slab[end] for slab in values["slabs"] for end in ("enter", "leave") if slab[end] is not None)]
+    margin = (max(ends) - min(ends)) * 0.06 or 1
+    scale = min(ends) - margin, max(ends) + margin
+    common = values.get("enter") is not None and values.get("leave") is not None and values["miss"] != "disjoint"
+    band = (values["enter"], values["leave"], faded(LOOK_COLORS[Look.OVERLAPPING], 0.55)) if common else None
+    for k, slab in enumerate(values["slabs"]):
+        endless = slab["enter"] is None or slab["leave"] is None
+        bars = [] if slab["never"] else [(*(scale if endless else (slab["enter"], slab["leave"])), AXIS_COLORS[k])]
+        note = "never" if slab["never"] else "always" if endless else f"{slab['enter']:.4g} to {slab['leave']:.4g}"
+        _bar_row(slab["axis"], scale, bars, band, note, DIM_TEXT)
+    reach = (0.0, values["max_distance"] if values["max_distance"] is not None else scale[1], TEXT)
+    _bar_row("t", scale, [reach], band, "the ray", DIM_TEXT)
+
+
+def _hit_list(workspace: Workspace, ray: Item) -> None:
+    crossings = workspace.focus.crossings(ray)
+    if not section(f"{counted(crossings.total, 'hit')}, nearest first###hits"):
+        return
+    for k, (item, hit, stretches) in enumerate(crossings.nearest):
+        clicked, area = list_row(f"hit {k}")
+        note = f"in {brief(hit.distance)}" + (f", out {brief(stretches[-1][1])}" if stretches else "")
+        paint_text(
+            area.x + pt(4), area.y, fitted(item.name, area.width - width_of(note) - pt(16)), DIM_TEXT if k else TEXT
+        )
+        paint_text(area.x + area.width - width_of(note) - pt(4), area.y, note, DIM_TEXT)
+        if clicked:
+            workspace.editor.select([ray.id, item.id])
+    if crossings.total > len(crossings.nearest):
+        text(f"and {crossings.total - len(crossings.nearest):,} more", DIM_TEXT)
+
+
+def why_pane(workspace: Workspace) -> None:
+    editor, subject = workspace.editor, workspace.focus.subject()
+    if (item := editor.only_selected()) and isinstance(item.body, Ray):
+        _hit_list(workspace, item)
+    if len(editor.selection):
+        imgui.separator()
+    if isinstance(subject, str):
+        paragraph(subject, DIM_TEXT)
+        return
+    why = subject.why
+    paragraph(
+        why._verdict, TEXT if why.state == "apart" or why.values["filtered"] else LOOK_COLORS[_STATE_LOOKS[why.state]]
+    )
+    if "slabs" in why.values:
+        _slab_bars(why.values)
+    elif "axes" in why.values:
+        _axis_bars(subject)
+    for step in why._steps:
+        paragraph(step, faded(TEXT, 0.85))
+    for caution in why._cautions:
+        paragraph(caution, WARNING)
+    imgui.dummy((0, pt(2)))
+    command_button(workspace, "separate", flat=False)
+    imgui.same_line()
+    pinned = actions.expectation_on(editor.store.settings, subject.a.name, subject.b.name)
+    label = "Pin" if pinned is None else "Pinned" if pinned.hit == why.hit else "Pin again"
+    command_button(workspace, "pin", f"{icon('thumbtack')} {label}", flat=False)
+    imgui.same_line()
+    command_button(workspace, "copy python", flat=False)
+    if pinned and pinned.hit != why.hit:
+        paragraph(f"The scene expects {'a hit' if pinned.hit else 'no hit'} here: `sandbox check` would fail.", WARNING)

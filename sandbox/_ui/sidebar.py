@@ -1,0 +1,95 @@
+"""The sidebar: the list of shapes, the list of contacts, and the tabs below them."""
+
+from functools import partial
+
+from imgui_bundle import imgui
+
+from .._editor.palette import ACCENT
+from .._editor.state import Tool
+from .._editor.views import Area
+from .._editor.workspace import Workspace
+from .backend import Backend
+from .form import Form
+from .panels.contacts import contacts_pane
+from .panels.inspector import Inspector
+from .panels.outliner import Outliner
+from .panels.picking import PickingPane
+from .panels.scene_settings import scene_pane
+from .panels.why import why_pane
+from .theme import RULE
+from .widgets import packed, pane, pt, room, window
+
+_WIDTH = (300, 344, 640)  # points: least, at first, most
+_LEAST_PANE = 52  # points
+
+
+def _splitter(name: str, size: tuple[float, float], *, upright: bool) -> float:
+    """Returns how far it was dragged in this frame."""
+    corner = imgui.get_cursor_screen_pos()
+    imgui.invisible_button(name, size)
+    lit = imgui.is_item_hovered() or imgui.is_item_active()
+    if lit:
+        imgui.set_mouse_cursor(imgui.MouseCursor_.resize_ew if upright else imgui.MouseCursor_.resize_ns)
+    start = (corner.x, corner.y) if upright else (corner.x, corner.y + size[1] // 2)
+    end = (start[0] + pt(1), start[1] + size[1]) if upright else (start[0] + size[0], start[1] + pt(1))
+    imgui.get_window_draw_list().add_rect_filled(start, end, packed(ACCENT if lit else RULE))
+    delta = imgui.get_io().mouse_delta
+    return (delta.x if upright else delta.y) if imgui.is_item_active() else 0.0
+
+
+class Sidebar:
+    def __init__(self, workspace: Workspace, backend: Backend) -> None:
+        self._workspace = workspace
+        self._points = float(_WIDTH[1])
+        self._shares = [0.2, 0.15]  # of the height, for the two lists
+        self._outliner = Outliner(workspace)
+        self._inspector, self._picking = Inspector(workspace, backend), PickingPane(workspace)
+        self._scene_form = Form(workspace.editor)
+        self._seen: tuple[object, bytes] = (None, b"")
+
+    def width(self, available: float) -> float:
+        return round(min(pt(self._points), max(available * 0.45, pt(_WIDTH[0]) * 0.8)))
+
+    def draw(self, area: Area) -> None:
+        workspace = self._workspace
+        with window("sidebar", area):
+            start = imgui.get_cursor_screen_pos()
+            imgui.push_clip_rect(area[:2], (area.x + area.width, area.y + area.height), False)
+            imgui.set_cursor_screen_pos(area[:2])
+            dragged = _splitter("##width", (pt(5), area.height), upright=True)
+            imgui.pop_clip_rect()
+            self._points = min(max(self._points - dragged / pt(1), _WIDTH[0]), _WIDTH[2])
+            imgui.set_cursor_screen_pos(start)
+            for k, draw in enumerate((self._outliner.draw, partial(contacts_pane, workspace))):
+                with pane(f"list {k}", round(self._shares[k] * area.height)):
+                    draw()
+                share = self._shares[k] + _splitter(f"##split {k}", (room(), pt(5)), upright=False) / area.height
+                self._shares[k] = min(max(share, pt(_LEAST_PANE) / area.height), 0.8 - self._shares[1 - k])
+            self._tabs()
+
+    def _wanted_tab(self) -> str | None:
+        """The tab follows what the user has just done."""
+        editor = self._workspace.editor
+        before, self._seen = self._seen, (editor.store.settings.frozen, editor.selection.tobytes())
+        if editor.tool is Tool.FREEZE or (self._seen[0] and self._seen[0] != before[0]):
+            return "Picking"
+        return "Selection" if self._seen[1] and self._seen[1] != before[1] else None
+
+    def _tabs(self) -> None:
+        def selection() -> None:
+            self._inspector.draw()
+            why_pane(self._workspace)
+
+        tabs = {
+            "Selection": selection,
+            "Scene": lambda: scene_pane(self._workspace, self._scene_form),
+            "Picking": self._picking.draw,
+        }
+        wanted = self._wanted_tab()
+        if imgui.begin_tab_bar("tabs", imgui.TabBarFlags_.draw_selected_overline.value):
+            for title, draw in tabs.items():
+                if imgui.begin_tab_item(title, None, imgui.TabItemFlags_.set_selected.value * (title == wanted))[0]:
+                    with pane(title):
+                        draw()
+                    imgui.end_tab_item()
+            imgui.end_tab_bar()

@@ -1,0 +1,158 @@
+"""Small pieces that every panel uses. Users' text is only ever painted, never made an ImGui label or format."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+
+from imgui_bundle import ImVec4, imgui
+
+from .._editor import commands
+from .._editor.palette import DIM_TEXT, TEXT, Color
+from .._editor.views import Area
+from .._editor.workspace import Workspace
+from .._text import printable
+from .theme import CHOSEN
+
+FIXED = (
+    imgui.WindowFlags_.no_decoration.value
+    | imgui.WindowFlags_.no_move.value
+    | imgui.WindowFlags_.no_scroll_with_mouse.value
+    | imgui.WindowFlags_.no_focus_on_appearing.value
+)
+
+
+def pt(points: float) -> float:
+    """Points to window units."""
+    return points * imgui.get_style().font_scale_dpi
+
+
+@lru_cache(maxsize=512)
+def packed(color: Color) -> int:
+    return imgui.color_convert_float4_to_u32(ImVec4(*color))
+
+
+def width_of(text: str) -> float:
+    return imgui.calc_text_size(text).x
+
+
+def room() -> float:
+    return imgui.get_content_region_avail().x
+
+
+def fitted(text: str, width: float) -> str:
+    """One line, cut short with dots where it is too wide."""
+    text = printable(text[:400])
+    if (full := width_of(text)) <= width:
+        return text
+    keep = int(len(text) * width / full)
+    while keep > 0 and width_of(text[:keep] + "…") > width:
+        keep -= 1
+    return text[: max(keep, 0)] + "…"
+
+
+@contextmanager
+def colored(**colors: Color) -> Iterator[None]:
+    for name, color in colors.items():
+        imgui.push_style_color(imgui.Col_[name], packed(color))
+    try:
+        yield
+    finally:
+        imgui.pop_style_color(len(colors))
+
+
+def text(content: str, color: Color = TEXT) -> None:
+    with colored(text=color):
+        imgui.text_unformatted(printable(content))
+
+
+def paragraph(content: str, color: Color = TEXT, width: float = 0) -> None:
+    imgui.push_text_wrap_pos(width and imgui.get_cursor_pos_x() + width)
+    text(content, color)
+    imgui.pop_text_wrap_pos()
+
+
+def paint_text(x: float, y: float, content: str, color: Color = TEXT) -> None:
+    imgui.get_window_draw_list().add_text((round(x), round(y)), packed(color), content)
+
+
+def tooltip(content: str, keys: str = "") -> None:
+    if imgui.begin_item_tooltip():
+        paragraph(content, width=pt(340))
+        if keys:
+            imgui.same_line(spacing=pt(14))
+            text(keys, DIM_TEXT)
+        imgui.end_tooltip()
+
+
+def key_names(keys: str) -> str:
+    return keys.replace("Ctrl", "Cmd").replace("Alt", "Option") if sys.platform == "darwin" else keys
+
+
+def shortcut(name: str) -> str:
+    return key_names(next(iter(commands.COMMANDS[name].keys), ""))
+
+
+def flat_button(label: str, *, chosen: bool = False, width: float = 0, color: Color = TEXT) -> bool:
+    """A button that shows its face only while it is hovered or chosen."""
+    with colored(
+        button=CHOSEN if chosen else (0, 0, 0, 0), text=color, **({"button_hovered": CHOSEN} if chosen else {})
+    ):
+        return imgui.button(label, (width, 0))
+
+
+def command_button(workspace: Workspace, name: str, label: str = "", *, flat: bool = True, width: float = 0) -> None:
+    command = commands.COMMANDS[name]
+    imgui.begin_disabled(not command.enabled(workspace))
+    label = f"{label or command.label}###{name}"
+    chosen = bool(command.checked and command.checked(workspace))
+    pressed = flat_button(label, chosen=chosen, width=width) if flat else imgui.button(label)
+    imgui.end_disabled()
+    tooltip(command.label.removesuffix("..."), shortcut(name))
+    if pressed:
+        commands.run(workspace, name)
+
+
+def list_row(key: int | str, *, chosen: bool = False, width: float = 0) -> tuple[bool, Area]:
+    """A clickable row for the caller to paint on. Returns whether it was clicked, and where it is."""
+    corner, height = imgui.get_cursor_screen_pos(), imgui.get_text_line_height()
+    area = Area(corner.x, corner.y, width or room(), height)
+    flags = imgui.SelectableFlags_.allow_overlap.value | imgui.SelectableFlags_.no_auto_close_popups.value
+    return imgui.selectable(f"##{key}", chosen, flags, (width, height))[0], area
+
+
+def visible_rows(count: int) -> Iterator[int]:
+    """The rows of a long list that are in view."""
+    clipper = imgui.ListClipper()
+    clipper.begin(count)
+    while clipper.step():
+        yield from range(clipper.display_start, clipper.display_end)
+
+
+def double_clicked() -> bool:
+    return imgui.is_item_hovered() and imgui.is_mouse_double_clicked(imgui.MouseButton_.left)
+
+
+def section(title: str, *, opened: bool = True) -> bool:
+    with colored(header=(0, 0, 0, 0), text=DIM_TEXT):
+        return imgui.collapsing_header(title, imgui.TreeNodeFlags_.default_open.value if opened else 0)
+
+
+@contextmanager
+def window(name: str, area: Area, flags: int = 0) -> Iterator[None]:
+    imgui.set_next_window_pos(area[:2])
+    imgui.set_next_window_size(area[2:])
+    imgui.begin(name, None, FIXED | imgui.WindowFlags_.no_bring_to_front_on_focus.value | flags)
+    try:
+        yield
+    finally:
+        imgui.end()
+
+
+@contextmanager
+def pane(name: str, height: float = 0, flags: int = 0) -> Iterator[None]:
+    imgui.begin_child(name, (0, height), flags)
+    try:
+        yield
+    finally:
+        imgui.end_child()

@@ -1,0 +1,98 @@
+"""One ImGui context that draws the whole window, or only its views, into any framebuffer."""
+
+import moderngl
+from imgui_bundle import ImVec2, imgui
+
+from .._editor.views import Area
+from .._editor.workspace import Workspace
+from .._render.gpu import Owner
+from .._render.renderer import Renderer
+from . import bars
+from .backend import Backend
+from .dialogs import Dialogs, problem_banner
+from .input import Input
+from .pick_map_window import PickMapWindow
+from .sidebar import Sidebar
+from .theme import apply_theme, load_fonts
+from .viewport import Viewport
+from .widgets import pt
+
+_STATUS_HEIGHT = 26  # points
+
+
+class Workbench(Owner):
+    def __init__(self, ctx: moderngl.Context, workspace: Workspace) -> None:
+        super().__init__(ctx)
+        self.workspace = workspace
+        self._outer_context = imgui.get_current_context()  # a caller of render() may have an ImGui of their own
+        self._context = imgui.create_context()
+        imgui.set_current_context(self._context)
+        io = imgui.get_io()
+        io.set_ini_filename("")
+        io.config_input_text_cursor_blink = False  # blinking would keep an idle window drawing
+        load_fonts()
+        self._scale = 0.0
+        self._renderer, self._backend = self.own(Renderer(ctx)), self.own(Backend(ctx))
+        self._viewport = Viewport(workspace, self._renderer, self._backend)
+        self._pick_map = PickMapWindow(workspace, self._renderer, self._backend)
+        self._sidebar, self._input = Sidebar(workspace, self._backend), Input(workspace)
+        self._dialogs = Dialogs(workspace.editor, workspace.files)
+
+    def frame(
+        self,
+        framebuffer: moderngl.Framebuffer,
+        size: tuple[int, int],
+        *,
+        pixel_ratio: float = 1.0,
+        scale: float = 1.0,
+        seconds: float = 1 / 60,
+        panels: bool = True,
+    ) -> None:
+        """`size` is in pixels, `pixel_ratio` pixels a window unit, and `scale` window units a point."""
+        io = imgui.get_io()
+        io.display_size = ImVec2(size[0] / pixel_ratio, size[1] / pixel_ratio)
+        io.display_framebuffer_scale = ImVec2(pixel_ratio, pixel_ratio)
+        io.delta_time = max(seconds, 1e-6)
+        if scale != self._scale:
+            apply_theme(scale)
+            self._scale = scale
+        imgui.new_frame()
+        try:
+            if panels:
+                self._draw_editor(Area(0, 0, *io.display_size))
+            else:
+                self._draw_picture(Area(0, 0, *io.display_size))
+        finally:
+            imgui.render()
+        self._backend.draw(framebuffer, size)
+        self._renderer.end_frame()
+
+    def _draw_picture(self, whole: Area) -> None:
+        status = round(pt(_STATUS_HEIGHT)) if whole.height >= pt(160) and whole.width >= pt(400) else 0
+        self._viewport.lay_out(whole._replace(height=whole.height - status), described=status > 0)
+        self._viewport.paint(controls=False)
+        if status:
+            title = self.workspace.editor.store.settings.title
+            bars.status_bar(Area(0, whole.height - status, whole.width, status), title, quiet=False)
+
+    def _draw_editor(self, whole: Area) -> None:
+        workspace, editor = self.workspace, self.workspace.editor
+        self._input.keys()
+        top, status = bars.top_bar(workspace), round(pt(_STATUS_HEIGHT))
+        side, height = self._sidebar.width(whole.width), max(whole.height - top - status, 1)
+        views = Area(0, top, max(whole.width - side, 2), height)
+        self._viewport.lay_out(views)
+        self._sidebar.draw(Area(whole.width - side, top, side, height))
+        self._input.mouse()
+        self._viewport.paint(controls=True)
+        said = editor.notice.text if editor.notice and not editor.notice.problem else ""
+        bars.status_bar(Area(0, top + height, whole.width, status), said or bars.hint(workspace), quiet=not said)
+        self._pick_map.draw(views)
+        problem_banner(editor, views)
+        self._dialogs.draw()
+
+    def release(self) -> None:
+        super().release()
+        imgui.destroy_context(self._context)
+        if self._outer_context:
+            imgui.set_current_context(self._outer_context)

@@ -1,0 +1,25 @@
+// Colours leave every shader premultiplied, and blend as ONE, ONE_MINUS_SRC_ALPHA.
+uniform vec2 target_size;  // pixels
+uniform float point_size;  // pixels a point: line widths are in points
+
+const float DASHED = 1.0;
+const float HATCHED = 2.0;
+
+vec4 premultiplied(vec4 color) { return vec4(color.rgb * color.a, color.a); }
+vec4 over(vec4 top, vec4 bottom) { return top + bottom * (1.0 - top.a); }
+
+// How much of a pixel lies where a signed distance, in pixels, is negative.
+float covered(float distance) { return clamp(0.5 - distance, 0.0, 1.0); }
+
+float dashes(float along, float pattern) {
+    float period = 10.0 * point_size;
+    return pattern == DASHED ? covered((abs(fract(along / period) - 0.5) - 0.33) * period) : 1.0;
+}
+
+float hatching(float pattern) {
+    float period = 9.0 * point_size;
+    float across = (abs(fract((gl_FragCoord.x - gl_FragCoord.y) / period) - 0.5) - 0.16) * period * 0.707;
+    return pattern == HATCHED ? covered(across) : 0.0;
+}
+
+vec2 pixel_from_top() { return vec2(gl_FragCoord.x, target_size.y - gl_FragCoord.y); }

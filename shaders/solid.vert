@@ -1,0 +1,47 @@
+#version 330
+// A quad around a box as the camera sees it. The fragment shader casts rays to find the real outline.
+uniform mat4 to_clip;
+uniform vec2 target_size;
+uniform float point_size;
+in vec3 in_lo;
+in vec3 in_hi;
+in vec4 in_ball_a;
+in vec4 in_ball_b;
+in vec4 in_fill;
+in vec4 in_line;
+in vec3 in_style;
+out vec2 v_ndc;
+flat out vec3 v_lo;
+flat out vec3 v_hi;
+flat out vec4 v_ball_a;
+flat out vec4 v_ball_b;
+flat out vec4 v_fill;
+flat out vec4 v_line;
+flat out vec3 v_style;
+
+void main() {
+    v_lo = in_lo;
+    v_hi = in_hi;
+    v_ball_a = in_ball_a;
+    v_ball_b = in_ball_b;
+    v_fill = in_fill;
+    v_line = in_line;
+    v_style = in_style;
+
+    vec2 low = vec2(1e30);
+    vec2 high = vec2(-1e30);
+    int behind = 0;
+    for (int k = 0; k < 8; k++) {
+        vec4 clip = to_clip * vec4(mix(in_lo, in_hi, bvec3(k & 1, k & 2, k & 4)), 1.0);
+        behind += int(clip.w <= 0.0);
+        low = min(low, clip.xy / max(clip.w, 1e-20));
+        high = max(high, clip.xy / max(clip.w, 1e-20));
+    }
+    if (behind > 0) {
+        low = vec2(behind == 8 ? 9.0 : -1.0);
+        high = vec2(behind == 8 ? 9.0 : 1.0);
+    }
+    vec2 room = (1.0 + (in_style.x * 0.5 + step(0.01, in_style.z) * 3.0) * point_size) * 2.0 / target_size;
+    v_ndc = clamp(mix(low - room, high + room, bvec2(gl_VertexID & 1, gl_VertexID & 2)), -1.0, 1.0);
+    gl_Position = vec4(v_ndc, 0.0, 1.0);
+}

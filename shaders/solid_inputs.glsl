@@ -1,0 +1,14 @@
+in vec2 v_ndc;
+flat in vec3 v_lo;
+flat in vec3 v_hi;
+flat in vec4 v_ball_a;  // centre and radius; a negative radius for none
+flat in vec4 v_ball_b;
+flat in vec4 v_fill;
+flat in vec4 v_line;
+flat in vec3 v_style;   // line width, pattern, strength of the selection's halo
+out vec4 color;
+
+Span in_shape(Ray ray) {
+    if (v_ball_a.w >= 0.0) return in_ball(ray, v_ball_a);
+    return in_box(ray, v_lo, v_hi);
+}
