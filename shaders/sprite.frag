@@ -6,7 +6,7 @@ uniform sampler2D mask;
 uniform vec4 box;
 uniform vec4 fill;       // painted over the solid pixels
 uniform vec4 line;
-uniform vec3 style;      // line width, pattern, strength of the selection's halo
+uniform vec3 style;      // line width, pattern, strength of a halo: white, or black if negative
 uniform float art_strength;
 out vec4 color;
 
@@ -44,5 +44,6 @@ void main() {
         float rim = solid * (1.0 - around(p, style.x * point_size).x);
         color = over(premultiplied(line) * rim * dashes(p.x - box.x + p.y - box.y, style.y), color);
     }
-    if (style.z > 0.0) color = over(vec4(style.z) * around(p, 2.0 * point_size).y * (1.0 - solid), color);
+    vec4 halo = style.z > 0.0 ? vec4(style.z) : vec4(0.0, 0.0, 0.0, -style.z);
+    if (style.z != 0.0) color = over(halo * around(p, 2.0 * point_size).y * (1.0 - solid), color);
 }

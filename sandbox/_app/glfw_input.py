@@ -1,9 +1,10 @@
 """Feeds GLFW's events to ImGui.
 
-ImGui's own GLFW back end polls the modifier keys late, and so misreads a quick Ctrl+key. This one takes them
-from each event, and it counts events, which is how the loop knows when it may sleep.
+With ImGui's own GLFW back end, a quick Ctrl+key can lose its Ctrl: the key's press and the modifier's release
+land in one frame. This one ends each frame's events at a press. It also tells the loop when it may sleep.
 """
 
+from collections import deque
 from typing import Any
 
 from imgui_bundle import imgui  # before glfw, so that both use the one GLFW library that imgui-bundle ships
@@ -52,6 +53,7 @@ class GlfwInput:
     def __init__(self, handle: Any) -> None:
         self._handle, self._io = handle, imgui.get_io()
         self.woken = True  # something has happened since the loop last cleared this
+        self._waiting: deque[tuple[Any, tuple[Any, ...]]] = deque()
         self._cursors = {shape.value: glfw.create_standard_cursor(code) for shape, code in _CURSORS.items()}
         self._cursor = imgui.MouseCursor_.arrow.value
         handlers = {
@@ -78,23 +80,30 @@ class GlfwInput:
         def callback(_: Any, *arguments: Any) -> None:
             self.woken = True
             if handler:
-                handler(*arguments)
+                self._waiting.append((handler, arguments))
 
         register(self._handle, callback)
 
     @property
     def backlog(self) -> bool:
-        """ImGui hands out quick presses one frame at a time."""
-        return len(imgui.get_current_context().input_events_queue) > 0
+        return bool(self._waiting) or len(imgui.get_current_context().input_events_queue) > 0
+
+    def deliver(self) -> None:
+        """Hands over one frame's events. A handler returns True to end them."""
+        if len(imgui.get_current_context().input_events_queue) == 0:
+            while self._waiting:
+                handler, arguments = self._waiting.popleft()
+                if handler(*arguments):
+                    break
 
     def _set_modifiers(self, mods: int, key: int | None = None, down: bool = False) -> None:
         for modifier, bit, own_keys in _MODIFIERS:
             # On X11 a modifier's own event carries the state from before it.
             self._io.add_key_event(modifier, down if key in own_keys else bool(mods & bit))
 
-    def _on_key(self, key: int, scancode: int, action: int, mods: int) -> None:
+    def _on_key(self, key: int, scancode: int, action: int, mods: int) -> bool:
         if action == glfw.REPEAT:  # ImGui repeats by itself
-            return
+            return False
         self._set_modifiers(mods, key, action == glfw.PRESS)
         # GLFW names keys by their place on a US keyboard. Ctrl+Z must be the key that says Z.
         if glfw.KEY_APOSTROPHE <= key <= glfw.KEY_GRAVE_ACCENT and not glfw.KEY_0 <= key <= glfw.KEY_9:
@@ -102,11 +111,13 @@ class GlfwInput:
             key = ord(letter.upper()) if len(letter) == 1 and letter.isascii() else key
         if key in _KEYS:
             self._io.add_key_event(_KEYS[key], action == glfw.PRESS)
+        return bool(action == glfw.PRESS)
 
-    def _on_button(self, button: int, action: int, mods: int) -> None:
+    def _on_button(self, button: int, action: int, mods: int) -> bool:
         self._set_modifiers(mods)
         if button < imgui.MouseButton_.count.value:
             self._io.add_mouse_button_event(button, action == glfw.PRESS)
+        return True
 
     def _on_enter(self, entered: int) -> None:
         held = any(glfw.get_mouse_button(self._handle, button) for button in range(3))

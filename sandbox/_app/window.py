@@ -67,6 +67,9 @@ class _Loop:
         self._title, self._scale = self._workspace.title, 0.0
         self._last_frame = time.monotonic()
         self._frames_since_dialog = 0
+        self._last_fault = ""
+        imgui.get_io().config_error_recovery_enable_assert = False  # so that the frame after a fault can start
+        imgui.get_io().config_error_recovery_enable_debug_log = False
 
     def _on_close(self) -> None:
         glfw.set_window_should_close(self._handle, False)
@@ -89,10 +92,22 @@ class _Loop:
                 due, late = 2, late[1:]
             if due:
                 due -= 1
-                self._frame()
+                self._guarded_frame()
                 glfw.poll_events()
             else:
                 glfw.wait_events_timeout(max(min([next_look, *late]) - now, 0.001))
+
+    def _guarded_frame(self) -> None:
+        """A fault of ours must not take the user's unsaved scene with it."""
+        try:
+            self.input.deliver()
+            self._frame()
+        except Exception as error:
+            if (fault := repr(error)) != self._last_fault:
+                self._last_fault = fault
+                logging.getLogger("sandbox").exception("The editor failed in a frame")
+                self._workspace.editor.complain(f"Something went wrong: {fault}. The scene is intact: save it.")
+            self._workspace.controller.cancel()
 
     def _frame(self) -> None:
         size, units = glfw.get_framebuffer_size(self._handle), glfw.get_window_size(self._handle)

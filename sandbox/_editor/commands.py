@@ -193,6 +193,7 @@ COMMANDS: dict[str, Command] = {
     ),
     "keep view": Command("Open the scene on this view", (), _keep_view),
     "labels": _option("Names", ("N",), "labels"),
+    "light all": _option("Light all contacts", ("O",), "light_all"),
     "masks": _option("Sprite masks", ("M",), "masks"),
     "pick map": _option("Pick map", ("Shift+K",), "pick_map"),
     "help": _option("Keys and mouse", ("F1",), "help"),

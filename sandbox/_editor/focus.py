@@ -91,6 +91,9 @@ class Focus:
         if contacts is None:
             return f"More than {MAX_LIVE_CONTACTS:,} pairs meet: contacts are not listed or lit."
 
+        if not self._editor.options.light_all:
+            return "Only the selection's contacts are lit. O lights them all."
+
         def count() -> str:
             here = rows.dimension == dimension
             pairs, rays = int(here[np.searchsorted(rows.id, contacts.a)].sum()), int((here & IS_RAY[rows.kind]).sum())

@@ -22,6 +22,7 @@ from .frustum import frustum_points
 from .views import FlatView, OrbitView, View
 
 MAX_LIVE_CONTACTS = 500_000  # more could not be refreshed during a drag
+_LEVEL_CONTACTS = 24  # more among sprites mean a level laid in tiles, whose art the highlights would bury
 NOTHING: Ints = np.empty(0, np.int64)
 
 
@@ -40,6 +41,7 @@ class Options:
     grid_steps: dict[int, float] = field(default_factory=lambda: {2: 8.0, 3: 0.25})
     labels: bool = True
     masks: bool = False
+    light_all: bool = True  # else only the contacts of what is selected or under the cursor
     pick_map: bool = False
     help: bool = False
 
@@ -77,6 +79,8 @@ class Editor:
             view.camera = saved or type(view).camera
             if not saved:
                 self.frame(view, self.store.rows)
+        contacts = self.contacts()
+        self.options.light_all = contacts is None or int((contacts.pixels >= 0).sum()) <= _LEVEL_CONTACTS
         if not settings.camera_3d:
             self.look_at_frozen()
 
@@ -189,6 +193,13 @@ class Editor:
         except LimitError:
             table, self._crowded_at = None, self.store.revision
         return table
+
+    def lit_contacts(self) -> ContactTable | None:
+        table = self.contacts()
+        if table is None or self.options.light_all:
+            return table
+        ids = [*self.selection, -1 if self.hover is None else self.hover]
+        return table.take(np.isin(table.a, ids) | np.isin(table.b, ids))
 
     def snaps_to_grid(self, pointer: Pointer) -> bool:
         return self.options.grid_snap != pointer.ctrl

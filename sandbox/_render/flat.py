@@ -119,6 +119,7 @@ class FlatPass(Owner):
         pairs = np.flatnonzero(by_pixels & (looks != Look.TOUCHING))
         dresses = np.zeros(len(pairs), _INSTANCE)
         dress_regions(dresses, looks[pairs])
+        dresses["style"][:, 2] = -0.6  # a dark edge, or the highlight would vanish on orange art
         for a, b, dress in zip(i[pairs].tolist(), j[pairs].tolist(), dresses, strict=True):
             forms = rows.form(a), rows.form(b)
             key = tuple(f if rows.kind[row] == Kind.PIXELS else repr(f) for row, f in zip((a, b), forms, strict=True))

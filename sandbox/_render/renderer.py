@@ -46,7 +46,7 @@ class Renderer(Owner):
         store, contacts = editor.store, editor.contacts()
 
         def paint(target: Target) -> None:
-            picture = Picture(store.rows, contacts, editor.selection, editor.hover, editor.options.masks)
+            picture = Picture(store.rows, editor.lit_contacts(), editor.selection, editor.hover, editor.options.masks)
             if isinstance(view, FlatView):
                 self._flat.draw(target, view, picture)
             elif isinstance(view, OrbitView):
@@ -61,7 +61,7 @@ class Renderer(Owner):
             editor.hover,
             editor.options.masks,
         )
-        return self._painted(view.dimension, size, (content, view.camera, view.scale), paint)
+        return self._painted(view.dimension, size, (content, view.camera, view.scale, editor.options.light_all), paint)
 
     def frozen(self, editor: Editor, case: PickCase, size: tuple[int, int]) -> moderngl.Texture:
         """What the frozen camera sees."""

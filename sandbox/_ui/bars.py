@@ -35,7 +35,7 @@ MENUS = {
     "Edit": "undo|redo||cut|copy|paste|duplicate|delete|select all||hide|lock||separate|pin|copy python",
     "Add": "box|ball|ray|add sprite|add model",
     "View": "2d|3d|both||frame|frame all|zoom in|zoom out||front|side|top|corner|orthographic|keep view||"
-    "labels|masks|pick map|freeze",
+    "labels|light all|masks|pick map|freeze",
     "Help": "help",
 }
 _TOOLS = (
@@ -115,8 +115,8 @@ def top_bar(workspace: Workspace) -> float:
     height, start = round(pt(37)), round(sum(width_of(title) + pt(18) for title in MENUS) + pt(8))
     imgui.push_style_var(imgui.StyleVar_.frame_padding, (pt(7), pt(11)))
     with window("menus", Area(0, 0, start, height), imgui.WindowFlags_.menu_bar.value):
-        imgui.pop_style_var()
         imgui.begin_menu_bar()
+        imgui.pop_style_var()
         imgui.push_style_var(imgui.StyleVar_.item_spacing, (pt(9), pt(6)))
         for title, entries in MENUS.items():
             if imgui.begin_menu(title):

@@ -183,7 +183,10 @@ class Dialogs:
 
 def key_list() -> list[tuple[str, str]]:
     keyed = [c for name, c in COMMANDS.items() if c.keys and not name.startswith("nudge")]
-    return [*MOUSE.items(), *((c.label.removesuffix("..."), ", ".join(c.keys[:2])) for c in keyed)]
+    return [
+        *MOUSE.items(),
+        *((c.label.removesuffix("..."), ", ".join(key for key in c.keys if key != "Shift+=")) for c in keyed),
+    ]
 
 
 def _help() -> None:

@@ -1,5 +1,6 @@
 """The sidebar: the list of shapes, the list of contacts, and the tabs below them."""
 
+from collections.abc import Callable
 from functools import partial
 
 from imgui_bundle import imgui
@@ -60,7 +61,8 @@ class Sidebar:
             imgui.pop_clip_rect()
             self._points = min(max(self._points - dragged / pt(1), _WIDTH[0]), _WIDTH[2])
             imgui.set_cursor_screen_pos(start)
-            for k, draw in enumerate((self._outliner.draw, partial(contacts_pane, workspace))):
+            lists: list[Callable[[], None]] = [self._outliner.draw, partial(contacts_pane, workspace)]
+            for k, draw in enumerate(lists):
                 with pane(f"list {k}", round(self._shares[k] * area.height)):
                     draw()
                 share = self._shares[k] + _splitter(f"##split {k}", (room(), pt(5)), upright=False) / area.height

@@ -21,6 +21,7 @@ from .theme import FONT_SIZE, PANEL, RULE, icon
 from .widgets import FIXED, command_button, fitted, flat_button, packed, pt, tooltip, width_of
 
 _DESCRIPTION_LINES = 3
+_HEADER_WIDTH = {2: 80, 3: 210}  # points
 _INSET = 230  # points: the frozen camera's picture, on its longer side
 _FLOATING = FIXED | imgui.WindowFlags_.always_auto_resize.value
 
@@ -132,8 +133,8 @@ class Viewport:
     def _paint_shortfall(self, canvas: imgui.ImDrawList, view: View) -> None:
         """Says what the view leaves out."""
         if text := self._workspace.focus.shortfall(view.dimension, MAX_LIT):
-            width = min(width_of(text), view.area.width - pt(110))
-            place = (view.area.x + pt(80), view.area.y + pt(44))
+            width = min(width_of(text), view.area.width - pt(110 + _HEADER_WIDTH[view.dimension]))
+            place = (view.area.x + pt(80), view.area.y + pt(12))
             height = imgui.calc_text_size(text, wrap_width=width + 1).y
             plate = Area(place[0] - pt(6), place[1] - pt(3), width + pt(12), height + pt(6))
             canvas.add_rect_filled(*_corners(plate), packed(faded(BACKGROUND, 0.85)), pt(4))

@@ -118,7 +118,8 @@ def list_row(key: int | str, *, chosen: bool = False, width: float = 0) -> tuple
     corner, height = imgui.get_cursor_screen_pos(), imgui.get_text_line_height()
     area = Area(corner.x, corner.y, width or room(), height)
     flags = imgui.SelectableFlags_.allow_overlap.value | imgui.SelectableFlags_.no_auto_close_popups.value
-    return imgui.selectable(f"##{key}", chosen, flags, (width, height))[0], area
+    with colored(**({"header_hovered": CHOSEN} if chosen else {})):
+        return imgui.selectable(f"##{key}", chosen, flags, (width, height))[0], area
 
 
 def visible_rows(count: int) -> Iterator[int]:

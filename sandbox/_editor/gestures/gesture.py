@@ -14,7 +14,7 @@ class Gesture:
 
     def __init__(self, editor: Editor, view: View, press: Pointer) -> None:
         self.editor, self.view, self.press = editor, view, press
-        self.readout = ""  # shown beside the cursor
+        self.readout = ""  # shown at the top of the view
 
     def drag(self, pointer: Pointer) -> None:
         """May raise ValueError for a place where the result would be refused; the last good one stays."""

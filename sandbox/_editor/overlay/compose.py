@@ -31,10 +31,10 @@ _OUTLINED = 200  # placeholders, and sprites in the mask view
 
 def compose(workspace: Workspace, view: View) -> Sketch:
     editor, sketch, subject = workspace.editor, Sketch(view), workspace.focus.subject()
-    gesture, pointer = workspace.controller.gesture, workspace.controller.pointer
-    if gesture and gesture.readout and gesture.view is view and pointer:
-        place = np.add(pointer.at, 18 * view.scale)
-        sketch.labels.append(Label(gesture.readout, TEXT, [(place, (0, 0)), (pointer.at, (1.1, 1.5))]))
+    gesture = workspace.controller.gesture
+    if gesture and gesture.readout and gesture.view is view:  # not at the cursor, where the shared region is
+        place = (view.area.center[0], view.area.y + 48 * view.scale)
+        sketch.labels.append(Label(gesture.readout, TEXT, [(place, (0.5, 0))]))
     _placeholders(sketch, editor)
     if view.dimension == 2 and editor.options.masks:
         _mask_bounds(sketch, editor)

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from ..._analysis.pick_mistakes import is_orthographic
 from ..._geometry.ray import Ray
 from ..._scene.kinds import IS_RAY
 from ..._scene.pick_case import PickCase
@@ -64,6 +65,9 @@ def draw_frozen(sketch: Sketch, workspace: Workspace, case: PickCase) -> None:
         sketch.path(end[[0, 1, 2, 3, 0]], faded(ACCENT, strength), 1.25)
     for near, far in zip(points[:4], points[4:], strict=True):
         sketch.line(near, far, faded(ACCENT, 0.55), 1.25)
+    if not is_orthographic(case):
+        for near in points[:4]:
+            sketch.line(eye_of(case), near, faded(ACCENT, 0.3), 1)
     sketch.dot(eye_of(case), DIM_TEXT, 3)
 
     rays = {"the click's ray": (case.ray(), RAY)}

@@ -1,0 +1,43 @@
+"""Draws the pictures in docs/images from the real editor, with no display: `uv run python scripts/draw_manual.py`."""
+
+from pathlib import Path
+
+from sandbox._app.graphics import offscreen_context
+from sandbox._editor import commands
+from sandbox._editor.opening import open_document
+from sandbox._editor.workspace import Workspace
+from sandbox._geometry.images import encode_png
+from sandbox._render.gpu import Target, read_pixels
+from sandbox._scene.files.bundled import locate
+from sandbox._ui.workbench import Workbench
+
+IMAGES = Path(__file__).resolve().parents[1] / "docs/images"
+SIZE = (1360, 850)
+# picture: (scene, what is selected, commands to run)
+PICTURES = {
+    "welcome": ("welcome", ["ball", "crate"], []),
+    "explain": ("circle-rectangle", ["near", "block"], []),
+    "masks": ("pixel-perfect", ["ship"], ["masks"]),
+    "model": ("model-bounds", ["tilted"], []),
+    "rays": ("hard-rays", ["along a face"], []),
+    "picking": ("picking", [], []),
+}
+
+
+def main() -> None:
+    with offscreen_context() as ctx:
+        target = Target(ctx, SIZE)
+        for picture, (scene, names, steps) in PICTURES.items():
+            workspace = Workspace(open_document(locate(scene))[0])
+            workspace.editor.select([workspace.editor.store.named(name).id for name in names])
+            for step in steps:
+                commands.run(workspace, step)
+            workbench = Workbench(ctx, workspace)
+            for _ in range(4):
+                workbench.frame(target.framebuffer, SIZE)
+            workbench.release()
+            (IMAGES / f"{picture}.png").write_bytes(encode_png(read_pixels(target.framebuffer, SIZE)))
+
+
+if __name__ == "__main__":
+    main()
