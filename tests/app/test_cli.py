@@ -1,0 +1,116 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from sandbox import Circle, Scene, render
+from sandbox._app.cli import main
+from sandbox._scene.files.bundled import bundled_scenes
+from tests.support.driver import scene_with
+
+V1 = str(Path(__file__).parents[1] / "data/scene-v1/scene.json")
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only Linux can lack a display")
+
+
+def headless(*arguments, **environment):
+    kept = {key: value for key, value in os.environ.items() if "DISPLAY" not in key}
+    return subprocess.run([sys.executable, *arguments], capture_output=True, text=True, env=kept | environment)
+
+
+@pytest.mark.parametrize("name", bundled_scenes())
+def test_bundled_scenes_meet_their_expectations(name, capsys):
+    assert main(["check", name]) == 0
+    assert "expectation" in capsys.readouterr().out and Scene.load(name).description
+
+
+def test_check_json(capsys):
+    assert main(["check", V1, "--json"]) == 0
+    report = json.loads(capsys.readouterr().out)
+    assert [contact.pop("inside") for contact in report["contacts"]] == [None, "inline", None]
+    assert report["contacts"] == [
+        {"a": "wall", "b": "puck", "state": "touching", "hit": True, "depth": 0, "normal": None},
+        {"a": "wall", "b": "inline", "state": "overlapping", "hit": True, "depth": None, "normal": None, "pixels": 31},
+        {"a": "crate", "b": "ball", "state": "overlapping", "hit": True, "depth": 0.5, "normal": [-1, 0, 0]},
+    ]
+    assert report["rays"] == [
+        {"name": "sight", "hit": "crate", "distance": 3, "point": [-1, 0, 0], "normal": [-1, 0, 0]}
+    ]
+    assert report["failures"] == report["findings"] == []
+
+
+def test_exit_status_and_harmless_names(tmp_path, capsys):
+    shapes = [{"name": name, "type": "circle", "center": [0, 0], "radius": 1} for name in ("a\x1b[2J\n", "b")]
+    (tmp_path / "a.json").write_text(
+        json.dumps({"shapes": shapes, "expect": [{"a": shapes[0]["name"], "b": "b", "hit": False}]})
+    )
+    assert main(["check", str(tmp_path / "a.json")]) == 1
+    assert main(["check", "welcom", str(tmp_path / "a.json")]) == 2
+    assert main(["explain", str(tmp_path / "a.json"), "b", "c"]) == 2
+    out, err = capsys.readouterr()
+    assert out.count(r'FAILED  "a\x1b[2J\n" and "b": expected no hit') == 2 and "\x1b" not in out + err
+    assert 'did you mean "welcome"' in err and 'no item is named "c"' in err
+
+
+def test_explain_json(capsys):
+    assert main(["explain", "circle-rectangle", "near", "block", "--json"]) == 0
+    why = json.loads(capsys.readouterr().out)
+    assert (why["hit"], why["state"], why["values"]["squared_distance"]) == (False, "apart", 200)
+
+
+def test_pick(tmp_path, capsys):
+    case = json.loads(bundled_scenes()["picking"].read_text())["cameras"]["frozen"]
+    for change, status in (({}, 1), ({"ray": None}, 0), ({"view": [0] * 16}, 2)):
+        (tmp_path / "c.json").write_text(json.dumps(case | change))
+        assert main(["pick", str(tmp_path / "c.json"), "--json"]) == status
+    out, err = capsys.readouterr()
+    assert [(line["correct"], line["causes"]) for line in map(json.loads, out.splitlines())] == [
+        (False, ["y-flip"]),
+        (None, []),
+    ]
+    assert "c.json: view is singular" in err
+
+
+def test_the_core_and_check_load_no_graphics():
+    heavy = "{'moderngl', 'imgui_bundle', 'glfw', 'numba', 'trimesh', 'PIL'}"
+    code = (
+        f"import sys; from sandbox._app.cli import main; main(['check', 'circles']); print({heavy} & set(sys.modules))"
+    )
+    assert headless("-c", code).stdout.endswith("set()\n")
+
+
+@linux_only
+def test_no_display_shows_what_does_work():
+    result = headless("-m", "sandbox", "circles")
+    assert (
+        result.returncode == 3
+        and "sandbox render circles -o" in result.stderr
+        and "sandbox check circles" in result.stderr
+    )
+
+
+@linux_only
+@pytest.mark.parametrize("command", [["render", "welcome", "-o", "never.png"], ["doctor"]])
+def test_no_gl_names_the_packages(command):
+    result = headless("-m", "sandbox", *command, __EGL_VENDOR_LIBRARY_FILENAMES="/no/such/driver.json")
+    assert result.returncode == 3 and "libgl1-mesa-dri" in result.stdout + result.stderr
+    assert "Traceback" not in result.stderr
+
+
+def test_render_on_opengl_3_3_with_no_display(has_gl, tmp_path):
+    limits = {"MESA_GL_VERSION_OVERRIDE": "3.3", "MESA_GLSL_VERSION_OVERRIDE": "330"}
+    result = headless(
+        "-m", "sandbox", "render", "model-bounds", "-o", str(tmp_path / "a.png"), "--size", "640x400", **limits
+    )
+    assert (result.returncode, result.stderr) == (0, "")
+    assert Image.open(tmp_path / "a.png").size == (640, 400)
+
+
+def test_render_frames_the_scene(has_gl, tmp_path):
+    render(Scene(), tmp_path / "a.png", size=(1, 1))
+    render(scene_with(a=Circle((1e6, 0), 5), b=Circle((1e6 + 4, 0), 5)), tmp_path / "a.png", size=(500, 300))
+    red, green, _ = Image.open(tmp_path / "a.png").getpixel((250, 130))
+    assert red > 2 * green > 100

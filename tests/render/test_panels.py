@@ -1,0 +1,64 @@
+"""Runs the whole ImGui window offscreen, with its own checks on."""
+
+import pytest
+
+from sandbox import Circle
+from sandbox._editor import commands
+from sandbox._render.gpu import Target
+from sandbox._scene.files.bundled import bundled_scenes
+from tests.support.driver import Driver
+
+
+@pytest.fixture
+def open_bench(ctx):
+    from sandbox._ui.workbench import Workbench
+
+    opened = []
+
+    def start(d, size=(1024, 640), **options):
+        opened.append(bench := Workbench(ctx, d.workspace))
+        target = Target(ctx, size)
+        return lambda count=1: [bench.frame(target.framebuffer, size, **options) for _ in range(count)]
+
+    yield start
+    opened.pop().release()
+
+
+@pytest.mark.parametrize("name", bundled_scenes())
+def test_each_item_of_each_bundled_scene_can_be_inspected(open_bench, name):
+    d = Driver(bundled_scenes()[name])
+    frames = open_bench(d, (800, 500))
+    for item in d.scene:
+        d.select(item)
+        frames()
+    commands.run(d.workspace, "pick map")
+    frames(2)
+    assert d.editor.notice is None and not d.editor.document.dirty
+
+
+@pytest.mark.parametrize("pixel_ratio", [1, 2])
+def test_typing_a_value_and_having_one_refused(open_bench, pixel_ratio):
+    from imgui_bundle import imgui
+
+    d = Driver(**{"100%s ##a\n": Circle((0, 0), 5)})
+    frames = open_bench(d, (1024 * pixel_ratio, 640 * pixel_ratio), pixel_ratio=pixel_ratio)
+    io = imgui.get_io()
+    frames(2)
+
+    def click(x, y):
+        io.add_mouse_pos_event(x, y)
+        for down in (True, False):
+            io.add_mouse_button_event(0, down)
+        frames(4)
+
+    def type_radius(text):
+        click(900, 370)
+        io.add_input_characters_utf8(text)
+        for down in (True, False):
+            io.add_key_event(imgui.Key.enter, down)
+        frames(4)
+        return d.editor.only_selected().body.radius
+
+    click(*d.editor.flat.project((0, 0)))
+    assert [type_radius(text) for text in ("0.1", "-2", "bs", "1e3")] == [0.1, 0.1, 0.1, 1000]
+    assert len(d.editor.document.history.done) == 2 and d.editor.tool.name == "SELECT"
