@@ -6,7 +6,7 @@ flat in vec3 v_disc_a;  // centre and radius; a negative radius for none
 flat in vec3 v_disc_b;
 flat in vec4 v_fill;
 flat in vec4 v_line;
-flat in vec3 v_style;   // line width, pattern, strength of the selection's halo
+flat in vec3 v_style;   // line width, pattern, strength of a halo: white, or black if negative
 out vec4 color;
 
 void main() {
@@ -26,5 +26,6 @@ void main() {
     vec4 fill = premultiplied(v_fill);
     fill = over(premultiplied(v_line) * hatching(v_style.y) * 0.5, fill);
     color = over(premultiplied(v_line) * line, fill) * covered(edge);
-    color += vec4(v_style.z) * covered(abs(edge - 2.25 * point_size) - 0.75 * point_size);
+    color += v_style.z > 0.0 ? vec4(v_style.z) * covered(abs(edge - 2.25 * point_size) - 0.75 * point_size)
+                             : vec4(0.0, 0.0, 0.0, -v_style.z) * covered(abs(edge - 0.6 * point_size) - 0.6 * point_size);
 }

@@ -17,6 +17,7 @@ _GEOMETRIC = tuple(sorted(set(MISTAKES) - {NOT_NORMALIZED}))
 _FLOAT32 = 2**-19  # relative error allowed to a ray that came through a float32 matrix inverse
 _PIXEL = 1.02  # "within a pixel" must hold for `height - y - 1`, after rounding
 _UNIT_LENGTH = 1e-3  # lets through a direction that was printed with three decimals
+_WILD = 0.05  # radians for a pixel; a mistaken ray that swings more could be made to fit anything
 _PROBE = (0.83, 0.21)  # a place in the viewport that no symmetry hides a mistake at
 
 
@@ -29,6 +30,7 @@ class Diagnosis:
     causes: tuple[str, ...] = ()  # in every explanation that fits
     alternatives: tuple[tuple[str, ...], ...] = ()  # the explanations, where there are several
     hidden: tuple[str, ...] = ()  # mistakes that this click would not show, though another would
+    backwards: bool = False  # on the right line, pointing the other way
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -43,6 +45,8 @@ class Diagnosis:
         if self.alternatives:
             options = "; or ".join(" + ".join(causes) for causes in self.alternatives)
             lines.append(f"Several mistakes fit this click: {options}.")
+        elif self.backwards:
+            lines.append("It lies on the right line, but backwards. Fix: direction = far - near")
         elif not self.correct and not self.causes:
             lines.append("No known mistake reproduces it. Compare your code's values with the stages, in order.")
         for cause in sorted({*self.causes, *(cause for causes in self.alternatives for cause in causes)}):
@@ -116,6 +120,8 @@ def _reproduces(case: PickCase, ray: Ray, made: Choice) -> bool:
     (origin, direction), *others = (model for model in models if model)
     turned = sum(float(np.linalg.norm(other[1] - direction)) for other in others)
     shifted = sum(float(np.linalg.norm(other[0] - origin)) for other in others)
+    if turned > _WILD:
+        return False
     to_origin = ray.origin - origin
     aside = np.linalg.norm(np.cross(to_origin, direction))
     slack = _FLOAT32 * 64 * max(np.abs(origin).max(), np.abs(ray.origin).max())
@@ -159,6 +165,8 @@ def diagnose(case: PickCase) -> Diagnosis:
     found = Diagnosis(case, case.ray(), on_line and not scaled, error)
     if on_line:
         return replace(found, causes=scaled, hidden=_hidden_beside(case, ray, {}))
+    if _reproduces(case, Ray(ray.origin, np.negative(ray.direction)), {}):
+        return replace(found, backwards=True)
     if _reproduces(case, ray, {}):  # so nearly right that any mistake without effect would seem to fit
         return found
     for count in (1, 2):

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 
 from .._scene.files.bundled import DEFAULT_SCENE
+from .._text import quoted, suggestion
 from . import subcommands
 from .graphics import GraphicsError
 from .subcommands import BAD_INPUT, NO_GRAPHICS, complain
@@ -87,6 +88,10 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")
     parsers = _subcommand_parsers()
     named = bool(words) and words[0] in parsers
+    mistyped = not named and len(words) > 1 and not any(word.startswith("-") for word in words[:2])
+    if mistyped:
+        complain(f"unknown command {quoted(words[0])} (the editor takes one file){suggestion(words[0], parsers)}")
+        return BAD_INPUT
     arguments = parsers[words[0]].parse_intermixed_args(words[1:]) if named else _editor_parser().parse_args(words)
     try:
         status: int = arguments.run(arguments)

@@ -46,7 +46,7 @@ def read_clipboard() -> str:
 
 
 def write_clipboard(text: str) -> None:
-    glfw.set_clipboard_string(None, text.encode("utf-8", "backslashreplace"))
+    glfw.set_clipboard_string(None, text.encode("utf-8", "backslashreplace").decode())
 
 
 class GlfwInput:

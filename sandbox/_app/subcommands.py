@@ -110,7 +110,7 @@ def explain(arguments: Namespace) -> int:
 
 def pick(arguments: Namespace) -> int:
     """Shows each stage from a click to the right ray, and names the mistake in yours. Exits 1 if it is wrong."""
-    case, notes = read_case(Path(arguments.file))
+    case, notes = read_case(locate(arguments.file))
     _warn(notes)
     with at(arguments.file):
         diagnosis = diagnose(case)

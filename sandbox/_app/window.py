@@ -106,7 +106,7 @@ class _Loop:
             if (fault := repr(error)) != self._last_fault:
                 self._last_fault = fault
                 logging.getLogger("sandbox").exception("The editor failed in a frame")
-                self._workspace.editor.complain(f"Something went wrong: {fault}. The scene is intact: save it.")
+            self._workspace.editor.complain(f"Something went wrong: {fault}. The scene is intact: save it.")
             self._workspace.controller.cancel()
 
     def _frame(self) -> None:

@@ -29,16 +29,19 @@ class Document:
         if path and not self.path:
             self.name = path.stem
         self.stamp = disk_stamp(self.path)
+        self.outlived_its_file = False  # the file is gone or holds something else: this may be the only copy
         self._saved_state: object = self.history.state
 
     @property
-    def dirty(self) -> bool:
+    def edited(self) -> bool:
         return self.history.state is not self._saved_state
 
-    def mark_unsaved(self) -> None:
-        self._saved_state = None
+    @property
+    def dirty(self) -> bool:
+        """Whether closing would lose anything."""
+        return self.edited or self.outlived_its_file
 
     def save(self, path: Path) -> None:
         write_scene(self.store, path)
-        self.path, self.name = path.absolute(), path.name
+        self.path, self.name, self.outlived_its_file = path.absolute(), path.name, False
         self.stamp, self._saved_state = disk_stamp(self.path), self.history.state

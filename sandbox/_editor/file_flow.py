@@ -70,8 +70,9 @@ class FileFlow:
                 answers: dict[str, Then] = {"Replace": lambda: self.accept_browser(replacing=True), "Cancel": _nothing}
                 self.question = Question("Replace the file?", f"{quoted(path.name)} exists already.", answers)
                 return
-            self.browser, self._last_folder = None, path.parent
+            self.browser = None
             browser.choose(path)
+            self._last_folder = path.parent
         except (ValueError, OSError) as error:
             self.browser = browser
             browser.problem = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) else str(error)
@@ -159,10 +160,10 @@ class FileFlow:
         stamp = disk_stamp(document.path)
         if stamp == document.stamp or self.asking or document.history.previewing:
             return False
-        document.stamp = stamp
+        document.stamp, document.outlived_its_file = stamp, True  # until a reload brings a new document
         if stamp is None:  # perhaps only for the moment in which another program replaces it
             self.editor.complain(f"{document.name} is gone from its folder. Save to write it again.")
-        elif document.dirty:
+        elif document.edited:
             text = f"{quoted(document.name)} was changed by another program, and you have unsaved changes here."
             self.question = Question("Reload the file?", text, {"Reload": self._reload, "Keep my changes": _nothing})
         else:

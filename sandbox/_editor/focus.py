@@ -10,12 +10,14 @@ from .._analysis.neighbours import nearest_neighbour
 from .._analysis.other_engines import collider_of
 from .._analysis.ray_pairs import stretches_inside
 from .._analysis.reasoning import Explanation
+from .._analysis.report import judge
 from .._geometry.answers import Hit
 from .._geometry.ray import Ray
 from .._scene.casting import cast_at_all, seen_by
-from .._scene.item import Item
+from .._scene.item import Item, Missing
 from .._scene.kinds import IS_RAY
 from .._scene.rows import Rows
+from .._scene.settings import Expectation
 from .state import MAX_LIVE_CONTACTS, Editor
 
 MAX_DRAWN_RAYS = 100
@@ -77,6 +79,8 @@ class Focus:
     def _explain(self) -> Subject | str:
         store = self._editor.store
         a, *rest = self._editor.selected_rows().items()
+        if isinstance(a.body, Missing):
+            return "It collides with nothing until its file is found."
         b = rest[0] if rest else nearest_neighbour(store, a)
         if b is None:
             return f"There is no other {a.dimension}D shape to compare it with."
@@ -101,6 +105,18 @@ class Focus:
             return " ".join(notes + [f"{MAX_DRAWN_RAYS} of {rays:,} rays are drawn."] * (rays > MAX_DRAWN_RAYS))
 
         return self.remembered(("shortfall", dimension), count)  # type: ignore[no-any-return]
+
+    def verdict_on(self, wish: Expectation) -> tuple[bool, str]:
+        """Whether an expectation is met, and why."""
+
+        def verdict() -> tuple[bool, str]:
+            try:
+                why = judge(self._editor.store, wish)
+            except ValueError as error:  # one of the two has lost its file
+                return False, str(error)
+            return why.hit == wish.hit, why._verdict
+
+        return self.remembered(("expectation", wish.a, wish.b, wish.hit), verdict)  # type: ignore[no-any-return]
 
     def crossings(self, item: Item) -> Crossings:
         rows, ray = self._editor.store.rows, item.body

@@ -61,10 +61,13 @@ def _exactly_touching(a: Shape, b: Shape, axes: tuple[int, ...], normal: Floats)
     numbers = np.repeat(numbers, offsets.shape[1], axis=1)
     plain.store(plain.array(numbers).translated(offsets.T), numbers)
     pair = look_up(PAIRS, a._form, b._form)
-    for resize in (False, True):
-        if resize and kind is not Kind.BOX:  # a box's faces are its own numbers, so moving one always works
-            size = a._dimension + (0 if isinstance(a._form, Ball) else int(np.argmax(np.abs(normal))))
-            numbers[size] += pair.distance(COLUMNS, plain.form(numbers), b._form)
+    size = a._dimension + (0 if isinstance(a._form, Ball) else int(np.argmax(np.abs(normal))))
+    sizes = [numbers[size].copy()]
+    if kind is not Kind.BOX:  # a box's faces are its own numbers, so a size would reach no new place
+        closing = sizes[0] + pair.distance(COLUMNS, plain.form(numbers), b._form)
+        sizes += [closing, np.nextafter(closing, np.inf), np.nextafter(closing, 0)]
+    for candidate in sizes:
+        numbers[size] = candidate
         if (touching := np.flatnonzero(pair.margin(COLUMNS, plain.form(numbers), b._form) == 0)).size:
             return plain.shape(numbers[:, touching[0]].tolist())  # type: ignore[no-any-return]
     return None
@@ -88,7 +91,7 @@ def _land_smooth(item: Item, other: Shape, axes: tuple[int, ...], reach: float) 
         return None
     if type(item.body) in KIND_OF and (exact := _exactly_touching(_collider(item), other, axes, normal)):
         return replace(item, body=exact)
-    # A model or a hitbox has no size of its own to give: it stops at the nearest place that is clear.
+    # No float will do (a model or a hitbox has no size to give): stop at the nearest place that is clear.
     for doubling in range(_NEWTON_STEPS):
         if queries.state(_collider(item), other) is not State.OVERLAPPING:
             return item

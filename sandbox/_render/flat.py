@@ -7,7 +7,7 @@ import moderngl
 import numpy as np
 
 from .._editor.extents import drawn_bounds
-from .._editor.palette import AXIS_COLORS, BACKGROUND, GRID, Look
+from .._editor.palette import AXIS_COLORS, BACKGROUND, GRID, TEXT, Look
 from .._editor.views import FlatView
 from .._geometry.answers import Floats, Ints
 from .._geometry.sprite import Sprite
@@ -82,6 +82,10 @@ class FlatPass(Owner):
             Regions(rows.lo[:2, shown].T, rows.hi[:2, shown].T, picture.balls(shown, 2)[:, None], 0)
         )
         picture.dress(instances, shown, _FILL_OPACITY)
+        # A hitbox lies over art of any colour, so it is light with a dark edge.
+        hitboxes = rows.rich[shown] & (rows.kind[shown] != Kind.PIXELS)
+        instances["line"][hitboxes & (picture.looks[shown] == Look.APART)] = TEXT
+        instances["style"][hitboxes & (instances["style"][:, 2] == 0), 2] = -0.7
         start = 0
         for k in np.flatnonzero(rows.rich[shown]).tolist():
             self._shapes.draw(instances[start:k])

@@ -5,9 +5,9 @@ from typing import Any
 
 from imgui_bundle import imgui
 
+from .._editor.arithmetic import typed_number
 from .._editor.palette import AXIS_COLORS, DIM_TEXT, WRONG
 from .._editor.state import Editor
-from .._scene.files import fields
 from .._scene.store import Change
 from .._text import exact
 from .theme import REFUSED
@@ -22,7 +22,7 @@ class Form:
         self.editor = editor
         self._about: Hashable = None
         self._typed: dict[str, str] = {}
-        self._refused: dict[str, tuple[str, str]] = {}  # the reason, and the value that the field had then
+        self._refused: dict[str, tuple[str, int]] = {}  # the reason, and the scene's revision then
         self._scrubbed_from = 0.0
 
     def begin(self, about: Hashable) -> None:
@@ -40,7 +40,7 @@ class Form:
 
     def field(self, key: str, current: str, accept: Callable[[str], object], width: float = -1, lines: int = 1) -> None:
         """`accept` gets the text when the field is left, and raises ValueError to refuse it."""
-        if key in self._refused and self._refused[key][1] != current:  # changed from elsewhere since
+        if key in self._refused and self._refused[key][1] != self.editor.store.revision:  # the user has moved on
             self._forget(key)
         shown = self._typed.get(key, current)
         imgui.set_next_item_width(width)
@@ -63,7 +63,7 @@ class Form:
                 accept(self._typed[key])
                 self._forget(key)
             except (ValueError, TypeError) as error:
-                self._refused[key] = str(error), current
+                self._refused[key] = str(error), self.editor.store.revision
 
     def _forget(self, key: str) -> None:
         self._typed.pop(key, None)
@@ -93,7 +93,7 @@ class Form:
                 return change(tuple(number if j == k else other for j, other in enumerate(values)))
 
             def accept(typed: str, changed_to: Callable[[float], Changes] = changed_to) -> None:
-                self.editor.edit(f"Set {title.lower()}", changed_to(fields.number(title.lower(), typed)))
+                self.editor.edit(f"Set {title.lower()}", changed_to(typed_number(title.lower(), typed)))
 
             if k:
                 imgui.same_line(spacing=pt(4))

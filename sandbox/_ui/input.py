@@ -9,6 +9,7 @@ from .._editor.workspace import Workspace
 
 _BUTTONS = {Button.LEFT: 0, Button.RIGHT: 1, Button.MIDDLE: 2}
 _KEY_NAMES = {"[": "left_bracket", "]": "right_bracket", "=": "equal", "-": "minus"}
+_FILE_COMMANDS = ("save", "save as", "open", "new", "quit")
 _KEYPAD = {"=": "keypad_add", "-": "keypad_subtract"}
 
 
@@ -26,6 +27,7 @@ class Input:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._last: tuple[object, ...] = ()
+        self._after_field: list[str] = []
 
     def keys(self) -> None:
         """Before any widget is drawn: a field that Escape closes must still count as having the keyboard."""
@@ -34,13 +36,19 @@ class Input:
         if any_popup and imgui.is_key_pressed(imgui.Key.escape) and not imgui.internal.get_top_most_popup_modal():
             imgui.internal.close_popup_to_level(0, True)
         in_a_widget = imgui.is_any_item_active() or io.want_text_input
-        if any_popup or in_a_widget or workspace.files.asking or io.key_alt:
+        if self._after_field and not in_a_widget:
+            commands.run(workspace, self._after_field.pop())
+        if any_popup or workspace.files.asking or io.key_alt:
             return
         prefix = "Ctrl+" * io.key_ctrl + "Shift+" * io.key_shift
         for key_name, keys in _WATCHED.items():
             name = commands.BY_KEY.get(prefix + key_name)
             if name and any(imgui.is_key_pressed(key, commands.COMMANDS[name].repeats) for key in keys):
-                commands.run(workspace, name)
+                if not in_a_widget:
+                    commands.run(workspace, name)
+                elif name in _FILE_COMMANDS and io.want_text_input:  # the field hands in its text first
+                    imgui.internal.clear_active_id()
+                    self._after_field = [name]
 
     def mouse(self) -> None:
         """After the panels: a field that a click leaves must hand in its value before the click selects."""

@@ -33,7 +33,7 @@ class PickMapWindow:
             imgui.push_style_var(imgui.StyleVar_.window_border_size, pt(1))
             options.pick_map = bool(imgui.begin("Pick map", True, _FLAGS)[1])
             imgui.pop_style_var()
-            self._contents(min(pt(280), over.width * 0.42, over.height * 0.45))
+            self._contents(min(pt(280), over.width * 0.28, over.height * 0.45))
             imgui.end()
 
     def _texture(self, picks: PickMap, mode: str) -> moderngl.Texture:
@@ -52,7 +52,7 @@ class PickMapWindow:
                 self._mode = mode
             imgui.same_line()
         imgui.new_line()
-        pictures = (("One core ray a pixel", self._mode), ("What the GPU drew", "drawn"))
+        pictures = (("What the rays hit", self._mode), ("What the GPU drew", "drawn"))
         for k, (title, mode) in enumerate(pictures):
             if k:
                 imgui.same_line()

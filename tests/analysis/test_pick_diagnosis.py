@@ -1,5 +1,6 @@
 """Plants mistakes in picking code that is written with GLM, on random cameras."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -12,7 +13,9 @@ from sandbox._scene.files.pick_json import case_of
 CAUSES = ("y-flip", "pixel-ratio", "viewport-offset", "transposed", "view-space", "no-w-divide", "eye-origin")
 CAUSES += ("not-normalized",)
 # Only an orthographic camera can show the one, and only a perspective camera the other.
-PLANTED = [set(c) for n in (1, 2) for c in combinations(CAUSES, n) if not {"eye-origin", "no-w-divide"} <= set(c)]
+# In view space, undivided points coincide, and give no ray at all.
+IMPOSSIBLE = ({"eye-origin", "no-w-divide"}, {"view-space", "no-w-divide"})
+PLANTED = [set(c) for n in (1, 2) for c in combinations(CAUSES, n) if set(c) not in IMPOSSIBLE]
 
 
 def planted(rng, causes, click=None, orthographic=None, from_eye=False):
@@ -65,5 +68,15 @@ def test_a_click_at_the_centre_hides_a_flip():
 
 def test_an_unknown_mistake_gets_its_error_and_no_guess():
     case = planted(np.random.default_rng(9), set(), click=(600, 100))
-    found = diagnose(type(case)(**{**vars(case), "click": (630, 140)}))
+    found = diagnose(replace(case, click=(630, 140)))
     assert (found.correct, found.causes, found.error_pixels) == (False, (), pytest.approx(50, abs=0.1))
+
+
+def test_backward_and_random_rays_get_no_cause():
+    rng = np.random.default_rng(14)
+    for _ in range(25):
+        case = planted(rng, set())
+        backward = diagnose(replace(case, user_direction=tuple(np.negative(case.user_direction))))
+        assert backward.causes == () and "backwards" in backward.verdict()[1]
+        wild = diagnose(replace(case, user_direction=tuple(glm.normalize(glm.vec3(*rng.normal(size=3))))))
+        assert wild.causes == wild.alternatives == ()

@@ -51,6 +51,7 @@ def test_place_save_and_find_the_contact(desktop, tmp_path, scale):
                 return "*" in xdotool(f"getwindowname {window}")
 
             wait_for(placed)
+            xdotool("key ctrl+x sleep 0.5 key ctrl+v sleep 0.5")  # through the system's clipboard
             xdotool("key Escape key Escape key ctrl+q sleep 0.5 key Escape sleep 0.5 key ctrl+s")
             wait_for(lambda: xdotool(f"getwindowname {window}") == "a.json - Collision Sandbox")
             xdotool("key ctrl+q")

@@ -73,6 +73,8 @@ def test_a_changed_file_asks_with_edits_and_reloads_without(edited, tmp_path):
     (tmp_path / "a.json").write_text('{"shapes": [')
     edited.files.watch_disk()
     assert edited.editor.notice.problem and edited.scene["a"].radius == 22
+    edited.keys("Ctrl+Q")
+    assert edited.files.question and not edited.files.closing  # the editor now has the only good copy
 
 
 def test_a_dropped_image_lands_under_the_cursor():

@@ -161,7 +161,7 @@ def test_grid_nudges_duplicates_and_the_clipboard():
 )
 def test_snap_to_contact(moved):
     d = Driver(
-        moved=moved, fixed=Rectangle(400, 0, 100, 300) if isinstance(moved, Sprite) else Circle((450.3, 110), 50.1)
+        moved=moved, fixed=Circle((450.3, 110), 50.1) if isinstance(moved, Circle) else Rectangle(400, 0, 99, 300)
     )
     d.keys("C")
     d.drag((100, 100), (100 + 395 - moved.bounds.right, 100))
@@ -177,7 +177,10 @@ def test_separate_leaves_any_pair_exactly_touching(first, second, data):
     d.select("a", "b")
     d.keys("E")
     if push := a.penetration(b):
-        assert [contact.state for contact in d.scene.contacts()] == ["touching"]
+        if first in (Rectangle, BoundingBox) and first is not second:  # a face may have no float on a curve
+            assert d.scene["a"].penetration(b) is None and d.scene["a"].distance(b) < 1e-14
+        else:
+            assert [contact.state for contact in d.scene.contacts()] == ["touching"]
         assert d.scene["a"].center == pytest.approx(a.center + np.multiply(*push), abs=1e-9)
     else:
         assert d.scene["a"] == a

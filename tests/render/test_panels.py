@@ -59,6 +59,7 @@ def test_typing_a_value_and_having_one_refused(open_bench, pixel_ratio):
         frames(4)
         return d.editor.only_selected().body.radius
 
-    click(*d.editor.flat.project((0, 0)))
-    assert [type_radius(text) for text in ("0.1", "-2", "bs", "1e3")] == [0.1, 0.1, 0.1, 1000]
+    d.select(*d.scene)
+    frames(3)
+    assert [type_radius(text) for text in ("0.1", "-2", "bs", "(2 + 3) * 200")] == [0.1, 0.1, 0.1, 1000]
     assert len(d.editor.document.history.done) == 2 and d.editor.tool.name == "SELECT"

@@ -59,7 +59,10 @@ def read_case(path: Path) -> tuple[PickCase, list[str]]:
     """The case, and warnings."""
     data = read_file(path, MAX_SCENE_BYTES)
     with at(path):
-        case, notes = case_of(loose_json.parse(loose_json.decode_text(data)))
+        document = loose_json.parse(loose_json.decode_text(data))
+        if isinstance(document, dict) and "shapes" in map(str.lower, document):
+            raise ValueError("this is a scene, not a pick case: open it with `sandbox FILE` to see its frozen click")
+        case, notes = case_of(document)
     return case, [f"{path}: {note}" for note in notes]
 
 

@@ -9,9 +9,11 @@ from ..._editor.state import MAX_LIVE_CONTACTS
 from ..._editor.workspace import Workspace
 from ..._render.looks import contact_looks
 from ..._scene.scene import Contact, contacts_of
-from ..._text import brief, quoted
+from ..._text import brief, counted, quoted
 from ..legend import paint_swatch
 from ..widgets import fitted, list_row, paint_text, pane, paragraph, pt, text, tooltip, visible_rows, width_of
+
+_WATCHED_EXPECTATIONS = 200  # more would stall each edit; the Scene tab judges those in view
 
 
 def _measure(contact: Contact, look: Look) -> str:
@@ -33,6 +35,12 @@ def contacts_pane(workspace: Workspace) -> None:
         return
     imgui.same_line()
     text(f"{len(table):,}", DIM_TEXT)
+    expect = editor.store.settings.expect
+    watched = () if len(expect) > _WATCHED_EXPECTATIONS or editor.document.history.previewing else expect
+    if failing := sum(not workspace.focus.verdict_on(wish)[0] for wish in watched):
+        imgui.same_line(spacing=pt(14))
+        text(f"{counted(failing, 'expectation')} not met", WARNING)
+        tooltip("The Scene tab lists them")
     selected = editor.selection.tolist() if len(editor.selection) <= 2 else []
 
     def in_order() -> object:

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from imgui_bundle import imgui
 
-from ..._analysis.report import judge
 from ..._editor import actions
 from ..._editor.palette import DIM_TEXT, GOOD, WRONG
 from ..._editor.workspace import Workspace
@@ -38,15 +37,7 @@ def scene_pane(workspace: Workspace, form: Form) -> None:
 
 def _expectation_row(workspace: Workspace, key: int, wish: Expectation) -> None:
     editor = workspace.editor
-
-    def verdict() -> tuple[bool, str]:
-        try:
-            why = judge(editor.store, wish)
-        except ValueError as error:  # one of the two has lost its file
-            return False, str(error)
-        return why.hit == wish.hit, why._verdict
-
-    met, reason = workspace.focus.remembered(("expectation", wish.a, wish.b, wish.hit), verdict)
+    met, reason = workspace.focus.verdict_on(wish)
     clicked, area = list_row(key)
     tooltip(reason)
     note = "hit" if wish.hit else "no hit"
