@@ -170,14 +170,14 @@ def test_snap_to_contact(moved):
 
 @pytest.mark.parametrize(("first", "second"), KIND_PAIRS)
 @given(data=st.data())
-def test_separate_leaves_any_pair_exactly_touching(first, second, data):
+def test_separate_leaves_a_pair_touching_or_one_float_clear(first, second, data):
     tenths = st.integers(-40, 40).map(lambda n: n / 10)
     a, b = data.draw(shapes_of(first, tenths)), data.draw(shapes_of(second, tenths))
     d = Driver(a=a, b=b)
     d.select("a", "b")
     d.keys("E")
     if push := a.penetration(b):
-        if first in (Rectangle, BoundingBox) and first is not second:  # a face may have no float on a curve
+        if first is Rectangle or (first, second) == (BoundingBox, BoundingSphere):  # tenths may leave no such float
             assert d.scene["a"].penetration(b) is None and d.scene["a"].distance(b) < 1e-14
         else:
             assert [contact.state for contact in d.scene.contacts()] == ["touching"]

@@ -52,7 +52,7 @@ def test_typing_a_value_and_having_one_refused(open_bench, pixel_ratio):
         frames(4)
 
     def type_radius(text):
-        click(900, 370)
+        click(900, 355)
         io.add_input_characters_utf8(text)
         for down in (True, False):
             io.add_key_event(imgui.Key.enter, down)

@@ -65,7 +65,7 @@ def _axis_bars(subject: Subject) -> None:
         bars = [(a_lo, a_hi, _FIRST), (b_lo, b_hi, _SECOND)]
         _bar_row(axis["axis"], (min(a_lo, b_lo), max(a_hi, b_hi)), bars, (start, end, faded(ink, 0.55)), note, ink)
     if "squared_distance" in subject.why.values:
-        paragraph("The bars are the bounds; for a round shape the distance decides:", DIM_TEXT)
+        paragraph("Those are bounds; the distance decides:", DIM_TEXT)
 
 
 def _slab_bars(values: dict[str, Any]) -> None:
@@ -113,6 +113,7 @@ def why_pane(workspace: Workspace) -> None:
     paragraph(
         why._verdict, TEXT if why.state == "apart" or why.values["filtered"] else LOOK_COLORS[_STATE_LOOKS[why.state]]
     )
+    _buttons(workspace, subject)
     if "slabs" in why.values:
         _slab_bars(why.values)
     elif "axes" in why.values:
@@ -121,7 +122,10 @@ def why_pane(workspace: Workspace) -> None:
         paragraph(step, faded(TEXT, 0.85))
     for caution in why._cautions:
         paragraph(caution, WARNING)
-    imgui.dummy((0, pt(2)))
+
+
+def _buttons(workspace: Workspace, subject: Subject) -> None:
+    editor, why = workspace.editor, subject.why
     command_button(workspace, "separate", flat=False)
     imgui.same_line()
     pinned = actions.expectation_on(editor.store.settings, subject.a.name, subject.b.name)
