@@ -22,7 +22,9 @@ def volume(tmp_path, name, content, **fields):
     return Scene.load(tmp_path / "a.json")["m"]
 
 
-@pytest.mark.parametrize(("name", "content"), [("a.obj", OBJ), ("a.PLY", PLY), ("a.stl", STL)])
+@pytest.mark.parametrize(
+    ("name", "content"), [("a.obj", OBJ), ("a.obj", OBJ.replace("\n", "\r")), ("a.PLY", PLY), ("a.stl", STL)]
+)
 def test_formats(tmp_path, name, content):
     assert volume(tmp_path, name, content) == BoundingBox((0, 0, 0), (1, 2, 3))
 

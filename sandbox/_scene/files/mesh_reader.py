@@ -103,4 +103,4 @@ def _is_text(data: bytes, file_type: str) -> bool:
 def _as_ascii(data: bytes) -> bytes:
     """Only names and comments hold other characters, and trimesh needs a further package to guess at them."""
     encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-    return data.decode(encoding, "replace").encode("ascii", "replace")
+    return data.decode(encoding, "replace").replace("\r\n", "\n").replace("\r", "\n").encode("ascii", "replace")
