@@ -40,7 +40,7 @@ def report(rows: list[Row]) -> None:
     print(f"Python {platform.python_version()}, numpy {np.__version__}, {platform.system()} {platform.machine()}\n")
     print("| Work | Against | Ours | Theirs | Ratio | Target |\n| --- | --- | --- | --- | --- | --- |")
     for row in rows:
-        target = f"at most {row.at_most:g}x" + ("" if row.met else ": **missed**")
+        target = f"at most {row.at_most:.2g}x" + ("" if row.met else ": **missed**")
         cells = (
             row.work,
             row.baseline,

@@ -15,6 +15,7 @@ from ._geometry.sprite import Sprite
 from ._geometry.texture import Texture
 from ._limits import LimitError, SceneError
 from ._scene.scene import Contact, Scene
+from ._spatial.index import SpatialIndex
 from ._spatial.pairs import overlapping_pairs
 
 __all__ = [
@@ -36,6 +37,7 @@ __all__ = [
     "RectangleArray",
     "Scene",
     "SceneError",
+    "SpatialIndex",
     "SphereArray",
     "Sprite",
     "State",

@@ -3,7 +3,10 @@
 import platform
 from importlib.metadata import version
 
+from .._spatial.backend import has_numba, wanted_backend
 from .graphics import GraphicsError, NoDisplayError, display_name, loading_graphics, offscreen_context
+
+_NO_NUMBA = 'numpy only (for faster large arrays: pip install ".[fast]")'
 
 
 def _opengl() -> str:
@@ -26,7 +29,7 @@ def examine() -> tuple[list[str], bool]:
     lines = [
         f"sandbox   {version('collision-sandbox')}",
         f"Python    {platform.python_version()} on {platform.system()} {platform.machine()}; {packages}",
-        "Back end  numpy",
+        f"Back end  {wanted_backend()}; " + (f"numba {version('numba')}" if has_numba() else _NO_NUMBA),
     ]
     missing = []
     for title, probe in (("OpenGL", _opengl), ("Display", _display)):

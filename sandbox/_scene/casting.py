@@ -9,7 +9,7 @@ from .._geometry.answers import Bools, Floats, Hit, Hits, Ints
 from .._geometry.forms import COLUMNS, FLOATS
 from .._geometry.formulas.table import CASTS, look_up
 from .._geometry.ray import Ray, RayArray
-from .._spatial.index import SpatialIndex
+from .._spatial.index import ImpatientIndex
 from .item import Item, layers_meet
 from .kinds import PLAIN, Kind
 from .rows import Rows
@@ -65,7 +65,7 @@ def cast_many(rows: Rows, rays: RayArray, among: Bools) -> Hits:
         np.full(count, -1), np.full(count, math.inf), np.zeros((count, dimension)), np.zeros((count, dimension))
     )
     for kind, group, _ in rows.plain_groups(among & (rows.dimension == dimension)):
-        hits = SpatialIndex(PLAIN[kind].array(rows.numbers[:, group])).cast(rays)
+        hits = ImpatientIndex(PLAIN[kind].array(rows.numbers[:, group])).cast(rays)
         hits = hits._replace(index=np.where(hits.index < 0, -1, group[hits.index]))
         nearer = (hits.distance < best.distance) | ((hits.distance == best.distance) & (hits.index < best.index))
         for kept, found in zip(best, hits, strict=True):

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._geometry.answers import Floats, Ints
-from .sweep import expand
+from .sweep import expand, read_only
 
 # Shapes are entered this many cells larger than they are. It covers the rounding of a walk that starts
 # within REACH cells, so that a ray which grazes a shape always visits a cell that holds it.
@@ -41,7 +41,9 @@ def cell_ranges(corner: Any, cell: Any, dims: Any, lo: Floats, hi: Floats) -> tu
     return cells(lo, -PADDING), cells(hi, PADDING)
 
 
-def fill_with_numpy(first: Any, last: Any, rows: Ints, dims: tuple[int, int, int]) -> tuple[Any, Any]:
+def fill_with_numpy(corner: Any, cell: Any, dims: Any, lo: Floats, hi: Floats, rows: Ints) -> tuple[Any, Any]:
+    """A grid's `starts` and `entries`."""
+    first, last = cell_ranges(corner, cell, dims, lo, hi)
     owner, cells, stride = np.arange(len(rows)), np.zeros(len(rows), np.int64), 1
     for axis in range(3):
         entry, along = expand(np.arange(len(owner)), first[axis][owner], (last[axis] - first[axis] + 1)[owner])
@@ -91,7 +93,7 @@ def _grid(lo: Floats, hi: Floats, rows: Ints, size: float, fill: Any) -> Grid:
         tuple((start - margin).tolist()),
         tuple(np.where(np.array([x, y, z]) > 1, extent / (x, y, z), max(size, least)).tolist()),
     )
-    return Grid(corner, cell, (x, y, z), *fill(*cell_ranges(corner, cell, (x, y, z), lo, hi), rows, (x, y, z)))
+    return Grid(corner, cell, (x, y, z), *fill(corner, cell, (x, y, z), read_only(lo), read_only(hi), rows))
 
 
 def build_grids(lo: Floats, hi: Floats, rows: Ints, fill: Any, depth: int = 0) -> Iterator[Grid]:

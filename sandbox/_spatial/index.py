@@ -1,6 +1,8 @@
 """Casts rays at, and looks up shapes in, an array that stands still."""
 
 import math
+import os
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from typing import Any
 
@@ -13,8 +15,10 @@ from .._geometry.forms import COLUMNS, Ball, Box, Line, box_around, rows_of
 from .._geometry.formulas.table import CASTS
 from .._geometry.ray import Ray, RayArray
 from . import walk
+from .backend import compiled_for
 from .grid import build_grids, fill_with_numpy, rows_in
 from .march import NO_ROW, Marcher
+from .sweep import read_only
 
 _WALKED_IN_PYTHON = 32  # rays; for more, numpy's overhead for each step pays
 _CHUNK = 2**14  # rays that march together, which keeps their state in the processor's cache
@@ -27,6 +31,8 @@ def _in_3d(axes: Any) -> Any:
 class SpatialIndex:
     """Answers as testing every row of the array would, to the last bit, only sooner."""
 
+    _patient = True
+
     def __init__(self, array: ShapeArray[Any]) -> None:
         if not isinstance(array, ShapeArray):
             raise TypeError(f"SpatialIndex takes an array of shapes, such as BoxArray, not {type(array).__name__}")
@@ -38,7 +44,8 @@ class SpatialIndex:
         self._shapes.T[:3], self._shapes.T[3:] = (
             (_in_3d(self._form.center), self._form.radius) if self._balls else (lo, hi)
         )
-        self._grids = list(build_grids(lo, hi, np.arange(len(array)), fill_with_numpy))
+        loops = compiled_for(len(array), patient=self._patient)
+        self._grids = list(build_grids(lo, hi, np.arange(len(array)), loops.fill_grid if loops else fill_with_numpy))
 
     def __len__(self) -> int:
         return len(self._array)
@@ -75,6 +82,8 @@ class SpatialIndex:
         )
         if isinstance(rays, Ray):
             self._walk(rays._form, limit, hits, 0)
+        elif self._grids and (loops := compiled_for(count, patient=self._patient)):
+            self._walk_compiled(loops, rays._form, limit, hits)
         elif count <= _WALKED_IN_PYTHON:
             for row, line in enumerate(zip(*(field.T.tolist() for field in rays._form), strict=True)):
                 self._walk(line, limit, hits, row)
@@ -103,6 +112,20 @@ class SpatialIndex:
             surface = walk.ball_surface if self._balls else walk.box_surface
             surface(origin, unit, aim, shapes, row, hits.point[at], hits.normal[at])
 
+    def _walk_compiled(self, loops: Any, line: Line, limit: float, hits: Hits) -> None:
+        hits.index[:], hits.distance[:] = -1, limit
+        vectors, count = tuple(map(read_only, line)), len(hits.index)
+
+        def walk_chunk(begin: int) -> None:
+            end = min(begin + _CHUNK, count)
+            for grid in self._grids:
+                last = grid is self._grids[-1]
+                loops.walk_rays(vectors, begin, end, tuple(grid), self._shapes, self._balls, tuple(hits), last)
+
+        walk_chunk(0)
+        with ThreadPoolExecutor(os.cpu_count()) as pool:  # the loops let go of the GIL; no work, no threads
+            list(pool.map(walk_chunk, range(_CHUNK, count, _CHUNK)))
+
     def _march(self, line: Line, limit: float, hits: Hits) -> None:
         hits.index[:], hits.distance[:] = NO_ROW, limit
         marcher = Marcher(line, self._form, self._bounds, hits.distance, hits.index)
@@ -114,3 +137,9 @@ class SpatialIndex:
         cast = CASTS[Line, type(self._form)]
         _, point, normal = cast(COLUMNS, rows_of(line, hit), rows_of(self._form, hits.index[hit]))
         hits.point[hit], hits.normal[hit] = np.transpose(point), np.transpose(normal)
+
+
+class ImpatientIndex(SpatialIndex):
+    """For the window, which must never wait for a compiler."""
+
+    _patient = False

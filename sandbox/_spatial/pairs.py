@@ -9,6 +9,7 @@ from .._geometry.base import ShapeArray
 from .._geometry.forms import COLUMNS, Ball, Box, rows_of
 from .._geometry.formulas.table import PAIRS, look_up
 from .._limits import MAX_PAIRS, LimitError
+from .backend import compiled_for
 from .sweep import Bounds, meeting_bounds
 
 
@@ -47,7 +48,8 @@ def overlapping_pairs(
     bounds_decide = closed and isinstance(first, Box) and isinstance(second, Box)
 
     found, total = [np.empty(0, np.int64)], 0
-    for i, j in meeting_bounds(padded_bounds(first), None if b is None else padded_bounds(second)):
+    loops = compiled_for(max(len(a), len(other)), patient=True)
+    for i, j in meeting_bounds(padded_bounds(first), None if b is None else padded_bounds(second), loops):
         keys = i << 32 | j
         if not bounds_decide:
             margins = margin(COLUMNS, rows_of(first, i), rows_of(second, j))

@@ -5,6 +5,7 @@ however coarse a map is. A poor map costs time alone.
 """
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from .._geometry.answers import Floats, Ints
 _CHUNK = 2**16  # candidates at a time, which keeps the temporaries in the processor's cache
 _SAMPLE = 2048  # shapes from which the grid is measured
 _CELL_SIZE = 4  # in root-mean-square shape sizes: a shape then enters fewer than two columns on average
-_CROWDED = 64  # candidates a shape past which the coordinates are replaced by their ranks
+_CROWDED = 48  # candidates a shape past which another grid is tried
 _MAX_ENTRIES = 8  # columns a shape, on average, past which the sample has misled and cells are enlarged
 
 
@@ -48,18 +49,21 @@ class _Entries(NamedTuple):
     end: Ints  # column and quantised high x
     shape: Ints
     later: Any  # a bit for each grid axis on which this is not the shape's first column
+    across: Any = None  # for the compiled sweep: the bounds on y and z, in this order
 
 
 class _Spans(NamedTuple):
-    """Entry k of `owners` is to be tested against `size[k]` entries of `others`, from `first[k]`."""
+    """Entry k of `owners` is to be tested against `others` from `first[k]`, up to its own end."""
 
     owners: _Entries
     others: _Entries
     first: Ints
-    size: Ints
+
+    def sizes(self, stride: int = 1) -> Ints:
+        return np.searchsorted(self.others.start, self.owners.end[::stride], "right") - self.first[::stride]
 
 
-def _grid(sets: list[Bounds], coarseness: int) -> list[_Scale]:
+def _grid(sets: list[Bounds], coarseness: float) -> list[_Scale]:
     total, dimension = sum(bounds.rows for bounds in sets), len(sets[0].lo)
     stride = max(1, total // _SAMPLE) | 1
     scales = []
@@ -72,7 +76,7 @@ def _grid(sets: list[Bounds], coarseness: int) -> list[_Scale]:
         length = max(end - start, 1e-200)
         shares = (hi.clip(start, end) - lo.clip(start, end)) / length
         cell = _CELL_SIZE * coarseness * float(np.sqrt(np.mean(shares * shares)))
-        most = total ** (1 / (dimension - 1)) / coarseness
+        most = total ** (1 / (dimension - 1)) / max(coarseness, 1)
         scales.append(_Scale(start, length, int(min(most, 1 / max(cell, 1e-30))) + 1))
     columns = int(np.prod([scale.steps for scale in scales[1:]]))
     spare_bits = 63 - columns.bit_length() - _payload_bits(sets)
@@ -116,26 +120,37 @@ def expand(owners: Ints, first: Ints, count: Ints) -> tuple[Ints, Ints]:
     return np.repeat(owners, count), np.arange(total) + np.repeat(first - (ends - count), count)
 
 
-def _spans(sets: list[Bounds]) -> list[_Spans]:
-    coarseness = 1
+def _enter_compiled(bounds: Bounds, scales: list[_Scale], payload_bits: int, loops: Any) -> _Entries | None:
+    table = np.zeros((3, 3))
+    table[: len(scales)] = [(scale.start, scale.length, (scale.steps - 0.5) / scale.length) for scale in scales]
+    stride = scales[0].steps << payload_bits
+    lo, hi = (read_only(side) for side in bounds)
+    most = _MAX_ENTRIES * bounds.rows + _CHUNK
+    keys, rows = loops.sweep_keys(lo, hi, table, (stride, stride * scales[1].steps), payload_bits, most)
+    keys.sort()
+    return _Entries(*loops.sweep_entries(keys, rows, table, payload_bits)) if len(keys) else None
+
+
+def read_only(columns: Any) -> Floats:
+    """Contiguous and read-only: numba would compile a loop again for each other kind of array."""
+    view: Floats = np.ascontiguousarray(columns).view()
+    view.flags.writeable = False
+    return view
+
+
+def _spans(sets: list[Bounds], loops: Any, coarseness: float = 1) -> list[_Spans]:
+    enter = partial(_enter_compiled, loops=loops) if loops else _enter
     while True:
         scales = _grid(sets, coarseness)
-        entries = [made for bounds in sets if (made := _enter(bounds, scales, _payload_bits(sets)))]
+        entries = [made for bounds in sets if (made := enter(bounds, scales, _payload_bits(sets)))]
         if len(entries) == len(sets):
             break
-        coarseness *= 4
-
-    def span(owners: _Entries, others: _Entries, first: Any) -> _Spans:
-        return _Spans(owners, others, first, np.searchsorted(others.start, owners.end, "right") - first)
-
+        coarseness *= 2
     if len(entries) == 1:
-        return [span(entries[0], entries[0], np.arange(1, len(entries[0].start) + 1))]
+        return [_Spans(entries[0], entries[0], np.arange(1, len(entries[0].start) + 1))]
     a, b = entries
     # A pair is found from the entry that starts first, and from `a` where both start together.
-    return [
-        span(a, b, np.searchsorted(b.start, a.start)),
-        span(b, a, np.searchsorted(a.start, b.start, "right")),
-    ]
+    return [_Spans(a, b, np.searchsorted(b.start, a.start)), _Spans(b, a, np.searchsorted(a.start, b.start, "right"))]
 
 
 def _ranked(sets: list[Bounds]) -> list[Bounds]:
@@ -150,52 +165,69 @@ def _ranked(sets: list[Bounds]) -> list[Bounds]:
 
 
 def _work(spans: list[_Spans]) -> int:
-    return sum(int(span.size.sum()) for span in spans)
+    """About how many pairs the sweep will look at."""
+    stride = max(1, len(spans[0].first) // _SAMPLE) | 1
+    return sum(int(span.sizes(stride).sum()) * stride for span in spans)
 
 
-def _best_spans(sets: list[Bounds]) -> list[_Spans]:
-    spans = _spans(sets)
-    if _work(spans) > _CROWDED * sum(bounds.rows for bounds in sets) + _CHUNK:
-        return min(spans, _spans(_ranked(sets)), key=_work)
+def _best_spans(sets: list[Bounds], loops: Any) -> list[_Spans]:
+    spans = _spans(sets, loops)
+    bearable = _CROWDED * sum(bounds.rows for bounds in sets) + _CHUNK
+    if _work(spans) > bearable:  # long thin shapes, whose size makes the cells too large
+        spans = min(spans, _spans(sets, loops, 1 / 16), key=_work)
+    if _work(spans) > bearable * 16:  # clusters far apart, each within one cell
+        spans = min(spans, _spans(_ranked(sets), loops), key=_work)
     return spans
 
 
 def candidate_count(bounds: Bounds) -> int:
-    """How many pairs the sweep looks at."""
-    return _work(_best_spans([bounds])) if bounds.rows else 0
+    return _work(_best_spans([bounds], None)) if bounds.rows else 0
 
 
-def _chunks(span: _Spans, owners: Bounds, others: Bounds) -> Iterator[tuple[Ints, Ints]]:
-    ends = np.cumsum(span.size)
-    begin = 0
+def _candidates(span: _Spans) -> Iterator[tuple[Ints, Ints]]:
+    sizes = span.sizes()
+    ends, begin = np.cumsum(sizes), 0
     while begin < len(ends):
         done = int(ends[begin - 1]) if begin else 0
         stop = max(begin + 1, int(np.searchsorted(ends, done + _CHUNK, "right")))
-        mine, theirs = expand(np.arange(begin, stop), span.first[begin:stop], span.size[begin:stop])
+        mine, theirs = expand(np.arange(begin, stop), span.first[begin:stop], sizes[begin:stop])
         begin = stop
         # Two shapes may share several columns. Only in the first of those do their flags have no common bit.
-        once = np.flatnonzero(span.owners.later[mine] & span.others.later[theirs] == 0)
-        i, j = span.owners.shape[mine[once]], span.others.shape[theirs[once]]
-        for axis in reversed(range(len(owners.lo))):
-            meet = (owners.lo[axis][i] <= others.hi[axis][j]) & (others.lo[axis][j] <= owners.hi[axis][i])
-            keep = np.flatnonzero(meet)
-            i, j = i[keep], j[keep]
+        once = np.flatnonzero(span.owners.later.take(mine) & span.others.later.take(theirs) == 0)
+        yield span.owners.shape.take(mine.take(once)), span.others.shape.take(theirs.take(once))
+
+
+def _compiled_candidates(span: _Spans, loops: Any) -> Iterator[tuple[Ints, Ints]]:
+    """These already meet on y and z."""
+    out, begin = np.empty((2, _CHUNK + len(span.others.start) + 1), np.int64), 0
+    while begin < len(span.first):
+        used, begin = loops.sweep_pairs(tuple(span.owners), tuple(span.others), span.first, begin, out, _CHUNK)
+        yield out[0, :used], out[1, :used]
+
+
+def _chunks(span: _Spans, owners: Bounds, others: Bounds, loops: Any, unchecked: int) -> Iterator[tuple[Ints, Ints]]:
+    for i, j in _compiled_candidates(span, loops) if loops else _candidates(span):
+        for axis in reversed(range(unchecked)):
+            mine_first = owners.lo[axis].take(i) <= others.hi[axis].take(j)
+            keep = np.flatnonzero(mine_first & (others.lo[axis].take(j) <= owners.hi[axis].take(i)))
+            i, j = i.take(keep), j.take(keep)
         yield i, j
 
 
-def meeting_bounds(a: Bounds, b: Bounds | None = None) -> Iterator[tuple[Ints, Ints]]:
+def meeting_bounds(a: Bounds, b: Bounds | None = None, loops: Any = None) -> Iterator[tuple[Ints, Ints]]:
     """Every pair of bounds that overlap or touch, once, in chunks of (rows of a, rows of b).
 
-    With one set, i < j. The chunks come in no particular order.
+    With one set, i < j. The chunks come in no particular order. `loops` is the compiled module, if it is to be used.
     """
     sets = [a] if b is None else [a, b]
     if any(bounds.rows == 0 for bounds in sets):
         return
-    spans = _best_spans(sets)
+    spans = _best_spans(sets, loops)
+    unchecked = 1 if loops else len(a.lo)  # x was only compared after rounding
     if b is None:
-        for i, j in _chunks(spans[0], a, a):
+        for i, j in _chunks(spans[0], a, a, loops, unchecked):
             yield np.minimum(i, j), np.maximum(i, j)
     else:
-        yield from _chunks(spans[0], a, b)
-        for j, i in _chunks(spans[1], b, a):
+        yield from _chunks(spans[0], a, b, loops, unchecked)
+        for j, i in _chunks(spans[1], b, a, loops, unchecked):
             yield i, j

@@ -3,8 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sandbox import BoundingBox, BoundingSphere, BoxArray, Circle, Ray, RayArray, Rectangle, Sprite
-from sandbox._spatial.index import SpatialIndex
+from sandbox import BoundingBox, BoundingSphere, BoxArray, Circle, Ray, RayArray, Rectangle, SpatialIndex, Sprite
 from tests.support.layouts import LAYOUTS, layout
 from tests.support.shapes import as_array, dimension_of, drawn, shapes_of, vectors
 

@@ -1,0 +1,121 @@
+"""Pairs and rays at scale, against peers: `uv run --group peers python benchmarks/scale.py [pairs] [growth] [rays]`."""
+
+import os
+import sys
+import tracemalloc
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+import peers
+import workloads
+from timing import Row, report, side_by_side
+
+from sandbox import Ray, RayArray, SpatialIndex, overlapping_pairs
+
+BACKENDS = ("numba", "numpy")
+
+
+def on(backend: str, job: Callable[..., Any], *arguments: Any) -> Callable[[], Any]:
+    def run() -> Any:
+        os.environ["SANDBOX_BACKEND"] = backend
+        return job(*arguments)
+
+    return run
+
+
+def all_pairs(shapes: workloads.Shapes) -> Any:
+    return overlapping_pairs(shapes.array())
+
+
+def pairs() -> Iterator[Row]:
+    """For each size, the least and the most favourable of three kinds in three layouts."""
+    for count, rounds in ((10_000, 5), (100_000, 2), (1_000_000, 1)):
+        results: dict[str, list[Row]] = {backend: [] for backend in BACKENDS}
+        for kind in workloads.DIMENSIONS:
+            for layout in ("uniform", "clustered", "mixed") if count < 10**6 else ("uniform",):
+                shapes = workloads.shapes(kind, layout, count)
+                expected = np.unique(np.sort(peers.kd_tree_pairs(shapes), axis=1) @ (count, 1))
+                for backend, target in zip(BACKENDS, (1 / 6, 1 / 1.5), strict=True):
+                    ours = on(backend, all_pairs, shapes)
+                    assert np.array_equal(ours() @ (count, 1), expected)
+                    times = side_by_side(ours, partial(peers.kd_tree_pairs, shapes), 1, rounds)
+                    results[backend].append(
+                        Row(f"Pairs, {backend}: {count:,} {layout} {kind}", "cKDTree", *times, target)
+                    )
+        for rows in results.values():
+            rows.sort(key=lambda row: row.ours / row.theirs)
+            yield rows[0]._replace(work=f"{rows[0].work} (best of {len(rows)})")
+            yield rows[-1]._replace(work=f"{rows[-1].work} (worst; {sum(row.met for row in rows)} meet the target)")
+
+
+def growth() -> Iterator[Row]:
+    uniform, large = (workloads.shapes("boxes", "uniform", count) for count in (10**5, 10**6))
+    for backend in BACKENDS:
+        usual = on(backend, all_pairs, uniform)
+        for layout, target in (("outlier", 2.0), ("rods", 4.0), ("lattice", 4.0)):
+            hard = on(backend, all_pairs, workloads.shapes("boxes", layout, 10**5))
+            more = (10**5 + len(hard())) / (10**5 + len(usual()))
+            ours, theirs = side_by_side(hard, usual, 1, 3)
+            yield Row(
+                f"Pairs, {backend}: 100,000 boxes, {layout}",
+                "uniform, for as many shapes plus pairs",
+                ours,
+                theirs * more,
+                target,
+            )
+        yield Row(
+            f"Pairs, {backend}: 1,000,000 boxes",
+            "100,000",
+            *side_by_side(on(backend, all_pairs, large), usual, 1, 3),
+            15,
+        )
+        peaks = []
+        for shapes in (uniform, large):
+            tracemalloc.start()
+            on(backend, all_pairs, shapes)()
+            peaks.append(tracemalloc.get_traced_memory()[1] / len(shapes.center))
+            tracemalloc.stop()
+        print(f"Peak bytes a shape, {backend}: {peaks[0]:.0f} at 100,000 and {peaks[1]:.0f} at 1,000,000")
+
+
+def rays() -> Iterator[Row]:
+    shapes, side = workloads.ray_targets(100_000)
+    boxes, embree = shapes.array(), peers.embree_scene(shapes)
+    index = on("numba", SpatialIndex, boxes)()
+    times = side_by_side(on("numba", SpatialIndex, boxes), partial(peers.embree_scene, shapes), 1, 3)
+    yield Row("Index of 100,000 boxes, numba", "embreex", *times, 1 / 50)
+    for kind in ("coherent", "incoherent"):
+        origins, directions = workloads.rays(kind, side)
+        many = RayArray(origins, directions)
+        theirs = partial(embree.run, origins.astype(np.float32), directions.astype(np.float32), output=1)
+        for backend, target in zip(BACKENDS, (1 / 1.2, 4), strict=True):
+            hits = on(backend, index.cast, many)()
+            outside = hits.distance > 0  # from inside a box, a mesh is hit where the ray leaves it
+            assert (theirs()["primID"] // 12 == hits.index)[outside].mean() > 0.999  # Embree is float32
+            times = side_by_side(on(backend, index.cast, many), theirs, 1, 2)
+            yield Row(f"A million {kind} rays, {backend}", "embreex", *times, target)
+
+    picks: list[Ray] = list(RayArray(*workloads.rays("coherent", side))[::20_011])
+    singles = [(np.array([ray.origin], np.float32), np.array([ray.direction], np.float32)) for ray in picks]
+
+    def picked() -> list[int]:
+        return [int(index.cast(ray).index[0]) for ray in picks]
+
+    def tested() -> list[int]:
+        return [int((each := ray.cast(boxes)).index[np.argmin(each.distance)]) for ray in picks]
+
+    assert picked() == tested()
+    for name, baseline, target in (
+        ("embreex", lambda: [embree.run(*single, output=1) for single in singles], 20),
+        ("casting at every box", tested, 1 / 20),
+    ):
+        ours, other = side_by_side(picked, baseline, 1, 2)
+        yield Row("One pick among 100,000 boxes", name, ours / len(picks), other / len(picks), target)
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (pairs, growth, rays)}
+    print(f"Threads: {os.cpu_count()} for our rays on numba; 1 for all else")
+    report([row for name in sys.argv[1:] or parts for row in parts[name]()])
