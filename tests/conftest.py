@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from sandbox._app.graphics import GraphicsError, create_offscreen_context, offscreen_context
+from sandbox._app.graphics import GraphicsError, offscreen_context
 from tests.support.graphics import missing
 
 settings.register_profile(
@@ -13,7 +13,8 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def has_gl():
     try:
-        create_offscreen_context().release()
+        with offscreen_context():
+            pass
     except GraphicsError:
         missing("OpenGL")
 

@@ -39,7 +39,11 @@ def explain_pixels(draft: Draft, a: Shape, b: Shape, closed: bool) -> Explanatio
         draft.steps.append(f"bounds share {brief(width)} x {brief(height)}; {common}")
         reason = f"the bounds of {draft.a} and {draft.b} meet, but they have {common}"
     thresholds = dict.fromkeys(str(shape.threshold) for shape in (a, b) if isinstance(shape, Sprite))
-    draft.steps.append(f"a pixel is solid where alpha is above {' and '.join(thresholds)}")
+    draft.steps.append(
+        f"a pixel is solid where alpha is above {' and '.join(thresholds)}" + ", in that order" * (len(thresholds) > 1)
+    )
+    if any(isinstance(form, Pixels) and not form.mask.count for form in (first, second)):
+        draft.cautions.append("A sprite here has no solid pixel at all, so it can hit nothing.")
     containment_step(draft, a, b)
     if state is State.OVERLAPPING:
         reason = f"{draft.a} and {draft.b} " + (f"share {counted(count, 'pixel')}" if count else "overlap")

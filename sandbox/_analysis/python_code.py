@@ -12,7 +12,7 @@ from .._geometry.sprite import Sprite
 from .._geometry.texture import Texture
 from .._scene.files.item_json import tidy
 from .._scene.files.scene_reader import untestable
-from .._scene.item import Item, Missing, type_name
+from .._scene.item import Item, Missing, layers_meet, type_name
 
 _RESERVED = ("explain", "print", "np", "zlib", "base64")
 
@@ -61,7 +61,10 @@ def as_python(items: Sequence[Item], touching: bool | None) -> str:
         length = min(item.length for item in items)
         options = [f"touching={touching}"] * (touching is not None)
         options += [f"max_distance={_literal(length)}"] * (length < math.inf)
-        body += ["", f"print(explain({', '.join(names + options)}))"]
+        a, b = items
+        filtered = "# In the scene their layers and masks keep these two from being tested. This is the geometry alone."
+        body += ["", *([] if layers_meet(a.layer, a.mask, b.layer, b.mask) else [filtered])]
+        body += [f"print(explain({', '.join(names + options)}))"]
         imports.add("explain")
     embedded = any(texture.path is None for texture in textures)
     head = ["import base64", "import zlib", "", "import numpy as np"] if embedded else []

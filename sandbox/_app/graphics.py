@@ -41,7 +41,7 @@ def display_name() -> str | None:
     return os.environ.get("WAYLAND_DISPLAY") or os.environ.get("DISPLAY") or None
 
 
-def create_offscreen_context() -> "moderngl.Context":
+def _create_context() -> "moderngl.Context":
     attempts: list[dict[str, Any]] = [{}]
     if sys.platform == "linux":
         # Named in full, the libraries are found even where ldconfig is missing. X11 is the second choice.
@@ -60,9 +60,11 @@ def create_offscreen_context() -> "moderngl.Context":
 
 @contextmanager
 def offscreen_context() -> Iterator["moderngl.Context"]:
-    ctx = create_offscreen_context()
+    ctx = _create_context()
     try:
-        yield ctx
+        # Leaving the block makes it not current. GLX kills the process if a window opens while EGL's still is.
+        with ctx:
+            yield ctx
     finally:
         ctx.release()
 

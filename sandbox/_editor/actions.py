@@ -48,12 +48,18 @@ def delete(editor: Editor) -> None:
     rows = editor.selected_rows()
     if rows.locked.all():
         raise ValueError("The selection is locked: unlock it in the list of shapes first.")
+    before = len(editor.store.settings.expect)
     editor.edit("Delete", editor.store.removing(rows.id[~rows.locked]))
+    if lost := before - len(editor.store.settings.expect):
+        editor.say(f"Also removed {counted(lost, 'pinned expectation')}")
 
 
-def add(editor: Editor, label: str, items: Sequence[Item]) -> None:
-    change = editor.store.adding(items)
-    editor.edit(label, [change])
+def add(editor: Editor, label: str, items: Sequence[Item], pins: Sequence[Expectation] = ()) -> None:
+    """`pins` are restored where both of their items are there again."""
+    change, store = editor.store.adding(items), editor.store
+    names = set(change.rows.name.tolist())
+    back = [e for e in pins if {e.a, e.b} & names and all(n in names or store.has_name(n) for n in (e.a, e.b))]
+    editor.edit(label, [change, replace(store.settings, expect=(*store.settings.expect, *back))])
     editor.select(change.rows.id)
     editor.show([*editor.shown, *change.rows.dimension.tolist()])
 
@@ -76,8 +82,10 @@ def copy(editor: Editor) -> None:
 
 
 def cut(editor: Editor) -> None:
+    before = editor.store.settings.expect
     copy(editor)
     delete(editor)
+    editor.cut_pins = editor.clipboard.read().strip(), tuple(e for e in before if e not in editor.store.settings.expect)
 
 
 def paste(editor: Editor) -> None:
@@ -93,12 +101,14 @@ def paste(editor: Editor) -> None:
             document = {"shapes": document if isinstance(document, list) else [document]}
         folder = editor.document.path.parent if editor.document.path else Path.cwd()
         items = scene_of(document, folder, placeholders=True)[0].rows.items()
-    add(editor, "Paste", items)
+    add(editor, "Paste", items, editor.cut_pins[1] if text == editor.cut_pins[0] else ())
     return editor.say(f"Pasted {counted(len(items), 'item')} in place")
 
 
-def copy_as_python(editor: Editor) -> None:
-    editor.clipboard.write(as_python(editor.selected_rows().items(), editor.store.settings.touching))
+def copy_as_python(editor: Editor, subject: Subject | str) -> None:
+    """The pair that is being explained, if there is one, and else the selection."""
+    items = [subject.a, subject.b] if isinstance(subject, Subject) else editor.selected_rows().items()
+    editor.clipboard.write(as_python(items, editor.store.settings.touching))
     editor.say("Copied as Python")
 
 
@@ -227,3 +237,4 @@ def freeze(editor: Editor, case: PickCase) -> None:
     editor.select([])
     editor.show([3])
     editor.look_at_frozen()
+    editor.say("The click and its camera are now part of the scene")

@@ -157,7 +157,7 @@ COMMANDS: dict[str, Command] = {
     "cut": _on_selection("Cut", ("Ctrl+X",), actions.cut),
     "copy": _on_selection("Copy", ("Ctrl+C",), actions.copy),
     "paste": Command("Paste", ("Ctrl+V",), lambda w: actions.paste(w.editor)),
-    "copy python": _on_selection("Copy as Python", ("Ctrl+Shift+C",), actions.copy_as_python),
+    "copy python": Command("Copy as Python", ("Ctrl+Shift+C",), _with_subject(actions.copy_as_python), _has_selection),
     "duplicate": _on_selection("Duplicate", ("Ctrl+D",), actions.duplicate),
     "delete": _on_selection("Delete", ("Delete", "Backspace"), actions.delete),
     "select all": Command("Select all", ("Ctrl+A",), lambda w: actions.select_all(w.editor)),

@@ -14,6 +14,7 @@ from .._limits import LimitError
 from .._scene.contacts import ContactTable
 from .._scene.item import Item
 from .._scene.rows import Rows
+from .._scene.settings import Expectation
 from .._scene.store import Change, Store
 from .document import Document
 from .events import Pointer
@@ -88,6 +89,7 @@ class Editor:
         self.document = document
         self.selection = NOTHING  # ids, in the order that they were chosen
         self.hover: int | None = None
+        self.cut_pins: tuple[str, tuple[Expectation, ...]] = ("", ())  # the text last cut, and what went with it
         self._selection_before = NOTHING
         self._crowded_at: int | None = None  # the revision that had too many contacts
 

@@ -60,8 +60,8 @@ class Rows(Columns):
         )
 
     @classmethod
-    def of_array(cls, array: ShapeArray[Any], first_id: int, names: Sequence[str]) -> "Rows":
-        rows = cls._blank(np.arange(len(array)) + first_id, names)
+    def of_array(cls, array: ShapeArray[Any], ids: Any, names: Sequence[str]) -> "Rows":
+        rows = cls._blank(ids, names)
         rows.kind[:] = KIND_OF[type(array)]
         PLAIN[KIND_OF[type(array)]].store(array, rows.numbers)
         rows._measure()

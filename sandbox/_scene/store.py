@@ -73,6 +73,9 @@ class Store:
 
     def free_names(self, wishes: Iterable[str]) -> list[str]:
         """Each wish as it is if that is free, else with the next free number: "rock", "rock 2"."""
+        wishes = list(wishes)
+        if len(distinct := set(wishes)) == len(wishes) and self._ids.keys().isdisjoint(distinct):
+            return wishes
         chosen: dict[str, None] = {}
         for wish in wishes:
             name, stem = wish, re.sub(r" \d{1,9}$", "", wish)
@@ -90,7 +93,7 @@ class Store:
     def adding_array(self, array: ShapeArray[Any]) -> Put:
         stem = TYPE_NAMES[array._row_type]
         names = [f"{stem}[{row}]" for row in range(len(array))]
-        return Put(Rows.of_array(array, self.next_id, self.free_names(names)))
+        return Put(Rows.of_array(array, np.arange(len(array)) + self.next_id, self.free_names(names)))
 
     def removing(self, ids: Ints) -> list[Change]:
         """The changes that remove items, and the expectations that name them."""

@@ -53,7 +53,7 @@ def paint_sketch(canvas: imgui.ImDrawList, sketch: Sketch, taken: list[Area]) ->
         return size.x + pt(8), size.y + pt(3)
 
     imgui.push_font(None, _LABEL_SIZE)
-    for label, box in lay_out(sketch.labels, sketch.view.area, taken, measure):
+    for label, box in lay_out(sketch.labels, sketch.view.area, taken + sketch.reserved, measure):
         canvas.add_rect_filled(box[:2], (box.x + box.width, box.y + box.height), packed(faded(BACKGROUND, 0.78)), pt(3))
         canvas.add_text(
             imgui.get_font(),

@@ -121,7 +121,7 @@ class Viewport:
         if area.holds(click):
             for way in np.array([(1, 0), (-1, 0), (0, 1), (0, -1)]):
                 paint_mark(canvas, Path(click + np.outer((3, 9), way) * pt(1), RAY))
-        canvas.add_text((area.x, area.y - pt(19)), packed(DIM_TEXT), fitted("The frozen camera's picture", area.width))
+        canvas.add_text((area.x, area.y - pt(19)), packed(DIM_TEXT), fitted("Frozen camera", area.width))
         if controls:
             imgui.set_next_window_pos((area.x + area.width + pt(8), area.y - pt(6)), pivot=(1, 0))
             imgui.begin("inset", None, _FLOATING | imgui.WindowFlags_.no_background.value)

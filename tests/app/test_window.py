@@ -61,3 +61,21 @@ def test_place_save_and_find_the_contact(desktop, tmp_path, scale):
     contact = Scene.load(path).contacts()[0]
     assert (contact.a, contact.b, contact.state) == ("crate", "sphere", "overlapping")
     assert max(map(abs, Scene.load(path)["sphere"].center)) == 1
+
+
+def test_show_opens_after_render(desktop, tmp_path):
+    code = (
+        "from sandbox import *; render(Scene(), 'a.png'); show(Circle((0, 0), 1), BoxArray([(0, 0, 0)], [(1, 1, 1)]))"
+    )
+    with subprocess.Popen([sys.executable, "-c", code], env=desktop, cwd=tmp_path) as app:
+
+        def closed():
+            words = "search --onlyvisible --name Collision.Sandbox windowfocus sleep 0.5 key --window 0 ctrl+q"
+            subprocess.run(["xdotool", *words.split()], env=desktop, capture_output=True)
+            return app.poll() is not None
+
+        try:
+            wait_for(closed)
+        finally:
+            app.kill()
+    assert app.returncode == 0

@@ -225,3 +225,14 @@ def test_a_drag_tests_only_the_dragged_sprites_pairs(monkeypatch):
     monkeypatch.setattr(contacts, "_pixel_contacts", lambda r, i, j: tested.update(r.name[j]) or original(r, i, j))
     d.drag((50, 50), (300, 280))
     assert len(d.scene.contacts()) == 32 and tested == {"hero"}
+
+
+def test_cut_and_paste_keeps_pins_and_copied_python_is_the_explained_pair():
+    d = Driver(a=Circle((0, 0), 5), b=Circle((8, 0), 5))
+    d.select("a")
+    d.keys("P", "Ctrl+X", "Ctrl+V", "Ctrl+V")
+    assert [(e.a, e.b) for e in d.editor.store.settings.expect] == [("a", "b")]
+    d.keys("Delete")
+    d.select("b")
+    d.keys("Ctrl+Shift+C")
+    assert "print(explain(b, a))" in d.editor.clipboard.read()

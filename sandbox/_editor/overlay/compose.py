@@ -18,7 +18,7 @@ from ..gestures.gesture import CameraDrag, Marquee
 from ..handles import Handle, Style, handles_of
 from ..palette import ACCENT, BACKGROUND, DIM_TEXT, MEASURE, SELECTED, TEXT, WARNING, faded
 from ..state import Editor
-from ..views import View
+from ..views import Area, View
 from ..workspace import Workspace
 from .rays import draw_frozen, draw_rays
 from .reasons import draw_other_volume, draw_reasons
@@ -55,6 +55,9 @@ def compose(workspace: Workspace, view: View) -> Sketch:
             lit = held is not None and held.name == handle.name
             # While something is dragged, its other handles would only hide the shared region.
             if lit or gesture is None or isinstance(gesture, CameraDrag):
+                if handle.style is not Style.RING:
+                    low, high = handle.points.min(axis=0) - 5 * view.scale, handle.points.max(axis=0) + 5 * view.scale
+                    sketch.reserved.append(Area(*low, *(high - low)))
                 _draw_handle(sketch, handle, lit)
     _names(sketch, editor, subject)
     return sketch

@@ -10,7 +10,7 @@ from ..._geometry.answers import Floats
 from ..._geometry.forms import Ball, Box
 from ..extents import corners
 from ..palette import Color
-from ..views import OrbitView, View
+from ..views import Area, OrbitView, View
 
 _HEAD = 10  # points: an arrow head's length
 _CIRCLE = np.stack([np.cos(turns := np.linspace(0, 2 * np.pi, 73)), np.sin(turns)], axis=1)
@@ -38,7 +38,7 @@ class Label(NamedTuple):
     places: list[tuple[Any, tuple[float, float]]]  # a screen position, and the part of the text that goes on it
 
 
-AROUND = ((-0.12, 1.25), (1.12, 1.25), (-0.12, -0.25), (1.12, -0.25), (0.5, 2.3), (0.5, -1.3))
+AROUND = ((-0.12, 1.25), (1.12, 1.25), (-0.12, -0.25), (1.12, -0.25), (0.5, 2.3), (0.5, -1.3), (1.3, 2.3), (1.3, -1.3))
 
 
 @dataclass
@@ -46,6 +46,7 @@ class Sketch:
     view: View
     marks: list[Path | Dot] = field(default_factory=list)
     labels: list[Label] = field(default_factory=list)  # the most important first
+    reserved: list[Area] = field(default_factory=list)  # where no label may go
 
     def line(self, start: Any, end: Any, color: Color, width: float = 1.5, dashed: bool = False) -> Floats | None:
         ends = self.view.visible_part(np.asarray(start), np.asarray(end))

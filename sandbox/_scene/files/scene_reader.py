@@ -4,18 +4,23 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ..._files import read_file
 from ..._geometry.ray import Ray
 from ..._limits import MAX_ITEMS, MAX_SCENE_BYTES, LimitError
 from ..._text import quoted, suggestion
 from ..item import Body, Item, Missing, type_name
+from ..kinds import Kind
+from ..rows import Rows
 from ..settings import Expectation, Framing2D, Framing3D, Settings
-from ..store import Store
+from ..store import Put, Store
 from . import loose_json
 from .assets import Assets
 from .fields import Fields, Notes, as_is, at, flag, listed, number, positive, text, vector, whole, word
 from .item_json import from_file, read_body, read_item_fields
 from .pick_json import is_pick_case, read_case_fields
+from .plain_items import read_plain_items
 
 FORMAT = "collision-sandbox"
 VERSION = 1
@@ -44,45 +49,55 @@ def scene_of(document: Any, folder: Path, *, placeholders: bool) -> tuple[Store,
     if (version := fields.optional("version", whole)) not in (None, VERSION):
         advice = ": upgrade collision-sandbox" if version and version > VERSION else ""
         raise ValueError(f"version {version} is not one that this release reads, which is {VERSION}{advice}")
-    items = _items(fields.required("shapes", listed), Assets(folder), notes, placeholders)
-    by_name = {item.name: item for item in items}
-    expect = [_expectation(k, raw, by_name, notes) for k, raw in enumerate(fields.optional("expect", listed) or [], 1)]
+    store = Store()
+    store.apply([Put(_rows(fields.required("shapes", listed), Assets(folder), notes, placeholders))])
+    expect = [_expectation(k, raw, store, notes) for k, raw in enumerate(fields.optional("expect", listed) or [], 1)]
     settings = Settings(expect=tuple(expect), **fields.given(title=text, description=text, touching=flag))
     if (cameras := fields.optional("cameras", as_is)) is not None:
         with at("cameras"):
             settings = _with_cameras(settings, Fields(cameras), notes)
     extras = {**settings.extras, (): fields.rest("", notes)}
+    items = store.rows.take(np.isin(store.rows.kind, (Kind.MISSING_2D, Kind.MISSING_3D))).items()
     problems = [f"item {quoted(item.name)}: {item.body.problem}" for item in items if isinstance(item.body, Missing)]
-    settings = replace(settings, extras={place: kept for place, kept in extras.items() if kept})
-    return Store(items, settings), [*problems, *notes.lines.values()]
+    store.apply([replace(settings, extras={place: kept for place, kept in extras.items() if kept})])
+    return store, [*problems, *notes.lines.values()]
 
 
-def _items(raws: list[Any], assets: Assets, notes: Notes, placeholders: bool) -> list[Item]:
+def _rows(raws: list[Any], assets: Assets, notes: Notes, placeholders: bool) -> Rows:
     if len(raws) > MAX_ITEMS:
         raise LimitError(f"shapes has {len(raws):,} items, past the limit of {MAX_ITEMS:,}")
-    items: list[Item] = []
-    named: dict[str, int] = {}
-    nameless = []
-    for row, raw in enumerate(raws):
+    parts, left = read_plain_items(raws)
+    items, nameless = [], []
+    for row in left:
         with at(place := f"item {row + 1}"):
-            fields = Fields(raw)
+            fields = Fields(raws[row])
             name = fields.optional("name", text)
         with at(place := f"item {quoted(name)}" if name else place):
-            if name in named:
-                raise ValueError(f"the name is used twice, by items {named[name] + 1} and {row + 1}")
             body = _filled(read_body(fields, assets), assets, placeholders)
             options = read_item_fields(fields, body)
             items.append(Item(row, name or type_name(body), body, **options, extras=fields.rest(place, notes)))
-        if name:
-            named[name] = row
-        else:
+        if not name:
             nameless.append(row)
-    for row in nameless:  # after all the given names are known, so that none is taken from its owner
-        name = f"{items[row].name} {row + 1}"
-        while name in named:
-            name += "'"
-        items[row] = replace(items[row], name=name)
-    return items
+    rows = Rows.join([*parts, Rows.of_items(items)])
+    rows = rows.take(np.argsort(rows.id, kind="stable"))
+    _settle_names(rows.name, nameless)
+    return rows
+
+
+def _settle_names(names: Any, nameless: list[int]) -> None:
+    """Refuses a name that is given twice, and numbers the items that have only their type for one."""
+    given = np.delete(np.arange(len(names)), nameless)
+    taken = set(names[given].tolist())
+    if len(taken) < len(given):
+        first: dict[str, int] = {}
+        row = next(row for row in given.tolist() if first.setdefault(names[row], row) != row)
+        raise ValueError(
+            f"item {quoted(names[row])}: the name is used twice, by items {first[names[row]] + 1} and {row + 1}"
+        )
+    for row in nameless:
+        names[row] = f"{names[row]} {row + 1}"
+        while names[row] in taken:
+            names[row] += "'"
 
 
 def _filled(body: Body, assets: Assets, placeholders: bool) -> Body:
@@ -107,14 +122,14 @@ def untestable(a: Item, b: Item) -> str | None:
     return None
 
 
-def _expectation(position: int, raw: Any, items: dict[str, Item], notes: Notes) -> Expectation:
+def _expectation(position: int, raw: Any, store: Store, notes: Notes) -> Expectation:
     with at(place := f"expectation {position}"):
         fields = Fields(raw)
         a, b, hit = fields.required("a", text), fields.required("b", text), fields.required("hit", flag)
         for field, name in (("a", a), ("b", b)):
-            if name not in items:
-                raise ValueError(f"{field}: no item is named {quoted(name)}{suggestion(name, items)}")
-        if problem := untestable(items[a], items[b]):
+            if not store.has_name(name):
+                raise ValueError(f"{field}: no item is named {quoted(name)}{suggestion(name, store.rows.name)}")
+        if problem := untestable(store.named(a), store.named(b)):
             raise ValueError(problem)
         return Expectation(a, b, hit, fields.rest(place, notes))
 

@@ -159,7 +159,9 @@ class Inspector:
         form, bits, title = self._form, int(getattr(rows, column)[0]), column.capitalize()
 
         def accept(typed: str) -> None:
-            given: Any = {column: -1 if typed.strip().lower() == "all" else fields.whole(column, typed.strip())}
+            typed = typed.strip().lower().replace("all", "~0")
+            number = fields.whole(column, typed.removeprefix("~"))
+            given: Any = {column: ~number if typed.startswith("~") else number}
             value = getattr(replace(rows.item(0), **given), column)
             self._editor.edit(f"Set {column}", [actions.with_column(rows, column, np.uint64(value))])
 
@@ -172,6 +174,8 @@ class Inspector:
             tooltip(f"Bit {bit}, worth {1 << bit}")
             imgui.same_line(spacing=pt(2))
         signed = bits - 2**64 if bits >= 2**63 else bits
-        form.field(title, "all" if signed == -1 else str(signed), accept)
+        form.field(title, "all" if signed == -1 else f"~{~signed}" if signed < 0 else str(signed), accept)
         tooltip(bit_list(bits))
         form.reasons(title)
+        if (getattr(rows, column) != getattr(rows, column)[0]).any():
+            text("They differ; this is the first one's.", DIM_TEXT)

@@ -39,6 +39,8 @@ class Outliner:
 
     def _rows(self) -> Any:
         store = self._editor.store
+        if self._matches[0] and self._matches[0][0] is not store:  # another scene
+            self._filter = ""
         if self._matches[0] != (key := (store, store.naming, self._filter)):
             wanted = self._filter.casefold()
             found = np.flatnonzero([wanted in name.casefold() for name in store.rows.name]) if wanted else None
@@ -57,6 +59,8 @@ class Outliner:
         with pane("rows"):
             if not len(editor.store):
                 paragraph("Press B or S, then click in a view.", DIM_TEXT)
+            elif not len(rows):
+                paragraph("No name matches the filter.", DIM_TEXT)
             self._follow_selection(rows)
             looks = self._workspace.focus.remembered("looks", lambda: item_looks(editor.store.rows, editor.contacts()))
             for k in visible_rows(len(rows)):

@@ -64,7 +64,7 @@ def _axis_bars(subject: Subject) -> None:
         note = f"{'depth' if depth > 0 else 'gap'} {brief(abs(depth))}" if depth else "touching"
         bars = [(a_lo, a_hi, _FIRST), (b_lo, b_hi, _SECOND)]
         _bar_row(axis["axis"], (min(a_lo, b_lo), max(a_hi, b_hi)), bars, (start, end, faded(ink, 0.55)), note, ink)
-    if "squared_distance" in subject.why.values:
+    if "squared_distance" in subject.why.values and not subject.why.values["filtered"]:
         paragraph("Those are bounds; the distance decides:", DIM_TEXT)
 
 
