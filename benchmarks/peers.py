@@ -7,13 +7,7 @@ import numpy as np
 from embreex.mesh_construction import TriangleMesh
 from embreex.rtcore_scene import EmbreeScene
 from scipy.spatial import cKDTree
-from workloads import Shapes
-
-_BOX_TRIANGLES = [
-    triangle
-    for a, b, c, d in ((0, 1, 3, 2), (4, 5, 7, 6), (0, 1, 5, 4), (2, 3, 7, 6), (0, 2, 6, 4), (1, 3, 7, 5))
-    for triangle in ((a, b, c), (a, c, d))
-]
+from workloads import BOX_TRIANGLES, Shapes
 
 
 def kd_tree_pairs(shapes: Shapes) -> Any:
@@ -44,7 +38,7 @@ def kd_tree_pairs(shapes: Shapes) -> Any:
 def embree_scene(shapes: Shapes) -> Any:
     """Twelve triangles a box. Embree builds at the first cast, so that is part of the job."""
     corners = shapes.center[:, None] + shapes.half[:, None] * np.array(list(product((-1, 1), repeat=3)))
-    triangles = np.arange(len(corners))[:, None, None] * 8 + _BOX_TRIANGLES
+    triangles = np.arange(len(corners))[:, None, None] * 8 + BOX_TRIANGLES
     scene = EmbreeScene()
     TriangleMesh(scene, corners.reshape(-1, 3).astype(np.float32), triangles.reshape(-1, 3).astype(np.int32))
     scene.run(np.zeros((1, 3), np.float32), np.ones((1, 3), np.float32))

@@ -1,4 +1,4 @@
-"""Pairs and rays at scale, against peers: `uv run --group peers python benchmarks/scale.py [pairs] [growth] [rays]`."""
+"""Pairs and rays at scale, against peers: `uv run --group peers python benchmarks/scale.py [PART...]`."""
 
 import os
 import sys
@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import peers
+import warp_peer
 import workloads
 from timing import Row, report, side_by_side
 
@@ -45,9 +46,28 @@ def pairs() -> Iterator[Row]:
                         Row(f"Pairs, {backend}: {count:,} {layout} {kind}", "cKDTree", *times, target)
                     )
         for rows in results.values():
-            rows.sort(key=lambda row: row.ours / row.theirs)
-            yield rows[0]._replace(work=f"{rows[0].work} (best of {len(rows)})")
-            yield rows[-1]._replace(work=f"{rows[-1].work} (worst; {sum(row.met for row in rows)} meet the target)")
+            yield from _extremes(rows)
+
+
+def warp() -> Iterator[Row]:
+    for count in (10_000, 100_000, 1_000_000):
+        rows = []
+        for kind in workloads.DIMENSIONS:
+            for layout in ("uniform", "clustered", "mixed") if count < 10**6 else ("uniform",):
+                shapes = workloads.shapes(kind, layout, count)
+                ours, theirs = on("numba", all_pairs, shapes), partial(warp_peer.bvh_pairs, shapes)
+                found = ours() @ (count, 1)
+                assert len(np.setxor1d(found, theirs().astype(np.int64) @ (count, 1))) < len(found) / 500  # float32
+                rows.append(
+                    Row(f"Pairs, numba: {count:,} {layout} {kind}", "warp", *side_by_side(ours, theirs, 1, 2), 1 / 4)
+                )
+        yield from _extremes(rows)
+
+
+def _extremes(rows: list[Row]) -> list[Row]:
+    best, worst = (pick(rows, key=lambda row: row.ours / row.theirs) for pick in (min, max))
+    met = f"{sum(row.met for row in rows)} of {len(rows)} meet the target"
+    return [best._replace(work=f"{best.work} (best)"), worst._replace(work=f"{worst.work} (worst; {met})")]
 
 
 def growth() -> Iterator[Row]:
@@ -116,6 +136,6 @@ def rays() -> Iterator[Row]:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (pairs, growth, rays)}
+    parts = {part.__name__: part for part in (pairs, warp, growth, rays)}
     print(f"Threads: {os.cpu_count()} for our rays on numba; 1 for all else")
     report([row for name in sys.argv[1:] or parts for row in parts[name]()])

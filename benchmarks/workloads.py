@@ -8,6 +8,11 @@ import numpy as np
 from sandbox import BoxArray, RectangleArray, SphereArray
 
 DIMENSIONS = {"spheres": 3, "boxes": 3, "rectangles": 2}
+BOX_TRIANGLES = [
+    triangle
+    for a, b, c, d in ((0, 1, 3, 2), (4, 5, 7, 6), (0, 1, 5, 4), (2, 3, 7, 6), (0, 2, 6, 4), (1, 3, 7, 5))
+    for triangle in ((a, b, c), (a, c, d))
+]
 
 
 class Shapes(NamedTuple):

@@ -21,6 +21,7 @@ PICTURES = {
     "model": ("model-bounds", ["tilted"], []),
     "rays": ("hard-rays", ["along a face"], []),
     "picking": ("picking", [], []),
+    "speed": ("circles", [], ["scatter", "partition"]),
 }
 
 
@@ -30,10 +31,11 @@ def main() -> None:
         for picture, (scene, names, steps) in PICTURES.items():
             workspace = Workspace(open_document(locate(scene))[0])
             workspace.editor.select([workspace.editor.store.named(name).id for name in names])
+            workspace.editor.options.scatter_count = 300
             for step in steps:
                 commands.run(workspace, step)
             workbench = Workbench(ctx, workspace)
-            for _ in range(4):
+            for _ in range(40 if picture == "speed" else 4):
                 workbench.frame(target.framebuffer, SIZE)
             workbench.release()
             (IMAGES / f"{picture}.png").write_bytes(encode_png(read_pixels(target.framebuffer, SIZE)))

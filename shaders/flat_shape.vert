@@ -20,5 +20,5 @@ void main() {
     v_fill = in_fill;
     v_line = in_line;
     v_style = in_style;
-    gl_Position = quad_around(in_box);
+    gl_Position = quad_around(in_box, in_style.z);
 }

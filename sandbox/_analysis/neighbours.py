@@ -5,18 +5,20 @@ from typing import Any
 import numpy as np
 
 from .._geometry import queries
-from .._geometry.answers import State
+from .._geometry.answers import Bools, State
 from .._geometry.base import Shape
-from .._geometry.forms import COLUMNS, Box
+from .._geometry.forms import COLUMNS, Box, box_around
 from .._geometry.formulas.table import PAIRS, look_up
 from .._geometry.mask import Pixels
 from .._geometry.ray import Ray
 from .._scene.casting import cast_at_all, seen_by
 from .._scene.item import Item, Missing, layers_meet
 from .._scene.kinds import Kind
+from .._scene.rows import Rows
 from .._scene.store import Store
 from .other_engines import collider_of
 
+_MOST_MEASURED = 2000  # with more items, bounds narrow the search first
 _MOST_RANKED = 32  # neighbours at distance 0 that are looked at one by one
 
 
@@ -32,6 +34,8 @@ def nearest_neighbour(store: Store, item: Item) -> Item | None:
         return rows.item(_nearest_to_ray(store, item, item.shape, others))
     form = collider_of(item.shape)._form
     form = item.shape.bounds._form if isinstance(form, Pixels) else form
+    if np.count_nonzero(others) > _MOST_MEASURED:
+        others = _close_to(rows, others, box_around(form))
     gaps = np.full(len(rows), np.inf)
     sprites = np.flatnonzero(others & (rows.kind == Kind.PIXELS))
     groups = [(group, forms) for _, group, forms in rows.plain_groups(others)]
@@ -43,6 +47,16 @@ def nearest_neighbour(store: Store, item: Item) -> Item | None:
     if not meeting.size:
         return rows.item(int(np.argmin(gaps)))
     return max(rows.take(meeting).items(), key=lambda other: _interest(item, other))
+
+
+def _close_to(rows: Rows, others: Bools, box: Box) -> Bools:
+    """Leaves out the rows whose bounds are farther than some other row certainly is."""
+    gaps = np.zeros(len(rows))  # on the worst axis: never more than the true gap
+    for k, (lo, hi) in enumerate(zip(box.lo, box.hi, strict=True)):
+        np.maximum(gaps, np.maximum(rows.lo[k] - hi, lo - rows.hi[k]), out=gaps)
+    best, axes = int(np.argmin(np.where(others, gaps, np.inf))), len(box.lo)
+    spanned = np.maximum(rows.hi[:axes, best], box.hi) - np.minimum(rows.lo[:axes, best], box.lo)
+    return others & (gaps <= np.linalg.norm(spanned))
 
 
 def _interest(item: Item, other: Item) -> tuple[bool, bool, bool, bool, float]:

@@ -7,7 +7,6 @@ import numpy as np
 
 from .._geometry.answers import State
 from .._scene.casting import NamedHit, nearest_hit, seen_by
-from .._scene.kinds import IS_RAY
 from .._scene.scene import Contact, contacts_of
 from .._scene.settings import Expectation
 from .._scene.store import Store
@@ -85,7 +84,7 @@ def judge(store: Store, wish: Expectation) -> Explanation:
 def check_scene(store: Store) -> Report:
     rows, expect = store.rows, store.settings.expect
     rays = {}
-    for ray in rows.take(np.flatnonzero(IS_RAY[rows.kind])).items():
+    for ray in rows.take(np.flatnonzero(rows.rays)).items():
         shape: Any = ray.shape
         rays[ray.name] = nearest_hit(rows, shape, ray.length, seen_by(rows, ray))
     failures = [(wish, why) for wish in expect if (why := judge(store, wish)).hit != wish.hit]

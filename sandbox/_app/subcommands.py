@@ -20,6 +20,7 @@ from .._text import printable
 from .doctor import examine
 from .graphics import NoDisplayError
 from .launch import open_window, render_store
+from .progress import working
 
 if TYPE_CHECKING:
     from .._editor.document import Document
@@ -47,7 +48,8 @@ def _warn(notes: list[str]) -> None:
 
 
 def _scene(name: str) -> Store:
-    store, notes = read_scene(locate(name))
+    with working(f"reading {name}"):
+        store, notes = read_scene(locate(name))
     _warn(notes)
     return store
 
@@ -55,7 +57,8 @@ def _scene(name: str) -> Store:
 def _document(name: str, *, placeholders: bool) -> "tuple[Document, list[str]]":
     from .._editor.opening import open_document  # `check` need not load the editor
 
-    document, notes = open_document(locate(name), placeholders=placeholders)
+    with working(f"reading {name}"):
+        document, notes = open_document(locate(name), placeholders=placeholders)
     _warn(notes)
     return document, notes
 
@@ -74,10 +77,10 @@ def edit(arguments: Namespace) -> int:
 def check(arguments: Namespace) -> int:
     """Lists a scene's contacts and what its rays hit, and exits 1 if an expectation fails."""
     status = FINE
-    for name in arguments.files:
+    for number, name in enumerate(arguments.files, 1):
         try:
             store = _scene(name)
-            with at(name):
+            with at(name), working(f"checking {name}, file {number} of {len(arguments.files)}"):
                 report = check_scene(store)
         except ValueError as error:  # the other files are still checked
             complain(str(error))
@@ -126,7 +129,9 @@ def render(arguments: Namespace) -> int:
     output = Path(arguments.output)
     if output.is_file() and Path(arguments.file).is_file() and output.samefile(arguments.file):
         raise ValueError(f"{output}: the picture would overwrite the file that it is drawn from")
-    render_store(_document(arguments.file, placeholders=False)[0].store, output, arguments.size)
+    store = _document(arguments.file, placeholders=False)[0].store
+    with working(f"drawing {output}"):
+        render_store(store, output, arguments.size)
     return FINE
 
 

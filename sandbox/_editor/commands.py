@@ -6,6 +6,7 @@ from functools import partial
 
 from . import actions
 from .focus import Subject
+from .scatter import scatter
 from .state import Tool
 from .workspace import Workspace
 
@@ -196,6 +197,8 @@ COMMANDS: dict[str, Command] = {
     "light all": _option("Light all contacts", ("O",), "light_all"),
     "masks": _option("Sprite masks", ("M",), "masks"),
     "pick map": _option("Pick map", ("Shift+K",), "pick_map"),
+    "partition": _option("Show the broad phase", ("Shift+B",), "partition"),
+    "scatter": Command("Scatter shapes", (), lambda w: scatter(w.editor)),
     "help": _option("Keys and mouse", ("F1",), "help"),
     **_nudges(),
 }

@@ -12,7 +12,7 @@ from .gestures.gesture import CameraDrag, Gesture, Marquee
 from .gestures.move import Move
 from .gestures.place import Place
 from .handles import Handle, handles_of
-from .picking import ids_under
+from .picking import Hover, ids_under
 from .state import Editor, Tool
 from .views import OrbitView, View
 
@@ -36,6 +36,7 @@ class Controller:
         self.gesture: Gesture | None = None
         self.handle: Handle | None = None  # under the cursor, or held
         self.pointer: Pointer | None = None  # None while the cursor is over no view
+        self._hovering = Hover()
         self._press: _Press | None = None
         self._last_click: Vector | None = None
 
@@ -126,7 +127,7 @@ class Controller:
         self.handle = next((h for h in handles_of(editor, view) if h.is_under(pointer.at, view.scale)), None)
         if editor.tool is Tool.SELECT and not self.handle:
             with contextlib.suppress(ValueError):  # the cursor points past the limit on coordinates
-                editor.hover = next(iter(ids_under(view, editor.store.rows, pointer.at)), None)
+                editor.hover = self._hovering.id_under(view, editor.store, pointer.at)
 
     def release(self, pointer: Pointer, button: Button) -> None:
         if (press := self._press) is None or button is not press.button:

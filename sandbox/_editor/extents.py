@@ -8,7 +8,7 @@ from .._geometry.answers import Floats
 from .._geometry.ray import Ray
 from .._geometry.sprite import Sprite
 from .._scene.item import Item
-from .._scene.kinds import IS_RAY, Kind
+from .._scene.kinds import Kind
 from .._scene.rows import Rows
 from .views import View
 
@@ -49,7 +49,7 @@ def center_of(rows: Rows, dimension: int) -> Floats:
 def screen_bounds(view: View, rows: Rows) -> tuple[Floats, Floats]:
     """(N, 2) corners of each item's extent on screen; NaN for one that reaches behind the camera."""
     lo, hi = drawn_bounds(rows, view.dimension)
-    rays = IS_RAY[rows.kind]
+    rays = rows.rays
     lo[:, rays] = hi[:, rays] = rows.lo[: view.dimension, rays]
     projected = view.project(corners(lo, hi))
     low, high = projected.min(axis=1), projected.max(axis=1)

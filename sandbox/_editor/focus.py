@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from .._analysis.explain import explain_items
 from .._analysis.neighbours import nearest_neighbour
 from .._analysis.other_engines import collider_of
@@ -15,11 +13,12 @@ from .._geometry.answers import Hit
 from .._geometry.ray import Ray
 from .._scene.casting import cast_at_all, seen_by
 from .._scene.item import Item, Missing
-from .._scene.kinds import IS_RAY
 from .._scene.rows import Rows
 from .._scene.settings import Expectation
+from .partition import Partition
 from .state import MAX_LIVE_CONTACTS, Editor
 
+_LIVE_PARTITION = 10_000  # items
 MAX_DRAWN_RAYS = 100
 MAX_CROSSINGS = 64  # of one ray, listed and drawn
 
@@ -59,6 +58,7 @@ class Focus:
         self._editor = editor
         self._for: tuple[Any, ...] = ()
         self._known: dict[Any, Any] = {}
+        self._partitions: dict[int, Partition | None] = {}
 
     def remembered(self, key: Any, compute: Any) -> Any:
         """`compute()`, kept until the scene changes."""
@@ -100,11 +100,22 @@ class Focus:
 
         def count() -> str:
             here = rows.dimension == dimension
-            pairs, rays = int(here[np.searchsorted(rows.id, contacts.a)].sum()), int((here & IS_RAY[rows.kind]).sum())
+            pairs, rays = int(here.take(self._editor.store.rows_of(contacts.a)).sum()), int((here & rows.rays).sum())
             notes = [f"At most {most_lit:,} of {pairs:,} contacts are lit, the selection's first."] * (pairs > most_lit)
             return " ".join(notes + [f"{MAX_DRAWN_RAYS} of {rays:,} rays are drawn."] * (rays > MAX_DRAWN_RAYS))
 
         return self.remembered(("shortfall", dimension), count)  # type: ignore[no-any-return]
+
+    def partition(self, dimension: int) -> Partition | None:
+        """In a large scene it waits for the end of a drag, as the sweep itself does."""
+        editor = self._editor
+        if not (
+            editor.document.history.previewing and len(editor.store) > _LIVE_PARTITION and dimension in self._partitions
+        ):
+            self._partitions[dimension] = self.remembered(
+                ("partition", dimension), lambda: Partition.of(editor.store.rows, dimension)
+            )
+        return self._partitions[dimension]
 
     def verdict_on(self, wish: Expectation) -> tuple[bool, str]:
         """Whether an expectation is met, and why."""

@@ -8,15 +8,18 @@ from .._geometry.answers import Bools, Hit, Ints, Vector
 from .._geometry.forms import COLUMNS, Ball, Box
 from .._geometry.formulas import ball_box, box_box
 from .._geometry.formulas.table import PAIRS, look_up
+from .._geometry.ray import RayArray
 from .._geometry.shapes2d import Circle
 from .._geometry.sprite import Sprite
-from .._scene.casting import cast_at_all
-from .._scene.kinds import IS_RAY, Kind
+from .._scene.casting import SceneIndex, cast_at_all
+from .._scene.kinds import Kind
 from .._scene.rows import Rows
+from .._scene.store import Store
 from .extents import along, distance_to_path, drawn_length, screen_bounds
 from .views import FlatView, OrbitView, View
 
 _SLACK = 5  # points by which a click may miss something thin
+_INDEXED_FROM = 5000  # items
 _PICKED_RAYS = 300
 
 
@@ -26,7 +29,7 @@ def pickable(rows: Rows, dimension: int) -> Bools:
 
 def _rays_under(view: View, rows: Rows, at: Vector, able: Bools) -> list[int]:
     found = []
-    for row in np.flatnonzero(able & IS_RAY[rows.kind])[:_PICKED_RAYS].tolist():
+    for row in np.flatnonzero(able & rows.rays)[:_PICKED_RAYS].tolist():
         ray = rows.body[row]
         ends = view.visible_part(along(ray, 0), along(ray, drawn_length(view, ray, rows.length[row])))
         if ends is not None and distance_to_path(np.array(at), ends) <= _SLACK * view.scale:
@@ -55,7 +58,9 @@ def _solids_under(view: OrbitView, rows: Rows, at: Vector, able: Bools) -> list[
     seen = [*order[distances > 0].tolist(), *(row for row in missing if ray.cast(rows.body[row].bounds))]
     specks = np.flatnonzero(able & rows.collides & ((rows.hi - rows.lo).max(axis=0) <= view.point_size(view.focus) * 4))
     offsets = np.linalg.norm(view.project(rows.lo[:, specks].T) - at, axis=1)
-    return [*specks[offsets <= _SLACK * view.scale].tolist(), *seen, *order[distances == 0].tolist()]
+    close = specks[offsets <= _SLACK * view.scale].tolist()
+    # A lone speck could never be reached behind a larger shape; in a crowd of them, the one that is hit comes first.
+    return [*(close if len(rows) < _INDEXED_FROM else ()), *seen, *close, *order[distances == 0].tolist()]
 
 
 def ids_under(view: View, rows: Rows, at: Vector) -> list[int]:
@@ -68,6 +73,23 @@ def ids_under(view: View, rows: Rows, at: Vector) -> list[int]:
         for radius in (0, _SLACK * view.point_size(view.focus)):
             found += _flat_under(rows, Circle(view.to_world(at).clip(-1e15, 1e15), radius), able)
     return rows.id[list(dict.fromkeys(found))].tolist()  # type: ignore[no-any-return]
+
+
+class Hover:
+    """What is nearest under the cursor. In a large 3D scene it asks an index, which it keeps between changes."""
+
+    def __init__(self) -> None:
+        self._indexed: tuple[object, SceneIndex] | None = None
+
+    def id_under(self, view: View, store: Store, at: Vector) -> int | None:
+        if isinstance(view, OrbitView) and len(store) >= _INDEXED_FROM and not store.rows.rich.any():
+            if self._indexed is None or self._indexed[0] != (store, store.revision):
+                self._indexed = (store, store.revision), SceneIndex(store.rows, pickable(store.rows, 3))
+            ray = view.ray(at)
+            hits = self._indexed[1].cast(RayArray([ray.origin], [ray.direction]))
+            if hits.distance[0] > 0:
+                return None if hits.index[0] < 0 else int(store.rows.id[hits.index[0]])
+        return next(iter(ids_under(view, store.rows, at)), None)
 
 
 def surface_under(view: OrbitView, rows: Rows, at: Vector) -> Hit | None:

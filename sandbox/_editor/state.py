@@ -44,6 +44,8 @@ class Options:
     masks: bool = False
     light_all: bool = True  # else only the contacts of what is selected or under the cursor
     pick_map: bool = False
+    partition: bool = False
+    scatter_count: int = 10_000
     help: bool = False
 
 

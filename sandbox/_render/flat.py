@@ -12,6 +12,7 @@ from .._editor.views import FlatView
 from .._geometry.answers import Floats, Ints
 from .._geometry.sprite import Sprite
 from .._scene.kinds import Kind
+from .batch import Batch
 from .gpu import Owner, Quads, Target, begin_painting
 from .looks import Picture, Regions, dress_regions, thicken_touches
 from .sprites import SpritePass
@@ -32,6 +33,7 @@ class FlatPass(Owner):
         self._grid.set(ink=GRID[:3], x_ink=AXIS_COLORS[0][:3], y_ink=AXIS_COLORS[1][:3])
         self._shapes = self.own(Quads(ctx, "flat_shape.vert", "flat_shape.frag", _INSTANCE))
         self._sprites = self.own(SpritePass(ctx))
+        self._batch = Batch(2)
 
     def draw(self, target: Target, view: FlatView, picture: Picture) -> None:
         self._view, self._size = view, np.array(target.size)
@@ -75,9 +77,8 @@ class FlatPass(Owner):
         on_screen = ((hi >= -8) & (lo <= self._size + 8)).all(axis=1)
         return np.flatnonzero(rows.collides & (rows.dimension == 2) & ~rows.hidden & on_screen)
 
-    def _draw_items(self, picture: Picture) -> None:
-        """In scene order: one instanced draw for each run of shapes between sprites."""
-        rows, shown = picture.rows, self._visible(picture)
+    def _dressed(self, picture: Picture, shown: Ints) -> Any:
+        rows = picture.rows
         instances = self._instances(
             Regions(rows.lo[:2, shown].T, rows.hi[:2, shown].T, picture.balls(shown, 2)[:, None], 0)
         )
@@ -86,6 +87,13 @@ class FlatPass(Owner):
         hitboxes = rows.rich[shown] & (rows.kind[shown] != Kind.PIXELS)
         instances["line"][hitboxes & (picture.looks[shown] == Look.APART)] = TEXT
         instances["style"][hitboxes & (instances["style"][:, 2] == 0), 2] = -0.7
+        return instances
+
+    def _draw_items(self, picture: Picture) -> None:
+        """In scene order: one instanced draw for each run of shapes between sprites."""
+        camera = self._view.camera, self._zoom, *self._size
+        self._batch.update(picture, camera, lambda: self._visible(picture), lambda rows: self._dressed(picture, rows))
+        rows, shown, instances = picture.rows, self._batch.rows, self._batch.instances
         start = 0
         for k in np.flatnonzero(rows.rich[shown]).tolist():
             self._shapes.draw(instances[start:k])

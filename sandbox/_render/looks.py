@@ -6,32 +6,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .._editor.item_looks import contact_looks, item_looks
 from .._editor.palette import LOOK_COLORS, SHAPE_FILL, Look
 from .._geometry.answers import Floats, Ints
+from .._scene.columns import one_of
 from .._scene.contacts import ContactTable
 from .._scene.kinds import Kind
 from .._scene.rows import NO_COLOR, Rows
+from .._scene.store import Store
 
-MAX_LIT = 5000  # shared regions in one view; past it the selection's come first and the rest are thinned
+MAX_LIT = 2000  # shared regions in one view; past it the selection's come first and the rest are thinned
 SOLID, DASHED, HATCHED = 0.0, 1.0, 2.0  # as in paint.glsl
 COLORS = np.array([LOOK_COLORS[look] for look in Look], np.float32)
 _LINE_WIDTHS = np.array([1.25, 2.0, 1.5, 2.0], np.float32)  # points, by Look
 _HALO = {"selected": 0.95, "hovered": 0.4}
-
-
-def contact_looks(contacts: ContactTable) -> Any:
-    inside = contacts.a_inside | contacts.b_inside
-    return np.where(contacts.overlapping, np.where(inside, Look.CONTAINED, Look.OVERLAPPING), Look.TOUCHING)
-
-
-def item_looks(rows: Rows, contacts: ContactTable | None) -> Any:
-    looks = np.zeros(len(rows), np.uint8)
-    if contacts is not None:
-        of_contacts = contact_looks(contacts)
-        for look in (Look.TOUCHING, Look.CONTAINED, Look.OVERLAPPING):
-            for ids in (contacts.a, contacts.b):
-                looks[np.searchsorted(rows.id, ids[of_contacts == look])] = look
-    return looks
 
 
 class Regions(NamedTuple):
@@ -47,15 +35,19 @@ class Regions(NamedTuple):
 class Picture:
     """A scene as one frame shows it."""
 
-    rows: Rows
+    store: Store
     contacts: ContactTable | None
     selection: Ints
     hover: int | None = None
     masks: bool = False
 
+    @property
+    def rows(self) -> Rows:
+        return self.store.rows
+
     @cached_property
     def looks(self) -> Any:
-        return item_looks(self.rows, self.contacts)
+        return item_looks(self.store, self.contacts)
 
     def dress(self, instances: Any, rows: Ints, opacity: float) -> None:
         """Sets the `fill`, `line` and `style` fields."""
@@ -75,10 +67,11 @@ class Picture:
     def lit_pairs(self, dimension: int) -> tuple[Ints, Ints, Any]:
         """The rows and looks of the contacts to light, in the order to paint them."""
         contacts = ContactTable.empty() if self.contacts is None else self.contacts
-        i, j = np.searchsorted(self.rows.id, contacts.a), np.searchsorted(self.rows.id, contacts.b)
-        shown = np.flatnonzero((self.rows.dimension[i] == dimension) & ~self.rows.hidden[i] & ~self.rows.hidden[j])
+        i, j = self.store.rows_of(contacts.a), self.store.rows_of(contacts.b)
+        visible = (self.rows.dimension == dimension) & ~self.rows.hidden
+        shown = np.flatnonzero(visible.take(i) & visible.take(j))
         if len(shown) > MAX_LIT:
-            chosen = np.isin(contacts.a[shown], self.selection) | np.isin(contacts.b[shown], self.selection)
+            chosen = (one_of(contacts.a, self.selection) | one_of(contacts.b, self.selection))[shown]
             shown = np.concatenate([shown[chosen], shown[~chosen][:: -(-len(shown) // MAX_LIT)]])[:MAX_LIT]
         looks = contact_looks(contacts.take(shown))
         order = np.argsort(np.array([0, 2, 0, 1])[looks], kind="stable")  # large regions first, touches on top

@@ -46,7 +46,7 @@ class Renderer(Owner):
         store, contacts = editor.store, editor.contacts()
 
         def paint(target: Target) -> None:
-            picture = Picture(store.rows, editor.lit_contacts(), editor.selection, editor.hover, editor.options.masks)
+            picture = Picture(store, editor.lit_contacts(), editor.selection, editor.hover, editor.options.masks)
             if isinstance(view, FlatView):
                 self._flat.draw(target, view, picture)
             elif isinstance(view, OrbitView):
@@ -71,12 +71,12 @@ class Renderer(Owner):
             lens = Lens(case.view, case.projection, size, case.depth_range)
             focus = frustum_points(case, store.rows).mean(axis=0)
             point_size = editor.orbit.scale * editor.orbit.pixel_ratio * 0.7
-            self._solids.draw(target, lens, Picture(store.rows, editor.contacts(), NOTHING), focus, point_size)
+            self._solids.draw(target, lens, Picture(store, editor.contacts(), NOTHING), focus, point_size, inset=True)
 
         return self._painted("frozen", size, (store, store.revision), paint)
 
     def drawn_rows(self, editor: Editor, size: tuple[int, int]) -> Ints:
-        picture = Picture(editor.store.rows, None, NOTHING)
+        picture = Picture(editor.store, None, NOTHING)
         return self._solids.drawn_rows(lens_of(editor.orbit, size), picture, size, editor.orbit.focus)
 
     def end_frame(self) -> None:

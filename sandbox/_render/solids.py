@@ -9,6 +9,7 @@ import numpy as np
 from .._editor.palette import AXIS_COLORS, BACKGROUND, GRID
 from .._geometry.answers import Floats, Ints
 from .._scene.rows import Rows
+from .batch import Batch
 from .gpu import Owner, Pool, Quads, Target, begin_painting, read_pixels
 from .lens import Lens
 from .looks import Picture, Regions, dress_regions, thicken_touches
@@ -22,6 +23,7 @@ _INSTANCE = np.dtype(
 )
 _FILL_OPACITY = 0.27
 _SMALLEST_OUTLINED = 8  # points; smaller shapes are filled in their state's colour instead
+_CROWD, _SMALLEST_OUTLINED_IN_A_CROWD = 2000, 40  # items, and points: there, outlines would be all one saw
 
 
 def _instances(lens: Lens, regions: Regions) -> Any:
@@ -50,27 +52,41 @@ class SolidPass(Owner):
             for name in ("fill", "outline", "region", "id")
         )
         self._meshes = self.own(MeshPass(ctx))
+        self._batches = Batch(3), Batch(3)  # the view's, and the inset's
         self._smooth_targets = self.own(Pool())
 
-    def draw(self, target: Target, lens: Lens, picture: Picture, focus: Floats, point_size: float) -> None:
+    def draw(
+        self, target: Target, lens: Lens, picture: Picture, focus: Floats, point_size: float, inset: bool = False
+    ) -> None:
         """`focus` is where the grid is brightest, and `point_size` is pixels a point."""
         for quads in (self._ground, self._fill, self._outline, self._region):
             quads.set(point_size=point_size, **lens.uniforms)
         self._draw_opaque(target, lens, picture.rows, focus, point_size)
 
-        shown = _solid_rows(picture.rows)
-        middles = (picture.rows.lo[:, shown] + picture.rows.hi[:, shown]).T / 2
-        order = np.argsort(-lens.depth(middles))
-        shapes = _shapes(picture, shown[order])
-        sizes = lens.pixel_size(middles[order]) * point_size
-        small = (shapes.hi - shapes.lo).max(axis=1) < _SMALLEST_OUTLINED * sizes
+        def far_to_near() -> Ints:
+            shown = _solid_rows(picture.rows)
+            return shown[np.argsort(-lens.depth((picture.rows.lo + picture.rows.hi).T[shown] / 2))]
+
+        camera = lens.eye.tobytes(), lens.uniforms["to_clip"].tobytes(), target.size, point_size
+        batch = self._batches[inset]
+        batch.update(picture, camera, far_to_near, lambda rows: self._dressed(lens, picture, rows, point_size))
+        self._fill.draw(batch.instances)
+        self._draw_regions(lens, picture, point_size)
+        self._outline.draw(batch.instances[batch.instances["style"][:, 0] > 0])
+
+    def _dressed(self, lens: Lens, picture: Picture, rows: Ints, point_size: float) -> Any:
+        shapes = _shapes(picture, rows)
+        sizes = lens.pixel_size((shapes.lo + shapes.hi) / 2) * point_size
+        least = _SMALLEST_OUTLINED if len(picture.rows) < _CROWD else _SMALLEST_OUTLINED_IN_A_CROWD
+        small = (shapes.hi - shapes.lo).max(axis=1) < least * sizes
         self._enlarge_specks(shapes, sizes)
         instances = _instances(lens, shapes)
-        picture.dress(instances, shown[order], _FILL_OPACITY)
-        instances["fill"][small] = instances["line"][small] * (1, 1, 1, 0.85)
-        self._fill.draw(instances)
-        self._draw_regions(lens, picture, point_size)
-        self._outline.draw(instances[~small | (instances["style"][:, 2] > 0)])
+        picture.dress(instances, rows, _FILL_OPACITY)
+        instances["fill"][small] = (
+            instances["line"][small] + instances["fill"][small] * 0.6
+        ) * 0.5  # under the regions
+        instances["style"][small & (instances["style"][:, 2] == 0), 0] = 0
+        return instances
 
     @staticmethod
     def _enlarge_specks(shapes: Regions, sizes: Floats) -> None:

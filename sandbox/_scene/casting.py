@@ -58,16 +58,23 @@ def nearest_hit(rows: Rows, ray: Ray, max_distance: float, among: Bools | None =
     return named
 
 
-def cast_many(rows: Rows, rays: RayArray, among: Bools) -> Hits:
-    """Each ray's nearest plain collider, with rows for indices."""
-    count, dimension = rays.origin.shape
-    best = Hits(
-        np.full(count, -1), np.full(count, math.inf), np.zeros((count, dimension)), np.zeros((count, dimension))
-    )
-    for kind, group, _ in rows.plain_groups(among & (rows.dimension == dimension)):
-        hits = ImpatientIndex(PLAIN[kind].array(rows.numbers[:, group])).cast(rays)
-        hits = hits._replace(index=np.where(hits.index < 0, -1, group[hits.index]))
-        nearer = (hits.distance < best.distance) | ((hits.distance == best.distance) & (hits.index < best.index))
-        for kept, found in zip(best, hits, strict=True):
-            kept[nearer] = found[nearer]
-    return best
+class SceneIndex:
+    """The plain colliders among some rows, ready for many casts. It does not follow later changes."""
+
+    def __init__(self, rows: Rows, among: Bools) -> None:
+        self._indexes = [
+            (group, ImpatientIndex(PLAIN[kind].array(rows.numbers[:, group])))
+            for kind, group, _ in rows.plain_groups(among)
+        ]
+
+    def cast(self, rays: RayArray) -> Hits:
+        """Each ray's nearest hit, with rows for indices."""
+        count, shape = len(rays), rays.origin.shape
+        best = Hits(np.full(count, -1), np.full(count, math.inf), np.zeros(shape), np.zeros(shape))
+        for group, index in self._indexes:
+            hits = index.cast(rays)
+            hits = hits._replace(index=np.where(hits.index < 0, -1, group[hits.index]))
+            nearer = (hits.distance < best.distance) | ((hits.distance == best.distance) & (hits.index < best.index))
+            for kept, found in zip(best, hits, strict=True):
+                kept[nearer] = found[nearer]
+        return best

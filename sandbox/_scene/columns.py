@@ -31,3 +31,8 @@ class Columns:
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
         return cls(*(np.concatenate(arrays, axis=-1) for arrays in zip(*(p._arrays() for p in parts), strict=True)))
+
+
+def one_of(column: Any, ids: Any) -> Any:
+    """`np.isin`, which is slow to start for the single id of a drag."""
+    return column == ids[0] if len(ids) == 1 else np.isin(column, ids)

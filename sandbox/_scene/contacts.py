@@ -13,7 +13,7 @@ from .._geometry.formulas.table import CONTAINS, PAIRS, look_up
 from .._geometry.mask import Pixels
 from .._spatial.pairs import too_many_pairs
 from .._spatial.sweep import Bounds, meeting_bounds
-from .columns import Columns
+from .columns import Columns, one_of
 from .item import layers_meet
 from .kinds import Kind
 from .rows import Rows
@@ -99,17 +99,26 @@ def _padded(lo: Floats, hi: Floats) -> Bounds:
     return Bounds(lo - slack, hi + slack)
 
 
+def testable_bounds(rows: Rows, dimension: int, among: Any = True) -> tuple[Ints, Bounds]:
+    """The rows of a space that can meet anything, and the bounds that the broad phase is given for them."""
+    chosen = np.flatnonzero(among & rows.collides & (rows.dimension == dimension))
+    chosen = chosen[(rows.layer[chosen] != 0) & (rows.mask[chosen] != 0)]
+    return chosen, _padded(rows.lo[:dimension].take(chosen, axis=1), rows.hi[:dimension].take(chosen, axis=1))
+
+
 def _candidates(rows: Rows, changed: Bools) -> Iterator[tuple[Ints, Ints]]:
     """Rows i < j whose bounds meet, and of which at least one has changed."""
-    able = rows.collides & (rows.layer != 0) & (rows.mask != 0)
     for dimension in (2, 3):
-        space = able & (rows.dimension == dimension)
-        fresh, still = np.flatnonzero(space & changed), np.flatnonzero(space & ~changed)
+        fresh, moved = testable_bounds(rows, dimension, changed)
         if not fresh.size:
             continue
-        moved, others = (_padded(rows.lo[:dimension, part], rows.hi[:dimension, part]) for part in (fresh, still))
-        for i, j in meeting_bounds(moved):
+        for i, j in meeting_bounds(moved) if len(fresh) > 1 else ():
             yield fresh[i], fresh[j]
+        # Only what lies near the changed items is looked at. The reach is far more than any rounding of bounds.
+        near, reach = ~changed, 2**-40 * max(-rows.lo.min(), rows.hi.max()) + 1e-140
+        for k in range(dimension):
+            near &= (rows.lo[k] <= moved.hi[k].max() + reach) & (rows.hi[k] >= moved.lo[k].min() - reach)
+        still, others = testable_bounds(rows, dimension, near)
         for i, j in _scan(moved, others) if len(fresh) <= _FEW else meeting_bounds(moved, others):
             yield np.minimum(fresh[i], still[j]), np.maximum(fresh[i], still[j])
 
@@ -135,9 +144,10 @@ class ContactCache:
         if self._table is None:
             self._table = _extended(ContactTable.empty(), rows, np.ones(len(rows), np.bool_), max_pairs)
         elif self._changed:
-            ids = np.concatenate(self._changed)
-            kept = self._table.take(~(np.isin(self._table.a, ids) | np.isin(self._table.b, ids)))
-            self._table, self._changed = _extended(kept, rows, np.isin(rows.id, ids), max_pairs), []
+            ids = np.unique(np.concatenate(self._changed))
+            stale = one_of(self._table.a, ids) | one_of(self._table.b, ids)
+            kept = self._table.take(~stale) if stale.any() else self._table
+            self._table, self._changed = _extended(kept, rows, one_of(rows.id, ids), max_pairs), []
         if len(self._table) > max_pairs:
             raise too_many_pairs(max_pairs)
         return self._table
@@ -151,5 +161,7 @@ def _extended(kept: ContactTable, rows: Rows, changed: Bools, max_pairs: int) ->
             if total > max_pairs:
                 raise too_many_pairs(max_pairs)
             parts.append(part)
+    if total == len(kept):
+        return kept
     table = ContactTable.join(parts)
     return table.take(np.argsort(table.a << 32 | table.b, kind="stable"))

@@ -13,6 +13,8 @@ NUMBERS = 6  # the most that a plain shape needs
 
 
 class Kind(IntEnum):
+    """Those up to PIXELS collide."""
+
     RECT = 0
     CIRCLE = 1
     BOX = 2
@@ -25,8 +27,6 @@ class Kind(IntEnum):
 
 
 DIMENSION = np.array([2, 2, 3, 3, 2, 2, 3, 2, 3], np.uint8)
-COLLIDES = np.arange(len(Kind)) <= Kind.PIXELS
-IS_RAY = np.isin(np.arange(len(Kind)), (Kind.RAY_2D, Kind.RAY_3D))
 
 
 class Plain(NamedTuple):

@@ -15,7 +15,7 @@ from .._geometry.ray import Ray
 from .._geometry.sprite import Sprite
 from .columns import Columns
 from .item import ALL_LAYERS, Item, Missing
-from .kinds import COLLIDES, DIMENSION, KIND_OF, NUMBERS, PLAIN, Kind
+from .kinds import DIMENSION, KIND_OF, NUMBERS, PLAIN, Kind
 
 NO_COLOR = -1
 
@@ -24,6 +24,7 @@ NO_COLOR = -1
 class Rows(Columns):
     id: Ints
     kind: NDArray[np.uint8]
+    dimension: NDArray[np.uint8]
     numbers: Floats  # (6, N): the collider, for the plain kinds
     lo: Floats  # (3, N): the collider's bounds, with z at 0 in 2D
     hi: Floats
@@ -44,6 +45,7 @@ class Rows(Columns):
         return cls(
             id=np.array(ids, np.int64),
             kind=np.zeros(count, np.uint8),
+            dimension=np.zeros(count, np.uint8),
             numbers=np.zeros((NUMBERS, count)),
             lo=np.zeros((3, count)),
             hi=np.zeros((3, count)),
@@ -103,6 +105,7 @@ class Rows(Columns):
         self.lo[: len(extent.lo), row], self.hi[: len(extent.hi), row] = extent.lo, extent.hi
 
     def _measure(self) -> None:
+        self.dimension = DIMENSION[self.kind]
         for _, rows, form in self.plain_groups():
             lo, hi, _ = box_around(form)
             self.lo[: len(lo), rows], self.hi[: len(hi), rows] = lo, hi
@@ -122,12 +125,12 @@ class Rows(Columns):
         return PLAIN[kind].form(self.numbers[:, row].tolist()) if kind in PLAIN else self.body[row]._form
 
     @property
-    def dimension(self) -> NDArray[np.uint8]:
-        return DIMENSION[self.kind]
+    def rays(self) -> Bools:
+        return (self.kind == Kind.RAY_2D.value) | (self.kind == Kind.RAY_3D.value)  # type: ignore[no-any-return]
 
     @property
     def collides(self) -> Bools:
-        return COLLIDES[self.kind]
+        return self.kind <= Kind.PIXELS.value
 
     def item(self, row: int) -> Item:
         color = int(self.color[row])

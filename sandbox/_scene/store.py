@@ -16,6 +16,8 @@ from .item import TYPE_NAMES, Item
 from .rows import Rows
 from .settings import Settings
 
+_REMEMBERED_TOUCHES = 16
+
 
 @dataclass(frozen=True)
 class Put:
@@ -45,6 +47,9 @@ class Store:
         self.next_id = 0
         self._ids: dict[str, int] = {}
         self._last_numbers: dict[str, int] = {}
+        self._rows_by_id: tuple[int, Any] = (-1, None)
+        self._touches: list[tuple[int, Ints]] = []
+        self._touches_from = 0
         self._contacts = ContactCache()
         self.apply([put(*items)])
 
@@ -53,7 +58,17 @@ class Store:
 
     def rows_of(self, ids: Any) -> Any:
         """The rows of ids that are present."""
-        return np.searchsorted(self.rows.id, ids)
+        if self._rows_by_id[0] != self.naming:  # a table: searching for every contact's ids took most of a frame
+            table = np.zeros(self.next_id + 1, np.intp)
+            table[self.rows.id] = np.arange(len(self))
+            self._rows_by_id = self.naming, table
+        return self._rows_by_id[1].take(np.asarray(ids, np.intp), mode="clip")
+
+    def touched_since(self, revision: int) -> Ints | None:
+        """The ids of the items that have been put since then; None if that is too long ago to know."""
+        if revision < self._touches_from:
+            return None
+        return np.concatenate([np.empty(0, np.int64), *(ids for when, ids in self._touches if when >= revision)])
 
     def present(self, ids: Ints) -> Bools:
         if not len(self):
@@ -139,6 +154,9 @@ class Store:
             self.next_id = max(self.next_id, int(added.id.max()) + 1)
             self._learn_names(added)
         self._contacts.invalidate(incoming.id)
+        self._touches.append((self.revision, incoming.id))
+        if len(self._touches) > _REMEMBERED_TOUCHES:
+            self._touches_from = self._touches.pop(0)[0] + 1
         return inverse
 
     def _remove(self, ids: Ints) -> list[Change]:

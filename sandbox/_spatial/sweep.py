@@ -58,6 +58,7 @@ class _Spans(NamedTuple):
     owners: _Entries
     others: _Entries
     first: Ints
+    scales: list[_Scale]
 
     def sizes(self, stride: int = 1) -> Ints:
         return np.searchsorted(self.others.start, self.owners.end[::stride], "right") - self.first[::stride]
@@ -147,10 +148,11 @@ def _spans(sets: list[Bounds], loops: Any, coarseness: float = 1) -> list[_Spans
             break
         coarseness *= 2
     if len(entries) == 1:
-        return [_Spans(entries[0], entries[0], np.arange(1, len(entries[0].start) + 1))]
+        return [_Spans(entries[0], entries[0], np.arange(1, len(entries[0].start) + 1), scales)]
     a, b = entries
     # A pair is found from the entry that starts first, and from `a` where both start together.
-    return [_Spans(a, b, np.searchsorted(b.start, a.start)), _Spans(b, a, np.searchsorted(a.start, b.start, "right"))]
+    from_a, from_b = np.searchsorted(b.start, a.start), np.searchsorted(a.start, b.start, "right")
+    return [_Spans(a, b, from_a, scales), _Spans(b, a, from_b, scales)]
 
 
 def _ranked(sets: list[Bounds]) -> list[Bounds]:
@@ -176,12 +178,18 @@ def _best_spans(sets: list[Bounds], loops: Any) -> list[_Spans]:
     if _work(spans) > bearable:  # long thin shapes, whose size makes the cells too large
         spans = min(spans, _spans(sets, loops, 1 / 16), key=_work)
     if _work(spans) > bearable * 16:  # clusters far apart, each within one cell
-        spans = min(spans, _spans(_ranked(sets), loops), key=_work)
+        spans = min(spans, [span._replace(scales=[]) for span in _spans(_ranked(sets), loops)], key=_work)
     return spans
 
 
-def candidate_count(bounds: Bounds) -> int:
-    return _work(_best_spans([bounds], None)) if bounds.rows else 0
+def survey(bounds: Bounds) -> tuple[list[Floats], int]:
+    """The walls between the columns on each axis after x, and how many pairs the sweep looks at.
+
+    There are no walls to show where the grid is over ranks, not coordinates.
+    """
+    [span] = _best_spans([bounds], None)
+    walls = [scale.start + np.arange(1, scale.steps) * scale.length / (scale.steps - 0.5) for scale in span.scales[1:]]
+    return walls, int(span.sizes().sum())
 
 
 def _candidates(span: _Spans) -> Iterator[tuple[Ints, Ints]]:

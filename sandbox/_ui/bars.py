@@ -33,9 +33,9 @@ from .widgets import (
 MENUS = {
     "File": "new|open|recent|bundled||save|save as|screenshot||quit",
     "Edit": "undo|redo||cut|copy|paste|duplicate|delete|select all||hide|lock||separate|pin|copy python",
-    "Add": "box|ball|ray|add sprite|add model",
+    "Add": "box|ball|ray|add sprite|add model||scatter",
     "View": "2d|3d|both||frame|frame all|zoom in|zoom out||front|side|top|corner|orthographic|keep view||"
-    "labels|light all|masks|pick map|freeze",
+    "labels|light all|masks|partition|pick map|freeze",
     "Help": "help",
 }
 _TOOLS = (

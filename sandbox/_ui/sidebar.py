@@ -11,11 +11,13 @@ from .._editor.views import Area
 from .._editor.workspace import Workspace
 from .backend import Backend
 from .form import Form
+from .frame_times import FrameTimes
 from .panels.contacts import contacts_pane
 from .panels.inspector import Inspector
 from .panels.outliner import Outliner
 from .panels.picking import PickingPane
 from .panels.scene_settings import scene_pane
+from .panels.speed import speed_pane
 from .panels.why import why_pane
 from .theme import RULE
 from .widgets import packed, pane, pt, room, window
@@ -39,13 +41,14 @@ def _splitter(name: str, size: tuple[float, float], *, upright: bool) -> float:
 
 
 class Sidebar:
-    def __init__(self, workspace: Workspace, backend: Backend) -> None:
-        self._workspace = workspace
+    def __init__(self, workspace: Workspace, backend: Backend, times: FrameTimes) -> None:
+        self._workspace, self._times = workspace, times
         self._points = float(_WIDTH[1])
         self._shares = [0.2, 0.15]  # of the height, for the two lists
         self._outliner = Outliner(workspace)
         self._inspector, self._picking = Inspector(workspace, backend), PickingPane(workspace)
-        self._scene_form = Form(workspace.editor)
+        self._scene_form, self._speed_form = Form(workspace.editor), Form(workspace.editor)
+        self._showed_partition = False
         self._seen: tuple[object, bytes] = (None, b"")
 
     def width(self, available: float) -> float:
@@ -75,6 +78,10 @@ class Sidebar:
         before, self._seen = self._seen, (editor.store.settings.frozen, editor.selection.tobytes())
         if editor.tool is Tool.FREEZE or (self._seen[0] and self._seen[0] != before[0]):
             return "Picking"
+        if editor.options.partition:
+            before_partition, self._showed_partition = self._showed_partition, True
+            return None if before_partition else "Speed"
+        self._showed_partition = False
         return "Selection" if self._seen[1] and self._seen[1] != before[1] else None
 
     def _tabs(self) -> None:
@@ -82,10 +89,11 @@ class Sidebar:
             self._inspector.draw()
             why_pane(self._workspace)
 
-        tabs = {
+        tabs: dict[str, Callable[[], None]] = {
             "Selection": selection,
             "Scene": lambda: scene_pane(self._workspace, self._scene_form),
             "Picking": self._picking.draw,
+            "Speed": lambda: speed_pane(self._workspace, self._speed_form, self._times),
         }
         wanted = self._wanted_tab()
         if imgui.begin_tab_bar("tabs", imgui.TabBarFlags_.draw_selected_overline.value):

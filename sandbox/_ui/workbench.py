@@ -10,6 +10,7 @@ from .._render.renderer import Renderer
 from . import bars
 from .backend import Backend
 from .dialogs import Dialogs, problem_banner
+from .frame_times import FrameTimes
 from .input import Input
 from .pick_map_window import PickMapWindow
 from .sidebar import Sidebar
@@ -31,11 +32,11 @@ class Workbench(Owner):
         io.set_ini_filename("")
         io.config_input_text_cursor_blink = False  # blinking would keep an idle window drawing
         load_fonts()
-        self._scale = 0.0
+        self._scale, self._times = 0.0, FrameTimes()
         self._renderer, self._backend = self.own(Renderer(ctx)), self.own(Backend(ctx))
         self._viewport = Viewport(workspace, self._renderer, self._backend)
         self._pick_map = PickMapWindow(workspace, self._renderer, self._backend)
-        self._sidebar, self._input = Sidebar(workspace, self._backend), Input(workspace)
+        self._sidebar, self._input = Sidebar(workspace, self._backend, self._times), Input(workspace)
         self._dialogs = Dialogs(workspace.editor, workspace.files)
 
     def frame(
@@ -56,6 +57,7 @@ class Workbench(Owner):
         if scale != self._scale:
             apply_theme(scale)
             self._scale = scale
+        self._times.begin()
         imgui.new_frame()
         try:
             if panels:
@@ -66,6 +68,8 @@ class Workbench(Owner):
             imgui.render()
         self._backend.draw(framebuffer, size)
         self._renderer.end_frame()
+        self._times.lap("drawing")
+        self._times.end()
 
     def _draw_picture(self, whole: Area) -> None:
         status = round(pt(_STATUS_HEIGHT)) if whole.height >= pt(160) and whole.width >= pt(400) else 0
@@ -78,13 +82,23 @@ class Workbench(Owner):
     def _draw_editor(self, whole: Area) -> None:
         workspace, editor = self.workspace, self.workspace.editor
         self._input.keys()
+        dragging = workspace.controller.busy
+        if dragging:  # before the panels, which then show this frame's numbers and share its work with the views
+            self._input.mouse()
+        self._times.lap("input")
+        editor.contacts()
+        self._times.lap("contacts")
         top, status = bars.top_bar(workspace), round(pt(_STATUS_HEIGHT))
         side, height = self._sidebar.width(whole.width), max(whole.height - top - status, 1)
         views = Area(0, top, max(whole.width - side, 2), height)
         self._viewport.lay_out(views)
         self._sidebar.draw(Area(whole.width - side, top, side, height))
-        self._input.mouse()
+        self._times.lap("panels")
+        if not dragging:
+            self._input.mouse()
+        self._times.lap("input")
         self._viewport.paint(controls=True)
+        self._times.lap("views")
         said = editor.notice.text if editor.notice and not editor.notice.problem else ""
         bars.status_bar(Area(0, top + height, whole.width, status), said or bars.hint(workspace), quiet=not said)
         self._pick_map.draw(views)

@@ -2,12 +2,14 @@ import json
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
 from PIL import Image
 
 from sandbox import Circle, Scene, render
+from sandbox._app import progress
 from sandbox._app.cli import main
 from sandbox._scene.files.bundled import bundled_scenes
 from tests.support.driver import scene_with
@@ -114,3 +116,13 @@ def test_render_frames_the_scene(has_gl, tmp_path):
     render(scene_with(a=Circle((1e6, 0), 5), b=Circle((1e6 + 4, 0), 5)), tmp_path / "a.png", size=(500, 300))
     red, green, _ = Image.open(tmp_path / "a.png").getpixel((250, 130))
     assert red > 2 * green > 100
+
+
+@pytest.mark.parametrize("terminal", [True, False])
+def test_progress_shows_on_a_terminal_only_and_is_erased(monkeypatch, capsys, terminal):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
+    monkeypatch.setattr(progress, "_TICK", 0.01)
+    with progress.working("reading a.json"):
+        time.sleep(0.3)
+    err = capsys.readouterr().err
+    assert ("s  reading a.json\r" in err, err.endswith("  \r")) == (terminal, terminal)

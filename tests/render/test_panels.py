@@ -32,7 +32,8 @@ def test_each_item_of_each_bundled_scene_can_be_inspected(open_bench, name):
         d.select(item)
         frames()
     commands.run(d.workspace, "pick map")
-    frames(2)
+    commands.run(d.workspace, "partition")
+    frames(3)
     assert d.editor.notice is None and not d.editor.document.dirty
 
 

@@ -105,3 +105,21 @@ def test_the_four_colours_stay_apart_for_the_colour_blind(kind):
     linear = np.array([color[:3] for color in LOOK_COLORS.values()]) ** 2.2
     seen = (linear @ np.transpose(COLOUR_BLINDNESS[kind])).clip(0, 1) ** (1 / 2.2)
     assert min(np.linalg.norm(a - b) for a, b in combinations(seen, 2)) > 0.15
+
+
+@pytest.mark.parametrize("dimension", [2, 3])
+def test_patched_instances_draw_what_fresh_ones_do(ctx, dimension):
+    d, kept = Driver(a=Circle((100, 100), 50), b=Circle((300, 100), 50), off=Circle((-200, 300), 20)), Renderer(ctx)
+    d.scene.add(BoundingSphere((0, 0, 0), 1), "c"), d.scene.add(BoundingSphere((-4, 0, -4), 1), "d")
+    steps = [
+        lambda: d.hover((100, 100)),
+        lambda: d.drag((100, 100), (260, 100)),
+        lambda: d.drag((0, 1, 0), (-3, 1, -3)),
+        lambda: d.keys("H"),
+        lambda: d.scene.__setitem__("off", Circle((200, 300), 20)),
+        lambda: d.keys("Ctrl+Z", "Ctrl+Z", "Ctrl+Z"),
+    ]
+    for step in [lambda: None, *steps]:
+        step()
+        view = d.editor.views[dimension]
+        assert kept.view(d.editor, view).read() == Renderer(ctx).view(d.editor, view).read()

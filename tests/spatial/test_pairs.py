@@ -43,7 +43,7 @@ def test_rounded_bounds_lose_no_tangent_pair(x, first, second):
 @pytest.mark.parametrize("name", ["uniform", "outlier", "far clusters", "column"])
 def test_the_work_is_linear(name):
     boxes = layout(name, BoundingBox, 20_000, np.random.default_rng(4))
-    assert sweep.candidate_count(sweep.Bounds(boxes.min.T, boxes.max.T)) < 70 * len(boxes)
+    assert sweep.survey(sweep.Bounds(boxes.min.T, boxes.max.T))[1] < 70 * len(boxes)
 
 
 def test_huge_shapes_that_the_sample_misses_are_found():

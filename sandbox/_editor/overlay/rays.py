@@ -6,7 +6,6 @@ import numpy as np
 
 from ..._analysis.pick_mistakes import is_orthographic
 from ..._geometry.ray import Ray
-from ..._scene.kinds import IS_RAY
 from ..._scene.pick_case import PickCase
 from ..._text import brief
 from ..extents import along, drawn_length
@@ -48,7 +47,7 @@ def _draw_ray(sketch: Sketch, ray: Ray, length: float, crossings: Crossings, col
 def draw_rays(sketch: Sketch, workspace: Workspace) -> None:
     editor = workspace.editor
     rows = editor.store.rows
-    present = np.flatnonzero(IS_RAY[rows.kind] & (rows.dimension == sketch.view.dimension) & ~rows.hidden)
+    present = np.flatnonzero(rows.rays & (rows.dimension == sketch.view.dimension) & ~rows.hidden)
     selected = np.isin(rows.id[present], editor.selection)
     for item in rows.take(present[np.argsort(~selected, kind="stable")][:MAX_DRAWN_RAYS]).items():
         assert isinstance(item.body, Ray)

@@ -4,10 +4,10 @@ import numpy as np
 from imgui_bundle import imgui
 
 from ..._analysis.report import describe
+from ..._editor.item_looks import contact_looks
 from ..._editor.palette import DIM_TEXT, WARNING, Look
 from ..._editor.state import MAX_LIVE_CONTACTS
 from ..._editor.workspace import Workspace
-from ..._render.looks import contact_looks
 from ..._scene.scene import Contact, contacts_of
 from ..._text import brief, counted, quoted
 from ..legend import paint_swatch

@@ -6,9 +6,9 @@ import numpy as np
 from imgui_bundle import imgui
 
 from ..._editor import actions, commands
+from ..._editor.item_looks import item_looks
 from ..._editor.palette import DIM_TEXT, LOOK_COLORS, TEXT, WARNING, Look, faded
 from ..._editor.workspace import Workspace
-from ..._render.looks import item_looks
 from ..._scene.item import Item, Missing, type_name
 from ..theme import TYPE_ICONS, icon
 from ..widgets import (
@@ -62,7 +62,7 @@ class Outliner:
             elif not len(rows):
                 paragraph("No name matches the filter.", DIM_TEXT)
             self._follow_selection(rows)
-            looks = self._workspace.focus.remembered("looks", lambda: item_looks(editor.store.rows, editor.contacts()))
+            looks = self._workspace.focus.remembered("looks", lambda: item_looks(editor.store, editor.contacts()))
             for k in visible_rows(len(rows)):
                 self._row(editor.store.rows.item(rows[k]), Look(looks[rows[k]]), rows)
 

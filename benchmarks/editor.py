@@ -1,0 +1,106 @@
+"""The editor on large scenes, offscreen at 1280 x 720: `uv run python benchmarks/editor.py`."""
+
+import json
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import count, product
+from pathlib import Path
+from unittest.mock import patch
+
+import moderngl
+import numpy as np
+import workloads
+from imgui_bundle import imgui
+from timing import Row, report, side_by_side
+
+from sandbox import Scene
+from sandbox._app.graphics import offscreen_context
+from sandbox._app.launch import store_of
+from sandbox._editor.document import Document
+from sandbox._editor.workspace import Workspace
+from sandbox._render.gpu import Target
+from sandbox._render.renderer import lens_of
+from sandbox._ui.workbench import Workbench
+
+SIZE = (1280, 720)
+_BARE_VERTEX = """#version 330
+uniform mat4 to_clip; in vec3 corner; in vec3 center; in vec3 extent;
+void main() { gl_Position = to_clip * vec4(center + corner * extent, 1.0); }"""
+_BARE_FRAGMENT = "#version 330\nout vec4 color; void main() { color = vec4(1.0); }"
+
+
+@contextmanager
+def dragging(ctx: moderngl.Context, shapes: workloads.Shapes) -> Iterator[tuple[Callable[[], None], Workspace]]:
+    """A function that moves the mouse, with one shape held, and draws the whole window."""
+    workspace = Workspace(Document(store_of((shapes.array(),))))
+    workbench, target, steps = Workbench(ctx, workspace), Target(ctx, SIZE), count()
+    context, io = imgui.get_current_context(), imgui.get_io()
+
+    def frame() -> None:
+        imgui.set_current_context(context)
+        x, y = workspace.editor.active.area.center
+        io.add_mouse_pos_event(x + max(next(steps) - 5, 0) % 200, y)
+        workbench.frame(target.framebuffer, SIZE)
+        ctx.finish()
+
+    for step in range(12):
+        io.add_mouse_button_event(0, step > 2)
+        frame()
+    assert workspace.controller.gesture and workspace.controller.gesture.label == "Move"
+    yield frame, workspace
+    workbench.release()
+
+
+def drag_cost(ctx: moderngl.Context) -> Row:
+    few, many = (workloads.shapes("boxes", "uniform", size) for size in (1000, 100_000))
+    # With the draw calls taken out, what is left is our own work, uploads included.
+    no_drawing = patch.object(moderngl.VertexArray, "render", lambda *arguments, **options: None)
+    with no_drawing, dragging(ctx, few) as (small, _), dragging(ctx, many) as (large, _):
+        return Row(
+            "Our CPU time for a frame of a drag, 100,000 boxes", "1,000 boxes", *side_by_side(large, small, 5), 3
+        )
+
+
+def whole_frame(ctx: moderngl.Context) -> Row:
+    shapes = workloads.shapes("boxes", "uniform", 10_000)
+    with dragging(ctx, shapes) as (frame, workspace):
+        lens, target = lens_of(workspace.editor.orbit, SIZE), Target(ctx, SIZE, depth=True)
+        program = ctx.program(_BARE_VERTEX, _BARE_FRAGMENT)
+        program["to_clip"] = lens.uniforms["to_clip"].ravel().tolist()
+        instances = np.hstack([shapes.center - lens.eye, shapes.half]).astype("f4").tobytes()
+        corners, buffer = ctx.buffer(np.array(list(product((-1, 1), repeat=3)), "f4").tobytes()), ctx.buffer(instances)
+        content = [(corners, "3f", "corner"), (buffer, "3f 3f/i", "center", "extent")]
+        cubes = ctx.vertex_array(program, content, ctx.buffer(np.array(workloads.BOX_TRIANGLES, "u4").tobytes()))
+
+        def bare() -> None:
+            target.framebuffer.use()
+            target.framebuffer.clear()
+            ctx.enable_only(moderngl.DEPTH_TEST)
+            buffer.write(instances)
+            cubes.render(instances=len(shapes.center))
+            ctx.finish()
+
+        return Row(
+            "A whole frame of a drag, 10,000 boxes",
+            "a bare opaque instanced draw",
+            *side_by_side(frame, bare, 2, 5),
+            2.5,
+        )
+
+
+def opening() -> Row:
+    scene = Scene()
+    scene._store = store_of((workloads.shapes("boxes", "uniform", 100_000).array(),))
+    with tempfile.TemporaryDirectory() as folder:
+        scene.save(path := Path(folder) / "large.json")
+        assert Scene.load(path)._store.rows.same_as(scene._store.rows)
+        text = path.read_text()
+        times = side_by_side(lambda: Scene.load(path), lambda: json.loads(text), 1, 3)
+    return Row("Opening a scene of 100,000 boxes", "`json.loads`", *times, 5)
+
+
+if __name__ == "__main__":
+    with offscreen_context() as gl:
+        print(gl.info["GL_RENDERER"])
+        report([drag_cost(gl), whole_frame(gl), opening()])
