@@ -145,7 +145,7 @@ def expectation_on(settings: Settings, a: str, b: str) -> Expectation | None:
 
 
 def pin(editor: Editor, subject: Subject) -> None:
-    settings, (a, b, why, _) = editor.store.settings, subject
+    settings, (a, b, why) = editor.store.settings, subject
     old = expectation_on(settings, a.name, b.name)
     new = replace(old, hit=why.hit) if old else Expectation(a.name, b.name, why.hit)
     expect = tuple(new if wish is old else wish for wish in settings.expect) if old else (*settings.expect, new)

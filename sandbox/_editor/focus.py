@@ -27,7 +27,6 @@ class Subject(NamedTuple):
     a: Item
     b: Item
     why: Explanation
-    guessed: bool  # `b` is not selected: it is the nearest neighbour
 
 
 class Crossing(NamedTuple):
@@ -85,7 +84,7 @@ class Focus:
         if b is None:
             return f"There is no other {a.dimension}D shape to compare it with."
         try:
-            return Subject(a, b, explain_items(a, b, store.settings.touching), not rest)
+            return Subject(a, b, explain_items(a, b, store.settings.touching))
         except ValueError as error:
             return f"{error}."
 

@@ -16,7 +16,7 @@ from .sweep import expand, read_only
 # within REACH cells, so that a ray which grazes a shape always visits a cell that holds it.
 PADDING = 2**-10
 REACH = 2.0**38
-_CELLS_A_SHAPE = 4
+_CELLS_A_SHAPE = 2
 _FEW = 8  # shapes that are not worth more than one cell
 _OVERSIZE = 12  # cells along an axis
 _SAMPLE = 1024

@@ -21,7 +21,7 @@ from .march import NO_ROW, Marcher
 from .sweep import read_only
 
 _WALKED_IN_PYTHON = 32  # rays; for more, numpy's overhead for each step pays
-_CHUNK = 2**14  # rays that march together, which keeps their state in the processor's cache
+_CHUNK = 2**16  # rays that march together, or that one thread takes
 
 
 def _in_3d(axes: Any) -> Any:
@@ -122,9 +122,8 @@ class SpatialIndex:
                 last = grid is self._grids[-1]
                 loops.walk_rays(vectors, begin, end, tuple(grid), self._shapes, self._balls, tuple(hits), last)
 
-        walk_chunk(0)
-        with ThreadPoolExecutor(os.cpu_count()) as pool:  # the loops let go of the GIL; no work, no threads
-            list(pool.map(walk_chunk, range(_CHUNK, count, _CHUNK)))
+        with ThreadPoolExecutor(os.cpu_count()) as pool:  # the loops let go of the GIL
+            list((pool.map if count > _CHUNK else map)(walk_chunk, range(0, count, _CHUNK)))
 
     def _march(self, line: Line, limit: float, hits: Hits) -> None:
         hits.index[:], hits.distance[:] = NO_ROW, limit

@@ -9,7 +9,8 @@ from .grid import PADDING, REACH, Grid
 from .sweep import expand
 
 NO_ROW = 2**62  # above every row, so that a minimum replaces it
-_MAX_TESTS = 2**18  # at a time: crowded cells must not take memory in proportion to rays times shapes
+_MIN_TESTS = 1024  # fewer exact tests than this are not worth the formula's hundred numpy calls
+_MAX_TESTS = 2**15  # at a time: they stay in the cache, and crowded cells take no more memory
 
 
 class Marcher:
@@ -18,6 +19,7 @@ class Marcher:
     def __init__(self, line: Line, form: Box | Ball, bounds: Box, best: Floats, best_row: Ints) -> None:
         self._line, self._form, self._bounds = line, form, bounds
         self._best, self._best_row = best, best_row
+        self._waiting: list[tuple[Ints, Ints]] = []
 
     def through(self, grid: Grid) -> None:
         origin, unit = self._line.origin, self._line.unit
@@ -54,6 +56,7 @@ class Marcher:
             exits.reshape(-1)[crossing] = nearest + lengths.take(crossing)
             live, here, ends = live.take(going), here.take(going), ends.take(going)
             exits, lengths, steps = (table.take(going, axis=1) for table in (exits, lengths, steps))
+        self._test_waiting()
 
     def _test_cells(self, grid: Grid, live: Ints, begins: Ints, counts: Ints) -> None:
         occupied = np.flatnonzero(counts)
@@ -67,7 +70,15 @@ class Marcher:
                 high = (self._bounds.hi[axis].take(row) - start + self._slack) * inverse
                 enter, leave = np.maximum(enter, np.minimum(low, high)), np.minimum(leave, np.maximum(low, high))
             close = np.flatnonzero(enter <= leave)
-            self._test(ray.take(close), row.take(close))
+            self._waiting.append((ray.take(close), row.take(close)))
+            if sum(len(rays) for rays, _ in self._waiting) >= _MIN_TESTS:
+                self._test_waiting()
+
+    def _test_waiting(self) -> None:
+        """Until its test is run a ray marches on, which costs a few steps and changes no answer."""
+        if self._waiting:
+            self._test(*map(np.concatenate, zip(*self._waiting, strict=True)))
+        self._waiting = []
 
     def _test(self, ray: Ints, row: Ints) -> None:
         line, form = rows_of(self._line, ray), rows_of(self._form, row)

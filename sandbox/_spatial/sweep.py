@@ -12,9 +12,9 @@ import numpy as np
 
 from .._geometry.answers import Floats, Ints
 
-_CHUNK = 2**16  # candidates at a time, which keeps the temporaries in the processor's cache
+_CHUNK = 2**14  # candidates at a time, which keeps the temporaries in the processor's cache
 _SAMPLE = 2048  # shapes from which the grid is measured
-_CELL_SIZE = 4  # in root-mean-square shape sizes: a shape then enters fewer than two columns on average
+_CELL_SIZE = 3  # in root-mean-square shape sizes: a shape then enters fewer than two columns on average
 _CROWDED = 48  # candidates a shape past which another grid is tried
 _MAX_ENTRIES = 8  # columns a shape, on average, past which the sample has misled and cells are enlarged
 

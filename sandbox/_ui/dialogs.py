@@ -95,6 +95,8 @@ class Dialogs:
         fresh, self._showing = subject is not self._showing, subject
         if subject and not imgui.is_popup_open("dialog"):
             imgui.open_popup("dialog")
+        if not subject:  # the popup takes one more frame to close, and must not show empty in it
+            imgui.set_next_window_bg_alpha(0)
         display = imgui.get_io().display_size
         imgui.set_next_window_pos((display.x / 2, display.y / 2), pivot=(0.5, 0.5))
         with _rounded_window():

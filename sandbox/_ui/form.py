@@ -6,12 +6,12 @@ from typing import Any
 from imgui_bundle import imgui
 
 from .._editor.arithmetic import typed_number
-from .._editor.palette import AXIS_COLORS, DIM_TEXT, WRONG
+from .._editor.palette import AXIS_COLORS, DIM_TEXT, WRONG, Color
 from .._editor.state import Editor
 from .._scene.store import Change
 from .._text import exact
 from .theme import REFUSED
-from .widgets import colored, paragraph, pt, room, text, tooltip, width_of
+from .widgets import colored, fitted, paint_text, paragraph, pt, room, text, tooltip, width_of
 
 Changes = Sequence[Change]
 _LABEL_WIDTH = 72  # points
@@ -44,7 +44,13 @@ class Form:
             self._forget(key)
         shown = self._typed.get(key, current)
         imgui.set_next_item_width(width)
-        with colored(**dict.fromkeys(("frame_bg", "frame_bg_hovered") if key in self._refused else (), REFUSED)):
+        colors: dict[str, Color] = dict.fromkeys(
+            ("frame_bg", "frame_bg_hovered") if key in self._refused else (), REFUSED
+        )
+        space = imgui.calc_item_width() - pt(10)
+        # The field always holds every digit. Until it is entered, a long value is painted over it, cut short.
+        cut = lines == 1 and width_of(shown) > space and imgui.internal.get_active_id() != imgui.get_id(f"##{key}")
+        with colored(**colors, **({"text": (0, 0, 0, 0)} if cut else {})):
             if lines > 1:
                 size = (width, imgui.get_text_line_height() * lines + pt(6))
                 changed, typed = imgui.input_text_multiline(
@@ -54,7 +60,9 @@ class Form:
                 changed, typed = imgui.input_text(f"##{key}", shown, imgui.InputTextFlags_.auto_select_all.value)
         if changed:
             self._typed[key] = typed
-        if lines == 1 and not imgui.is_item_active() and width_of(shown) > imgui.get_item_rect_size().x - pt(10):
+        if cut:
+            corner = imgui.get_item_rect_min()
+            paint_text(corner.x + pt(7), corner.y + pt(3), fitted(shown, space))
             tooltip(shown)
         if imgui.is_item_deactivated() and imgui.is_key_pressed(imgui.Key.escape):
             self._forget(key)
@@ -64,6 +72,10 @@ class Form:
                 self._forget(key)
             except (ValueError, TypeError) as error:
                 self._refused[key] = str(error), self.editor.store.revision
+
+    @property
+    def refusing(self) -> bool:
+        return bool(self._refused)
 
     def _forget(self, key: str) -> None:
         self._typed.pop(key, None)

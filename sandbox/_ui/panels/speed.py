@@ -65,7 +65,9 @@ def _plot(times: FrameTimes) -> None:
         left, right = (round(corner.x + width * n / KEPT_FRAMES) for n in (k, k + 1))
         for color, below, above in zip(_COLORS, edges, edges[1:], strict=False):
             canvas.add_rect_filled((left, above), (right, below), packed(color))
-    paint_text(corner.x + pt(4), corner.y, f"{top:.0f} ms")
+    scale = f"{top:.0f} ms"
+    canvas.add_rect_filled(corner, (corner.x + width_of(scale) + pt(8), corner.y + pt(16)), packed(FIELD))
+    paint_text(corner.x + pt(4), corner.y, scale)
     imgui.dummy((width, height))
     for stage, color, usual in zip(STAGES, _COLORS, np.median(milliseconds, axis=0), strict=True):
         text(icon("square"), color)
@@ -79,13 +81,18 @@ def speed_pane(workspace: Workspace, form: Form, times: FrameTimes) -> None:
     options = workspace.editor.options
 
     def set_count(typed: str) -> None:
-        if not 1 <= (count := fields.whole("the count", typed)) <= MAX_ITEMS:
-            raise ValueError(f"the count must be from 1 to {MAX_ITEMS}")
+        if not 1 <= (count := fields.whole("the count", typed.replace(",", ""))) <= MAX_ITEMS:
+            raise ValueError(f"the count must be from 1 to {MAX_ITEMS:,}")
         options.scatter_count = count
 
-    form.field("Count", str(options.scatter_count), set_count, pt(76))
+    imgui.align_text_to_frame_padding()
+    text("Count", DIM_TEXT)
     imgui.same_line()
+    form.field("Count", f"{options.scatter_count:,}", set_count, pt(80))
+    imgui.same_line()
+    imgui.begin_disabled(form.refusing)
     command_button(workspace, "scatter", "Scatter", flat=False)
+    imgui.end_disabled()
     imgui.same_line()
     command_button(workspace, "partition", "Broad phase", flat=options.partition)
     form.reasons("Count")
