@@ -35,7 +35,7 @@ def pairs() -> Iterator[Row]:
     for count, rounds in ((10_000, 5), (100_000, 2), (1_000_000, 1)):
         results: dict[str, list[Row]] = {backend: [] for backend in BACKENDS}
         for kind in workloads.DIMENSIONS:
-            for layout in ("uniform", "clustered", "mixed") if count < 10**6 else ("uniform",):
+            for layout in ("uniform", "clustered", "mixed"):
                 shapes = workloads.shapes(kind, layout, count)
                 expected = np.unique(np.sort(peers.kd_tree_pairs(shapes), axis=1) @ (count, 1))
                 for backend, target in zip(BACKENDS, (1 / 6, 1 / 1.5), strict=True):
@@ -53,7 +53,7 @@ def warp() -> Iterator[Row]:
     for count in (10_000, 100_000, 1_000_000):
         rows = []
         for kind in workloads.DIMENSIONS:
-            for layout in ("uniform", "clustered", "mixed") if count < 10**6 else ("uniform",):
+            for layout in ("uniform", "clustered", "mixed"):
                 shapes = workloads.shapes(kind, layout, count)
                 ours, theirs = on("numba", all_pairs, shapes), partial(warp_peer.bvh_pairs, shapes)
                 found = ours() @ (count, 1)

@@ -107,7 +107,7 @@ class Store:
 
     def adding_array(self, array: ShapeArray[Any]) -> Put:
         stem = TYPE_NAMES[array._row_type]
-        names = [f"{stem}[{row}]" for row in range(len(array))]
+        names = map(f"{stem}[{{}}]".format, range(len(array)))
         return Put(Rows.of_array(array, np.arange(len(array)) + self.next_id, self.free_names(names)))
 
     def removing(self, ids: Ints) -> list[Change]:
