@@ -24,7 +24,7 @@ def threshold_note(draft: Draft, hit: bool, pygame_hit: bool) -> None:
 
 def explain_pixels(draft: Draft, a: Shape, b: Shape, closed: bool) -> Explanation:
     state, hit = queries.state(a, b), a.intersects(b, touching=closed)
-    first, second = (a._form, b._form) if isinstance(a._form, Pixels) else (b._form, a._form)
+    first, second = a._form, b._form
     count = int(pixels.shared(first, second)[1].sum())
     record_axes(draft, a.bounds._form, b.bounds._form)
     lo, hi, _ = box_box.shared_part(FLOATS, a.bounds._form, b.bounds._form)

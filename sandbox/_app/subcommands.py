@@ -13,8 +13,9 @@ from .._analysis.pick_diagnosis import diagnose, stage_lines
 from .._analysis.report import check_scene
 from .._scene.files.bundled import bundled_scenes, locate
 from .._scene.files.fields import at
+from .._scene.files.loose_json import read_document
 from .._scene.files.pick_json import read_case
-from .._scene.files.scene_reader import read_document, read_scene
+from .._scene.files.scene_reader import read_scene
 from .._scene.store import Store
 from .._text import printable
 from .doctor import examine

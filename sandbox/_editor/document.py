@@ -4,6 +4,7 @@ from pathlib import Path
 
 from .._scene.files.bundled import is_bundled
 from .._scene.files.scene_writer import write_scene
+from .._scene.pick_case import PickCase
 from .._scene.store import Store
 from .history import History
 
@@ -28,6 +29,7 @@ class Document:
         self.path = path.absolute() if path and not is_bundled(path) else None
         if path and not self.path:
             self.name = path.stem
+        self.lone_case: PickCase | None = None  # set when the file was a pick case, not a scene
         self.stamp = disk_stamp(self.path)
         self.outlived_its_file = False  # the file is gone or holds something else: this may be the only copy
         self._saved_state: object = self.history.state

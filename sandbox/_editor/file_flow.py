@@ -6,8 +6,6 @@ from pathlib import Path
 
 from .._geometry.answers import Vector
 from .._geometry.images import SUFFIXES as IMAGE_SUFFIXES
-from .._scene.files.pick_json import is_pick_case, read_case
-from .._scene.files.scene_reader import read_document
 from .._scene.item import Missing
 from .._scene.model import MODEL_SUFFIXES
 from .._text import quoted
@@ -16,7 +14,7 @@ from .browser import Browser
 from .document import Document, disk_stamp
 from .opening import ART_SUFFIXES, open_document
 from .recent import RecentFiles
-from .state import Editor
+from .state import Editor, problem_text
 
 Then = Callable[[], object]
 SUFFIXES = {"sprite": IMAGE_SUFFIXES, "model": MODEL_SUFFIXES}
@@ -75,7 +73,7 @@ class FileFlow:
             self._last_folder = path.parent
         except (ValueError, OSError) as error:
             self.browser = browser
-            browser.problem = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) else str(error)
+            browser.problem = problem_text(error)
 
     def _unless_unsaved(self, then: Then) -> None:
         self.editor.commit("Edit")
@@ -101,10 +99,11 @@ class FileFlow:
         """An image, a model or a pick case joins the scene; a scene takes its place."""
         if path.suffix.lower() in ART_SUFFIXES:
             actions.add_file(self.editor, path, at)
-        elif is_pick_case(read_document(path)):
-            actions.freeze(self.editor, read_case(path)[0])
+            return
+        opened = open_document(path)  # before the question: a bad file must not cost the user their edits
+        if case := opened[0].lone_case:
+            actions.freeze(self.editor, case)
         else:
-            opened = open_document(path)  # before the question: a bad file must not cost the user their edits
             stamp = disk_stamp(path)
             self._unless_unsaved(lambda: self._show(*(opened if disk_stamp(path) == stamp else open_document(path))))
 

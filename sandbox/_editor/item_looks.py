@@ -19,6 +19,7 @@ def contact_looks(contacts: ContactTable) -> Any:
 def item_looks(store: Store, contacts: ContactTable | None) -> Any:
     looks = np.zeros(len(store), np.uint8)
     if contacts is not None:
+        of_contacts = contact_looks(contacts)
         for ids in (contacts.a, contacts.b):
-            np.maximum.at(looks, store.rows_of(ids), contact_looks(contacts))
+            np.maximum.at(looks, store.rows_of(ids), of_contacts)
     return looks

@@ -4,8 +4,9 @@ from pathlib import Path
 
 from .._geometry.images import SUFFIXES as IMAGE_SUFFIXES
 from .._scene.files.fields import at
+from .._scene.files.loose_json import read_document
 from .._scene.files.pick_json import case_of, is_pick_case
-from .._scene.files.scene_reader import read_document, scene_of
+from .._scene.files.scene_reader import scene_of
 from .._scene.model import MODEL_SUFFIXES
 from .._scene.settings import Settings
 from .._scene.store import Store
@@ -24,6 +25,7 @@ def open_document(path: Path, *, placeholders: bool = True) -> tuple[Document, l
         if is_pick_case(content):
             case, notes = case_of(content)
             document = _unsaved(Store(settings=Settings(frozen=case)), path)
+            document.lone_case = case
         else:
             store, notes = scene_of(content, path.parent, placeholders=placeholders)
             document = Document(store, path)

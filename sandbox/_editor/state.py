@@ -142,10 +142,8 @@ class Editor:
         """Turns a refused value or a failed file operation into a notice."""
         try:
             yield
-        except ValueError as error:
-            self.complain(str(error))
-        except OSError as error:
-            self.complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        except (ValueError, OSError) as error:
+            self.complain(problem_text(error))
 
     def preview(self, changes: Sequence[Change]) -> None:
         """Shows changes in place of the last preview. `commit` keeps them, and `cancel` takes them back."""
@@ -218,6 +216,10 @@ class Editor:
         size = view.point_size(near)
         # 2D is in pixels: keep to whole ones until they are large on screen.
         return power_of_two(size * 2 if view.dimension == 3 else max(size, min(size * 8, 1)))
+
+
+def problem_text(error: Exception) -> str:
+    return f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else str(error)
 
 
 def power_of_two(at_most: float) -> float:

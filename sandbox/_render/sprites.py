@@ -10,7 +10,6 @@ import numpy as np
 from .._geometry.answers import Bools, Floats
 from .._geometry.formulas import pixels
 from .._geometry.images import Rgba
-from .._geometry.mask import Pixels
 from .._geometry.sprite import Sprite
 from .gpu import Owner, Pool, Quads
 
@@ -50,7 +49,7 @@ def _sprite_image(ctx: moderngl.Context, sprite: Sprite) -> _Image:
 
 
 def _shared_image(ctx: moderngl.Context, a: Any, b: Any) -> _Image:
-    window, shared = pixels.shared(a, b) if isinstance(a, Pixels) else pixels.shared(b, a)
+    window, shared = pixels.shared(a, b)
     return _Image(ctx, shared, None, window[:2])
 
 

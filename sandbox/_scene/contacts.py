@@ -10,7 +10,6 @@ from .._geometry.answers import Bools, Floats, Ints
 from .._geometry.forms import COLUMNS, FLOATS
 from .._geometry.formulas import pixels
 from .._geometry.formulas.table import CONTAINS, PAIRS, look_up
-from .._geometry.mask import Pixels
 from .._spatial.pairs import too_many_pairs
 from .._spatial.sweep import Bounds, meeting_bounds
 from .columns import Columns, one_of
@@ -38,17 +37,8 @@ class ContactTable(Columns):
     @classmethod
     def blank(cls, a: Ints, b: Ints) -> "ContactTable":
         count = len(a)
-        flags = (np.zeros(count, np.bool_) for _ in range(3))
-        return cls(
-            a,
-            b,
-            next(flags),
-            next(flags),
-            next(flags),
-            np.zeros(count),
-            np.zeros((3, count)),
-            np.full(count, -1),
-        )
+        overlapping, a_inside, b_inside = np.zeros((3, count), np.bool_)
+        return cls(a, b, overlapping, a_inside, b_inside, np.zeros(count), np.zeros((3, count)), np.full(count, -1))
 
     @classmethod
     def empty(cls) -> "ContactTable":
@@ -78,7 +68,7 @@ def _pixel_contacts(rows: Rows, i: Ints, j: Ints) -> ContactTable:
         table.pixels[k] = 0 if margin == 0 else -1
         if margin > 0:
             table.overlapping[k] = True
-            table.pixels[k] = (pixels.shared(a, b) if isinstance(a, Pixels) else pixels.shared(b, a))[1].sum()
+            table.pixels[k] = pixels.shared(a, b)[1].sum()
             table.a_inside[k] = look_up(CONTAINS, b, a)(FLOATS, b, a)
             table.b_inside[k] = look_up(CONTAINS, a, b)(FLOATS, a, b)
     return table.take(table.pixels >= 0)

@@ -80,8 +80,10 @@ def margin_pixels(m: Ops, a: Pixels, b: Pixels) -> float:
     return 0.0 if (a.read(window) & around).any() else -1.0
 
 
-def shared(a: Pixels, b: Pixels | Smooth) -> tuple[Window, Bools]:
-    """The solid pixels of `a` that `b` overlaps, as flags inside a window."""
+def shared(a: Any, b: Any) -> tuple[Window, Bools]:
+    """The solid pixels of one form that the other overlaps, as flags inside a window. Either may be the pixels."""
+    if not isinstance(a, Pixels):
+        a, b = b, a
     if isinstance(b, Pixels):
         window = a.clip(b.window)
         return window, a.read(window) & b.read(window)

@@ -3,12 +3,15 @@
 import codecs
 import json
 import re
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ..._limits import MAX_NESTING, LimitError, SceneError
+from ..._files import read_file
+from ..._limits import MAX_NESTING, MAX_SCENE_BYTES, LimitError, SceneError
 from ..._text import quoted
+from .fields import at
 
 # Possessive, and content with a missing end, so that no input makes a search start over.
 _STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?'
@@ -23,6 +26,12 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+
+
+def read_document(path: Path) -> Any:
+    data = read_file(path, MAX_SCENE_BYTES)
+    with at(path):
+        return parse(decode_text(data))
 
 
 def decode_text(data: bytes) -> str:

@@ -3,14 +3,12 @@
 from pathlib import Path
 from typing import Any
 
-from ..._files import read_file
 from ..._geometry.answers import Vector
 from ..._geometry.ray import Ray
-from ..._limits import MAX_SCENE_BYTES
 from ..pick_case import PickCase
-from . import loose_json
 from .fields import Fields, Notes, as_is, at, positive, shown, vector
 from .item_json import tidy
+from .loose_json import read_document
 
 
 def _matrix(field: str, value: Any) -> Vector:
@@ -57,9 +55,8 @@ def case_of(document: Any) -> tuple[PickCase, list[str]]:
 
 def read_case(path: Path) -> tuple[PickCase, list[str]]:
     """The case, and warnings."""
-    data = read_file(path, MAX_SCENE_BYTES)
+    document = read_document(path)
     with at(path):
-        document = loose_json.parse(loose_json.decode_text(data))
         if isinstance(document, dict) and "shapes" in map(str.lower, document):
             raise ValueError("this is a scene, not a pick case: open it with `sandbox FILE` to see its frozen click")
         case, notes = case_of(document)

@@ -6,30 +6,23 @@ from typing import Any
 
 import numpy as np
 
-from ..._files import read_file
 from ..._geometry.ray import Ray
-from ..._limits import MAX_ITEMS, MAX_SCENE_BYTES, LimitError
+from ..._limits import MAX_ITEMS, LimitError
 from ..._text import quoted, suggestion
 from ..item import Body, Item, Missing, type_name
 from ..kinds import Kind
 from ..rows import Rows
 from ..settings import Expectation, Framing2D, Framing3D, Settings
 from ..store import Put, Store
-from . import loose_json
 from .assets import Assets
 from .fields import Fields, Notes, as_is, at, flag, listed, number, positive, text, vector, whole, word
 from .item_json import from_file, read_body, read_item_fields
+from .loose_json import read_document
 from .pick_json import is_pick_case, read_case_fields
 from .plain_items import read_plain_items
 
 FORMAT = "collision-sandbox"
 VERSION = 1
-
-
-def read_document(path: Path) -> Any:
-    data = read_file(path, MAX_SCENE_BYTES)
-    with at(path):
-        return loose_json.parse(loose_json.decode_text(data))
 
 
 def read_scene(path: Path, *, placeholders: bool = False) -> tuple[Store, list[str]]:
