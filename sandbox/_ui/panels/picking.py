@@ -37,7 +37,7 @@ class PickingPane:
         pointer = workspace.controller.pointer
         if pointer and workspace.controller.view_at(pointer.at) is editor.orbit:
             self._last = pointer.at
-        if self._last is None or 3 not in editor.shown:
+        if self._last is None or workspace.controller.view_at(self._last) is not editor.orbit:
             paragraph("Move the cursor over the 3D view to follow it from pixel to hit.", DIM_TEXT)
             return
         try:
