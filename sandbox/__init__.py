@@ -6,7 +6,7 @@ Importing this package loads numpy, and nothing of OpenGL until `show` or `rende
 from ._analysis.explain import explain
 from ._analysis.reasoning import Explanation
 from ._app.launch import render, show
-from ._geometry.answers import Containment, Hit, Hits, Penetration, State
+from ._geometry.answers import Containment, Hit, Hits, Impact, Penetration, State
 from ._geometry.arrays import BoxArray, CircleArray, RectangleArray, SphereArray
 from ._geometry.ray import Ray, RayArray
 from ._geometry.shapes2d import Circle, Rectangle
@@ -29,6 +29,7 @@ __all__ = [
     "Explanation",
     "Hit",
     "Hits",
+    "Impact",
     "LimitError",
     "Penetration",
     "Ray",

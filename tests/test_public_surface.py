@@ -28,6 +28,7 @@ Texture.load(path)
 Sprite(texture, position, *, source=None, origin=(0, 0), scale=1, rotation=0, threshold=10, collider='pixels', shrink=0)
 Sprite.shared_pixels(self, other)
 Penetration(normal, depth)
+Impact(time, normal)
 Hit(distance, point, normal)
 Hits(index, distance, point, normal)
 Contact(a, b, state, hit, depth, normal, pixels, inside)
@@ -51,6 +52,7 @@ METHODS = {
     "intersects(self, other, *, touching=None)": f"{PLAIN} Sprite",
     "translated(self, offset)": f"{PLAIN} Sprite",
     **{f"{name}(self, other)": f"{PLAIN} Sprite" for name in ("contains", "containment", "distance", "penetration")},
+    "sweep(self, motion, other)": "Rectangle Circle BoundingBox BoundingSphere Sprite",
     "union(self, other)": PLAIN,
     "intersection(self, other)": SQUARE,
     "transformed(self, matrix)": SOLID,

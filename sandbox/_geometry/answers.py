@@ -38,6 +38,13 @@ class Penetration(NamedTuple):
     depth: Any
 
 
+class Impact(NamedTuple):
+    """Where a moving shape first runs into another: after `time` of its motion, on a surface that faces `normal`."""
+
+    time: float
+    normal: Vector
+
+
 class Hit(NamedTuple):
     """Where a ray first meets a shape."""
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import queries
-from .answers import Bools, Containment, Floats, Penetration
+from .answers import Bools, Containment, Floats, Impact, Penetration
 from .checks import Numbers
 from .value import Row, Value, ValueArray
 
@@ -82,6 +82,13 @@ class Shape(Value):
     def penetration(self, other: "Shape | ShapeArray[Any]") -> Penetration | None:
         """The shortest move of **this** shape that ends an overlap. None if they only touch, or are apart."""
         return queries.penetration(self, other)
+
+    def sweep(self, motion: Numbers, other: "Shape") -> Impact | None:
+        """When this shape, moving by `motion`, first runs into the other: a time from 0 to 1, or None.
+
+        The time is 0 if they already overlap. Sliding along the other, grazing it or leaving it is no impact.
+        """
+        return queries.sweep(self, motion, other)
 
     def translated(self, offset: Numbers) -> Self:
         """The same shape, moved."""

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from . import checks
-from .answers import Containment, Floats, Hit, Hits, Penetration, State, state_of, touching_hits
+from .answers import Containment, Floats, Hit, Hits, Impact, Penetration, State, state_of, touching_hits
 from .forms import COLUMNS, FLOATS, Axes, Box, Line, Point, box_around
 from .formulas import box_box
 from .formulas.table import CASTS, CONTAINS, PAIRS, Formula, look_up
@@ -53,9 +53,9 @@ def _operands_or_points(query: str, a: Value, b: Any) -> tuple[Any, Any, int | N
     return a._form, Point(point), _count(a)
 
 
-def _same_space(a: Value, dimension: int) -> None:
+def _same_space(a: Value, dimension: int, what: str = "the point") -> None:
     if dimension in (2, 3) and dimension != a._dimension:
-        raise TypeError(f"{type(a).__name__} is {a._dimension}D and the point is {dimension}D")
+        raise TypeError(f"{type(a).__name__} is {a._dimension}D and {what} is {dimension}D")
 
 
 def _row(form: Any, row: int) -> Any:
@@ -126,6 +126,19 @@ def penetration(a: Value, b: object) -> Penetration | None:
     if count is None:
         return Penetration(tuple(normal), depth) if overlapping else None
     return Penetration(_rows_where(overlapping, normal), np.where(overlapping, depth, 0.0))
+
+
+def sweep(a: Value, motion: checks.Numbers, b: object) -> Impact | None:
+    first, second, count = operands("sweep", a, b)
+    if count is not None:
+        raise TypeError(f"sweep() takes one shape, not a {type(b).__name__}")
+    step = checks.vector("motion", motion, 2, 3)
+    _same_space(a, len(step), "the motion")
+    pair = look_up(PAIRS, first, second)
+    time, normal = pair.sweep(FLOATS, first, step, second)
+    if pair.margin(FLOATS, first, second) > 0:
+        return Impact(0.0, tuple(pair.push_out(FLOATS, first, second)[0]))
+    return Impact(time, tuple(normal)) if time <= 1 else None
 
 
 def _rows_where(keep: Any, vector: Axes) -> Floats:

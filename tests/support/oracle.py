@@ -5,7 +5,7 @@ Every shape is a box grown by a radius: a ball is a point so grown, and a box ha
 
 import math
 from fractions import Fraction
-from itertools import product
+from itertools import pairwise, product
 
 from sandbox import BoundingBox, Rectangle
 
@@ -92,3 +92,31 @@ def solid_pixels(alpha, position, source=None, origin=(0, 0), scale=(1, 1), rota
         elif 0 <= u < width and 0 <= v < height and alpha[y0 + math.floor(v), x0 + math.floor(u)] > threshold:
             solid.add((x, y))
     return solid, unsure
+
+
+def first_overlap(a, motion, b):
+    """The time at which `a`, moving on for ever, begins to overlap `b`; None if it never does.
+
+    The squared gap is convex in time. Its least value is found exactly, and the crossing before that by halving.
+    """
+    intervals, radius = _difference(a, b)
+    step = [Fraction(v) for v in motion]
+
+    def overlaps(t):
+        moved = [(lo + t * d, hi + t * d) for (lo, hi), d in zip(intervals, step, strict=True)]
+        return _squared_gap(moved) < radius * radius or all(lo < 0 < hi for lo, hi in moved)
+
+    times = {Fraction(0)} | {-side / d for sides, d in zip(intervals, step, strict=True) if d for side in sides}
+    for corner in product(*((*sides, None) for sides in intervals)):
+        terms = [(side, d) for side, d in zip(corner, step, strict=True) if side is not None and d]
+        if terms:
+            times.add(-sum(side * d for side, d in terms) / sum(d * d for _, d in terms))
+    times = sorted(t for t in times if t >= 0)
+    inside = next((t for t in sorted(times + [(s + t) / 2 for s, t in pairwise(times)]) if overlaps(t)), None)
+    if inside is None:
+        return None
+    outside = Fraction(0)
+    for _ in range(70):
+        middle = (outside + inside) / 2
+        outside, inside = (outside, middle) if overlaps(middle) else (middle, inside)
+    return float(inside)

@@ -130,7 +130,7 @@ def cast(m: Ops, ray: Line, target: Pixels) -> rays.Cast:
 
 
 def no_meaning(query: str) -> Any:
-    def refuse(m: Ops, a: object, b: object) -> NoReturn:
+    def refuse(m: Ops, *operands: object) -> NoReturn:
         raise TypeError(
             f'{query} has no meaning for a sprite\'s "pixels" collider: '
             'use shared_pixels(), or give the sprite collider="rect" or "circle"'

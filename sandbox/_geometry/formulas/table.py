@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from ..forms import Axes, Ball, Box, Line, Ops, Point, Real
 from ..mask import Pixels
-from . import ball_ball, ball_box, box_box, pixels, rays
+from . import ball_ball, ball_box, box_box, pixels, rays, sweeps
 
 Formula = Callable[[Ops, Any, Any], Any]
 T = TypeVar("T")
@@ -15,6 +15,7 @@ class Pair(NamedTuple):
     margin: Formula  # above 0 overlapping, 0 touching, below 0 apart; only its sign has meaning
     distance: Formula
     push_out: Formula  # (normal, depth); meaningless unless the margin is above 0
+    sweep: Callable[[Ops, Any, Axes, Any], sweeps.Sweep]  # takes the first shape's motion between the two
 
 
 def _mirrored(pair: Pair) -> Pair:
@@ -22,17 +23,21 @@ def _mirrored(pair: Pair) -> Pair:
         normal, depth = pair.push_out(m, b, a)
         return [0.0 - part for part in normal], depth
 
-    return Pair(lambda m, a, b: pair.margin(m, b, a), lambda m, a, b: pair.distance(m, b, a), push_out)
+    def sweep(m: Ops, a: Any, motion: Axes, b: Any) -> sweeps.Sweep:
+        time, normal = pair.sweep(m, b, [0.0 - part for part in motion], a)
+        return time, [0.0 - part for part in normal]
+
+    return Pair(lambda m, a, b: pair.margin(m, b, a), lambda m, a, b: pair.distance(m, b, a), push_out, sweep)
 
 
 def _pixel_pair(margin: Formula) -> Pair:
-    return Pair(margin, pixels.no_meaning("distance"), pixels.no_meaning("penetration"))
+    return Pair(margin, *map(pixels.no_meaning, ("distance", "penetration", "sweep")))
 
 
 _WRITTEN: dict[tuple[type, type], Pair] = {
-    (Box, Box): Pair(box_box.margin, box_box.distance, box_box.push_out),
-    (Ball, Ball): Pair(ball_ball.margin, ball_ball.distance, ball_ball.push_out),
-    (Ball, Box): Pair(ball_box.margin, ball_box.distance, ball_box.push_out),
+    (Box, Box): Pair(box_box.margin, box_box.distance, box_box.push_out, sweeps.sweep_boxes),
+    (Ball, Ball): Pair(ball_ball.margin, ball_ball.distance, ball_ball.push_out, sweeps.sweep_balls),
+    (Ball, Box): Pair(ball_box.margin, ball_box.distance, ball_box.push_out, sweeps.sweep_ball_box),
     (Pixels, Pixels): _pixel_pair(pixels.margin_pixels),
     (Pixels, Box): _pixel_pair(pixels.margin_smooth),
     (Pixels, Ball): _pixel_pair(pixels.margin_smooth),
