@@ -17,6 +17,7 @@ from ._limits import LimitError, SceneError
 from ._scene.scene import Contact, Scene
 from ._spatial.index import SpatialIndex
 from ._spatial.pairs import overlapping_pairs
+from ._timeline.recorder import Recorder
 
 __all__ = [
     "BoundingBox",
@@ -34,6 +35,7 @@ __all__ = [
     "Penetration",
     "Ray",
     "RayArray",
+    "Recorder",
     "Rectangle",
     "RectangleArray",
     "Scene",

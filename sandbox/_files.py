@@ -5,22 +5,23 @@ import os
 import secrets
 import shutil
 import stat
+from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 from ._limits import LimitError, SceneError
 
 PathLike = str | os.PathLike[str]
 
 
-def read_file(path: Path, limit: int) -> bytes:
-    """Regular files only: a pipe or a device would block, or never end."""
+@contextlib.contextmanager
+def opened(path: Path) -> Iterator[BinaryIO]:
+    """Regular files only: a pipe or a device would block, or never end. Raises SceneError, naming `path`."""
     try:
-        status = path.stat()
-        if not stat.S_ISREG(status.st_mode):
+        if not stat.S_ISREG(path.stat().st_mode):
             raise SceneError(f"{path}: is {'a folder' if path.is_dir() else 'not a regular file'}")
-        if status.st_size > limit:
-            raise LimitError(f"{path}: is {status.st_size / 2**20:,.1f} MiB, past the limit of {limit >> 20} MiB")
-        return path.read_bytes()
+        with path.open("rb") as stream:
+            yield stream
     except FileNotFoundError:
         raise SceneError(f"{path}: no such file") from None
     except (SceneError, LimitError):
@@ -29,8 +30,15 @@ def read_file(path: Path, limit: int) -> bytes:
         raise SceneError(f"{path}: cannot be read ({getattr(error, 'strerror', error)})") from None
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    """Raises OSError, naming `path`, if it cannot be written."""
+def read_file(path: Path, limit: int) -> bytes:
+    with opened(path) as stream:
+        if (size := os.fstat(stream.fileno()).st_size) > limit:
+            raise LimitError(f"{path}: is {size / 2**20:,.1f} MiB, past the limit of {limit >> 20} MiB")
+        return stream.read()
+
+
+def write_atomically(path: Path, data: bytes, *, sync: bool = True) -> None:
+    """Raises OSError, naming `path`, if it fails. Without `sync` the file outlives a kill, but not a power cut."""
     target = Path(os.path.realpath(path))  # through a link, not over it
     temporary = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.tmp")
     try:
@@ -41,7 +49,8 @@ def write_atomically(path: Path, data: bytes) -> None:
         with temporary.open("xb") as stream:
             stream.write(data)
             stream.flush()
-            os.fsync(stream.fileno())
+            if sync:
+                os.fsync(stream.fileno())
         if target.exists():
             shutil.copymode(target, temporary)
         temporary.replace(target)

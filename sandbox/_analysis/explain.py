@@ -9,8 +9,7 @@ from .._geometry.answers import State, touching_hits
 from .._geometry.base import Shape
 from .._geometry.mask import Pixels
 from .._geometry.ray import Ray
-from .._scene.files.scene_reader import untestable
-from .._scene.item import ALL_LAYERS, Item, Missing, layers_meet
+from .._scene.item import ALL_LAYERS, Item, Missing, layers_meet, untestable
 from .._text import quoted
 from .other_engines import collider_of
 from .pixel_pairs import explain_pixels

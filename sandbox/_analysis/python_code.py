@@ -11,13 +11,12 @@ from typing import Any
 from .._geometry.sprite import Sprite
 from .._geometry.texture import Texture
 from .._scene.files.item_json import tidy
-from .._scene.files.scene_reader import untestable
-from .._scene.item import Item, Missing, layers_meet, type_name
+from .._scene.item import Item, Missing, layers_meet, type_name, untestable
 
 _RESERVED = ("explain", "print", "np", "zlib", "base64")
 
 
-def _literal(value: Any) -> str:
+def literal(value: Any) -> str:
     value = tidy(value)
     return repr(tuple(value) if isinstance(value, list) else value)
 
@@ -33,9 +32,9 @@ def _texture(texture: Texture) -> str:
 
 def _constructor(shape: Any) -> str:
     if isinstance(shape, Sprite):
-        options = [f"{name}={_literal(value)}" for name, value in shape._options().items()]
-        return f"Sprite({', '.join([_texture(shape.texture), _literal(shape.position), *options])})"
-    return f"{type(shape).__name__}({', '.join(map(_literal, shape._arguments()))})"
+        options = [f"{name}={literal(value)}" for name, value in shape._options().items()]
+        return f"Sprite({', '.join([_texture(shape.texture), literal(shape.position), *options])})"
+    return f"{type(shape).__name__}({', '.join(map(literal, shape._arguments()))})"
 
 
 def _variable(item: Item, taken: set[str]) -> str:
@@ -60,7 +59,7 @@ def as_python(items: Sequence[Item], touching: bool | None) -> str:
     if len(items) == 2 and not untestable(*items):
         length = min(item.length for item in items)
         options = [f"touching={touching}"] * (touching is not None)
-        options += [f"max_distance={_literal(length)}"] * (length < math.inf)
+        options += [f"max_distance={literal(length)}"] * (length < math.inf)
         a, b = items
         filtered = "# In the scene their layers and masks keep these two from being tested. This is the geometry alone."
         body += ["", *([] if layers_meet(a.layer, a.mask, b.layer, b.mask) else [filtered])]

@@ -1,5 +1,6 @@
-"""What `sandbox check` finds in a scene."""
+"""What `sandbox check` finds in a scene or a trace."""
 
+import textwrap
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -7,11 +8,14 @@ import numpy as np
 
 from .._geometry.answers import State
 from .._scene.casting import NamedHit, nearest_hit, seen_by
+from .._scene.files.fields import at
 from .._scene.scene import Contact, contacts_of
 from .._scene.settings import Expectation
 from .._scene.store import Store
 from .._text import brief, brief_vector, counted, quoted
+from .._timeline.trace import Trace
 from .explain import explain_items
+from .findings import Detector, Finding
 from .reasoning import Explanation, a_hit
 
 
@@ -21,6 +25,9 @@ class Report:
     rays: dict[str, NamedHit | None] = field(default_factory=dict)
     expectations: int = 0
     failures: list[tuple[Expectation, Explanation]] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    frames: int | None = None  # of a trace
+    warnings: list[str] = field(default_factory=list)
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -33,12 +40,15 @@ class Report:
                 {"a": wish.a, "b": wish.b, "expected": wish.hit, "hit": why.hit, "message": str(why)}
                 for wish, why in self.failures
             ],
-            "findings": [],
+            "findings": [finding.as_json() for finding in self.findings],
+            **({} if self.frames is None else {"frames": self.frames}),
         }
 
     def summary(self) -> str:
         hits = sum(contact.hit for contact in self.contacts)
         parts = [f"{counted(len(self.contacts), 'contact')}, {counted(hits, 'hit')}"]
+        if self.frames is not None:
+            parts = [f"{counted(self.frames, 'frame')}, {counted(len(self.findings), 'finding')}"]
         if self.expectations:
             parts.append(
                 f"{self.expectations - len(self.failures):,} of {counted(self.expectations, 'expectation')} met"
@@ -56,6 +66,10 @@ class Report:
         for wish, why in self.failures:
             lines.append(f"FAILED  {quoted(wish.a)} and {quoted(wish.b)}: expected {a_hit(wish.hit)}")
             lines += [f"        {line}" for line in str(why).split("\n")]
+        for finding in self.findings:
+            lasting = f", for {finding.frames:,} frames" if finding.frames > 1 else ""
+            lines.append(f"{finding.kind} at frame {finding.frame}{lasting}")
+            lines += textwrap.wrap(finding.message, 100, initial_indent="  ", subsequent_indent="  ")
         return lines
 
 
@@ -81,11 +95,30 @@ def judge(store: Store, wish: Expectation) -> Explanation:
     return explain_items(store.named(wish.a), store.named(wish.b), store.settings.touching)
 
 
+def _failures(store: Store) -> list[tuple[Expectation, Explanation]]:
+    return [(wish, why) for wish in store.settings.expect if (why := judge(store, wish)).hit != wish.hit]
+
+
 def check_scene(store: Store) -> Report:
     rows, expect = store.rows, store.settings.expect
     rays = {}
     for ray in rows.take(np.flatnonzero(rows.rays)).items():
         shape: Any = ray.shape
         rays[ray.name] = nearest_hit(rows, shape, ray.length, seen_by(rows, ray))
-    failures = [(wish, why) for wish in expect if (why := judge(store, wish)).hit != wish.hit]
-    return Report(contacts_of(store, store.contacts()), rays, len(expect), failures)
+    return Report(contacts_of(store, store.contacts()), rays, len(expect), _failures(store))
+
+
+def check_trace(trace: Trace) -> Report:
+    """Reads one frame at a time. The expectations are those of the first line."""
+    detector = Detector()
+    for index in range(max(len(trace), 1)):
+        frame = trace.frame(index)
+        with at(trace.path):
+            detector.take(frame)
+    report = Report([], {}, len(frame.still.settings.expect), _failures(frame.still), detector.findings, len(trace))
+    report.warnings = trace.warnings + ([] if len(trace) else [f"{trace.path}: the trace has no frames"])
+    if gap := detector.first_gap:
+        report.warnings.append(
+            f"{trace.path}: frame {gap[1]} follows frame {gap[0]}: no tunnel or jitter is looked for across such a gap"
+        )
+    return report

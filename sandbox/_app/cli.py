@@ -71,6 +71,7 @@ def _subcommand_parsers() -> dict[str, argparse.ArgumentParser]:
     explain.add_argument("file", metavar="SCENE", help=scene)
     explain.add_argument("a", metavar="A", help="the name of an item")
     explain.add_argument("b", metavar="B", help="the name of another")
+    explain.add_argument("--frame", metavar="N", type=int, help="of a trace, or of the scene as it plays")
     add("pick", "sandbox pick click.json", json=True).add_argument("file", metavar="CASE", help="a pick case file")
     render = add("render", "sandbox render welcome -o welcome.png")
     render.add_argument("file", metavar="FILE", help="a scene, image, model or pick case")

@@ -5,12 +5,13 @@ import shlex
 import sys
 from argparse import Namespace
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .._analysis.explain import explain_items
 from .._analysis.pick_diagnosis import diagnose, stage_lines
-from .._analysis.report import check_scene
+from .._analysis.report import Report, check_scene, check_trace
 from .._scene.files.bundled import bundled_scenes, locate
 from .._scene.files.fields import at
 from .._scene.files.loose_json import read_document
@@ -18,6 +19,8 @@ from .._scene.files.pick_json import read_case
 from .._scene.files.scene_reader import read_scene
 from .._scene.store import Store
 from .._text import printable
+from .._timeline.play import Play
+from .._timeline.trace import Trace, is_trace
 from .doctor import examine
 from .graphics import NoDisplayError
 from .launch import open_window, render_store
@@ -48,9 +51,17 @@ def _warn(notes: list[str]) -> None:
         complain(f"warning: {note}")
 
 
-def _scene(name: str) -> Store:
+def _scene(name: str, frame: int | None) -> Store:
+    """A scene as it was saved, or one frame of it or of a trace."""
     with working(f"reading {name}"):
-        store, notes = read_scene(locate(name))
+        if is_trace(path := locate(name)):
+            trace = Trace(path)
+            store, notes = trace.staged(0 if frame is None else trace.index_of(frame)), trace.warnings
+        else:
+            store, notes = read_scene(path)
+            if frame:
+                with at(name):
+                    store = (play := Play(store, store.settings.switches)).staged(play.index_of(frame))
     _warn(notes)
     return store
 
@@ -75,29 +86,37 @@ def edit(arguments: Namespace) -> int:
     return FINE
 
 
+def _report(name: str) -> Report:
+    if is_trace(path := locate(name)):
+        return check_trace(Trace(path))
+    store, notes = read_scene(path)
+    with at(name):
+        return replace(check_scene(store), warnings=notes)
+
+
 def check(arguments: Namespace) -> int:
-    """Lists a scene's contacts and what its rays hit, and exits 1 if an expectation fails."""
+    """Lists a scene's contacts and what its rays hit, or a trace's findings. Exits 1 for a finding or a failure."""
     status = FINE
     for number, name in enumerate(arguments.files, 1):
         try:
-            store = _scene(name)
-            with at(name), working(f"checking {name}, file {number} of {len(arguments.files)}"):
-                report = check_scene(store)
+            with working(f"checking {name}, file {number} of {len(arguments.files)}"):
+                report = _report(name)
         except ValueError as error:  # the other files are still checked
             complain(str(error))
             status = BAD_INPUT
             continue
+        _warn(report.warnings)
         if arguments.json:
             _say_json(report.as_json() | {"file": name})
         else:
             _say([f"{name}: {report.summary()}", *(f"  {line}" for line in report.lines())])
-        status = max(status, FAILED if report.failures else FINE)
+        status = max(status, FAILED if report.failures or report.findings else FINE)
     return status
 
 
 def explain(arguments: Namespace) -> int:
-    """Says why two items of a scene do or do not hit."""
-    store = _scene(arguments.file)
+    """Says why two items of a scene, or of one frame, do or do not hit."""
+    store = _scene(arguments.file, arguments.frame)
     with at(arguments.file):
         try:
             a, b = store.named(arguments.a), store.named(arguments.b)

@@ -14,6 +14,14 @@ AXES = "xyz"
 Numbers = Any  # a sequence, a numpy array or a pyrr vector
 
 
+class ImpossibleValueError(ValueError):
+    """A number that no shape can have. In a trace it is evidence, where any other fault is a broken file."""
+
+
+class CoordinateLimitError(ImpossibleValueError, LimitError):
+    pass
+
+
 def number(field: str, value: Any) -> float:
     if type(value) is not float:
         if isinstance(value, str | bytes):
@@ -21,7 +29,7 @@ def number(field: str, value: Any) -> float:
         try:
             value = float(value)
         except OverflowError:
-            raise LimitError(f"{field} is past the limit of {MAX_COORDINATE:.0e} on coordinates") from None
+            raise CoordinateLimitError(f"{field} is past the limit of {MAX_COORDINATE:.0e} on coordinates") from None
         except (TypeError, ValueError):
             raise TypeError(f"{field} must be a number, not {reprlib.repr(value)}") from None
     if not -MAX_COORDINATE <= value <= MAX_COORDINATE:
@@ -32,14 +40,14 @@ def number(field: str, value: Any) -> float:
 
 def _refuse(field: str, value: float) -> NoReturn:
     if math.isfinite(value):
-        raise LimitError(f"{field} is {value!r}, past the limit of {MAX_COORDINATE:.0e} on coordinates")
-    raise ValueError(f"{field} must be finite, not {value!r}")
+        raise CoordinateLimitError(f"{field} is {value!r}, past the limit of {MAX_COORDINATE:.0e} on coordinates")
+    raise ImpossibleValueError(f"{field} must be finite, not {value!r}")
 
 
 def size(field: str, value: Any) -> float:
     result = number(field, value)
     if result < 0:
-        raise ValueError(f"{field} must not be negative, but is {result!r}")
+        raise ImpossibleValueError(f"{field} must not be negative, but is {result!r}")
     return result
 
 
@@ -69,7 +77,7 @@ def numeric(field: str, value: Numbers) -> Floats:
             raise TypeError
         return array.astype(np.float64, copy=False)
     except OverflowError:
-        raise LimitError(f"{field} is past the limit of {MAX_COORDINATE:.0e} on coordinates") from None
+        raise CoordinateLimitError(f"{field} is past the limit of {MAX_COORDINATE:.0e} on coordinates") from None
     except TypeError:
         raise TypeError(f"{field} must hold numbers, not {reprlib.repr(value)}") from None
     except ValueError:

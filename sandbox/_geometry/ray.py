@@ -39,7 +39,7 @@ class Ray(Value):
         assign(self, "origin", checks.vector("origin", origin, 2, 3))
         given = checks.vector("direction", direction, len(self.origin))
         if not any(given):
-            raise ValueError(f"direction must not be zero, but is {given}")
+            raise checks.ImpossibleValueError(f"direction must not be zero, but is {given}")
         aim, unit = _aim_and_unit(FLOATS, given)
         assign(self, "_aim", tuple(aim))
         assign(self, "direction", tuple(unit))

@@ -32,7 +32,9 @@ class BoundingBox(Shape):
         assign(self, "max", checks.vector("max", max, 3))
         for axis, lo, hi in zip(checks.AXES, self.min, self.max, strict=True):
             if lo > hi:
-                raise ValueError(f"min must not exceed max, but on {axis} min is {lo!r} and max is {hi!r}")
+                raise checks.ImpossibleValueError(
+                    f"min must not exceed max, but on {axis} min is {lo!r} and max is {hi!r}"
+                )
 
     @classmethod
     def from_points(cls, points: Numbers) -> "BoundingBox":

@@ -109,14 +109,15 @@ def _candidates(rows: Rows, changed: Bools) -> Iterator[tuple[Ints, Ints]]:
         for k in range(dimension):
             near &= (rows.lo[k] <= moved.hi[k].max() + reach) & (rows.hi[k] >= moved.lo[k].min() - reach)
         still, others = testable_bounds(rows, dimension, near)
-        for i, j in _scan(moved, others) if len(fresh) <= _FEW else meeting_bounds(moved, others):
+        for i, j in [scan_bounds(moved, others)] if len(fresh) <= _FEW else meeting_bounds(moved, others):
             yield np.minimum(fresh[i], still[j]), np.maximum(fresh[i], still[j])
 
 
-def _scan(few: Bounds, many: Bounds) -> Iterator[tuple[Any, Any]]:
+def scan_bounds(few: Bounds, many: Bounds) -> tuple[Any, Any]:
+    """The rows whose bounds meet, by comparing all with all."""
     meet = (few.lo[:, :, None] <= many.hi[:, None]) & (many.lo[:, None] <= few.hi[:, :, None])
     i, j = np.nonzero(meet.all(axis=0))
-    yield i, j
+    return i, j
 
 
 class ContactCache:

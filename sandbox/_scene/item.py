@@ -16,9 +16,12 @@ from .._geometry.ray import Ray
 from .._geometry.shapes2d import Circle, Rectangle
 from .._geometry.shapes3d import BoundingBox, BoundingSphere
 from .._geometry.sprite import Sprite
+from .._text import quoted, suggestion
 from .model import Model
 
 ALL_LAYERS = 2**64 - 1
+RESPONSES = ("none", "bounce", "slide", "remove")  # to a collision in play; a column holds the index
+CONTROLS = ("none", "arrows", "wasd")
 _PLACEHOLDER_PIXELS = 64
 
 
@@ -71,6 +74,12 @@ def _bits(name: str, value: object) -> int:
     return int(value) & ALL_LAYERS  # -1 and ~4 mean what they mean in C
 
 
+def _check_choice(name: str, value: object, choices: tuple[str, ...]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        listed = ", ".join(map(quoted, choices))
+        raise ValueError(f"{name} must be one of {listed}, not {quoted(str(value))}{suggestion(str(value), choices)}")
+
+
 @dataclass(frozen=True, slots=True)
 class Item:
     id: int  # stable, never reused, and rising in scene order
@@ -83,6 +92,9 @@ class Item:
     locked: bool = False
     length: float = math.inf  # of a ray
     extras: Mapping[str, Any] = field(default_factory=dict)  # unknown fields, kept for the next save
+    velocity: Vector | None = None  # units a second, and never all zeros; with a control, the speed on each axis
+    response: str = "none"
+    control: str = "none"
 
     def __post_init__(self) -> None:
         type_name(self.body)
@@ -99,6 +111,11 @@ class Item:
         object.__setattr__(self, "length", checks.reach("length", self.length))
         if self.length < math.inf and not isinstance(self.body, Ray):
             raise ValueError("length is for rays only")
+        if self.velocity is not None:
+            velocity = checks.vector("velocity", self.velocity, self.dimension)
+            object.__setattr__(self, "velocity", velocity if any(velocity) else None)
+        _check_choice("response", self.response, RESPONSES)
+        _check_choice("control", self.control, CONTROLS)
 
     @property
     def shape(self) -> Shape | Ray:
@@ -115,3 +132,14 @@ class Item:
 def layers_meet(a_layer: Any, a_mask: Any, b_layer: Any, b_mask: Any) -> Any:
     """Whether a pair is tested at all. Takes integers, or columns of them."""
     return (a_layer & b_mask != 0) & (b_layer & a_mask != 0)
+
+
+def untestable(a: Item, b: Item) -> str | None:
+    """Why no verdict exists for two items, if none does."""
+    if a.id == b.id:
+        return f"{quoted(a.name)} is named twice, and a pair needs two items"
+    if a.dimension != b.dimension:
+        return f"{quoted(a.name)} is {a.dimension}D and {quoted(b.name)} is {b.dimension}D: they never meet"
+    if isinstance(a.body, Ray) and isinstance(b.body, Ray):
+        return f"{quoted(a.name)} and {quoted(b.name)} are both rays, and a ray only hits shapes"
+    return None

@@ -14,7 +14,7 @@ from .._geometry.forms import Ball, Box, box_around
 from .._geometry.ray import Ray
 from .._geometry.sprite import Sprite
 from .columns import Columns
-from .item import ALL_LAYERS, Item, Missing
+from .item import ALL_LAYERS, CONTROLS, RESPONSES, Item, Missing
 from .kinds import DIMENSION, KIND_OF, NUMBERS, PLAIN, Kind
 
 NO_COLOR = -1
@@ -34,6 +34,9 @@ class Rows(Columns):
     hidden: Bools
     locked: Bools
     length: Floats
+    velocity: Floats  # (3, N)
+    response: NDArray[np.uint8]  # indices into RESPONSES and CONTROLS
+    control: NDArray[np.uint8]
     rich: Bools  # whether `body` is set
     name: NDArray[np.object_]
     body: NDArray[np.object_]  # a sprite, model, ray or missing file; None where the numbers say it all
@@ -55,6 +58,9 @@ class Rows(Columns):
             hidden=np.zeros(count, np.bool_),
             locked=np.zeros(count, np.bool_),
             length=np.full(count, math.inf),
+            velocity=np.zeros((3, count)),
+            response=np.zeros(count, np.uint8),
+            control=np.zeros(count, np.uint8),
             rich=np.zeros(count, np.bool_),
             name=np.array(names, np.object_),
             body=np.full(count, None),
@@ -66,7 +72,7 @@ class Rows(Columns):
         rows = cls._blank(ids, names)
         rows.kind[:] = KIND_OF[type(array)]
         PLAIN[KIND_OF[type(array)]].store(array, rows.numbers)
-        rows._measure()
+        rows.measure()
         return rows
 
     @classmethod
@@ -74,13 +80,17 @@ class Rows(Columns):
         rows = cls._blank([item.id for item in items], [item.name for item in items])
         for column in ("layer", "mask", "hidden", "locked", "length"):
             getattr(rows, column)[:] = [getattr(item, column) for item in items]
+        rows.response[:] = [RESPONSES.index(item.response) for item in items]
+        rows.control[:] = [CONTROLS.index(item.control) for item in items]
         for row, item in enumerate(items):
             rows._store_body(row, item)
             if item.color:
                 rows.color[row] = int(item.color[1:], 16)
+            if item.velocity:
+                rows.velocity[: len(item.velocity), row] = item.velocity
             if item.extras:
                 rows.extras[row] = item.extras
-        rows._measure()
+        rows.measure()
         return rows
 
     def _store_body(self, row: int, item: Item) -> None:
@@ -104,7 +114,8 @@ class Rows(Columns):
         self.kind[row] = kind
         self.lo[: len(extent.lo), row], self.hi[: len(extent.hi), row] = extent.lo, extent.hi
 
-    def _measure(self) -> None:
+    def measure(self) -> None:
+        """Brings the bounds up to date with the numbers."""
         self.dimension = DIMENSION[self.kind]
         for _, rows, form in self.plain_groups():
             lo, hi, _ = box_around(form)
@@ -132,8 +143,13 @@ class Rows(Columns):
     def collides(self) -> Bools:
         return self.kind <= Kind.PIXELS.value
 
+    @property
+    def moves(self) -> Bools:
+        """In play."""
+        return self.velocity.any(axis=0) | (self.control != 0)  # type: ignore[no-any-return]
+
     def item(self, row: int) -> Item:
-        color = int(self.color[row])
+        color, velocity = int(self.color[row]), self.velocity[: self.dimension[row], row].tolist()
         return Item(
             int(self.id[row]),
             self.name[row],
@@ -145,6 +161,9 @@ class Rows(Columns):
             bool(self.locked[row]),
             float(self.length[row]),
             self.extras[row] or {},
+            velocity if any(velocity) else None,
+            RESPONSES[self.response[row]],
+            CONTROLS[self.control[row]],
         )
 
     def items(self) -> list[Item]:
@@ -161,6 +180,10 @@ class Rows(Columns):
             PLAIN[kind].store(PLAIN[kind].array(numbers).translated(offset), numbers)
             moved.numbers[:, rows] = numbers
         for row in np.flatnonzero(moving & self.rich).tolist():
-            moved._store_body(row, Item(0, self.name[row], self.body[row].translated(offset)))
-        moved._measure()
+            moved.shift_body(row, offset)
+        moved.measure()
         return moved
+
+    def shift_body(self, row: int, offset: Vector) -> None:
+        """For a rich row. `measure` must follow."""
+        self._store_body(row, Item(0, self.name[row], self.body[row].translated(offset)))

@@ -25,7 +25,7 @@ from .item import Item, type_name
 from .settings import Settings
 from .store import Store, put
 
-_ITEM_FIELDS = ("color", "layer", "mask", "hidden", "locked", "length")
+_ITEM_FIELDS = ("color", "layer", "mask", "hidden", "locked", "length", "velocity", "response", "control")
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,7 +114,8 @@ class Scene:
     def add(self, shape: Shape | Ray, name: str | None = None, **item_fields: Any) -> str:
         """Appends an item and returns its name, which is made up if none is given.
 
-        The fields are `color`, `layer`, `mask`, `hidden`, `locked` and, for a ray, `length`.
+        The fields are `color`, `layer`, `mask`, `hidden`, `locked`, `velocity`, `response`, `control` and, for a
+        ray, `length`.
         """
         for field in item_fields.keys() - _ITEM_FIELDS:
             raise TypeError(f"an item has no field {quoted(field)}{suggestion(field, _ITEM_FIELDS)}")
@@ -136,7 +137,9 @@ class Scene:
             self.add(shape, name)
             return
         old, settings = self._store.named(name), self._store.settings
-        new = replace(old, body=shape, length=old.length if isinstance(shape, Ray) else math.inf)
+        new = replace(old, body=shape, length=old.length if isinstance(shape, Ray) else math.inf, velocity=None)
+        if new.dimension == old.dimension:
+            new = replace(new, velocity=old.velocity)
         if new.dimension != old.dimension or (isinstance(shape, Ray) and not isinstance(old.body, Ray)):
             settings = settings.without({name})  # they would name a pair that cannot be tested
         self._store.apply([put(new), settings])

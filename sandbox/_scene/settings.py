@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from .._geometry.answers import Vector
+from .._geometry.shapes2d import Rectangle
+from .._geometry.shapes3d import BoundingBox
 from .pick_case import PickCase
 
 
@@ -32,6 +34,17 @@ class Framing3D:
 
 
 @dataclass(frozen=True)
+class Switches:
+    """What play mode does about collisions. Each, when off, gives one of the classic bugs."""
+
+    sweep: bool = True
+    push_out: bool = True
+
+
+Arena = Rectangle | BoundingBox
+
+
+@dataclass(frozen=True)
 class Settings:
     title: str = ""
     description: str = ""
@@ -40,6 +53,8 @@ class Settings:
     camera_2d: Framing2D | None = None
     camera_3d: Framing3D | None = None
     frozen: PickCase | None = None
+    arenas: Mapping[int, Arena] = field(default_factory=dict)  # by dimension
+    switches: Switches = Switches()
     # Unknown fields, kept for the next save, by the path of the object that held them.
     extras: Mapping[tuple[str, ...], Mapping[str, Any]] = field(default_factory=dict)
 

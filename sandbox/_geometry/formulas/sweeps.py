@@ -84,7 +84,7 @@ def _in_order(m: Ops, values: list[Real]) -> list[Real]:
 
 
 def sweep_ball_box(m: Ops, a: Ball, motion: Axes, b: Box) -> Sweep:
-    """The planes of the box's faces cut the path into stretches, in each of which one face, edge or corner is nearest."""
+    """The planes of the box's faces cut the path into stretches. In each, one face, edge or corner is the nearest."""
     axes = range(len(motion))
     planes = [slab(m, a.center[k], motion[k], b.lo[k], b.hi[k]) for k in axes]
     away = minus(a.center, closest_point(m, a.center, b))

@@ -5,6 +5,7 @@ import binascii
 import os
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -70,9 +71,19 @@ def path_reference(path: Path, folder: Path | None) -> str:
         return real.as_posix()
 
 
-def image_reference(texture: Texture, folder: Path | None) -> str:
+def _image_reference(texture: Texture, folder: Path | None) -> str:
     """Embeds what has no file, and our own art, whose path would not outlive the installation."""
     path = texture.path
     if path and path.is_file() and (folder is None or is_bundled(folder) or not is_bundled(path)):
         return path_reference(path, folder)
     return _EMBEDDED + base64.b64encode(images.encode_png(texture.rgba)).decode()
+
+
+class ImageReferences:
+    """How a file in `folder` names each texture. One that is embedded is encoded only once."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self._reference = lru_cache(maxsize=1024)(lambda texture, _: _image_reference(texture, folder))
+
+    def __call__(self, texture: Texture) -> str:
+        return self._reference(texture, texture.path)  # equal textures may come from different files

@@ -14,7 +14,7 @@ from ..._text import printable, quoted, suggestion
 T = TypeVar("T")
 Convert = Callable[[str, Any], T]
 _DECIMAL = re.compile(r"[+-]?(?:(?:\d++\.?\d*+|\.\d++)(?:e[+-]?\d++)?|nan|inf(?:inity)?)", re.IGNORECASE | re.ASCII)
-_NOTED_FIELDS = 20  # warnings for one file: a level exported by a script repeats its unknown fields
+_MOST_NOTES = 20  # warnings for one file: a level exported by a script repeats its unknown fields
 
 
 @contextmanager
@@ -100,15 +100,23 @@ def as_is(field: str, value: Any) -> Any:
 
 
 class Notes:
-    """The warnings of one file, one for each unknown field name."""
+    """The warnings of one file, one for each subject, such as the name of an unknown field."""
 
     def __init__(self) -> None:
         self.lines: dict[str, str] = {}
+        self.prefix = ""  # the place in a file of many documents
+
+    def wants(self, subject: str) -> bool:
+        return subject not in self.lines and len(self.lines) < _MOST_NOTES
+
+    def add(self, subject: str, note: str) -> None:
+        if self.wants(subject):
+            self.lines[subject] = self.prefix + note
 
     def unknown(self, place: str, key: str, known: list[str]) -> None:
-        if key not in self.lines and len(self.lines) < _NOTED_FIELDS:
+        if self.wants(key):
             hint = suggestion(key, known, cutoff=0)
-            self.lines[key] = f"{place}{': ' if place else ''}unknown field {quoted(key)} is not used{hint}"
+            self.add(key, f"{place}{': ' if place else ''}unknown field {quoted(key)} is not used{hint}")
 
 
 class Fields:
@@ -121,6 +129,10 @@ class Fields:
         if len(self._unread) < len(raw):
             key = next(key for key in raw if self._unread[key.strip().lower()] != key)
             raise ValueError(f"the key {quoted(key.strip().lower())} is given twice")
+
+    @property
+    def keys(self) -> list[str]:
+        return list(self._raw)
 
     def optional(self, field: str, convert: Convert[T]) -> T | None:
         """None for a field that is absent or null."""

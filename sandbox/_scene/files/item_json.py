@@ -38,7 +38,8 @@ _MODEL_OPTIONS: dict[str, Convert[Any]] = {
     "scale": number_or_vector(3),
     "rotation": vector(3),
 }
-_DEFAULTS = {"color": None, "layer": 1, "mask": ALL_LAYERS, "hidden": False, "locked": False}
+_DEFAULTS: dict[str, Any] = {"color": None, "layer": 1, "mask": ALL_LAYERS, "hidden": False, "locked": False}
+_DEFAULTS |= {"velocity": None, "response": "none", "control": "none"}
 FILE_FIELDS = {"sprite": "image", "model": "file"}
 
 
@@ -76,10 +77,11 @@ def read_body(fields: Fields, assets: Assets) -> Body:
 
 def read_item_fields(fields: Fields, body: Body) -> dict[str, Any]:
     given = fields.given(color=word, layer=whole, mask=whole, hidden=flag, locked=flag)
+    given |= fields.given(velocity=vector(2, 3), response=word, control=word)
     return given | fields.given(length=number) if isinstance(body, Ray) else given
 
 
-def _body_json(body: Body, folder: Path | None, image: Callable[[Texture], str]) -> dict[str, Any]:
+def body_json(body: Body, folder: Path | None, image: Callable[[Texture], str]) -> dict[str, Any]:
     if isinstance(body, Missing):
         return {
             FILE_FIELDS[body.type]: path_reference(body.path, folder),
@@ -102,7 +104,7 @@ def tidy(value: Any) -> Any:
 
 
 def item_json(item: Item, folder: Path | None, image: Callable[[Texture], str]) -> dict[str, Any]:
-    known = {"name": item.name, "type": type_name(item.body), **_body_json(item.body, folder, image)}
+    known = {"name": item.name, "type": type_name(item.body), **body_json(item.body, folder, image)}
     if item.length < math.inf:
         known["length"] = item.length
     known |= {name: getattr(item, name) for name, default in _DEFAULTS.items() if getattr(item, name) != default}

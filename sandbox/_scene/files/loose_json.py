@@ -14,17 +14,17 @@ from ..._text import quoted
 from .fields import at
 
 # Possessive, and content with a missing end, so that no input makes a search start over.
-_STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?'
-_COMMENT = re.compile(rf"{_STRING}|(//[^\n]*|/\*(?s:.*?)(?:\*/|\Z))")
-_TRAILING_COMMA = re.compile(rf"{_STRING}|[\[{{,]\s*+,|(,)(?=\s*+[\]}}])")
-_PATH_FIELD = re.compile(rf'("(?i:image|file)"\s*+:\s*+)({_STRING})|{_STRING}')
+STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?'
+_COMMENT = re.compile(rf"{STRING}|(//[^\n]*|/\*(?s:.*?)(?:\*/|\Z))")
+_TRAILING_COMMA = re.compile(rf"{STRING}|[\[{{,]\s*+,|(,)(?=\s*+[\]}}])")
+_PATH_FIELD = re.compile(rf'("(?i:image|file)"\s*+:\s*+)({STRING})|{STRING}')
 _PATH_BACKSLASH = re.compile(r'(\\(?:[\\/"]|u[0-9a-fA-F]{4}))|\\')
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
 
 
@@ -34,11 +34,14 @@ def read_document(path: Path) -> Any:
         return parse(decode_text(data))
 
 
+def encoding_of(data: bytes) -> str:
+    marked = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), None)
+    return marked or {0: "utf-16-be", 1: "utf-16-le"}.get(data[:2].find(0), "utf-8")
+
+
 def decode_text(data: bytes) -> str:
-    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), None)
-    encoding = encoding or {0: "utf-16-be", 1: "utf-16-le"}.get(data[:2].find(0), "utf-8")
     try:
-        return data.decode(encoding).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        return data.decode(encoding_of(data)).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise SceneError(f"line {line}: this is not UTF-8 or UTF-16 text; save it as UTF-8") from None
@@ -75,7 +78,13 @@ def _too_deep() -> LimitError:
     return LimitError(f"brackets are nested past the limit of {MAX_NESTING} levels")
 
 
-def parse(text: str) -> Any:
+def is_cut_off(text: str) -> bool:
+    """Whether it begins an object and never closes it."""
+    bare = _COMMENT.sub("", text).strip("\0 \t")  # a crash can leave zeros at the end of a file
+    return not bare or (bare.startswith("{") and bare.count("{") > bare.count("}"))
+
+
+def parse(text: str, first_line: int = 1) -> Any:
     """Takes comments, trailing commas and backslash paths. Refuses duplicate keys."""
     if not text.strip():
         raise SceneError("the file is empty")
@@ -83,7 +92,8 @@ def parse(text: str) -> Any:
         text = _COMMENT.sub(_blanked, text)
     if "\\" in text:
         text = _PATH_FIELD.sub(_with_slashes, text)
-    if _nesting(text) > MAX_NESTING and _nesting(re.sub(_STRING, "", text)) > MAX_NESTING:
+    brackets = text.count("[") + text.count("{")
+    if brackets > MAX_NESTING and _nesting(text) > MAX_NESTING and _nesting(re.sub(STRING, "", text)) > MAX_NESTING:
         raise _too_deep()
     if re.search(r",\s*+[\]}]", text):
         text = _TRAILING_COMMA.sub(_blanked, text)
@@ -94,7 +104,7 @@ def parse(text: str) -> Any:
     except RecursionError:
         raise _too_deep() from None
     except json.JSONDecodeError as error:
-        raise SceneError(f"line {error.lineno}, column {error.colno}: {_cause(error)}") from None
+        raise SceneError(f"line {error.lineno + first_line - 1}, column {error.colno}: {_cause(error)}") from None
     except ValueError:
         raise LimitError("a number has thousands of digits, far past the limit on coordinates") from None
 
@@ -102,7 +112,7 @@ def parse(text: str) -> Any:
 def _cause(error: json.JSONDecodeError) -> str:
     before, rest = error.doc[max(0, error.pos - 40) : error.pos], error.doc[error.pos : error.pos + 40]
     if not error.doc[error.pos :].strip():
-        return "the file ends too early: is it cut off, or is a closing bracket missing?"
+        return "the text ends too early: is it cut off, or is a closing bracket missing?"
     if re.search(r"\d,$", before) and rest[:1].isdigit():
         return "a number has a decimal comma: write 1.5, not 1,5"
     if rest[:1] in "'\u201c\u201d\u2018":

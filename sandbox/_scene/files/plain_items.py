@@ -33,6 +33,19 @@ def _read(plain: Any, raws: list[Any], rows: list[int]) -> Rows | None:
         return None
 
 
+def plain_shape(raw: Any) -> Any:
+    """The shape of one such item, or None."""
+    if type(raw) is not dict or type(raw.get("type")) is not str or not (plain := _BY_KEYS.get((raw["type"], *raw))):
+        return None
+    _, _, *values = raw.values()
+    numbers = chain.from_iterable(value if type(value) is list else [value] for value in values)
+    try:
+        usable = type(raw["name"]) is str and raw["name"] and _only({int, float}, numbers)
+        return plain.array_type._row_type(*values) if usable else None
+    except (ValueError, TypeError):
+        return None
+
+
 def read_plain_items(raws: list[Any]) -> tuple[list[Rows], list[int]]:
     """Rows, with places in the list for ids, and the places of the items that were left."""
     groups: dict[Any, list[int]] = defaultdict(list)

@@ -1,0 +1,1 @@
+"""Frames: played scenes, traces, and the recorder that writes them. Needs no window."""

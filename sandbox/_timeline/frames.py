@@ -1,0 +1,56 @@
+"""What a played scene and a trace have in common: numbered frames of moving items, before things that stand still."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+from .._scene.item import Item
+from .._scene.settings import Expectation
+from .._scene.store import Store
+
+STEP = 1 / 60  # seconds a frame: play mode's fixed step, and the pace of a trace that gives no times
+
+
+@dataclass(frozen=True)
+class Invalid:
+    """A recorded shape that no constructor takes."""
+
+    problem: str
+    raw: Mapping[str, object]  # its JSON object
+
+
+@dataclass(eq=False)
+class Frame:
+    number: int
+    still: Store  # the same object for all the frames of one run
+    items: dict[str, Item]  # what moves
+    time: float | None = None
+    expect: tuple[Expectation, ...] = ()  # the game's own answers
+    teleported: Collection[str] = ()
+    invalid: Mapping[str, Invalid] = field(default_factory=dict)
+
+    def find(self, name: str) -> Item | None:
+        return self.items.get(name) or (self.still.named(name) if self.still.has_name(name) else None)
+
+    def follows(self, earlier: "Frame") -> bool:
+        """Whether things came straight from there to here: the same run, and no frame left out between."""
+        return self.still is earlier.still and 0 <= self.number - earlier.number <= 1
+
+
+class Footage(ABC):
+    """Frames by their index, from 0."""
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @abstractmethod
+    def frame(self, index: int, names: Collection[str] | None = None) -> Frame:
+        """With `names`, the other moving items may be left out."""
+
+    @abstractmethod
+    def staged(self, index: int, stage: Store | None = None) -> Store:
+        """The whole frame as a scene. `stage` is an earlier result, which is changed in place if it can be."""
+
+    @abstractmethod
+    def index_of(self, number: int) -> int:
+        """Raises ValueError if no frame has that number."""

@@ -1,0 +1,174 @@
+"""A scene played on a fixed step. Any frame can be had again, from a kept state and the keys that were held."""
+
+from collections import OrderedDict
+from collections.abc import Collection
+from dataclasses import replace
+from enum import IntFlag
+from typing import NamedTuple
+
+import numpy as np
+
+from .._geometry.answers import Bools, Floats, touching_hits
+from .._limits import MAX_COORDINATE, LimitError
+from .._scene.item import CONTROLS, RESPONSES
+from .._scene.rows import Rows
+from .._scene.settings import Switches
+from .._scene.store import Change, Put, Remove, Store
+from .._text import quoted
+from .bodies import Bodies, stand_ins
+from .frames import STEP, Footage, Frame
+from .motion import Step
+
+CONTROL_SPEEDS = {2: 200.0, 3: 4.0}  # units a second, for a controlled item with no velocity
+MAX_FRAMES = 1_000_000  # four and a half hours
+_BUDGET = 32 * 2**20  # bytes for the recent states, and as many for the checkpoints
+_RECENT = (32, 600)  # states: the least, which trails need, and the most
+
+
+class Keys(IntFlag):
+    """Four bits for each control, in the order of CONTROLS."""
+
+    LEFT, RIGHT, UP, DOWN = 1, 2, 4, 8
+    A, D, W, S = 16, 32, 64, 128
+
+
+class _State(NamedTuple):
+    """Of the rows that play can change."""
+
+    numbers: Floats
+    velocity: Floats
+    alive: Bools
+
+
+class Play(Footage):
+    def __init__(self, scene: Store, switches: Switches) -> None:
+        self.switches = switches
+        self._rows, self._settings = scene.rows.copy(), scene.settings
+        self._kinds, self._numbers = stand_ins(self._rows)
+        changing = self._rows.moves | (self._rows.response != RESPONSES.index("none"))
+        self._changing = np.flatnonzero(changing)
+        self._cast = self._rows.take(changing)
+        self._places = {name: row for row, name in enumerate(self._cast.name.tolist())}
+        self._spaces = {
+            dimension: (chosen, self._rows.take(chosen))
+            for dimension in np.unique(self._cast.dimension).tolist()
+            for chosen in [np.flatnonzero(self._rows.dimension == dimension)]
+        }
+        self._still = self._store_of(self._rows.take(~changing))
+        self._keys = bytearray()  # held in the step from each frame to the next
+        start = _State(self._numbers[:, changing], self._cast.velocity, np.ones(len(self._cast), np.bool_))
+        self._room = _BUDGET // (sum(part.nbytes for part in start) + 600)
+        self._checkpoints, self._interval = {0: start}, 30
+        self._recent: OrderedDict[int, _State] = OrderedDict()
+
+    def _store_of(self, rows: Rows) -> Store:
+        store = Store(settings=replace(self._settings, expect=()))  # they speak of the scene as it was saved
+        store.apply([Put(rows)])
+        return store
+
+    def __len__(self) -> int:
+        return len(self._keys) + 1
+
+    @property
+    def crowd(self) -> int:
+        """How many items can move or vanish."""
+        return len(self._cast)
+
+    def keys_at(self, index: int) -> int:
+        return self._keys[index] if index < len(self._keys) else 0
+
+    def step_from(self, index: int, keys: int) -> None:
+        """Makes frame `index + 1` with these keys held, in place of whatever followed `index`."""
+        if index + 1 >= MAX_FRAMES:
+            raise LimitError(f"play is past the limit of {MAX_FRAMES:,} frames")
+        state = self._stepped(self._state(index), keys)
+        if index < len(self._keys):
+            del self._keys[index:]
+            for kept in (self._recent, self._checkpoints):
+                for later in [k for k in kept if k > index]:
+                    del kept[later]
+        self._keys.append(keys)
+        self._keep(index + 1, state)
+
+    def index_of(self, number: int) -> int:
+        """Plays on to it, with no key held."""
+        if not 0 <= number < MAX_FRAMES:
+            raise ValueError(f"a played scene has the frames 0 to {MAX_FRAMES - 1:,}, and no frame {number}")
+        while len(self) <= number:
+            self.step_from(len(self) - 1, 0)
+        return number
+
+    def _keep(self, index: int, state: _State) -> None:
+        self._recent[index] = state
+        if len(self._recent) > min(max(self._room, _RECENT[0]), _RECENT[1]):
+            self._recent.popitem(last=False)
+        if index % self._interval == 0:
+            self._checkpoints[index] = state
+        if len(self._checkpoints) > max(self._room, 4):
+            self._interval *= 2
+            self._checkpoints = {k: kept for k, kept in self._checkpoints.items() if k % self._interval == 0}
+
+    def _state(self, index: int) -> _State:
+        start = index
+        while (state := self._recent.get(start) or self._checkpoints.get(start)) is None:
+            start -= 1
+        for k in range(start, index):
+            self._keep(k + 1, state := self._stepped(state, self._keys[k]))
+        return state
+
+    def _steered(self, velocity: Floats, keys: int) -> Floats:
+        velocity = velocity.copy()
+        for row in np.flatnonzero(self._cast.control).tolist():
+            held = Keys(keys >> 4 * (int(self._cast.control[row]) - CONTROLS.index("arrows")) & 15)
+            dimension, speeds = int(self._cast.dimension[row]), np.abs(self._cast.velocity[:, row])
+            speeds = speeds if speeds.any() else np.full(3, CONTROL_SPEEDS[dimension])
+            heading = np.zeros(3)
+            heading[0] = (Keys.RIGHT in held) - (Keys.LEFT in held)
+            heading[dimension - 1] = (Keys.DOWN in held) - (Keys.UP in held)  # in 3D, along the ground
+            heading *= speeds > 0
+            velocity[:, row] = heading / (np.linalg.norm(heading) or 1) * speeds
+        return velocity
+
+    def _stepped(self, state: _State, keys: int) -> _State:
+        changing = self._changing
+        numbers, velocity = self._numbers.copy(), np.zeros_like(self._rows.velocity)
+        alive = np.ones(len(self._rows), np.bool_)
+        numbers[:, changing], alive[changing] = state.numbers, state.alive
+        velocity[:, changing] = self._steered(state.velocity, keys)
+        for dimension, (chosen, rows) in self._spaces.items():
+            bodies = Bodies(self._kinds[chosen], numbers.take(chosen, axis=1), dimension)
+            speeds, present = velocity[:dimension].take(chosen, axis=1), alive[chosen]
+            Step(rows, bodies, speeds, present, self.switches).run(
+                self._settings.arenas.get(dimension), touching_hits(dimension, self._settings.touching)
+            )
+            numbers[:, chosen], velocity[:dimension, chosen], alive[chosen] = bodies.numbers, speeds, present
+        if not (within := (np.abs(np.vstack([numbers, velocity])) <= MAX_COORDINATE).all(axis=0)).all():
+            name = self._rows.name[np.argmin(within)]
+            raise LimitError(f"{quoted(name)} would move past the limit of {MAX_COORDINATE:.0e} on coordinates")
+        return _State(numbers[:, changing], velocity[:, changing], alive[changing])
+
+    def _moved(self, index: int, among: Bools | bool = True) -> Rows:
+        state = self._state(index)
+        chosen = np.flatnonzero(state.alive & among)
+        rows, numbers = self._cast.take(chosen), state.numbers[:, chosen]
+        offsets = numbers - self._checkpoints[0].numbers[:, chosen]
+        rows.numbers = np.where(rows.rich, rows.numbers, numbers)
+        rows.velocity = np.where(rows.control != 0, rows.velocity, state.velocity[:, chosen])
+        for row in np.flatnonzero(rows.rich & offsets.any(axis=0)).tolist():
+            rows.shift_body(row, tuple(offsets[: rows.dimension[row], row].tolist()))
+        rows.measure()
+        return rows
+
+    def frame(self, index: int, names: Collection[str] | None = None) -> Frame:
+        among = np.full(len(self._cast), names is None)
+        among[[self._places[name] for name in names or () if name in self._places]] = True
+        items = {item.name: item for item in self._moved(index, among).items()}
+        return Frame(index, self._still, items, index * STEP)
+
+    def staged(self, index: int, stage: Store | None = None) -> Store:
+        stage = self._store_of(self._still.rows) if stage is None else stage
+        gone = self._cast.id[~self._state(index).alive]
+        gone = gone[stage.present(gone)]
+        removal: list[Change] = [Remove(gone)] if gone.size else []
+        stage.apply([*removal, Put(self._moved(index))])
+        return stage
