@@ -84,7 +84,7 @@ class Detector:
     def __init__(self) -> None:
         self.findings: list[Finding] = []  # by their first frames
         self.seen = 0
-        self.first_gap: tuple[int, int] | None = None  # frame numbers between which motion could not be judged
+        self.warnings: list[str] = []
         self._frames: deque[Frame] = deque(maxlen=JITTER_FRAMES)
         self._steps: deque[dict[str, Path]] = deque(maxlen=JITTER_FRAMES - 1)
         self._episodes: dict[tuple[str, frozenset[str]], Finding] = {}
@@ -93,7 +93,8 @@ class Detector:
     def take(self, frame: Frame) -> None:
         if self._frames and not frame.follows(last := self._frames[-1]):
             if frame.still is last.still:
-                self.first_gap = self.first_gap or (last.number, frame.number)
+                gap = f"frame {frame.number} follows frame {last.number}"
+                self.warnings = self.warnings or [f"{gap}: no tunnel or jitter is looked for across such a gap"]
             else:
                 self._episodes = {}
             self._frames.clear()

@@ -1,7 +1,7 @@
 """What `sandbox check` finds in a scene or a trace."""
 
 import textwrap
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -116,9 +116,5 @@ def check_trace(trace: Trace) -> Report:
         with at(trace.path):
             detector.take(frame)
     report = Report([], {}, len(frame.still.settings.expect), _failures(frame.still), detector.findings, len(trace))
-    report.warnings = trace.warnings + ([] if len(trace) else [f"{trace.path}: the trace has no frames"])
-    if gap := detector.first_gap:
-        report.warnings.append(
-            f"{trace.path}: frame {gap[1]} follows frame {gap[0]}: no tunnel or jitter is looked for across such a gap"
-        )
-    return report
+    notes = trace.notes + detector.warnings + ([] if len(trace) else ["the trace has no frames"])
+    return replace(report, warnings=[f"{trace.path}: {note}" for note in notes])

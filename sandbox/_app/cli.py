@@ -17,22 +17,23 @@ from .subcommands import BAD_INPUT, NO_GRAPHICS, complain
 _OVERVIEW = """\
 See why two shapes collide, or why a click misses.
 
-  sandbox [FILE]                 open the editor on a scene, image, model or pick case
-  sandbox check FILE...          list contacts and rays, and test the scene's expectations
+  sandbox [FILE]                 open the editor on a scene, trace, image, model or pick case
+  sandbox check FILE...          test a scene's expectations, or find what went wrong in a trace
   sandbox explain SCENE A B      say why two items do or do not hit
   sandbox pick CASE              find what is wrong with a picking ray
-  sandbox render FILE -o OUT.png draw a picture, with no display
+  sandbox render FILE -o OUT.png draw a picture, or with .gif the motion; needs no display
   sandbox scenes                 list the bundled scenes; their names work as files
   sandbox doctor                 report on OpenGL and the display
 """
 _EXAMPLES = """\
 examples:
   sandbox ship.png
-  sandbox check levels/*.json
+  sandbox --follow trace.jsonl
+  sandbox check levels/*.json trace.jsonl
   sandbox explain circle-rectangle near block
   sandbox render welcome -o welcome.png --size 1920x1080
 
-exit status: 0 fine, 1 a failed expectation or a wrong ray, 2 bad input, 3 no display or no OpenGL
+exit status: 0 fine, 1 a failed expectation, a finding or a wrong ray, 2 bad input, 3 no display or OpenGL
 """
 
 
@@ -47,6 +48,7 @@ def _editor_parser() -> argparse.ArgumentParser:
         "sandbox", description=_OVERVIEW, epilog=_EXAMPLES, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("file", metavar="FILE", nargs="?", default=DEFAULT_SCENE, help="default: %(default)s")
+    parser.add_argument("--follow", action="store_true", help="show a trace live, as the game writes it")
     parser.add_argument("--version", action="version", version=f"collision-sandbox {version('collision-sandbox')}")
     parser.set_defaults(run=subcommands.edit)
     return parser
@@ -65,7 +67,7 @@ def _subcommand_parsers() -> dict[str, argparse.ArgumentParser]:
             parsers[name].add_argument("--json", action="store_true", help="print one line of JSON for each file")
         return parsers[name]
 
-    scene = "a scene file, or the name of a bundled scene"
+    scene = "a scene or a trace, or the name of a bundled scene"
     add("check", "sandbox check level.json", json=True).add_argument("files", metavar="FILE", nargs="+", help=scene)
     explain = add("explain", "sandbox explain level.json player wall", json=True)
     explain.add_argument("file", metavar="SCENE", help=scene)
@@ -73,9 +75,10 @@ def _subcommand_parsers() -> dict[str, argparse.ArgumentParser]:
     explain.add_argument("b", metavar="B", help="the name of another")
     explain.add_argument("--frame", metavar="N", type=int, help="of a trace, or of the scene as it plays")
     add("pick", "sandbox pick click.json", json=True).add_argument("file", metavar="CASE", help="a pick case file")
-    render = add("render", "sandbox render welcome -o welcome.png")
-    render.add_argument("file", metavar="FILE", help="a scene, image, model or pick case")
-    render.add_argument("-o", "--output", metavar="OUT.png", required=True, help="the picture to write")
+    render = add("render", "sandbox render tunnelling -o step.png --frame 9")
+    render.add_argument("file", metavar="FILE", help="a scene, trace, image, model or pick case")
+    render.add_argument("-o", "--output", metavar="OUT.png", required=True, help="a .png or a .gif")
+    render.add_argument("--frame", metavar="N", type=int, help="of a trace or a played scene; a GIF ends on it")
     render.add_argument("--size", metavar="WxH", type=_size, default=(1280, 720), help="default: 1280x720")
     add("scenes", "sandbox scenes")
     add("doctor", "sandbox doctor")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from .._files import PathLike, write_atomically
 from .._geometry.base import ShapeArray
-from .._geometry.images import check_pixel_count, encode_png
+from .._geometry.images import check_pixel_count
 from .._geometry.ray import RayArray
 from .._scene.item import Item, type_name
 from .._scene.scene import Scene
@@ -62,21 +62,23 @@ def open_window(document: "Document", warnings: list[str]) -> None:
 
 
 def render(scene: Scene, path: PathLike, *, size: tuple[int, int] = (1280, 720)) -> None:
-    """Draws a scene into a PNG file. It needs OpenGL, in software if need be, but no display."""
+    """Draws a scene into a PNG file, or its play into a GIF. It needs OpenGL, if only in software, but no display."""
     if not isinstance(scene, Scene):
         raise TypeError(f"render() takes a Scene, not {type(scene).__name__}")
-    render_store(scene._store, Path(path), size)
+    from .._editor.document import Document
+
+    render_document(Document(scene._store), Path(path), size, None)
 
 
-def render_store(store: Store, path: Path, size: tuple[int, int]) -> None:
-    if path.suffix.lower() != ".png":
-        raise ValueError(f"{path}: the picture is a PNG, so its name must end in .png")
+def render_document(document: "Document", path: Path, size: tuple[int, int], frame: int | None) -> None:
+    if path.suffix.lower() not in (".png", ".gif"):
+        raise ValueError(f"{path}: the name must end in .png, or in .gif for the motion")
     if len(size) != 2 or not all(isinstance(side, Integral) and side > 0 for side in size):
         raise ValueError(f"size must be two whole numbers above 0, not {size!r}")
     width, height = map(int, size)
     check_pixel_count("size", width, height)
     with offscreen_context() as ctx:
         with loading_graphics():
-            from .picture import draw_picture
-        pixels = draw_picture(ctx, store, (width, height))
-    write_atomically(path, encode_png(pixels))
+            from .picture import draw_gif, draw_png
+        data = (draw_png if path.suffix.lower() == ".png" else draw_gif)(ctx, document, (width, height), frame)
+    write_atomically(path, data)

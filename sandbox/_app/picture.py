@@ -1,29 +1,90 @@
-"""A scene's views as pixels, with no window."""
+"""A document's views as pixels, with no window: one picture, or an animation."""
 
-from contextlib import ExitStack
+import io
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 
 import moderngl
+import numpy as np
+from PIL import Image
 
 from .._editor.document import Document
+from .._editor.palette import LOOK_COLORS
 from .._editor.workspace import Workspace
-from .._geometry.images import Rgba
+from .._geometry.images import Rgba, encode_png
 from .._limits import LimitError
 from .._render.gpu import Target, read_pixels
-from .._scene.store import Store
 from .._ui.workbench import Workbench
 
+GIF_FRAMES = 180  # three seconds of play
 _DESIGN_SIZE = (1600, 900)  # larger pictures get thicker lines and larger text, not more of them
+_GIF_PIXELS = 1920 * 1080  # of one frame; all of them are held until the file is written
+_GIF_DELAYS = (20, 250)  # milliseconds a frame. Viewers slow anything under 20 down to 100.
+_LEAST_GIF = 2000  # milliseconds, to which a short trace is slowed
 
 
-def draw_picture(ctx: moderngl.Context, store: Store, size: tuple[int, int]) -> Rgba:
+@contextmanager
+def _camera(ctx: moderngl.Context, workspace: Workspace, size: tuple[int, int]) -> Iterator[Callable[[], Rgba]]:
     if max(size) > (most := min(ctx.info["GL_MAX_TEXTURE_SIZE"], ctx.info["GL_MAX_RENDERBUFFER_SIZE"])):
         raise LimitError(f"size is {size[0]} x {size[1]}, past this OpenGL's limit of {most} a side")
     scale = max(1.0, min(size[0] / _DESIGN_SIZE[0], size[1] / _DESIGN_SIZE[1]))
-    workspace = Workspace(Document(store))
     workspace.editor.options.light_all = True  # a picture has no selection to light instead
     with ExitStack() as cleanup:
         cleanup.callback((target := Target(ctx, size)).release)
         cleanup.callback((workbench := Workbench(ctx, workspace)).release)
-        for _ in range(2):  # ImGui lays a window out in one frame, and shows it in the next
+
+        def take() -> Rgba:
             workbench.frame(target.framebuffer, size, scale=scale, panels=False)
-        return read_pixels(target.framebuffer, size)
+            return read_pixels(target.framebuffer, size)
+
+        take()  # ImGui lays a window out in one frame, and shows it in the next
+        yield take
+
+
+def draw_png(ctx: moderngl.Context, document: Document, size: tuple[int, int], frame: int | None) -> bytes:
+    workspace = Workspace(document)
+    if frame is not None and (frame or document.trace is not None):
+        workspace.transport.go_to(frame)
+        workspace.editor.look_at_scene()
+    elif document.trace is not None:
+        workspace.transport.seek(0)  # raises for a first frame that cannot be read
+    with _camera(ctx, workspace, size) as take:
+        return encode_png(take())
+
+
+def draw_gif(ctx: moderngl.Context, document: Document, size: tuple[int, int], frame: int | None) -> bytes:
+    """The frames that lead up to `frame`, or else the first ones."""
+    if size[0] * size[1] > _GIF_PIXELS:
+        raise LimitError(f"size is {size[0]} x {size[1]}, past the limit of {_GIF_PIXELS:,} pixels for a GIF")
+    workspace = Workspace(document)
+    transport, editor = workspace.transport, workspace.editor
+    if frame is None and document.trace is not None:
+        transport.seek(GIF_FRAMES - 1)
+    else:
+        transport.go_to(GIF_FRAMES - 1 if frame is None else frame)
+    assert editor.playback
+    indices = range(max(editor.playback.index + 1 - GIF_FRAMES, 0), editor.playback.index + 1)
+    transport.seek(indices[len(indices) // 2])
+    editor.look_at_scene()
+    with _camera(ctx, workspace, size) as take:
+        for view in editor.views.values():
+            view.hold_still()
+
+        def picture(index: int) -> Rgba:
+            transport.seek(index)
+            return take()[..., :3]
+
+        palette = _palette([picture(index) for index in indices[:: len(indices) // 4 + 1]])
+        images = (Image.fromarray(picture(k)).quantize(palette=palette, dither=Image.Dither.NONE) for k in indices)
+        delay = min(max(round(_LEAST_GIF / len(indices), -1), _GIF_DELAYS[0]), _GIF_DELAYS[1])
+        stream = io.BytesIO()
+        next(images).save(stream, "GIF", save_all=True, append_images=images, duration=delay, loop=0)
+        return stream.getvalue()
+
+
+def _palette(samples: list[Rgba]) -> Image.Image:
+    """One for all frames, so that nothing flickers. A contact may last one frame, so its colours are always in."""
+    common = Image.fromarray(np.vstack(samples)[::2, ::2]).quantize(256 - len(LOOK_COLORS), Image.Quantize.MAXCOVERAGE)
+    looks = [round(part * 255) for color in LOOK_COLORS.values() for part in color[:3]]
+    common.putpalette([*looks, *(common.getpalette() or [])[: 3 * (256 - len(LOOK_COLORS))]])
+    return common

@@ -23,7 +23,7 @@ from .._timeline.play import Play
 from .._timeline.trace import Trace, is_trace
 from .doctor import examine
 from .graphics import NoDisplayError
-from .launch import open_window, render_store
+from .launch import open_window, render_document
 from .progress import working
 
 if TYPE_CHECKING:
@@ -66,18 +66,20 @@ def _scene(name: str, frame: int | None) -> Store:
     return store
 
 
-def _document(name: str, *, placeholders: bool) -> "tuple[Document, list[str]]":
+def _document(name: str, *, placeholders: bool, follow: bool = False) -> "tuple[Document, list[str]]":
     from .._editor.opening import open_document  # `check` need not load the editor
 
     with working(f"reading {name}"):
-        document, notes = open_document(locate(name), placeholders=placeholders)
+        document, notes = open_document(
+            Path(name) if follow else locate(name), placeholders=placeholders, follow=follow
+        )
     _warn(notes)
     return document, notes
 
 
 def edit(arguments: Namespace) -> int:
     try:
-        open_window(*_document(arguments.file, placeholders=True))
+        open_window(*_document(arguments.file, placeholders=True, follow=arguments.follow))
     except NoDisplayError as error:
         name = shlex.quote(arguments.file)
         raise NoDisplayError(
@@ -145,13 +147,13 @@ def pick(arguments: Namespace) -> int:
 
 
 def render(arguments: Namespace) -> int:
-    """Draws a scene into a PNG file. Needs OpenGL, but no display."""
+    """Draws a scene, or one frame, into a PNG file, or the motion into a GIF. Needs OpenGL, but no display."""
     output = Path(arguments.output)
     if output.is_file() and Path(arguments.file).is_file() and output.samefile(arguments.file):
         raise ValueError(f"{output}: the picture would overwrite the file that it is drawn from")
-    store = _document(arguments.file, placeholders=False)[0].store
+    document = _document(arguments.file, placeholders=False)[0]
     with working(f"drawing {output}"):
-        render_store(store, output, arguments.size)
+        render_document(document, output, arguments.size, arguments.frame)
     return FINE
 
 

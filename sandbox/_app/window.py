@@ -16,6 +16,7 @@ from moderngl_window.context.glfw.window import Window
 from platformdirs import user_state_path
 
 from .._editor.document import Document
+from .._editor.recovery import offer_recovery
 from .._editor.state import Clipboard
 from .._editor.workspace import Workspace
 from .._files import write_atomically
@@ -23,13 +24,16 @@ from .._geometry.images import encode_png
 from .._render.gpu import read_pixels
 from .._text import printable
 from .._ui.workbench import Workbench
+from .faults import Faults
 from .glfw_input import GlfwInput, read_clipboard, write_clipboard
 from .graphics import GL_VERSION, NoDisplayError, display_name, no_gl
 
 _SIZE, _LEAST_SIZE = (1440, 900), (800, 500)  # points
 _SETTLING_FRAMES = 3  # after an event: ImGui sizes a window in one frame and shows it in the next
+_SHORTEST_FRAME = 1 / 144  # seconds, for where the swap does not wait for the screen
 _LATE_FRAMES = (0.2, 0.45)  # seconds after an event, when a tooltip may have come due
 _DISK_INTERVAL = 0.5  # seconds between looks at the open file
+_LIVE_INTERVAL = 1 / 60  # likewise, while a game is followed
 
 
 @contextmanager
@@ -58,7 +62,8 @@ def _create_window(title: str) -> Any:
 
 
 class _Loop:
-    def __init__(self, window: Any, workbench: Workbench) -> None:
+    def __init__(self, window: Any, workbench: Workbench, faults: Faults) -> None:
+        self._faults = faults
         self._window, self._handle, self._workbench = window, glfw.get_current_context(), workbench
         self._workspace = workbench.workspace
         self.input = GlfwInput(self._handle)
@@ -67,9 +72,6 @@ class _Loop:
         self._title, self._scale = self._workspace.title, 0.0
         self._last_frame = time.monotonic()
         self._frames_since_dialog = 0
-        self._last_fault = ""
-        imgui.get_io().config_error_recovery_enable_assert = False  # so that the frame after a fault can start
-        imgui.get_io().config_error_recovery_enable_debug_log = False
 
     def _on_close(self) -> None:
         glfw.set_window_should_close(self._handle, False)
@@ -84,34 +86,26 @@ class _Loop:
         while not self._workspace.files.closing:
             now = time.monotonic()
             if now >= next_look:
-                self.input.woken |= self._workspace.files.watch_disk()
-                next_look = now + _DISK_INTERVAL
-            if self.input.woken or self.input.backlog:
+                with self._faults.caught():
+                    self.input.woken |= self._workspace.watch_disk()
+                next_look = now + (_LIVE_INTERVAL if self._workspace.editor.document.live else _DISK_INTERVAL)
+            if self.input.woken or self.input.backlog or self._workspace.transport.busy:
                 self.input.woken, due, late = False, _SETTLING_FRAMES, [now + delay for delay in _LATE_FRAMES]
             elif not due and late and now >= late[0]:
                 due, late = 2, late[1:]
             if due:
                 due -= 1
-                self._guarded_frame()
+                with self._faults.caught():
+                    self.input.deliver()
+                    self._frame()
                 glfw.poll_events()
             else:
                 glfw.wait_events_timeout(max(min([next_look, *late]) - now, 0.001))
 
-    def _guarded_frame(self) -> None:
-        """A fault of ours must not take the user's unsaved scene with it."""
-        try:
-            self.input.deliver()
-            self._frame()
-        except Exception as error:
-            if (fault := repr(error)) != self._last_fault:
-                self._last_fault = fault
-                logging.getLogger("sandbox").exception("The editor failed in a frame")
-            self._workspace.editor.complain(f"Something went wrong: {fault}. The scene is intact: save it.")
-            self._workspace.controller.cancel()
-
     def _frame(self) -> None:
         size, units = glfw.get_framebuffer_size(self._handle), glfw.get_window_size(self._handle)
         if not all((*size, *units)):  # minimised
+            time.sleep(_LIVE_INTERVAL)
             return
         # moderngl-window's own pixel_ratio is wrong on X11, and changes with a resize.
         ratio = size[0] / units[0]
@@ -125,6 +119,7 @@ class _Loop:
         self._last_frame = now
         self._take_screenshot(screen, size)
         glfw.swap_buffers(self._handle)
+        time.sleep(max(now + _SHORTEST_FRAME - time.monotonic(), 0))
         self.input.update_cursor()
         if self._title != (title := self._workspace.title):
             self._title = title
@@ -144,11 +139,17 @@ class _Loop:
 
 def run_window(document: Document, notes: list[str]) -> None:
     logging.getLogger("moderngl_window").setLevel(logging.WARNING)
-    workspace = Workspace(document, user_state_path("collision-sandbox"), Clipboard(read_clipboard, write_clipboard))
+    state_folder = user_state_path("collision-sandbox", appauthor=False)
+    workspace = Workspace(document, state_folder, Clipboard(read_clipboard, write_clipboard))
     workspace.files.warn(notes)
+    faults = Faults(workspace, state_folder / "faults.log")
     with ExitStack() as cleanup:
         cleanup.enter_context(glfw_session())
         window = _create_window(printable(workspace.title))
-        cleanup.callback((workbench := Workbench(window.ctx, workspace)).release)
-        cleanup.callback((loop := _Loop(window, workbench)).input.release)
+        cleanup.callback((workbench := Workbench(window.ctx, workspace, faults.report)).release)
+        cleanup.callback((loop := _Loop(window, workbench, faults)).input.release)
+        cleanup.callback(
+            lambda: workspace.autosave.close(None if workspace.files.closing else workspace.editor.document)
+        )
+        offer_recovery(workspace.files, workspace.autosave)
         loop.run()

@@ -12,24 +12,24 @@ from .._analysis.python_code import as_python
 from .._geometry.answers import State, Vector
 from .._geometry.images import SUFFIXES as IMAGE_SUFFIXES
 from .._geometry.ray import Ray
+from .._geometry.shapes2d import Rectangle
+from .._geometry.shapes3d import BoundingBox
 from .._geometry.sprite import Sprite
 from .._geometry.texture import Texture
-from .._scene.files import loose_json
 from .._scene.files.assets import Assets
 from .._scene.files.fields import at
 from .._scene.files.item_json import from_file
 from .._scene.files.mesh_reader import read_mesh
-from .._scene.files.pick_json import case_of, is_pick_case
-from .._scene.files.scene_reader import scene_of
+from .._scene.files.pasted import read_pasted
 from .._scene.files.scene_writer import scene_text
-from .._scene.item import Item, Missing
+from .._scene.item import RESPONSES, Item, Missing
 from .._scene.model import Model
 from .._scene.pick_case import PickCase
 from .._scene.rows import Rows
-from .._scene.settings import Expectation, Settings
+from .._scene.settings import Arena, Expectation, Settings
 from .._scene.store import Put, put
 from .._text import counted, quoted
-from .extents import center_of
+from .extents import ARROW_SECONDS, center_of, points_to_frame, screen_bounds
 from .focus import Subject
 from .gestures.place import point_under
 from .landing import land
@@ -37,6 +37,7 @@ from .picking import pickable
 from .state import Editor, power_of_two, rounded
 
 _DUPLICATE_OFFSET = 32  # points
+_FIRST_ARROW = 128  # points, likewise
 
 
 def select_all(editor: Editor) -> None:
@@ -89,20 +90,19 @@ def cut(editor: Editor) -> None:
 
 
 def paste(editor: Editor) -> None:
-    """Takes a scene, one item of a scene, or a pick case."""
-    text = editor.clipboard.read().strip().removesuffix(",")
-    if not text.startswith(("{", "[", "//", "/*")):
-        raise ValueError("The clipboard holds no shapes and no pick case.")
+    editor.check_editable()
+    text = editor.clipboard.read().strip()
     with at("The clipboard"):
-        document = loose_json.parse(text)
-        if is_pick_case(document):
-            return freeze(editor, case_of(document)[0])
-        if not isinstance(document, dict) or "shapes" not in map(str.lower, document):
-            document = {"shapes": document if isinstance(document, list) else [document]}
-        folder = editor.document.path.parent if editor.document.path else Path.cwd()
-        items = scene_of(document, folder, placeholders=True)[0].rows.items()
-    add(editor, "Paste", items, editor.cut_pins[1] if text == editor.cut_pins[0] else ())
-    return editor.say(f"Pasted {counted(len(items), 'item')} in place")
+        pasted = read_pasted(text, editor.document.path.parent if editor.document.path else Path.cwd())
+    if isinstance(pasted, PickCase):
+        return freeze(editor, pasted)
+    add(editor, "Paste", pasted, editor.cut_pins[1] if text == editor.cut_pins[0] else ())
+    rows = editor.selected_rows()
+    for view in editor.views.values():
+        lo, hi = screen_bounds(view, rows.take(rows.dimension == view.dimension))
+        if not all(map(view.area.holds, ((lo + hi) / 2)[:100])) or 0 < len(lo) == len(editor.store):
+            editor.frame(view, editor.store.rows)
+    return editor.say(f"Pasted {counted(len(pasted), 'item')} in place")
 
 
 def copy_as_python(editor: Editor, subject: Subject | str) -> None:
@@ -126,6 +126,30 @@ def nudge(editor: Editor, right: int, down: int) -> None:
     grid = editor.options.grid_steps[view.dimension]
     step = grid if editor.options.grid_snap else 1.0 if view.dimension == 2 else grid / 4
     editor.edit("Nudge", [Put(rows.translated(tuple(offset * step)))])
+
+
+def set_moving(editor: Editor) -> None:
+    """Gives what stands still an arrow to drag, and makes it bounce. If all of it moves already, stops it."""
+    rows = editor.selected_rows()
+    if (still := ~rows.moves).any():
+        for view in editor.views.values():
+            speed = power_of_two(_FIRST_ARROW * view.point_size(view.focus)) / ARROW_SECONDS
+            mine = still & (rows.dimension == view.dimension)
+            # Askew, where it does not lie on the arrows that move the shape.
+            rows.velocity[0, mine], rows.velocity[view.dimension - 1, mine] = speed, -speed / 2
+        rows.response[still & (rows.response == RESPONSES.index("none"))] = RESPONSES.index("bounce")
+    else:
+        rows.velocity[:] = rows.response[:] = rows.control[:] = 0
+    editor.edit("Set velocity", [Put(rows)])
+
+
+def arena_around(editor: Editor, dimension: int) -> Arena:
+    """With room to move, on round numbers."""
+    rows, view = editor.store.rows.take(editor.store.rows.dimension == dimension), editor.views[dimension]
+    points = points_to_frame(rows, dimension) if len(rows) else view.focus[None]
+    step = power_of_two(max(float(np.ptp(points, axis=0).max()) / 4, _FIRST_ARROW * view.point_size(view.focus)))
+    lo, hi = rounded(points.min(axis=0) - step, step), rounded(points.max(axis=0) + step, step)
+    return BoundingBox(lo, hi) if dimension == 3 else Rectangle(*lo, *(hi - lo))
 
 
 def separate(editor: Editor, subject: Subject) -> None:

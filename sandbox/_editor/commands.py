@@ -4,10 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
+from .._analysis.exported_tests import export_finding, export_pair
 from . import actions
 from .focus import Subject
 from .scatter import scatter
 from .state import Tool
+from .transport import SPEEDS
 from .workspace import Workspace
 
 Run = Callable[[Workspace], object]
@@ -125,10 +127,67 @@ def _flag(column: str) -> Run:
     return lambda w: actions.toggle_flag(w.editor, w.editor.selected_rows(), column)
 
 
+def _saving(save: Run) -> Run:
+    """A trace is never written to: its frame becomes a scene first."""
+
+    def run(w: Workspace) -> None:
+        if _shows_trace(w):
+            w.transport.edit_frame()
+        save(w)
+
+    return run
+
+
+def _on_timeline(w: Workspace) -> bool:
+    return w.editor.playback is not None
+
+
+def _shows_trace(w: Workspace) -> bool:
+    return w.editor.document.trace is not None
+
+
+def _has_findings(w: Workspace) -> bool:
+    return bool(w.editor.playback and w.editor.playback.detector.findings)
+
+
+def _switch(label: str, name: str) -> Command:
+    return Command(
+        label,
+        (),
+        lambda w: w.transport.turn_over(name),
+        lambda w: not _shows_trace(w),
+        lambda w: getattr(w.transport.switches, name),
+    )
+
+
+def _slow_down(w: Workspace) -> None:
+    w.transport.speed = SPEEDS[(SPEEDS.index(w.transport.speed) + 1) % len(SPEEDS)]
+
+
+def _export_test(w: Workspace) -> None:
+    if (finding := w.transport.finding) and w.editor.playback:
+        w.files.export(export_finding(w.editor.playback.footage, finding))
+    elif isinstance(subject := w.focus.subject(), Subject):
+        w.files.export(export_pair(subject.a, subject.b, w.editor.store.settings.touching))
+
+
+def _arrow_key(w: Workspace, right: int, down: int) -> None:
+    if _on_timeline(w):
+        w.transport.step(right)
+    else:
+        actions.nudge(w.editor, right, down)
+
+
 def _nudges() -> dict[str, Command]:
     ways = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
     return {
-        f"nudge {key}": _on_selection(f"Nudge {key}", (key,), partial(actions.nudge, right=x * far, down=y * far), True)
+        f"nudge {key}": Command(
+            f"Nudge {key}",
+            (key,),
+            partial(_arrow_key, right=x * far, down=y * far),
+            lambda w: _has_selection(w) or _on_timeline(w),
+            repeats=True,
+        )
         for way, (x, y) in ways.items()
         for key, far in ((way, 1), (f"Shift+{way}", 8))
     }
@@ -137,8 +196,8 @@ def _nudges() -> dict[str, Command]:
 COMMANDS: dict[str, Command] = {
     "new": Command("New", ("Ctrl+N",), lambda w: w.files.new()),
     "open": Command("Open...", ("Ctrl+O",), lambda w: w.files.choose_to_open()),
-    "save": Command("Save", ("Ctrl+S",), lambda w: w.files.save()),
-    "save as": Command("Save as...", ("Ctrl+Shift+S",), lambda w: w.files.save_as()),
+    "save": Command("Save", ("Ctrl+S",), _saving(lambda w: w.files.save())),
+    "save as": Command("Save as...", ("Ctrl+Shift+S",), _saving(lambda w: w.files.save_as())),
     "screenshot": Command("Screenshot...", ("F12",), lambda w: w.files.choose_screenshot()),
     "quit": Command("Quit", ("Ctrl+Q",), lambda w: w.files.close()),
     "undo": Command(
@@ -166,6 +225,9 @@ COMMANDS: dict[str, Command] = {
     "lock": Command("Lock or unlock", ("L",), _flag("locked"), _has_selection),
     "separate": Command("Separate", ("E",), _with_subject(actions.separate), _can_separate),
     "pin": Command("Pin as expectation", ("P",), _with_subject(actions.pin), _has_subject),
+    "export test": Command(
+        "Export as test...", ("Ctrl+E",), _export_test, lambda w: _has_subject(w) or w.transport.finding is not None
+    ),
     "escape": Command("Cancel a drag, or deselect", ("Escape",), _escape),
     "select": _tool("Select and move", "V", Tool.SELECT),
     "box": _tool("Box or rectangle", "B", Tool.BOX),
@@ -199,6 +261,25 @@ COMMANDS: dict[str, Command] = {
     "pick map": _option("Pick map", ("Shift+K",), "pick_map"),
     "partition": _option("Show the broad phase", ("Shift+B",), "partition"),
     "scatter": Command("Scatter shapes", (), lambda w: scatter(w.editor)),
+    "velocity": _on_selection("Set moving, or stop", ("Shift+V",), actions.set_moving),
+    "play": Command("Play or pause", ("Space",), lambda w: w.transport.toggle()),
+    "reset": Command("Reset", ("Shift+Space",), lambda w: w.transport.reset(), _on_timeline),
+    "step": Command("Next frame", (".",), lambda w: w.transport.step(1), repeats=True),
+    "step back": Command("Previous frame", (",",), lambda w: w.transport.step(-1), _on_timeline, repeats=True),
+    "next finding": Command("Next finding", ("J",), lambda w: w.transport.jump(1), _has_findings),
+    "previous finding": Command("Previous finding", ("Shift+J",), lambda w: w.transport.jump(-1), _has_findings),
+    "slow": Command("Slow motion", ("Z",), _slow_down, checked=lambda w: w.transport.speed != SPEEDS[0]),
+    "trails": _option("Trails and ghosts", ("T",), "trails"),
+    "sweep": _switch("Sweep: test the whole path of each step", "sweep"),
+    "push out": _switch("Push out: separate what overlaps", "push_out"),
+    "live": Command(
+        "Follow the game live",
+        ("End",),
+        lambda w: w.transport.go_live(),
+        _shows_trace,
+        lambda w: w.editor.document.live,
+    ),
+    "edit frame": Command("Edit this frame", ("Shift+E",), lambda w: w.transport.edit_frame(), _on_timeline),
     "help": _option("Keys and mouse", ("F1",), "help"),
     **_nudges(),
 }

@@ -14,6 +14,7 @@ from .views import View
 
 _TIP_DISTANCE = 150  # points from its origin to the handle of a ray with no length
 _FRAMED_ONE_BY_ONE = 2000
+ARROW_SECONDS = 0.25  # a velocity is drawn as far as it goes in this time
 
 
 def corners(lo: Floats, hi: Floats) -> Floats:
@@ -44,6 +45,12 @@ def points_to_frame(rows: Rows, dimension: int) -> Floats:
 
 def center_of(rows: Rows, dimension: int) -> Floats:
     return (rows.lo[:dimension].min(axis=1) + rows.hi[:dimension].max(axis=1)) / 2  # type: ignore[no-any-return]
+
+
+def velocity_arrow(row: Rows) -> tuple[Floats, Floats]:
+    """The start and the tip, for one item."""
+    start = center_of(row, int(row.dimension[0]))
+    return start, start + row.velocity[: len(start), 0] * ARROW_SECONDS
 
 
 def screen_bounds(view: View, rows: Rows) -> tuple[Floats, Floats]:

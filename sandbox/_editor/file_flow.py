@@ -4,11 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from .._analysis.exported_tests import Export
 from .._geometry.answers import Vector
 from .._geometry.images import SUFFIXES as IMAGE_SUFFIXES
 from .._scene.item import Missing
 from .._scene.model import MODEL_SUFFIXES
 from .._text import quoted
+from .._timeline.trace import SUFFIXES as TRACE_SUFFIXES
 from . import actions
 from .browser import Browser
 from .document import Document, disk_stamp
@@ -40,8 +42,8 @@ class FileFlow:
         self.screenshot_path: Path | None = None  # for the window to fill once no dialog is in the way
         self.closing = False
         self._last_folder: Path | None = None
-        if editor.document.path:
-            self.recent.add(editor.document.path)
+        if editor.document.source:
+            self.recent.add(editor.document.source)
 
     @property
     def asking(self) -> bool:
@@ -93,7 +95,7 @@ class FileFlow:
         self._unless_unsaved(lambda: setattr(self, "closing", True))
 
     def choose_to_open(self) -> None:
-        self._browse("Open", (".json", *ART_SUFFIXES), self.open)
+        self._browse("Open", (".json", *TRACE_SUFFIXES, *ART_SUFFIXES), self.open)
 
     def open(self, path: Path, at: Vector | None = None) -> None:
         """An image, a model or a pick case joins the scene; a scene takes its place."""
@@ -105,7 +107,7 @@ class FileFlow:
             actions.freeze(self.editor, case)
         else:
             stamp = disk_stamp(path)
-            self._unless_unsaved(lambda: self._show(*(opened if disk_stamp(path) == stamp else open_document(path))))
+            self._unless_unsaved(lambda: self.show(*(opened if disk_stamp(path) == stamp else open_document(path))))
 
     def drop(self, paths: list[Path], at: Vector) -> None:
         for path in paths:
@@ -113,12 +115,12 @@ class FileFlow:
                 with self.editor.reporting():
                     self.open(path, at)
 
-    def _show(self, document: Document, warnings: list[str]) -> None:
-        self.editor.open(document)
+    def show(self, document: Document, warnings: list[str]) -> None:
         self.editor.notice = None
+        self.editor.open(document)
         self.warn(warnings)
-        if document.path:
-            self.recent.add(document.path)
+        if document.source:
+            self.recent.add(document.source)
 
     def warn(self, warnings: list[str]) -> None:
         if warnings:
@@ -149,6 +151,13 @@ class FileFlow:
         self.editor.say(f"Saved {path}")
         then()
 
+    def export(self, test: Export) -> None:
+        def write(path: Path) -> None:
+            test.write(path)
+            self.editor.say(f"Wrote {path.name} and {path.stem}.json in {path.parent}. Run it with pytest.")
+
+        self._browse("Export as test", (".py",), write, f"test_{test.stem}.py")
+
     def choose_screenshot(self) -> None:
         name = Path(self.editor.document.name).stem + ".png"
         self._browse("Save a screenshot", (".png",), lambda path: setattr(self, "screenshot_path", path), name)
@@ -174,8 +183,8 @@ class FileFlow:
         editor = self.editor
         assert editor.document.path
         document, warnings = open_document(editor.document.path)
-        names = editor.selected_rows().name.tolist()
+        names = editor.selected_names
         editor.switch_to(document)
-        editor.select([editor.store.named(name).id for name in names if editor.store.has_name(name)])
+        editor.select_named(names)
         editor.say(f"Reloaded {document.name}, which changed on disk")
         self.warn(warnings)

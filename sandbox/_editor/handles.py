@@ -17,11 +17,11 @@ from .._scene.item import Item
 from .._scene.model import Model
 from .._scene.rows import Rows
 from .events import Pointer
-from .extents import along, center_of, distance_to_path, screen_bounds, tip_distance
+from .extents import along, center_of, distance_to_path, screen_bounds, tip_distance, velocity_arrow
 from .gestures import reshape
 from .gestures.gesture import Gesture
 from .gestures.move import Move
-from .palette import AXIS_COLORS, SELECTED, Color
+from .palette import AXIS_COLORS, MOTION, SELECTED, Color
 from .state import Editor, Tool
 from .views import OrbitView, View
 
@@ -134,6 +134,9 @@ def _item_handles(view: View, rows: Rows) -> Iterator[Handle]:
     item = rows.item(0)
     body = item.body
     lo, hi = screen_bounds(view, rows)
+    if item.velocity and item.control == "none":
+        tip = velocity_arrow(rows)[1]
+        yield _grip(view, item, "velocity", tip, reshape.DragVelocity, style=Style.KNOB, color=MOTION)
     if isinstance(body, Ray):
         yield _grip(view, item, "origin", body.origin, reshape.DragRayOrigin, style=Style.KNOB)
         tip = along(body, tip_distance(view, item, body))
@@ -152,7 +155,7 @@ def _item_handles(view: View, rows: Rows) -> Iterator[Handle]:
 
 def handles_of(editor: Editor, view: View) -> list[Handle]:
     rows = editor.movable_rows(view.dimension)
-    if editor.tool is not Tool.SELECT or not len(rows):
+    if editor.tool is not Tool.SELECT or editor.playback or not len(rows):
         return []
     alone = len(rows) == 1
     on_a_model = alone and isinstance(rows.body[0], Model)

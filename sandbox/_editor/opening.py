@@ -10,29 +10,30 @@ from .._scene.files.scene_reader import scene_of
 from .._scene.model import MODEL_SUFFIXES
 from .._scene.settings import Settings
 from .._scene.store import Store
+from .._timeline.trace import Trace, is_trace
 from .actions import item_of_file
 from .document import Document
 
 ART_SUFFIXES = (*IMAGE_SUFFIXES, *MODEL_SUFFIXES)
 
 
-def open_document(path: Path, *, placeholders: bool = True) -> tuple[Document, list[str]]:
+def open_document(path: Path, *, placeholders: bool = True, follow: bool = False) -> tuple[Document, list[str]]:
     """The document, and warnings. Only a scene keeps its path: a save must not overwrite anything else."""
+    if (follow and not path.exists()) or is_trace(path):
+        document = Document(name=path.name)
+        document.trace, document.live = Trace(path, placeholders=placeholders, follow=follow), follow
+        return document, [] if follow else document.trace.warnings
+    if follow:
+        raise ValueError(f"{path}: --follow is for a trace, and this is none. A scene is reloaded when it changes.")
     if path.suffix.lower() in ART_SUFFIXES:
-        return _unsaved(Store([item_of_file(path)]), path), []
+        return Document(Store([item_of_file(path)]), name=path.stem), []
     content = read_document(path)
     with at(path):
         if is_pick_case(content):
             case, notes = case_of(content)
-            document = _unsaved(Store(settings=Settings(frozen=case)), path)
+            document = Document(Store(settings=Settings(frozen=case)), name=path.stem)
             document.lone_case = case
         else:
             store, notes = scene_of(content, path.parent, placeholders=placeholders)
             document = Document(store, path)
     return document, [f"{path}: {note}" for note in notes]
-
-
-def _unsaved(store: Store, source: Path) -> Document:
-    document = Document(store)
-    document.name = source.stem
-    return document

@@ -16,10 +16,12 @@ from .._scene.item import Item
 from .._scene.rows import Rows
 from .._scene.settings import Expectation
 from .._scene.store import Change, Store
+from .._timeline.frames import Footage
 from .document import Document
 from .events import Pointer
-from .extents import points_to_frame
+from .extents import corners, points_to_frame, screen_bounds
 from .frustum import frustum_points
+from .playback import Playback
 from .views import FlatView, OrbitView, View
 
 MAX_LIVE_CONTACTS = 500_000  # more could not be refreshed during a drag
@@ -41,6 +43,7 @@ class Options:
     contact_snap: bool = False
     grid_steps: dict[int, float] = field(default_factory=lambda: {2: 8.0, 3: 0.25})
     labels: bool = True
+    trails: bool = True
     masks: bool = False
     light_all: bool = True  # else only the contacts of what is selected or under the cursor
     pick_map: bool = False
@@ -72,10 +75,13 @@ class Editor:
         self.open(document)
 
     def open(self, document: Document) -> None:
-        """Shows the spaces that the scene holds, framed to fit unless it has cameras."""
         self.switch_to(document)
+        self.look_at_scene()
+
+    def look_at_scene(self) -> None:
+        """Shows the spaces that the scene holds, framed to fit unless it has cameras."""
         settings = self.store.settings
-        held = set(self.store.rows.dimension.tolist()) | ({3} if settings.frozen else set())
+        held = {*self.store.rows.dimension.tolist(), *settings.arenas, *([3] if settings.frozen else [])}
         self.shown = tuple(sorted(held)) or (2, 3)
         self.active = self.views[self.shown[0]]  # the view that keys act on
         for view, saved in ((self.flat, settings.camera_2d), (self.orbit, settings.camera_3d)):
@@ -93,18 +99,77 @@ class Editor:
         self.hover: int | None = None
         self.cut_pins: tuple[str, tuple[Expectation, ...]] = ("", ())  # the text last cut, and what went with it
         self._selection_before = NOTHING
-        self._crowded_at: int | None = None  # the revision that had too many contacts
+        self._crowded_at: tuple[Store, int] | None = None  # the revision that had too many contacts
+        self._wanted_names: list[str] | None = None  # the selection, of which a frame may lack some
+        self.playback: Playback | None = None
+        if document.trace is not None:
+            self.playback = Playback(document.trace)
+            with self.reporting():
+                self.playback.seek(self.playback.last if document.live else 0)
 
     @property
     def store(self) -> Store:
-        return self.document.store
+        """What is shown: the document's scene, or one frame of it."""
+        return self.playback.stage if self.playback else self.document.store
+
+    def begin_playback(self, footage: Footage) -> None:
+        self._wanted_names, self.playback = self.selected_names, Playback(footage)
+        self.playback.seek(0)
+
+    def end_playback(self) -> None:
+        names, self.playback, self.hover = self.selected_names, None, None
+        self.select(self.store.ids_named(names))
+
+    def show_frame(self, index: int) -> None:
+        assert self.playback
+        names, was_empty = self.selected_names, not len(self.store)
+        self.playback.seek(index)
+        self.select_named(names)
+        self._forget_absent()
+        if self.document.trace is not None and was_empty and len(self.store):
+            self.look_at_scene()
+        elif self.document.trace is not None:
+            self._keep_in_sight(self.playback)
+
+    def _keep_in_sight(self, playback: Playback) -> None:
+        """Frames the trace again once all that moves has left the view, unless the user has set the camera."""
+        moving = self.store.rows.take(np.arange(len(self.store) - playback.crowd, len(self.store)))
+        chosen = moving.take(np.isin(moving.id, self.selection))
+        moving = chosen if len(chosen) else moving
+        if len(moving) and not np.isin(moving.dimension, self.shown).any():
+            self.show([*self.shown, int(moving.dimension[0])])
+        for view in (view for view in self.views.values() if view.is_framed):
+            lo, hi = screen_bounds(view, moving.take(moving.dimension == view.dimension))
+            if len(lo) and not ((hi >= view.area[:2]) & (lo <= np.add(view.area[:2], view.area[2:]))).all(axis=1).any():
+                self.frame(view, self.store.rows)
+
+    def check_editable(self) -> None:
+        """Raises ValueError while a frame is shown. A played scene that rests on its first frame is reset instead."""
+        if self.document.trace is not None:
+            raise ValueError('A trace is a record, and stays as it is. "Edit this frame" makes a scene of it.')
+        if self.playback and self.playback.index:
+            raise ValueError('Play never changes the scene. Reset it with Shift+Space, or use "Edit this frame".')
+        if self.playback:
+            self.end_playback()
 
     def frame(self, view: View, rows: Rows) -> None:
         points = points_to_frame(rows.take((rows.dimension == view.dimension) & ~rows.hidden), view.dimension)
         if view is self.orbit and self.store.settings.frozen and rows is self.store.rows:
             points = np.vstack([points, frustum_points(self.store.settings.frozen, self.store.rows)])
+        if (arena := self.store.settings.arenas.get(view.dimension)) and rows is self.store.rows:
+            points = np.vstack([points, corners(*np.array(arena._form[:2])[..., None])[0]])
+        elif self.playback and rows is self.store.rows:
+            points = np.vstack([points, self.playback.nearby_points(view.dimension)])
         if len(points):
             view.frame(points)
+
+    def close_in(self, view: View, rows: Rows) -> None:
+        """On where the smallest of these is and was: the whole of a long wall would leave a bullet a speck."""
+        rows = rows.take(rows.dimension == view.dimension)
+        small = rows.take(rows.name == rows.name[np.argmin((rows.hi - rows.lo).max(axis=0))])
+        points = points_to_frame(small, view.dimension)
+        reach = max(float(np.ptp(points, axis=0).max()) * 0.5, float((small.hi - small.lo).max()) * 2)
+        view.frame(np.vstack([points - reach, points + reach]))
 
     def look_at_frozen(self) -> None:
         """From one side, where the frustum is seen at its length."""
@@ -119,7 +184,18 @@ class Editor:
             self.active = self.views[self.shown[0]]
 
     def select(self, ids: Any) -> None:
-        self.selection = np.array(ids, np.int64)
+        self.selection, self._wanted_names = np.array(ids, np.int64), None
+
+    def select_named(self, names: Sequence[str]) -> None:
+        """On the timeline, one that is absent from this frame is selected when it comes."""
+        self.select(self.store.ids_named(names))
+        self._wanted_names = list(names) if self.playback else None
+
+    @property
+    def selected_names(self) -> list[str]:
+        if self._wanted_names is not None:
+            return self._wanted_names
+        return self.store.rows.name[self.store.rows_of(self.selection)].tolist()  # type: ignore[no-any-return]
 
     def selected_rows(self) -> Rows:
         return self.store.rows.take(self.store.rows_of(self.selection))
@@ -147,6 +223,7 @@ class Editor:
 
     def preview(self, changes: Sequence[Change]) -> None:
         """Shows changes in place of the last preview. `commit` keeps them, and `cancel` takes them back."""
+        self.check_editable()
         if not self.document.history.previewing:
             self._selection_before = self.selection
         try:
@@ -170,6 +247,7 @@ class Editor:
         self.commit(label)
 
     def step_history(self, *, back: bool) -> None:
+        self.check_editable()
         history = self.document.history
         source, target = (history.done, history.undone) if back else (history.undone, history.done)
         if source:
@@ -185,15 +263,14 @@ class Editor:
 
     def contacts(self) -> ContactTable | None:
         """None while there are too many to list."""
+        now = self.store, self.store.revision
         # Counting them again takes a while, so not during a drag, and only once something has changed.
-        if self._crowded_at is not None and (
-            self.document.history.previewing or self._crowded_at == self.store.revision
-        ):
+        if self._crowded_at and (self.document.history.previewing or self._crowded_at == now):
             return None
         try:
             table, self._crowded_at = self.store.contacts(MAX_LIVE_CONTACTS), None
         except LimitError:
-            table, self._crowded_at = None, self.store.revision
+            table, self._crowded_at = None, now
         return table
 
     def lit_contacts(self) -> ContactTable | None:

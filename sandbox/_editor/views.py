@@ -59,8 +59,16 @@ class View(ABC):
     def place(self, area: Area) -> None:
         """What was framed stays framed, until the camera is moved."""
         before, self.area = self.area, area
-        if area[2:] != before[2:] and self._framed and self._framed[1] == self.camera:
+        if area[2:] != before[2:] and self._framed and self.is_framed:
             self.frame(self._framed[0])
+
+    def hold_still(self) -> None:
+        """From now on the camera moves only when it is told to."""
+        self._framed = None
+
+    @property
+    def is_framed(self) -> bool:
+        return self._framed is not None and self._framed[1] == self.camera
 
     def frame(self, points: Floats) -> None:
         """Fits (N, d) world points into the area."""

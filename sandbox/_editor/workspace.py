@@ -2,11 +2,13 @@
 
 from pathlib import Path
 
+from .autosave import Autosave
 from .controller import Controller
 from .document import Document
 from .file_flow import FileFlow
 from .focus import Focus
-from .state import Clipboard, Editor
+from .state import Clipboard, Editor, problem_text
+from .transport import Transport
 
 
 class Workspace:
@@ -16,7 +18,21 @@ class Workspace:
         self.editor = Editor(document, clipboard)
         self.controller = Controller(self.editor)
         self.focus = Focus(self.editor)
+        self.transport = Transport(self.editor)
         self.files = FileFlow(self.editor, state_folder)
+        self.autosave = Autosave(state_folder)
+        self._warned_of_autosave = False
+
+    def watch_disk(self) -> bool:
+        """Called a few times a second, also while the window sleeps. Returns whether there is anything new to show."""
+        try:
+            self.autosave.keep(self.editor.document)
+        except (OSError, ValueError) as error:
+            if not self._warned_of_autosave:
+                self._warned_of_autosave = True
+                self.editor.complain(f"No copy of your changes is kept against a crash: {problem_text(error)}")
+                return True
+        return self.transport.watch_trace() | self.files.watch_disk()
 
     @property
     def title(self) -> str:

@@ -86,6 +86,10 @@ class Store:
             raise KeyError(f"no item is named {quoted(str(name))}{suggestion(str(name), self._ids)}")
         return self.item(self._ids[name])
 
+    def ids_named(self, names: Iterable[str]) -> list[int]:
+        """Of those that are present."""
+        return [self._ids[name] for name in names if name in self._ids]
+
     def free_names(self, wishes: Iterable[str]) -> list[str]:
         """Each wish as it is if that is free, else with the next free number: "rock", "rock 2"."""
         wishes = list(wishes)

@@ -48,6 +48,7 @@ class Play(Footage):
         changing = self._rows.moves | (self._rows.response != RESPONSES.index("none"))
         self._changing = np.flatnonzero(changing)
         self._cast = self._rows.take(changing)
+        self.controls: list[int] = np.unique(self._cast.control[self._cast.control != 0]).tolist()
         self._places = {name: row for row, name in enumerate(self._cast.name.tolist())}
         self._spaces = {
             dimension: (chosen, self._rows.take(chosen))
@@ -73,9 +74,6 @@ class Play(Footage):
     def crowd(self) -> int:
         """How many items can move or vanish."""
         return len(self._cast)
-
-    def keys_at(self, index: int) -> int:
-        return self._keys[index] if index < len(self._keys) else 0
 
     def step_from(self, index: int, keys: int) -> None:
         """Makes frame `index + 1` with these keys held, in place of whatever followed `index`."""

@@ -92,12 +92,16 @@ class Trace(Footage):
         return self._whole_lines - sum(line is not None for line in self._headers)
 
     @property
-    def warnings(self) -> list[str]:
-        """Of the lines that have been read so far."""
+    def notes(self) -> list[str]:
+        """Warnings about the lines that have been read so far."""
         notes = list(self._reader.notes.lines.values())
         if self._whole_lines < len(self._lines):
             notes.append(f"line {self._lines.numbers[-1]}, the last, is cut off and was skipped")
-        return [f"{self.path}: {note}" for note in notes]
+        return notes
+
+    @property
+    def warnings(self) -> list[str]:
+        return [f"{self.path}: {note}" for note in self.notes]
 
     def _document(self, line: int) -> Any:
         number = self._lines.numbers[line]

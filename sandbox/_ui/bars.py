@@ -30,12 +30,15 @@ from .widgets import (
     window,
 )
 
+TOP_HEIGHT = 37  # points
 MENUS = {
     "File": "new|open|recent|bundled||save|save as|screenshot||quit",
-    "Edit": "undo|redo||cut|copy|paste|duplicate|delete|select all||hide|lock||separate|pin|copy python",
+    "Edit": "undo|redo||cut|copy|paste|duplicate|delete|select all||hide|lock||separate|pin|copy python|export test",
     "Add": "box|ball|ray|add sprite|add model||scatter",
     "View": "2d|3d|both||frame|frame all|zoom in|zoom out||front|side|top|corner|orthographic|keep view||"
     "labels|light all|masks|partition|pick map|freeze",
+    "Play": "play|reset|step|step back|slow||next finding|previous finding|trails|live||velocity|sweep|push out||"
+    "edit frame",
     "Help": "help",
 }
 _TOOLS = (
@@ -110,9 +113,8 @@ def _grid_step(workspace: Workspace) -> None:
     tooltip(f"The {dimension}D grid's step", "[ and ]")
 
 
-def top_bar(workspace: Workspace) -> float:
-    """Returns its height."""
-    height, start = round(pt(37)), round(sum(width_of(title) + pt(18) for title in MENUS) + pt(8))
+def top_bar(workspace: Workspace) -> None:
+    height, start = round(pt(TOP_HEIGHT)), round(sum(width_of(title) + pt(18) for title in MENUS) + pt(8))
     imgui.push_style_var(imgui.StyleVar_.frame_padding, (pt(7), pt(11)))
     with window("menus", Area(0, 0, start, height), imgui.WindowFlags_.menu_bar.value):
         imgui.begin_menu_bar()
@@ -126,7 +128,6 @@ def top_bar(workspace: Workspace) -> float:
         imgui.pop_style_var()
         imgui.end_menu_bar()
     _toolbar(workspace, Area(start, 0, imgui.get_io().display_size.x - start, height))
-    return height
 
 
 def _toolbar(workspace: Workspace, area: Area) -> None:
@@ -165,4 +166,8 @@ def hint(workspace: Workspace) -> str:
     editor = workspace.editor
     if workspace.controller.gesture and workspace.controller.gesture.label == "Move":
         return key_names("Hold Ctrl for the grid, Shift to snap to contact. Escape cancels.")
+    if editor.playback and editor.tool is Tool.SELECT:
+        if editor.document.live and not len(editor.playback.footage):
+            return f"Waiting for the game to write {editor.document.name}."
+        return "Space plays or pauses, comma and full stop step, J goes to the next finding, Shift+Space resets."
     return key_names(_HINTS.get(editor.tool) or _SELECT_HINTS[editor.active.dimension])

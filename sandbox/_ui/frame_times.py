@@ -3,7 +3,7 @@
 import time
 from collections import deque
 
-STAGES = ("input", "contacts", "panels", "views", "drawing")
+STAGES = ("input", "play", "contacts", "panels", "views", "drawing")
 KEPT_FRAMES = 90
 
 

@@ -6,9 +6,10 @@ from .._editor import commands
 from .._editor.events import Button, Pointer
 from .._editor.state import Tool
 from .._editor.workspace import Workspace
+from .._timeline.play import Keys
 
 _BUTTONS = {Button.LEFT: 0, Button.RIGHT: 1, Button.MIDDLE: 2}
-_KEY_NAMES = {"[": "left_bracket", "]": "right_bracket", "=": "equal", "-": "minus"}
+_KEY_NAMES = {"[": "left_bracket", "]": "right_bracket", "=": "equal", "-": "minus", ",": "comma", ".": "period"}
 _FILE_COMMANDS = ("save", "save as", "open", "new", "quit")
 _KEYPAD = {"=": "keypad_add", "-": "keypad_subtract"}
 
@@ -21,6 +22,7 @@ def imgui_keys(name: str) -> list[imgui.Key]:
 
 
 _WATCHED = {name: imgui_keys(name) for name in {chord.rpartition("+")[2] for chord in commands.BY_KEY}}
+_STEERING = {key: str(key.name).capitalize() for key in Keys}
 
 
 class Input:
@@ -28,6 +30,7 @@ class Input:
         self._workspace = workspace
         self._last: tuple[object, ...] = ()
         self._after_field: list[str] = []
+        self._on_release: str | None = None  # Space's command, which waits to see whether it is held for a pan
 
     def keys(self) -> None:
         """Before any widget is drawn: a field that Escape closes must still count as having the keyboard."""
@@ -38,17 +41,33 @@ class Input:
         in_a_widget = imgui.is_any_item_active() or io.want_text_input
         if self._after_field and not in_a_widget:
             commands.run(workspace, self._after_field.pop())
-        if any_popup or workspace.files.asking or io.key_alt:
+        deaf = any_popup or workspace.files.asking or io.key_alt
+        steering = self._steer(listening=not (deaf or in_a_widget or io.key_ctrl))
+        if deaf or imgui.is_any_mouse_down():
+            self._on_release = None
+        if self._on_release and not imgui.is_key_down(imgui.Key.space):
+            name, self._on_release = self._on_release, None
+            commands.run(workspace, name)
+        if deaf:
             return
         prefix = "Ctrl+" * io.key_ctrl + "Shift+" * io.key_shift
         for key_name, keys in _WATCHED.items():
-            name = commands.BY_KEY.get(prefix + key_name)
-            if name and any(imgui.is_key_pressed(key, commands.COMMANDS[name].repeats) for key in keys):
-                if not in_a_widget:
-                    commands.run(workspace, name)
-                elif name in _FILE_COMMANDS and io.want_text_input:  # the field hands in its text first
+            bound = None if key_name in steering else commands.BY_KEY.get(prefix + key_name)
+            if bound and any(imgui.is_key_pressed(key, commands.COMMANDS[bound].repeats) for key in keys):
+                if not in_a_widget and key_name == "Space":
+                    self._on_release = bound
+                elif not in_a_widget:
+                    commands.run(workspace, bound)
+                elif bound in _FILE_COMMANDS and io.want_text_input:  # the field hands in its text first
                     imgui.internal.clear_active_id()
-                    self._after_field = [name]
+                    self._after_field = [bound]
+
+    def _steer(self, *, listening: bool) -> list[str]:
+        """Hands the held keys to the played scene, and returns the names of all that belong to it."""
+        transport = self._workspace.transport
+        keys = list(transport.steering) if listening else []
+        transport.hold(Keys(sum(key for key in keys if imgui.is_key_down(imgui_keys(_STEERING[key])[0]))))
+        return [_STEERING[key] for key in keys]
 
     def mouse(self) -> None:
         """After the panels: a field that a click leaves must hand in its value before the click selects."""

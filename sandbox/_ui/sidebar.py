@@ -13,6 +13,7 @@ from .backend import Backend
 from .form import Form
 from .frame_times import FrameTimes
 from .panels.contacts import contacts_pane
+from .panels.findings import findings_pane
 from .panels.inspector import Inspector
 from .panels.outliner import Outliner
 from .panels.picking import PickingPane
@@ -24,6 +25,7 @@ from .widgets import packed, pane, pt, room, window
 
 _WIDTH = (300, 344, 640)  # points: least, at first, most
 _LEAST_PANE = 52  # points
+_TELLING_NAMES = 8  # are enough to tell one selection from another
 
 
 def _splitter(name: str, size: tuple[float, float], *, upright: bool) -> float:
@@ -48,8 +50,7 @@ class Sidebar:
         self._outliner = Outliner(workspace)
         self._inspector, self._picking = Inspector(workspace, backend), PickingPane(workspace)
         self._scene_form, self._speed_form = Form(workspace.editor), Form(workspace.editor)
-        self._showed_partition = False
-        self._seen: tuple[object, bytes] = (None, b"")
+        self._seen: list[tuple[str, object]] = []
 
     def width(self, available: float) -> float:
         return round(min(pt(self._points), max(available * 0.45, pt(_WIDTH[0]) * 0.8)))
@@ -75,14 +76,16 @@ class Sidebar:
     def _wanted_tab(self) -> str | None:
         """The tab follows what the user has just done."""
         editor = self._workspace.editor
-        before, self._seen = self._seen, (editor.store.settings.frozen, editor.selection.tobytes())
-        if editor.tool is Tool.FREEZE or (self._seen[0] and self._seen[0] != before[0]):
-            return "Picking"
-        if editor.options.partition:
-            before_partition, self._showed_partition = self._showed_partition, True
-            return None if before_partition else "Speed"
-        self._showed_partition = False
-        return "Selection" if self._seen[1] and self._seen[1] != before[1] else None
+        causes: list[tuple[str, object]] = [
+            ("Picking", editor.tool is Tool.FREEZE or editor.store.settings.frozen),
+            ("Findings", self._workspace.transport.finding),
+            ("Speed", editor.options.partition),
+            # By name, since on the timeline ids change from frame to frame.
+            ("Selection", not editor.options.partition and editor.selected_names[:_TELLING_NAMES]),
+            ("Findings", editor.document.trace is not None and editor.document),
+        ]
+        before, self._seen = self._seen, causes
+        return next((tab for tab, cause in causes if cause and (tab, cause) not in before), None)
 
     def _tabs(self) -> None:
         def selection() -> None:
@@ -92,6 +95,7 @@ class Sidebar:
         tabs: dict[str, Callable[[], None]] = {
             "Selection": selection,
             "Scene": lambda: scene_pane(self._workspace, self._scene_form),
+            "Findings": partial(findings_pane, self._workspace),
             "Picking": self._picking.draw,
             "Speed": lambda: speed_pane(self._workspace, self._speed_form, self._times),
         }

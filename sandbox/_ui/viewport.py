@@ -126,7 +126,8 @@ class Viewport:
             imgui.set_next_window_pos((area.x + area.width + pt(8), area.y - pt(6)), pivot=(1, 0))
             imgui.begin("inset", None, _FLOATING | imgui.WindowFlags_.no_background.value)
             if flat_button(icon("xmark")):
-                editor.edit("Unfreeze", [replace(editor.store.settings, frozen=None)])
+                with editor.reporting():
+                    editor.edit("Unfreeze", [replace(editor.store.settings, frozen=None)])
             tooltip("Remove the frozen camera")
             imgui.end()
 

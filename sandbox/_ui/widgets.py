@@ -61,6 +61,18 @@ def colored(**colors: Color) -> Iterator[None]:
         imgui.pop_style_color(len(colors))
 
 
+@contextmanager
+def read_only(locked: bool) -> Iterator[None]:
+    """Unlike a disabled button, a value that cannot be changed must stay easy to read."""
+    imgui.push_style_var(imgui.StyleVar_.disabled_alpha, 0.85)
+    imgui.begin_disabled(locked)
+    imgui.pop_style_var()
+    try:
+        yield
+    finally:
+        imgui.end_disabled()
+
+
 def text(content: str, color: Color = TEXT) -> None:
     with colored(text=color):
         imgui.text_unformatted(printable(content))

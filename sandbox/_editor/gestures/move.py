@@ -27,6 +27,7 @@ class Move(Gesture):
     def __init__(self, editor: Editor, view: View, press: Pointer, axes: tuple[int, ...] | None = None) -> None:
         """With no axes, the selection is held by the point that was pressed."""
         super().__init__(editor, view, press)
+        editor.check_editable()
         self._rows = rows = editor.movable_rows(view.dimension)
         self.axes = axes or view.free_axes()
         self._anchor = center_of(rows, view.dimension)

@@ -42,6 +42,7 @@ def point_under(view: View, rows: Rows, at: Vector, step: float, anchor: Floats 
 class Place(Gesture):
     def __init__(self, editor: Editor, view: View, press: Pointer) -> None:
         super().__init__(editor, view, press)
+        editor.check_editable()
         self._tool, self._id, self._name = editor.tool, editor.store.next_id, ""
         self._others = editor.store.rows.copy()
         self._start = point_under(view, self._others, press.at, editor.step(view, view.focus, press))

@@ -14,10 +14,11 @@ from ..._geometry.sprite import Sprite
 from ..._geometry.stamp import turn
 from ..._scene.item import Item
 from ..._scene.model import Model, rotation_matrix
+from ..._scene.rows import Rows
 from ..._scene.store import put
 from ..._text import brief, brief_vector
 from ..events import Pointer
-from ..extents import along, tip_distance
+from ..extents import ARROW_SECONDS, along, tip_distance, velocity_arrow
 from ..state import Editor, rounded
 from ..views import View
 from .gesture import Gesture
@@ -116,6 +117,19 @@ class DragRayTip(Reshape):
         tip = point_under(self.view, self.editor.store.rows, pointer.at, step, tip)
         self.readout = brief_vector(tip - self.body.origin)
         return _aimed(self.item, self.body.origin, tip)
+
+
+class DragVelocity(Reshape):
+    label = "Set velocity"
+
+    def reshaped(self, pointer: Pointer) -> Any:
+        tip = velocity_arrow(Rows.of_items([self.item]))[1]
+        if (travel := self.travel(pointer, tip, None if pointer.shift else self.view.free_axes())) is None:
+            return None
+        arrow = np.multiply(self.item.velocity or 0, ARROW_SECONDS)
+        velocity = np.where(travel != 0, self.shifted(arrow, travel, tip, pointer), arrow) / ARROW_SECONDS
+        self.readout = f"{brief_vector(velocity)} a second"
+        return replace(self.item, velocity=tuple(velocity))
 
 
 def _aimed(item: Item, origin: Any, tip: Floats) -> Item:

@@ -21,6 +21,7 @@ from ..state import Editor
 from ..views import Area, View
 from ..workspace import Workspace
 from .broad_phase import draw_partition
+from .motion import draw_motion
 from .rays import draw_frozen, draw_rays
 from .reasons import draw_other_volume, draw_reasons
 from .sketch import Dot, Label, Path, Sketch
@@ -45,6 +46,7 @@ def compose(workspace: Workspace, view: View) -> Sketch:
             draw_frozen(sketch, workspace, editor.store.settings.frozen)
     if editor.options.partition and (partition := workspace.focus.partition(view.dimension)):
         draw_partition(sketch, partition)
+    draw_motion(sketch, workspace)
     draw_rays(sketch, workspace)
     if isinstance(subject, Subject) and subject.a.dimension == view.dimension and not subject.a.hidden:
         draw_reasons(sketch, subject)

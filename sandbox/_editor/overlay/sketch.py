@@ -78,6 +78,9 @@ class Sketch:
         if self.view.area.holds(place := self.view.project(at)):
             self.marks.append(Dot(place, color, radius, hollow))
 
+    def dots(self, points: Floats, color: Color, radius: float) -> None:
+        self.marks += [Dot(place, color, radius) for place in self.view.project(points) if self.view.area.holds(place)]
+
     def label(self, at: Any, text: str, color: Color) -> None:
         if self.view.area.holds(place := self.view.project(at)):
             self.labels.append(Label(text, color, [(place, part) for part in AROUND]))

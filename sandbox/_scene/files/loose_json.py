@@ -117,5 +117,7 @@ def _cause(error: json.JSONDecodeError) -> str:
         return "a number has a decimal comma: write 1.5, not 1,5"
     if rest[:1] in "'\u201c\u201d\u2018":
         return 'text must be in straight double quotes, "like this"'
+    if error.msg == "Extra data" and rest.startswith("{"):
+        return "a second object follows the first. Is this a trace, and not a scene?"
     cause = error.msg.removesuffix(" at").replace("Extra data", "more follows the closing bracket")
     return f"{cause[0].lower()}{cause[1:]} at {quoted(rest.splitlines()[0] if rest.strip() else rest)}"

@@ -35,9 +35,13 @@ def scene_text(items: Iterable[Item], settings: Settings, folder: Path | None) -
     return "{" + ",\n ".join(parts) + "}\n"
 
 
-def write_scene(store: Store, path: Path) -> None:
+def scene_bytes(items: Iterable[Item], settings: Settings, folder: Path | None) -> bytes:
     # A lone surrogate in a name has no UTF-8, and this error handler writes it as its JSON escape.
-    data = scene_text(store.rows.items(), store.settings, path.parent).encode("utf-8", "backslashreplace")
+    return scene_text(items, settings, folder).encode("utf-8", "backslashreplace")
+
+
+def write_scene(store: Store, path: Path) -> None:
+    data = scene_bytes(store.rows.items(), store.settings, path.parent)
     if len(data) > MAX_SCENE_BYTES:
         raise LimitError(f"{path}: would be past the limit of {MAX_SCENE_BYTES >> 20} MiB, and not open again")
     write_atomically(path, data)

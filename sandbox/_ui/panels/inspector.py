@@ -18,15 +18,16 @@ from ..._geometry.shapes2d import Circle, Rectangle
 from ..._geometry.shapes3d import BoundingBox, BoundingSphere
 from ..._geometry.sprite import COLLIDERS, Sprite
 from ..._scene.files import fields
-from ..._scene.item import Item, Missing
+from ..._scene.item import CONTROLS, RESPONSES, Item, Missing
 from ..._scene.model import Model
 from ..._scene.rows import NO_COLOR, Rows
 from ..._scene.store import put
 from ..._text import brief, counted, exact
+from ..._timeline.play import CONTROL_SPEEDS
 from ..backend import Backend
 from ..form import Changes, Form
 from ..theme import icon
-from ..widgets import flat_button, paragraph, pt, room, section, text, tooltip
+from ..widgets import flat_button, paragraph, pt, read_only, room, section, text, tooltip
 from .frame_chooser import frame_chooser
 
 _QUICK_BITS = 8
@@ -37,6 +38,7 @@ class Inspector:
         self._workspace, self._editor = workspace, workspace.editor
         self._form = Form(workspace.editor)
         self._backend = backend
+        self._moved = False  # the last item; the section on motion opens for one that does
 
     def draw(self) -> None:
         editor, form = self._editor, self._form
@@ -45,11 +47,14 @@ class Inspector:
         form.begin((editor.store, editor.selection.tobytes()))
         imgui.push_id(str(editor.selection[0]))  # a field being typed in must not carry over to another item
         if item := editor.only_selected():
-            form.text_row("Name", item.name, lambda name: actions.rename(editor, item, name))
-            self._body(item)
+            with read_only(editor.playback is not None):
+                form.text_row("Name", item.name, lambda name: actions.rename(editor, item, name))
+                self._body(item)
+            if editor.document.trace is None:
+                self._motion(item)
         else:
             text(f"{counted(len(editor.selection), 'item')} selected", DIM_TEXT)
-        if section("Colour and layers", opened=False):
+        if editor.playback is None and section("Colour and layers", opened=False):
             rows = editor.selected_rows()
             self._color(rows)
             self._bits(rows, "layer", "The layers that it is on")
@@ -92,6 +97,24 @@ class Inspector:
             paragraph(body.problem, WARNING)
             if imgui.button("Find the file..."):
                 self._workspace.files.find(body)
+
+    def _motion(self, item: Item) -> None:
+        def setting(name: str) -> Callable[[Any], Changes]:
+            return lambda value: [put(replace(item, **{name: value}))]
+
+        form, moves = self._form, bool(item.velocity) or item.control != "none"
+        if moves != self._moved:
+            self._moved = moves
+            imgui.set_next_item_open(moves)
+        if not section("Motion", opened=False):
+            return
+        velocity, title = item.velocity or (0.0,) * item.dimension, "Velocity"
+        if item.control != "none":
+            velocity, title = item.velocity or (CONTROL_SPEEDS[item.dimension],) * item.dimension, "Speed"
+        with read_only(self._editor.playback is not None):
+            form.numbers(title, velocity, setting("velocity"), 1 if item.dimension == 2 else 1 / 16)
+            form.choice("Response", {name: name for name in RESPONSES}, item.response, setting("response"))
+            form.choice("Control", {name: name for name in CONTROLS}, item.control, setting("control"))
 
     def _set_length(self, item: Item, typed: str) -> None:
         length = math.inf if typed.strip().lower() in ("", "inf") else fields.number("length", typed)

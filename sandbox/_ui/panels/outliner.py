@@ -31,7 +31,7 @@ _FLAGS = (("hidden", "eye", "eye_slash", "hide"), ("locked", "lock_open", "lock"
 class Outliner:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._editor = workspace, workspace.editor
-        self._filter = ""
+        self._document, self._filter = workspace.editor.document, ""
         self._matches: tuple[Any, Any] = (None, None)
         self._renaming: int | None = None
         self._new_name, self._rename_is_new = "", False
@@ -39,8 +39,8 @@ class Outliner:
 
     def _rows(self) -> Any:
         store = self._editor.store
-        if self._matches[0] and self._matches[0][0] is not store:  # another scene
-            self._filter = ""
+        if self._document is not self._editor.document:
+            self._document, self._filter = self._editor.document, ""
         if self._matches[0] != (key := (store, store.naming, self._filter)):
             wanted = self._filter.casefold()
             found = np.flatnonzero([wanted in name.casefold() for name in store.rows.name]) if wanted else None
@@ -58,7 +58,7 @@ class Outliner:
         self._filter = imgui.input_text_with_hint("##filter", f"{icon('magnifying_glass')}  Filter", self._filter)[1]
         with pane("rows"):
             if not len(editor.store):
-                paragraph("Press B or S, then click in a view.", DIM_TEXT)
+                paragraph("None in this frame." if editor.playback else "Press B or S, then click in a view.", DIM_TEXT)
             elif not len(rows):
                 paragraph("No name matches the filter.", DIM_TEXT)
             self._follow_selection(rows)
@@ -95,7 +95,8 @@ class Outliner:
             x, raised = area.width - pt(44 - 22 * k), getattr(item, column)
             imgui.same_line(x)
             if imgui.invisible_button(f"{column} {item.id}", (pt(20), area.height)):
-                actions.toggle_flag(editor, editor.store.rows.take([editor.store.rows_of(item.id)]), column)
+                with editor.reporting():
+                    actions.toggle_flag(editor, editor.store.rows.take([editor.store.rows_of(item.id)]), column)
             tooltip(commands.COMMANDS[command].label, shortcut(command))
             color = TEXT if raised or imgui.is_item_hovered() else faded(DIM_TEXT, 0.9 if hovered else 0.35)
             paint_text(area.x + x + pt(2), area.y, icon(on if raised else off), color)

@@ -1,22 +1,53 @@
 """The scene's own fields, and its expectations."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 from imgui_bundle import imgui
 
 from ..._editor import actions
 from ..._editor.palette import DIM_TEXT, GOOD, WRONG
+from ..._editor.state import Editor
 from ..._editor.workspace import Workspace
-from ..._scene.settings import Expectation
-from ..form import Form
+from ..._geometry.shapes2d import Rectangle
+from ..._geometry.shapes3d import BoundingBox
+from ..._scene.settings import Arena, Expectation
+from ..form import Changes, Form
 from ..theme import icon
-from ..widgets import fitted, list_row, paint_text, paragraph, pt, text, tooltip, visible_rows, width_of
+from ..widgets import (
+    fitted,
+    list_row,
+    paint_text,
+    paragraph,
+    pt,
+    read_only,
+    section,
+    text,
+    tooltip,
+    visible_rows,
+    width_of,
+)
 
 _RULES = {"a hit in 3D, not in 2D": None, "always a hit": True, "never a hit": False}
 
 
 def scene_pane(workspace: Workspace, form: Form) -> None:
     editor = workspace.editor
+    settings = editor.store.settings
+    with read_only(editor.playback is not None):
+        _fields(editor, form)
+    if editor.playback is None and section("Arena and play", opened=bool(settings.arenas)):
+        for dimension in editor.shown:
+            _arena(editor, form, dimension)
+        _switches(editor, form)
+    imgui.separator()
+    text("Expectations" if editor.document.trace is None else "The game's answers in this frame")
+    if not settings.expect and editor.playback is None:
+        paragraph("Select a pair and press P. `sandbox check` then fails if its verdict changes.", DIM_TEXT)
+    for k in visible_rows(len(settings.expect)):
+        _expectation_row(workspace, k, settings.expect[k])
+
+
+def _fields(editor: Editor, form: Form) -> None:
     settings = editor.store.settings
     form.begin(editor.store)
     form.text_row("Title", settings.title, lambda typed: editor.edit("Set title", [replace(settings, title=typed)]))
@@ -27,12 +58,38 @@ def scene_pane(workspace: Workspace, form: Form) -> None:
         lines=4,
     )
     form.choice("Touching", _RULES, settings.touching, lambda rule: [replace(editor.store.settings, touching=rule)])
-    imgui.separator()
-    text("Expectations")
-    if not settings.expect:
-        paragraph("Select a pair and press P. `sandbox check` then fails if its verdict changes.", DIM_TEXT)
-    for k in visible_rows(len(settings.expect)):
-        _expectation_row(workspace, k, settings.expect[k])
+
+
+def _arena(editor: Editor, form: Form, dimension: int) -> None:
+    settings = editor.store.settings
+
+    def with_arena(arena: Arena | None) -> Changes:
+        others = {key: kept for key, kept in settings.arenas.items() if key != dimension}
+        return [replace(settings, arenas=others | ({dimension: arena} if arena else {}))]
+
+    arena = settings.arenas.get(dimension)
+    form.label(f"{dimension}D arena")
+    if imgui.checkbox(f"walls hold things in##{dimension}", arena is not None)[0]:
+        with editor.reporting():
+            editor.edit("Set arena", with_arena(None if arena else actions.arena_around(editor, dimension)))
+            editor.frame(editor.views[dimension], editor.store.rows)
+    if isinstance(arena, Rectangle):
+        x, y, width, height = arena._arguments()
+        form.numbers("Position", (x, y), lambda v: with_arena(Rectangle(v[0], v[1], width, height)), 1)
+        form.numbers("Size", (width, height), lambda v: with_arena(Rectangle(x, y, *v)), 1, "wh")
+    elif arena:
+        form.numbers("Min", arena.min, lambda v: with_arena(BoundingBox(v, arena.max)), 1 / 16)
+        form.numbers("Max", arena.max, lambda v: with_arena(BoundingBox(arena.min, v)), 1 / 16)
+
+
+def _switches(editor: Editor, form: Form) -> None:
+    settings = editor.store.settings
+    form.label("Opens with", "The buttons on the timeline turn these over without changing the scene")
+    for name, on in asdict(settings.switches).items():
+        if imgui.checkbox(name.replace("_", "-"), on)[0]:
+            editor.edit("Set switch", [replace(settings, switches=replace(settings.switches, **{name: not on}))])
+        imgui.same_line(spacing=pt(12))
+    imgui.new_line()
 
 
 def _expectation_row(workspace: Workspace, key: int, wish: Expectation) -> None:
@@ -44,10 +101,12 @@ def _expectation_row(workspace: Workspace, key: int, wish: Expectation) -> None:
     paint_text(area.x + pt(2), area.y, icon("check" if met else "triangle_exclamation"), GOOD if met else WRONG)
     paint_text(area.x + pt(24), area.y, fitted(f"{wish.a}  ·  {wish.b}", area.width - pt(100)))
     paint_text(area.x + area.width - pt(28) - width_of(note), area.y, note, DIM_TEXT)
+    if clicked:
+        editor.select_named((wish.a, wish.b))
+    if editor.playback:
+        return
     imgui.same_line(area.width - pt(18))
     if imgui.invisible_button(f"unpin {key}", (pt(18), area.height)):
         actions.unpin(editor, wish)
-    elif clicked:
-        editor.select([editor.store.named(name).id for name in (wish.a, wish.b)])
     tooltip("Remove this expectation")
     paint_text(area.x + area.width - pt(14), area.y, icon("xmark"), DIM_TEXT)

@@ -3,7 +3,7 @@
 import numpy as np
 from imgui_bundle import imgui
 
-from ..._editor.palette import ACCENT, DIM_TEXT, LOOK_COLORS, MEASURE, Look
+from ..._editor.palette import ACCENT, DIM_TEXT, LOOK_COLORS, MEASURE, MOTION, Look
 from ..._editor.workspace import Workspace
 from ..._geometry.answers import touching_hits
 from ..._limits import MAX_ITEMS
@@ -13,7 +13,7 @@ from ..frame_times import KEPT_FRAMES, STAGES, FrameTimes
 from ..theme import FIELD, icon
 from ..widgets import command_button, packed, paint_text, paragraph, pt, room, text, tooltip, width_of
 
-_COLORS = (LOOK_COLORS[Look.TOUCHING], LOOK_COLORS[Look.OVERLAPPING], MEASURE, ACCENT, DIM_TEXT)
+_COLORS = (LOOK_COLORS[Look.TOUCHING], MOTION, LOOK_COLORS[Look.OVERLAPPING], MEASURE, ACCENT, DIM_TEXT)
 _PLOT_HEIGHT = 64  # points
 
 
@@ -73,7 +73,7 @@ def _plot(times: FrameTimes) -> None:
         text(icon("square"), color)
         imgui.same_line()
         text(f"{stage} {usual:.1f} ms", DIM_TEXT)
-        if STAGES.index(stage) % 2 == 0 and stage != STAGES[-1]:
+        if STAGES.index(stage) % 2 == 0:
             imgui.same_line(width / 2)
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from imgui_bundle import imgui
 
+from ..._analysis.reasoning import a_hit
 from ..._editor import actions
 from ..._editor.focus import Subject
 from ..._editor.palette import (
@@ -100,7 +101,7 @@ def _hit_list(workspace: Workspace, ray: Item) -> None:
         text(f"and {crossings.total - len(crossings.nearest):,} more", DIM_TEXT)
 
 
-def why_pane(workspace: Workspace) -> None:
+def why_pane(workspace: Workspace, *, buttons: bool = True) -> None:
     editor, subject = workspace.editor, workspace.focus.subject()
     if (item := editor.only_selected()) and isinstance(item.body, Ray):
         _hit_list(workspace, item)
@@ -113,7 +114,8 @@ def why_pane(workspace: Workspace) -> None:
     paragraph(
         why._verdict, TEXT if why.state == "apart" or why.values["filtered"] else LOOK_COLORS[_STATE_LOOKS[why.state]]
     )
-    _buttons(workspace, subject)
+    if buttons:
+        _buttons(workspace, subject)
     if "slabs" in why.values:
         _slab_bars(why.values)
     elif "axes" in why.values:
@@ -126,12 +128,19 @@ def why_pane(workspace: Workspace) -> None:
 
 def _buttons(workspace: Workspace, subject: Subject) -> None:
     editor, why = workspace.editor, subject.why
+    pinned = actions.expectation_on(editor.store.settings, subject.a.name, subject.b.name)
+    if editor.playback:
+        command_button(workspace, "export test", flat=False)
+        imgui.same_line()
+        command_button(workspace, "copy python", flat=False)
+        if pinned:
+            paragraph(f"The game says {a_hit(pinned.hit)}.", DIM_TEXT if pinned.hit == why.hit else WARNING)
+        return
     command_button(workspace, "separate", flat=False)
     imgui.same_line()
-    pinned = actions.expectation_on(editor.store.settings, subject.a.name, subject.b.name)
     label = "Pin" if pinned is None else "Pinned" if pinned.hit == why.hit else "Pin again"
     command_button(workspace, "pin", f"{icon('thumbtack')} {label}", flat=False)
     imgui.same_line()
     command_button(workspace, "copy python", flat=False)
     if pinned and pinned.hit != why.hit:
-        paragraph(f"The scene expects {'a hit' if pinned.hit else 'no hit'} here: `sandbox check` would fail.", WARNING)
+        paragraph(f"The scene expects {a_hit(pinned.hit)} here: `sandbox check` would fail.", WARNING)

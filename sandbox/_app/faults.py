@@ -1,0 +1,48 @@
+"""What becomes of an exception in a frame. A fault of ours must not take the user's unsaved scene with it."""
+
+import contextlib
+import logging
+import time
+import traceback
+from collections.abc import Iterator
+from pathlib import Path
+
+from .._editor.workspace import Workspace
+
+_LOG_BYTES = 2**20  # past which the log starts again
+_MOST_LOGGED = 100  # places, for one window
+
+
+class Faults:
+    def __init__(self, workspace: Workspace, log: Path) -> None:
+        self._workspace, self._log = workspace, log
+        self._logged: set[tuple[type, str, int | None]] = set()
+
+    @contextlib.contextmanager
+    def caught(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            self.report(error)
+
+    def report(self, error: Exception) -> None:
+        """One that comes back in every frame is logged once."""
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        if (key := (type(error), place.filename, place.lineno)) not in self._logged and len(
+            self._logged
+        ) < _MOST_LOGGED:
+            self._logged.add(key)
+            logging.getLogger("sandbox").error("The editor failed in a frame", exc_info=error)
+            self._write(error)
+        self._workspace.transport.pause()
+        self._workspace.controller.cancel()
+        self._workspace.editor.complain(
+            f"Something went wrong: {error!r:.300}. The scene is intact: save it. The details are in {self._log}."
+        )
+
+    def _write(self, error: Exception) -> None:
+        with contextlib.suppress(OSError):
+            self._log.parent.mkdir(parents=True, exist_ok=True)
+            full = self._log.exists() and self._log.stat().st_size > _LOG_BYTES
+            with self._log.open("w" if full else "a", encoding="utf-8", errors="backslashreplace") as stream:
+                print(time.strftime("%Y-%m-%d %H:%M:%S"), "".join(traceback.format_exception(error)), file=stream)

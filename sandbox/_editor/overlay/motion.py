@@ -1,0 +1,82 @@
+"""Arenas, velocities, trails, the ghost of the frame before, and where a tunnel began."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..._analysis.tunnels import solid_form
+from ..._geometry.forms import Ball, Box, box_around
+from ..._scene.rows import Rows
+from ..._text import brief
+from ..extents import corners, velocity_arrow
+from ..palette import ACCENT, MOTION, WRONG, Color, faded
+from ..playback import Playback
+from ..workspace import Workspace
+from .sketch import Label, Sketch
+
+_FOLLOWED = 40  # moving items; of more, only the selected get arrows and trails
+_DOTTED = 8  # trails; more are lines alone
+_FADES = (0.2, 0.4, 0.75)  # of a trail, oldest first
+
+
+def draw_motion(sketch: Sketch, workspace: Workspace) -> None:
+    editor, dimension = workspace.editor, sketch.view.dimension
+    if arena := editor.store.settings.arenas.get(dimension):
+        sketch.outline(arena._form, faded(ACCENT, 0.6), 2)
+    if editor.playback and editor.options.trails:
+        _trails(sketch, editor.playback, workspace)
+    if not workspace.transport.playing:
+        _velocities(sketch, workspace)
+    tunnel = editor.playback.tunnel() if editor.playback and workspace.transport.finding else None
+    if tunnel and len(tunnel.motion) == dimension:
+        sketch.outline(tunnel.meeting, WRONG, 2)
+        _caption(sketch, tunnel.meeting, f"first touch, at {tunnel.time:.0%}", WRONG, above=True)
+
+
+def _caption(sketch: Sketch, form: Box | Ball, text: str, color: Color, *, above: bool) -> None:
+    lo, hi = np.array(box_around(form)[:2])[..., None]
+    points, gap = sketch.view.project(corners(lo, hi)[0]), 5 * sketch.view.scale
+    if np.isfinite(points).all():
+        y = points[:, 1].min() - gap if above else points[:, 1].max() + gap
+        sketch.labels.append(Label(text, color, [((points[:, 0].mean(), y), (0.5, float(above)))]))
+
+
+def _velocities(sketch: Sketch, workspace: Workspace) -> None:
+    editor, dimension = workspace.editor, sketch.view.dimension
+    rows = editor.store.rows
+    free = workspace.focus.remembered(
+        ("moving", dimension),
+        lambda: np.flatnonzero(rows.moves & (rows.control == 0) & (rows.dimension == dimension) & ~rows.hidden),
+    )
+    shown: Rows = rows.take(free if len(free) <= _FOLLOWED else free[np.isin(rows.id[free], editor.selection)])
+    for row in range(min(len(shown), _FOLLOWED)):
+        start, tip = velocity_arrow(shown.take([row]))
+        sketch.arrow(start, tip, faded(MOTION, 0.85))
+        if shown.id[row] in editor.selection:
+            sketch.label(tip, f"{brief(round(float(np.linalg.norm(shown.velocity[:, row])), 1))} a second", MOTION)
+
+
+def _trails(sketch: Sketch, playback: Playback, workspace: Workspace) -> None:
+    chosen = workspace.editor.selected_rows().name[:_FOLLOWED].tolist()
+    trails = playback.trails.until(playback.index, None if playback.crowd <= _FOLLOWED else chosen)
+    moved = {
+        name: spots
+        for name, spots in trails.items()
+        if len(spots[-1].at) == sketch.view.dimension and any(spot.at != spots[-1].at for spot in spots)
+    }
+    for name, spots in moved.items():
+        _trail(sketch, np.array([spot.at for spot in spots]), dotted=len(moved) <= _DOTTED or name in chosen)
+        if spots[-2].at != spots[-1].at and (form := solid_form(spots[-2].item)):
+            sketch.outline(form, faded(MOTION, 0.7), 1, dashed=True)
+            if name in chosen and workspace.transport.finding:
+                _caption(sketch, form, "a frame before", MOTION, above=False)
+
+
+def _trail(sketch: Sketch, points: Any, *, dotted: bool) -> None:
+    parts: Sequence[Any] = np.array_split(np.arange(len(points) - 1)[::-1], len(_FADES))[::-1]
+    for steps, fade in zip(parts, _FADES, strict=True):
+        if len(steps):
+            sketch.path(points[steps[-1] : steps[0] + 2], faded(MOTION, fade), 1.5)
+            if dotted:
+                sketch.dots(points[steps], faded(MOTION, fade), 2)

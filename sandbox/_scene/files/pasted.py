@@ -1,0 +1,32 @@
+"""Whatever a clipboard may hold: a scene, items of one, a frame of a trace, a pick case, or lines of a log."""
+
+import re
+from pathlib import Path
+
+from ..item import Item
+from ..pick_case import PickCase
+from . import loose_json
+from .assets import Assets
+from .fields import Notes
+from .logged_shapes import logged_shapes
+from .pick_json import case_of, is_pick_case
+from .scene_reader import check_item_count, read_item, scene_of
+
+_JSON = re.compile(r'(?:\s++|//.*+|/\*(?s:.*?)\*/)*+[\[\s]*+\{(?:\s++|//.*+|/\*(?s:.*?)\*/)*+"')
+_EXAMPLES = "Rect(1, 2, 3, 4), {X:1 Y:2 Width:3 Height:4} or a scene's JSON"
+
+
+def read_pasted(text: str, folder: Path) -> list[Item] | PickCase:
+    """The items' names need not differ."""
+    if not _JSON.match(text):
+        check_item_count(raws := list(logged_shapes(text)))
+        if not raws:
+            raise ValueError(f"it holds no pick case and no shape, such as {_EXAMPLES}")
+        assets, notes = Assets(folder), Notes()
+        return [read_item(raw, row, assets, notes, placeholders=True)[0] for row, raw in enumerate(raws)]
+    document = loose_json.parse(text.rstrip().removesuffix(","))
+    if is_pick_case(document):
+        return case_of(document)[0]
+    if isinstance(document, dict):  # its shapes alone, so that either line of a trace will do
+        document = next((value for key, value in document.items() if key.strip().lower() == "shapes"), [document])
+    return scene_of({"shapes": document}, folder, placeholders=True)[0].rows.items()
