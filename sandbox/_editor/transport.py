@@ -22,7 +22,7 @@ from .state import Editor
 SPEEDS = (1.0, 1 / 4, 1 / 16)
 _STEERING = {"arrows": Keys.LEFT | Keys.RIGHT | Keys.UP | Keys.DOWN, "wasd": Keys.A | Keys.D | Keys.W | Keys.S}
 _LONGEST_LAG = 0.1  # seconds that a slow window catches up on; past it, play slows down instead
-_STEP_BUDGET = 0.02  # seconds of a window's frame for steps
+_STEP_BUDGET = 0.015  # seconds of a window's frame for steps
 _SEARCH_BUDGET = {True: 0.006, False: 0.03}  # likewise for the search, by whether it plays
 
 
@@ -144,8 +144,8 @@ class Transport:
         self._running, self._owed = None, self._owed + seconds  # an error leaves it paused
         index, deadline = playback.index, time.perf_counter() + _STEP_BUDGET
         while self._owed >= (duration := self._duration(playback, index)):
-            self._owed = self._owed - duration if time.perf_counter() < deadline else 0.0
             index = self._following(playback, index)
+            self._owed = self._owed - duration if time.perf_counter() < deadline else 0.0
         if index != playback.index:
             self._editor.show_frame(index)
         if isinstance(playback.footage, Play) or index < playback.last:

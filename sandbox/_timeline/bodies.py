@@ -71,18 +71,28 @@ class Bodies:
             depths[chosen] = np.where(margins > 0, depth, np.sign(margins))
         return depths, normals
 
+    def shared(self, i: Ints, j: Ints) -> Floats:
+        """The area or volume that the bounds of overlapping pairs have in common."""
+        lo, hi = self.bounds()
+        return (np.minimum(hi[:, i], hi[:, j]) - np.maximum(lo[:, i], lo[:, j])).prod(axis=0)  # type: ignore[no-any-return]
+
     def impacts(self, i: Ints, j: Ints, motion: Floats, skin: Floats) -> tuple[Floats, Floats]:
         """When each i, moving by `motion` against its j, runs into it, and the normal. The time is inf for never.
 
         Whether and where is judged with i shrunk by `skin`. Else a shape that rounding has sunk into a floor by its
         last digit would snag on the side of the next tile.
         """
-        times, normals = np.empty(len(i)), np.empty((self.dimension, len(i)))
-        for chosen, pair, a, b in self._by_kinds(i, j):
+        times, normals = np.full(len(i), np.inf), np.zeros((self.dimension, len(i)))
+        lo, hi = self.bounds()
+        # Most pairs are settled by the bounds of the path, and the exact sweep has a high fixed cost.
+        behind, ahead = lo[:, i] + np.minimum(motion, 0), hi[:, i] + np.maximum(motion, 0)
+        near = np.flatnonzero(((behind <= hi[:, j]) & (lo[:, j] <= ahead)).all(axis=0))
+        for among, pair, a, b in self._by_kinds(i[near], j[near]):
+            chosen = near[among]
             step, core = motion[:, chosen], _shrunk(a, skin[chosen])
             with np.errstate(over="ignore", invalid="ignore"):
-                time = pair.sweep(COLUMNS, a, step, b)[0]
                 core_time, normal = pair.sweep(COLUMNS, core, step, b)
+                time = pair.sweep(COLUMNS, a, step, b)[0] if (core_time <= 1).any() else core_time
             time = np.where(pair.margin(COLUMNS, a, b) > 0, 0.0, time)
             if (sunk := pair.margin(COLUMNS, core, b) > 0).any():
                 normal = np.where(sunk, pair.push_out(COLUMNS, core, b)[0], normal)

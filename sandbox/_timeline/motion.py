@@ -24,9 +24,9 @@ _SKIN = 2**-36  # of a coordinate: far more than its rounding, and far less than
 _MAX_PAIRS = 500_000  # in one step; more would take seconds
 
 
-def _least_of_each(owners: Ints, keys: Floats) -> Ints:
-    """The place of each owner's least key; the first on a tie."""
-    order = np.lexsort((keys, owners))
+def _least_of_each(owners: Ints, *keys: Floats) -> Ints:
+    """The place of each owner's least key. Later keys break ties, and then the first place wins."""
+    order = np.lexsort((*keys[::-1], owners))
     return order[np.diff(owners[order], prepend=-1) != 0]  # type: ignore[no-any-return]
 
 
@@ -131,7 +131,8 @@ class Step:
             if push == 0:
                 self._removed[i[vanishes & (depths >= 0 if touching_hits else depths > 0)]] = True
             inside = np.flatnonzero(~vanishes & (depths > (0 if self._switches.push_out else self._skin[i])))
-            inside = inside[_least_of_each(i[inside], -depths[inside])]
+            # On a tie the broader one: the tile that a shape has almost left would push it sideways.
+            inside = inside[_least_of_each(i[inside], -depths[inside], -self._bodies.shared(i[inside], j[inside]))]
             owners, others, depths, normals = i[inside], j[inside], depths[inside], normals[:, inside]
             turns = self._response[owners] == _BOUNCE
             if not self._switches.push_out:  # the naive code flips on every frame of an overlap

@@ -31,6 +31,7 @@ from .widgets import (
 )
 
 TOP_HEIGHT = 37  # points
+_FULL_TOOLBAR = 640  # points
 MENUS = {
     "File": "new|open|recent|bundled||save|save as|screenshot||quit",
     "Edit": "undo|redo||cut|copy|paste|duplicate|delete|select all||hide|lock||separate|pin|copy python|export test",
@@ -139,7 +140,8 @@ def _toolbar(workspace: Workspace, area: Area) -> None:
     imgui.pop_style_var()
     imgui.push_style_var(imgui.StyleVar_.frame_padding, (pt(7), pt(6)))
     imgui.push_style_var(imgui.StyleVar_.item_spacing, (pt(2), 0))
-    for group in _TOOLS:
+    # A narrow window leaves undo and redo to the menu.
+    for group in (group for group in _TOOLS if "undo" not in group or area.width >= pt(_FULL_TOOLBAR)):
         _divider()
         for name, glyph in group.items():
             command_button(workspace, name, glyph, width=pt(30))

@@ -13,7 +13,7 @@ from sandbox._scene.store import Store
 from tests.support.driver import Driver
 
 PLACES = st.tuples(st.integers(0, 1599), st.integers(0, 599))
-FILE_COMMANDS = {"new", "open", "save", "save as", "screenshot", "quit", "add sprite", "add model"}
+FILE_COMMANDS = {"new", "open", "save", "save as", "screenshot", "quit", "add sprite", "add model", "export test"}
 KEYS = st.sampled_from([key for key, name in commands.BY_KEY.items() if name not in FILE_COMMANDS])
 
 
@@ -36,7 +36,7 @@ class Editing(RuleBasedStateMachine):
         at = view.project((self.store.rows.lo + self.store.rows.hi)[: view.dimension, row] / 2)
         return tuple(at) if view.area.holds(at) else (0, 0)
 
-    @rule(key=KEYS | st.sampled_from(["B", "S", "R", "V", "C", "E", "P", "Ctrl+D", "Ctrl+Z", "Delete"]))
+    @rule(key=KEYS | st.sampled_from(["B", "S", "R", "V", "C", "E", "P", "Ctrl+D", "Ctrl+Z", "Delete", "Shift+V", "."]))
     def press(self, key):
         self.d.keys(key)
 
@@ -59,10 +59,11 @@ class Editing(RuleBasedStateMachine):
 
     @invariant()
     def contacts_equal_fresh_ones(self):
-        assert self.d.editor.contacts().same_as(Store(*contents(self.store)).contacts())
+        assert self.d.editor.contacts().same_as(Store(*contents(self.d.editor.store)).contacts())
         self.d.labels(2), self.d.labels(3)
 
     def teardown(self):
+        self.d.keys("Shift+Space")
         end = contents(self.store)
         with tempfile.TemporaryDirectory() as folder:
             self.d.scene.save(Path(folder) / "a.json")

@@ -7,7 +7,6 @@ import numpy as np
 
 from ..._analysis.tunnels import solid_form
 from ..._geometry.forms import Ball, Box, box_around
-from ..._scene.rows import Rows
 from ..._text import brief
 from ..extents import corners, velocity_arrow
 from ..palette import ACCENT, MOTION, WRONG, Color, faded
@@ -26,7 +25,7 @@ def draw_motion(sketch: Sketch, workspace: Workspace) -> None:
         sketch.outline(arena._form, faded(ACCENT, 0.6), 2)
     if editor.playback and editor.options.trails:
         _trails(sketch, editor.playback, workspace)
-    if not workspace.transport.playing:
+    if not (workspace.transport.playing or workspace.transport.finding):
         _velocities(sketch, workspace)
     tunnel = editor.playback.tunnel() if editor.playback and workspace.transport.finding else None
     if tunnel and len(tunnel.motion) == dimension:
@@ -49,7 +48,8 @@ def _velocities(sketch: Sketch, workspace: Workspace) -> None:
         ("moving", dimension),
         lambda: np.flatnonzero(rows.moves & (rows.control == 0) & (rows.dimension == dimension) & ~rows.hidden),
     )
-    shown: Rows = rows.take(free if len(free) <= _FOLLOWED else free[np.isin(rows.id[free], editor.selection)])
+    show_all = len(free) <= _FOLLOWED and editor.playback is None  # on the timeline, trails tell the motion
+    shown = rows.take(free if show_all else free[np.isin(rows.id[free], editor.selection)])
     for row in range(min(len(shown), _FOLLOWED)):
         start, tip = velocity_arrow(shown.take([row]))
         sketch.arrow(start, tip, faded(MOTION, 0.85))
@@ -69,7 +69,7 @@ def _trails(sketch: Sketch, playback: Playback, workspace: Workspace) -> None:
         _trail(sketch, np.array([spot.at for spot in spots]), dotted=len(moved) <= _DOTTED or name in chosen)
         if spots[-2].at != spots[-1].at and (form := solid_form(spots[-2].item)):
             sketch.outline(form, faded(MOTION, 0.7), 1, dashed=True)
-            if name in chosen and workspace.transport.finding:
+            if name in chosen[:1] and workspace.transport.finding:
                 _caption(sketch, form, "a frame before", MOTION, above=False)
 
 

@@ -1,0 +1,34 @@
+"""Writes traces as a game in any language would: with no code of ours."""
+
+import json
+
+from sandbox._analysis.report import check_trace
+from sandbox._timeline.trace import Trace
+
+
+def rect(name, x, y, width, height, **more):
+    return {"name": name, "type": "rect", "x": x, "y": y, "width": width, "height": height, **more}
+
+
+def ball(name, center, radius):
+    return {"name": name, "type": "circle" if len(center) == 2 else "sphere", "center": list(center), "radius": radius}
+
+
+def trace_text(static, frames):
+    """A frame is its list of shapes, or its whole object."""
+    header = {"format": "collision-sandbox-trace", "version": 1, "shapes": static}
+    lines = [header, *(frame if isinstance(frame, dict) else {"shapes": frame} for frame in frames)]
+    return "".join(json.dumps(line) + "\n" for line in lines)
+
+
+def write_trace(folder, static, frames):
+    (path := folder / "t.jsonl").write_text(trace_text(static, frames))
+    return path
+
+
+def findings_of(path):
+    return [(finding.kind, finding.frame, *finding.shapes) for finding in check_trace(Trace(path)).findings]
+
+
+WALL = rect("wall", 420, 100, 4, 200)
+SHOT = [[rect("bullet", 50 * k, 196, 8, 8)] for k in range(12)]  # at 400 in frame 8, and at 450 in frame 9
