@@ -60,9 +60,8 @@ def main() -> None:
         runs = {frames: checking(path, frames) for frames in (20_000, 200_000)}
     print("\n| Frames | File | Peak memory | Ratio | Time |\n| --- | --- | --- | --- | --- |")
     for frames, (peak, seconds, size) in runs.items():
-        print(
-            f"| {frames:,} | {size / 1e6:.0f} MB | {peak / 1e6:.1f} MB | {peak / runs[20_000][0]:.2f}x | {seconds:.0f} s |"
-        )
+        ratio = peak / runs[20_000][0]
+        print(f"| {frames:,} | {size / 1e6:.0f} MB | {peak / 1e6:.1f} MB | {ratio:.2f}x | {seconds:.0f} s |")
 
 
 if __name__ == "__main__":

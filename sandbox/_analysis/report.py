@@ -113,7 +113,7 @@ def check_trace(trace: Trace) -> Report:
     detector = Detector()
     for index in range(max(len(trace), 1)):
         frame = trace.frame(index)
-        with at(trace.path):
+        with at(f"{trace.path}: frame {frame.number}"):
             detector.take(frame)
     report = Report([], {}, len(frame.still.settings.expect), _failures(frame.still), detector.findings, len(trace))
     notes = trace.notes + detector.warnings + ([] if len(trace) else ["the trace has no frames"])

@@ -13,6 +13,7 @@ from .._geometry.formulas.sweeps import sweep_boxes
 from .._geometry.formulas.table import PAIRS, look_up
 from .._geometry.mask import Pixels
 from .._geometry.ray import Ray
+from .._limits import LimitError
 from .._scene.contacts import scan_bounds, testable_bounds
 from .._scene.item import Item, Missing, layers_meet
 from .._scene.store import Store
@@ -21,6 +22,7 @@ from .._timeline.frames import Frame
 
 _GRAZE = 1 / 64  # of the greatest depth that a pair can have; a shallower pass is rounding, or a solver's slop
 _SCANNED_PAIRS = 200_000  # up to this, comparing all bounds with all beats sorting them
+_MAX_NEAR = 500_000  # in one frame; more would take minutes
 _PIXEL_STEPS = 512
 
 
@@ -138,7 +140,12 @@ def _swept_bounds(paths: list[Path]) -> Bounds:
 def near_pairs(few: Bounds, many: Bounds) -> list[tuple[int, int]]:
     """The rows whose bounds meet, in order."""
     chunks = [scan_bounds(few, many)] if few.rows * many.rows <= _SCANNED_PAIRS else meeting_bounds(few, many)
-    return sorted(pair for i, j in chunks for pair in zip(i.tolist(), j.tolist(), strict=True))
+    pairs: list[tuple[int, int]] = []
+    for i, j in chunks:
+        if len(pairs) + len(i) > _MAX_NEAR:
+            raise LimitError(f"more than {_MAX_NEAR:,} fast or shaking pairs are close together, which is the limit")
+        pairs += zip(i.tolist(), j.tolist(), strict=True)
+    return sorted(pairs)
 
 
 class Scenery:

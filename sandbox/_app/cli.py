@@ -113,5 +113,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except ValueError as error:
         complain(str(error))
         return BAD_INPUT
+    except MemoryError:
+        complain("out of memory. Millions of contacts need gigabytes: spread the shapes out, or set masks.")
+        return BAD_INPUT
     except KeyboardInterrupt:
         return 130

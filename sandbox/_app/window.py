@@ -61,50 +61,53 @@ def _create_window(title: str) -> Any:
         raise no_gl(error) from None
 
 
-class _Loop:
+class Loop:
     def __init__(self, window: Any, workbench: Workbench, faults: Faults) -> None:
         self._faults = faults
         self._window, self._handle, self._workbench = window, glfw.get_current_context(), workbench
-        self._workspace = workbench.workspace
+        self.workspace = workbench.workspace
         self.input = GlfwInput(self._handle)
         self.input.listen(glfw.set_window_close_callback, self._on_close)
         self.input.listen(glfw.set_drop_callback, self._on_drop)
-        self._title, self._scale = self._workspace.title, 0.0
+        self._title, self._scale = self.workspace.title, 0.0
         self._last_frame = time.monotonic()
         self._frames_since_dialog = 0
 
     def _on_close(self) -> None:
         glfw.set_window_should_close(self._handle, False)
-        self._workspace.controller.cancel()
-        self._workspace.files.close()
+        self.workspace.controller.cancel()
+        self.workspace.files.close()
 
     def _on_drop(self, paths: list[str]) -> None:
-        self._workspace.files.drop([Path(path) for path in paths], glfw.get_cursor_pos(self._handle))
+        self.workspace.files.drop([Path(path) for path in paths], glfw.get_cursor_pos(self._handle))
 
     def run(self) -> None:
         due, late, next_look = 0, [0.0], 0.0
-        while not self._workspace.files.closing:
+        while not self.workspace.files.closing:
             now = time.monotonic()
             if now >= next_look:
                 with self._faults.caught():
-                    self.input.woken |= self._workspace.watch_disk()
-                next_look = now + (_LIVE_INTERVAL if self._workspace.editor.document.live else _DISK_INTERVAL)
-            if self.input.woken or self.input.backlog or self._workspace.transport.busy:
+                    self.input.woken |= self.workspace.watch_disk()
+                next_look = now + (_LIVE_INTERVAL if self.workspace.editor.document.live else _DISK_INTERVAL)
+            if self.input.woken or self.input.backlog or self.workspace.transport.busy:
                 self.input.woken, due, late = False, _SETTLING_FRAMES, [now + delay for delay in _LATE_FRAMES]
             elif not due and late and now >= late[0]:
                 due, late = 2, late[1:]
             if due:
                 due -= 1
-                with self._faults.caught():
-                    self.input.deliver()
-                    self._frame()
-                glfw.poll_events()
+                self.turn()
             else:
                 glfw.wait_events_timeout(max(min([next_look, *late]) - now, 0.001))
 
+    def turn(self) -> None:
+        with self._faults.caught():
+            self.input.deliver()
+            self._frame()
+        glfw.poll_events()
+
     def _frame(self) -> None:
         size, units = glfw.get_framebuffer_size(self._handle), glfw.get_window_size(self._handle)
-        if not all((*size, *units)):  # minimised
+        if not all((*size, *units)) or glfw.get_window_attrib(self._handle, glfw.ICONIFIED):
             time.sleep(_LIVE_INTERVAL)
             return
         # moderngl-window's own pixel_ratio is wrong on X11, and changes with a resize.
@@ -121,12 +124,12 @@ class _Loop:
         glfw.swap_buffers(self._handle)
         time.sleep(max(now + _SHORTEST_FRAME - time.monotonic(), 0))
         self.input.update_cursor()
-        if self._title != (title := self._workspace.title):
+        if self._title != (title := self.workspace.title):
             self._title = title
             glfw.set_window_title(self._handle, printable(title))
 
     def _take_screenshot(self, screen: Any, size: tuple[int, int]) -> None:
-        files, editor = self._workspace.files, self._workspace.editor
+        files, editor = self.workspace.files, self.workspace.editor
         if files.screenshot_path:
             self.input.woken = True
             self._frames_since_dialog += 1
@@ -137,9 +140,9 @@ class _Loop:
                     editor.say(f"Saved {path}")
 
 
-def run_window(document: Document, notes: list[str]) -> None:
+@contextmanager
+def editor_window(document: Document, notes: list[str], state_folder: Path) -> Iterator[Loop]:
     logging.getLogger("moderngl_window").setLevel(logging.WARNING)
-    state_folder = user_state_path("collision-sandbox", appauthor=False)
     workspace = Workspace(document, state_folder, Clipboard(read_clipboard, write_clipboard))
     workspace.files.warn(notes)
     faults = Faults(workspace, state_folder / "faults.log")
@@ -147,9 +150,14 @@ def run_window(document: Document, notes: list[str]) -> None:
         cleanup.enter_context(glfw_session())
         window = _create_window(printable(workspace.title))
         cleanup.callback((workbench := Workbench(window.ctx, workspace, faults.report)).release)
-        cleanup.callback((loop := _Loop(window, workbench, faults)).input.release)
+        cleanup.callback((loop := Loop(window, workbench, faults)).input.release)
         cleanup.callback(
             lambda: workspace.autosave.close(None if workspace.files.closing else workspace.editor.document)
         )
         offer_recovery(workspace.files, workspace.autosave)
+        yield loop
+
+
+def run_window(document: Document, notes: list[str]) -> None:
+    with editor_window(document, notes, user_state_path("collision-sandbox", appauthor=False)) as loop:
         loop.run()

@@ -5,8 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from .._geometry.answers import Ints
+from .._geometry.answers import Bools, Ints
 from .looks import Picture
+
+_ALWAYS_DRAWN = 8  # of the selected
 
 
 class Batch:
@@ -19,17 +21,21 @@ class Batch:
         self._places: Any = None  # of each row among the instances, or -1
         self.rows: Ints = np.empty(0, np.int64)
         self.instances: Any = None
+        self.buried = 0
 
     def update(
-        self, picture: Picture, camera: object, choose: Callable[[], Ints], build: Callable[[Ints], Any]
+        self, picture: Picture, camera: object, choose: Callable[[], tuple[Ints, Bools]], build: Callable[[Ints], Any]
     ) -> None:
-        """`choose` gives the rows to draw, in order, and `build` the instances of some rows."""
+        """`choose` gives the rows in order, and which are not buried in a pile. `build` gives some rows' instances."""
         store = picture.store
         key = store, store.naming, camera
         highlighted = store.rows_of(np.append(picture.selection, [] if picture.hover is None else [picture.hover]))
+        chosen = highlighted[: min(len(picture.selection), _ALWAYS_DRAWN)]
         touched = self._touched(picture) if key == self._key else None
-        if touched is None:
-            self.rows = choose()
+        if touched is None or (self.buried and (self._places[chosen] < 0).any()):
+            rows, seen = choose()
+            self.rows = rows if seen.all() else rows[seen | np.isin(rows, chosen)]
+            self.buried = len(rows) - len(self.rows)
             self.instances, self._places = build(self.rows), np.full(len(store), -1)
             self._places[self.rows] = np.arange(len(self.rows))
         else:

@@ -9,12 +9,13 @@ import numpy as np
 from .._editor.extents import drawn_bounds
 from .._editor.palette import AXIS_COLORS, BACKGROUND, GRID, TEXT, Look
 from .._editor.views import FlatView
-from .._geometry.answers import Floats, Ints
+from .._geometry.answers import Bools, Floats, Ints
 from .._geometry.sprite import Sprite
 from .._scene.kinds import Kind
 from .batch import Batch
 from .gpu import Owner, Quads, Target, begin_painting
 from .looks import Picture, Regions, dress_regions, thicken_touches
+from .piles import near_the_top
 from .sprites import SpritePass
 
 _INSTANCE = np.dtype(
@@ -35,8 +36,9 @@ class FlatPass(Owner):
         self._sprites = self.own(SpritePass(ctx))
         self._batch = Batch(2)
 
-    def draw(self, target: Target, view: FlatView, picture: Picture) -> None:
-        self._view, self._size = view, np.array(target.size)
+    def draw(self, target: Target, view: FlatView, picture: Picture) -> int:
+        """Returns how many shapes were left out, deep in piles."""
+        self._view, self._size, self._whole = view, np.array(target.size), target.size
         self._zoom = view.pixel_ratio / view.unit_size()
         begin_painting(self.ctx, target.framebuffer)
         target.framebuffer.clear(*BACKGROUND)
@@ -51,6 +53,7 @@ class FlatPass(Owner):
         if points_a_unit >= _PIXEL_GRID_ZOOM and (picture.rows.kind == Kind.PIXELS).any():
             self._draw_grid(1, (0.1, 0.1), np.full(2, -1e6))  # over the sprites, to count their pixels by
         self._sprites.images.sweep()
+        return self._batch.buried
 
     def _to_pixels(self, points: Any) -> Floats:
         return (points - self._view.focus) * self._zoom + self._size / 2  # type: ignore[no-any-return]
@@ -71,11 +74,12 @@ class FlatPass(Owner):
             instances["disc_b"][:, 2] = -1
         return instances
 
-    def _visible(self, picture: Picture) -> Ints:
+    def _visible(self, picture: Picture) -> tuple[Ints, Bools]:
         rows = picture.rows
         lo, hi = (self._to_pixels(side.T) for side in drawn_bounds(rows, 2))
         on_screen = ((hi >= -8) & (lo <= self._size + 8)).all(axis=1)
-        return np.flatnonzero(rows.collides & (rows.dimension == 2) & ~rows.hidden & on_screen)
+        shown = np.flatnonzero(rows.collides & (rows.dimension == 2) & ~rows.hidden & on_screen)
+        return shown, near_the_top(lo[shown], hi[shown], self._whole)
 
     def _dressed(self, picture: Picture, shown: Ints) -> Any:
         rows = picture.rows
@@ -120,6 +124,9 @@ class FlatPass(Owner):
     def _draw_contacts(self, picture: Picture) -> None:
         rows = picture.rows
         i, j, looks = picture.lit_pairs(2)
+        lo, hi = np.maximum(rows.lo[:2, i], rows.lo[:2, j]), np.minimum(rows.hi[:2, i], rows.hi[:2, j])
+        seen = near_the_top(self._to_pixels(lo.T), self._to_pixels(hi.T), self._whole)
+        i, j, looks = i[seen], j[seen], looks[seen]
         by_pixels = (rows.kind[i] == Kind.PIXELS) | (rows.kind[j] == Kind.PIXELS)
         regions = picture.regions(i[~by_pixels], j[~by_pixels], looks[~by_pixels], 2)
         thicken_touches(regions, self._view.point_size(self._view.focus))

@@ -31,6 +31,7 @@ class Renderer(Owner):
         self._flat, self._solids = self.own(FlatPass(ctx)), self.own(SolidPass(ctx))
         self._canvases = self.own(Pool())
         self._drew_solids = False
+        self.buried = {2: 0, 3: 0}  # shapes that each view has left out, deep in piles
 
     def _painted(
         self, name: Any, size: tuple[int, int], shows: Any, paint: Callable[[Target], None]
@@ -48,9 +49,10 @@ class Renderer(Owner):
         def paint(target: Target) -> None:
             picture = Picture(store, editor.lit_contacts(), editor.selection, editor.hover, editor.options.masks)
             if isinstance(view, FlatView):
-                self._flat.draw(target, view, picture)
+                self.buried[2] = self._flat.draw(target, view, picture)
             elif isinstance(view, OrbitView):
-                self._solids.draw(target, lens_of(view, size), picture, view.focus, view.scale * view.pixel_ratio)
+                point_size = view.scale * view.pixel_ratio
+                self.buried[3] = self._solids.draw(target, lens_of(view, size), picture, view.focus, point_size)
                 self._drew_solids = True
 
         content = (

@@ -7,13 +7,14 @@ import moderngl
 import numpy as np
 
 from .._editor.palette import AXIS_COLORS, BACKGROUND, GRID
-from .._geometry.answers import Floats, Ints
+from .._geometry.answers import Bools, Floats, Ints
 from .._scene.rows import Rows
 from .batch import Batch
 from .gpu import Owner, Pool, Quads, Target, begin_painting, read_pixels
 from .lens import Lens
 from .looks import Picture, Regions, dress_regions, thicken_touches
 from .meshes import MeshPass, model_rows
+from .piles import near_the_front
 
 _INSTANCE = np.dtype(
     [
@@ -57,22 +58,24 @@ class SolidPass(Owner):
 
     def draw(
         self, target: Target, lens: Lens, picture: Picture, focus: Floats, point_size: float, inset: bool = False
-    ) -> None:
-        """`focus` is where the grid is brightest, and `point_size` is pixels a point."""
+    ) -> int:
+        """`focus` is where the grid is brightest, and `point_size` is pixels a point. Returns as the 2D pass does."""
         for quads in (self._ground, self._fill, self._outline, self._region):
             quads.set(point_size=point_size, **lens.uniforms)
         self._draw_opaque(target, lens, picture.rows, focus, point_size)
 
-        def far_to_near() -> Ints:
-            shown = _solid_rows(picture.rows)
-            return shown[np.argsort(-lens.depth((picture.rows.lo + picture.rows.hi).T[shown] / 2))]
+        def far_to_near() -> tuple[Ints, Bools]:
+            shown = _solid_rows(rows := picture.rows)
+            shown = shown[np.argsort(-lens.depth((rows.lo + rows.hi).T[shown] / 2))]
+            return shown, near_the_front(lens, rows.lo[:, shown].T, rows.hi[:, shown].T, target.size)
 
         camera = lens.eye.tobytes(), lens.uniforms["to_clip"].tobytes(), target.size, point_size
         batch = self._batches[inset]
         batch.update(picture, camera, far_to_near, lambda rows: self._dressed(lens, picture, rows, point_size))
         self._fill.draw(batch.instances)
-        self._draw_regions(lens, picture, point_size)
+        self._draw_regions(lens, picture, point_size, target.size)
         self._outline.draw(batch.instances[batch.instances["style"][:, 0] > 0])
+        return batch.buried
 
     def _dressed(self, lens: Lens, picture: Picture, rows: Ints, point_size: float) -> Any:
         shapes = _shapes(picture, rows)
@@ -135,7 +138,7 @@ class SolidPass(Owner):
             y_ink=AXIS_COLORS[axes[1]][:3],
         )
 
-    def _draw_regions(self, lens: Lens, picture: Picture, point_size: float) -> None:
+    def _draw_regions(self, lens: Lens, picture: Picture, point_size: float, size: tuple[int, int]) -> None:
         regions = picture.regions(*picture.lit_pairs(3), 3)
         middles = (regions.lo + regions.hi) / 2
         thicken_touches(regions, lens.pixel_size(middles) * point_size * 0.8)
@@ -143,7 +146,8 @@ class SolidPass(Owner):
         dress_regions(instances, regions.looks)
         # Far to near, by the far side: what lies inside a large region is then painted after it.
         backs = lens.depth(middles) + (regions.hi - regions.lo) @ np.abs(lens.forward) / 2
-        self._region.draw(instances[np.argsort(-backs)])
+        order = np.argsort(-backs)
+        self._region.draw(instances[order[near_the_front(lens, regions.lo[order], regions.hi[order], size)]])
 
     def drawn_rows(self, lens: Lens, picture: Picture, size: tuple[int, int], focus: Floats) -> Ints:
         """The row of the nearest shape in each pixel, as the GPU draws it; -1 for none."""

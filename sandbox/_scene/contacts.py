@@ -17,6 +17,7 @@ from .item import layers_meet
 from .kinds import Kind
 from .rows import Rows
 
+_COUNTED_FROM = 1_000_000  # contacts
 _FEW = 8  # changed items for which scanning every row beats sorting them
 _REMEMBERED_CHANGES = 4096  # past this, starting afresh is as quick, and the list must not grow for ever
 
@@ -45,10 +46,13 @@ class ContactTable(Columns):
         return cls.blank(np.empty(0, np.int64), np.empty(0, np.int64))
 
 
+def _forms(rows: Rows, chosen: Ints) -> Any:
+    return rows.forms(Kind(int(rows.kind[chosen[0]])), chosen)
+
+
 def _plain_contacts(rows: Rows, i: Ints, j: Ints) -> ContactTable:
     """For pairs that are all of the same two plain kinds."""
-    kinds = Kind(int(rows.kind[i[0]])), Kind(int(rows.kind[j[0]]))
-    a, b = rows.forms(kinds[0], i), rows.forms(kinds[1], j)
+    a, b = _forms(rows, i), _forms(rows, j)
     pair = look_up(PAIRS, a, b)
     margins = pair.margin(COLUMNS, a, b)
     table = ContactTable.blank(rows.id[i], rows.id[j])
@@ -74,13 +78,13 @@ def _pixel_contacts(rows: Rows, i: Ints, j: Ints) -> ContactTable:
     return table.take(table.pixels >= 0)
 
 
-def _narrow_phase(rows: Rows, i: Ints, j: Ints) -> Iterator[ContactTable]:
+def _by_kinds(rows: Rows, i: Ints, j: Ints) -> Iterator[tuple[bool, Ints, Ints]]:
+    """The pairs whose layers meet, in groups of the same two kinds, and whether one of those is pixels."""
     tested = layers_meet(rows.layer[i], rows.mask[i], rows.layer[j], rows.mask[j])
     i, j = i[tested], j[tested]
     codes = rows.kind[i].astype(np.int64) * len(Kind) + rows.kind[j]
     for code in np.unique(codes).tolist():
-        test = _pixel_contacts if Kind.PIXELS in divmod(code, len(Kind)) else _plain_contacts
-        yield test(rows, i[codes == code], j[codes == code])
+        yield Kind.PIXELS in divmod(code, len(Kind)), i[codes == code], j[codes == code]
 
 
 def _padded(lo: Floats, hi: Floats) -> Bounds:
@@ -144,14 +148,25 @@ class ContactCache:
         return self._table
 
 
+def _count_ahead(rows: Rows, changed: Bools, max_pairs: int) -> None:
+    """Refuses a pile by its verdicts alone, which are quick and take no memory."""
+    total = 0
+    for i, j in _candidates(rows, changed):
+        for a, b in ((_forms(rows, a), _forms(rows, b)) for masked, a, b in _by_kinds(rows, i, j) if not masked):
+            if (total := total + int((look_up(PAIRS, a, b).margin(COLUMNS, a, b) >= 0).sum())) > max_pairs:
+                raise too_many_pairs(max_pairs)
+
+
 def _extended(kept: ContactTable, rows: Rows, changed: Bools, max_pairs: int) -> ContactTable:
     parts, total = [kept], len(kept)
     for i, j in _candidates(rows, changed):
-        for part in _narrow_phase(rows, i, j):
-            total += len(part)
+        for has_pixels, first, second in _by_kinds(rows, i, j):
+            parts.append((_pixel_contacts if has_pixels else _plain_contacts)(rows, first, second))
+            before, total = total, total + len(parts[-1])
             if total > max_pairs:
                 raise too_many_pairs(max_pairs)
-            parts.append(part)
+            if before <= _COUNTED_FROM < total:
+                _count_ahead(rows, changed, max_pairs)
     if total == len(kept):
         return kept
     table = ContactTable.join(parts)

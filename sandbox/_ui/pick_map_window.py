@@ -42,6 +42,9 @@ class PickMapWindow:
 
     def _contents(self, side: float) -> None:
         editor, view = self._editor, self._editor.orbit
+        if editor.contacts() is None:
+            paragraph("There is no pick map of such a pile: every ray would meet every shape.", DIM_TEXT, 2 * side)
+            return
         size = map_size(view, min(round(side), 320))
         key = editor.store, editor.store.revision, view.camera, view.area, size
         if self._map is None or self._map[0] != key:

@@ -14,7 +14,7 @@ from .._editor.workspace import Workspace
 from .._render.looks import MAX_LIT
 from .._render.renderer import Renderer
 from .._scene.pick_case import PickCase
-from .._text import brief, printable
+from .._text import brief, counted, printable
 from .backend import Backend
 from .marks import paint_mark, paint_sketch
 from .theme import FONT_SIZE, PANEL, RULE, icon
@@ -133,7 +133,10 @@ class Viewport:
 
     def _paint_shortfall(self, canvas: imgui.ImDrawList, view: View) -> None:
         """Says what the view leaves out."""
-        if text := self._workspace.focus.shortfall(view.dimension, MAX_LIT):
+        buried = self._renderer.buried[view.dimension]
+        notes = [self._workspace.focus.shortfall(view.dimension, MAX_LIT)]
+        notes += [f"Not drawn: {counted(buried, 'shape')} under many others."] * bool(buried)
+        if text := " ".join(filter(None, notes)):
             width = min(width_of(text), view.area.width - pt(110 + _HEADER_WIDTH[view.dimension]))
             place = (view.area.x + pt(80), view.area.y + pt(12))
             height = imgui.calc_text_size(text, wrap_width=width + 1).y

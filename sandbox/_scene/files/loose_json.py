@@ -6,11 +6,10 @@ import re
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from ..._files import read_file
-from ..._limits import MAX_NESTING, MAX_SCENE_BYTES, LimitError, SceneError
+from ..._limits import MAX_SCENE_BYTES, LimitError, SceneError
 from ..._text import quoted
+from .extent import check_extent, too_deep
 from .fields import at
 
 # Possessive, and content with a missing end, so that no input makes a search start over.
@@ -19,7 +18,6 @@ _COMMENT = re.compile(rf"{STRING}|(//[^\n]*|/\*(?s:.*?)(?:\*/|\Z))")
 _TRAILING_COMMA = re.compile(rf"{STRING}|[\[{{,]\s*+,|(,)(?=\s*+[\]}}])")
 _PATH_FIELD = re.compile(rf'("(?i:image|file)"\s*+:\s*+)({STRING})|{STRING}')
 _PATH_BACKSLASH = re.compile(r'(\\(?:[\\/"]|u[0-9a-fA-F]{4}))|\\')
-_NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
     (codecs.BOM_UTF32_BE, "utf-32-be"),
@@ -68,16 +66,6 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return result
 
 
-def _nesting(text: str) -> int:
-    brackets = np.frombuffer(text.encode("utf-8", "replace").translate(None, _NOT_BRACKETS), np.uint8)
-    steps = (brackets & 2).view(np.int8) - 1  # that bit is set in [ and {, and clear in ] and }
-    return int(np.cumsum(steps, dtype=np.int32).max(initial=0))
-
-
-def _too_deep() -> LimitError:
-    return LimitError(f"brackets are nested past the limit of {MAX_NESTING} levels")
-
-
 def is_cut_off(text: str) -> bool:
     """Whether it begins an object and never closes it."""
     bare = _COMMENT.sub("", text).strip("\0 \t")  # a crash can leave zeros at the end of a file
@@ -92,17 +80,17 @@ def parse(text: str, first_line: int = 1) -> Any:
         text = _COMMENT.sub(_blanked, text)
     if "\\" in text:
         text = _PATH_FIELD.sub(_with_slashes, text)
-    brackets = text.count("[") + text.count("{")
-    if brackets > MAX_NESTING and _nesting(text) > MAX_NESTING and _nesting(re.sub(STRING, "", text)) > MAX_NESTING:
-        raise _too_deep()
     if re.search(r",\s*+[\]}]", text):
         text = _TRAILING_COMMA.sub(_blanked, text)
+    check_extent(text)
     try:
         return json.loads(text, object_pairs_hook=_object)
     except SceneError:
         raise
     except RecursionError:
-        raise _too_deep() from None
+        raise too_deep() from None
+    except MemoryError:
+        raise LimitError("it holds more values than there is memory for") from None
     except json.JSONDecodeError as error:
         raise SceneError(f"line {error.lineno + first_line - 1}, column {error.colno}: {_cause(error)}") from None
     except ValueError:
