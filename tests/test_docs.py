@@ -1,46 +1,82 @@
-"""Runs the manual's Python examples. Their comment lines are what they print."""
+"""Runs each page of the manual from top to bottom, in a folder of its own.
 
+A block with a title is saved under that name, and a diff changes that file. Other Python is run, and its comment lines
+are what it prints. A console block holds commands and their output, in which ... stands for any lines.
+"""
+
+import os
 import re
+import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
-from pyrr import matrix44
 
+from sandbox._app import subcommands
 from sandbox._app.cli import main
 
 ROOT = Path(__file__).parents[1]
 PAGES = {page.name: page.read_text(encoding="utf-8") for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
+BLOCK = re.compile(r'^```(\w*)(?: title="(.+)")?\n((?s:.*?))^```', re.MULTILINE)
+CI_SCRIPT = (ROOT / ".ci/run").read_text()
 
 
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", PAGES[page], re.DOTALL)
-
-
-@pytest.mark.parametrize("code", [code for page in PAGES for code in blocks(page, "python") if "print(" in code])
-def test_examples_print_what_they_say(code, capsys):
+def run_python(code, capsys):
+    capsys.readouterr()
     exec(code, {})
     assert capsys.readouterr().out.splitlines() == re.findall(r"^# (.*)", code, re.MULTILINE)
 
 
-def test_the_scene_example_checks(tmp_path):
-    (tmp_path / "a.json").write_text(blocks("files.md", "json")[0])
-    assert main(["check", str(tmp_path / "a.json")]) == 0
+def run_console(text, capsys):
+    for command, expected in re.findall(r"^\$ (.*)\n((?:[^$].*\n|\n)*)", text, re.MULTILINE):
+        program, *words = shlex.split(command)
+        program = [sys.executable, "-m", program] if program in ("sandbox", "pytest") else [program]
+        environment = {key: value for key, value in os.environ.items() if "DISPLAY" not in key}
+        environment |= {"SDL_VIDEODRIVER": "dummy", "PYTHONUTF8": "1", "COLUMNS": "80"}
+        command = [sys.executable] if program == ["python"] else program
+        result = subprocess.run([*command, *words], env=environment, capture_output=True, encoding="utf-8")
+        pattern = "".join("(?s:.*)" if line == "...\n" else re.escape(line) for line in expected.splitlines(True))
+        assert re.fullmatch(pattern, result.stdout) and not result.stderr, result.stdout + result.stderr
 
 
-def test_the_how_to_finds_a_flip(tmp_path, monkeypatch, capsys):
+def run_shell(text, capsys):
+    """Installing and testing are for CI itself to run, and the benchmarks take minutes."""
+    for line in text.splitlines():
+        words = shlex.split(line.rpartition("&&")[2], comments=True)
+        if "sandbox" in words:
+            assert main(words[words.index("sandbox") + 1 :]) == 0
+        elif "python" in words:
+            assert (ROOT / words[words.index("python") + 1]).is_file()
+        else:
+            assert " ".join(words) in CI_SCRIPT
+
+
+def apply_diff(text, path):
+    for old, new in re.findall(r"^-(.*)\n\+(.*)", text, re.MULTILINE):
+        assert path.read_text().count(old) == 1
+        path.write_text(path.read_text().replace(old, new))
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if "```" in PAGES[page]])
+def test_the_examples(page, has_gl, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    exec(blocks("my-click-misses.md", "python")[0], scope := {})
-    view = matrix44.create_look_at([0.0, 0, 10], [0.0, 0, 0], [0.0, 1, 0])
-    projection = matrix44.create_perspective_projection(90, 1, 1, 100)
-    # The click is 3/4 of the way up the viewport, and the ray as far down.
-    scope["save_click"](
-        view, projection, (400, 500), (400, 500), (0, 0, 400, 400), (200, 150), (0, 0, 10), (0, -0.6, -0.8)
-    )
-    assert main(["pick", "click.json"]) == 1
-    assert "\ny-flip: " in capsys.readouterr().out
+    monkeypatch.setenv("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    monkeypatch.setattr(subcommands, "open_window", lambda document, warnings: None)  # tests/app opens real ones
+    for language, title, text in BLOCK.findall(PAGES[page]):
+        if language == "diff":
+            apply_diff(text, Path(title))
+        elif title:
+            Path(title).write_text(text, encoding="utf-8")
+            assert PAGES[page].count(Path(title).stem) > 1, f"nothing uses {title}"
+        else:
+            {"python": run_python, "console": run_console, "sh": run_shell}[language](text, capsys)
 
 
 @pytest.mark.parametrize("page", PAGES)
 def test_links_lead_somewhere(page):
     folder = ROOT if page == "README.md" else ROOT / "docs"
-    assert [link for link in re.findall(r"\]\(([^)#]+)", PAGES[page]) if not (folder / link).exists()] == []
+    for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", PAGES[page]):
+        assert (folder / (target or page)).exists()
+        headings = re.findall(r"^#+ (.*)", PAGES[Path(target or page).name], re.MULTILINE) if anchor else [""]
+        assert anchor in [re.sub(r"[^\w-]", "", heading.lower().replace(" ", "-")) for heading in headings]

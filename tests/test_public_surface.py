@@ -1,10 +1,13 @@
 """Programs written against a release keep working: a line here may be added, never changed or removed."""
 
 import inspect
+import json
+from pathlib import Path
 
 import pytest
 
 import sandbox
+from sandbox._app.cli import main
 
 SIGNATURES = """
 Rectangle(x, y, width, height)
@@ -77,3 +80,79 @@ def test_names_and_enums():
     assert {member.name: member for member in sandbox.Containment} == {"DISJOINT": 0, "INTERSECTS": 1, "CONTAINS": 2}
     assert list(sandbox.State) == ["apart", "touching", "overlapping"]
     assert issubclass(sandbox.SceneError, ValueError) and issubclass(sandbox.LimitError, ValueError)
+
+
+def test_attributes():
+    touching = sandbox.Rectangle(0, 0, 1, 1), sandbox.Circle((2, 0), 1)
+    sprite = sandbox.Sprite(sandbox.Texture.load(DATA / "scene-v1/sheet.png"), (0, 0))
+    for thing, names in (
+        (touching[0], "x y width height left top right bottom center is_empty bounds"),
+        (touching[1], "center radius bounds"),
+        (sandbox.BoundingBox((0, 0, 0), (1, 1, 1)), "min max center size corners bounds"),
+        (sandbox.BoundingSphere((0, 0, 0), 1), "center radius bounds"),
+        (sandbox.Ray((0, 0), (1, 0)), "origin direction"),
+        (sprite, "texture position source origin scale rotation threshold collider shrink bounds"),
+        (sprite.texture, "rgba width height path"),
+        (sandbox.explain(*touching), "hit state borderline values"),
+        (sandbox.Scene(), "title description touching"),
+    ):
+        # Equal, and not merely a subset: whatever has no underscore is a promise.
+        public = {name for name in dir(thing) if name[0] != "_" and not callable(getattr(thing, name))}
+        assert public == set(names.split())
+
+
+DATA = Path(__file__).parent / "data"
+CASE = json.loads((DATA / "scene-v1/scene.json").read_text())["cameras"]["frozen"]
+FAILING = {"shapes": [{"name": n, "type": "circle", "center": [0, 0], "radius": 1} for n in "ab"]}
+FAILING["expect"] = [{"a": "a", "b": "b", "hit": False}]
+# Each command's JSON: the path to a field, and its type. Fields may be added.
+JSON_FIELDS = [
+    (
+        ["check", DATA / "scene-v1/scene.json"],
+        "file:str failures:list findings:list contacts.2.a:str contacts.2.b:str contacts.2.state:str "
+        "contacts.2.hit:bool contacts.2.depth:float contacts.2.normal:list contacts.1.inside:str contacts.1.pixels:int "
+        "rays.0.name:str rays.0.hit:str rays.0.distance:float rays.0.point:list rays.0.normal:list",
+    ),
+    (
+        ["check", FAILING],
+        "failures.0.a:str failures.0.b:str failures.0.expected:bool failures.0.hit:bool failures.0.message:str",
+    ),
+    (
+        ["check", DATA / "trace-v1/trace.jsonl"],
+        "contacts:list rays:list failures:list frames:int findings.0.kind:str findings.0.frame:int "
+        "findings.0.shapes:list findings.0.message:str findings.0.causes:list findings.0.frames:int",
+    ),
+    (
+        ["explain", DATA / "trace-v1/trace.jsonl", "hero", "wall", "--frame", "10"],
+        "a:str b:str hit:bool state:str borderline:bool text:str values.depth:float values.integer_hit:bool",
+    ),
+    (
+        ["pick", CASE],
+        "ray.origin:list ray.direction:list correct:bool causes:list error_pixels:float alternatives:list hidden:list",
+    ),
+]
+
+
+@pytest.mark.parametrize(("words", "fields"), JSON_FIELDS)
+def test_the_command_lines_json(words, fields, tmp_path, capsys):
+    command, source, *rest = words
+    if isinstance(source, dict):
+        (tmp_path / "a.json").write_text(json.dumps(source))
+        source = tmp_path / "a.json"
+    main([command, str(source), *rest, "--json"])
+    [line] = capsys.readouterr().out.splitlines()
+    for path, kind in (field.split(":") for field in fields.split()):
+        value = json.loads(line)
+        for key in path.split("."):
+            value = value[int(key) if key.isdigit() else key]
+        assert (path, type(value).__name__) == (path, kind)
+
+
+@pytest.mark.parametrize(
+    ("command", "flags"),
+    [("", "--follow --version"), ("explain", "--json --frame"), ("render", "-o --output --size --frame")],
+)
+def test_flags(command, flags, capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main([*command.split(), "--help"])
+    assert set(flags.split()) <= set(capsys.readouterr().out.replace(",", " ").split())

@@ -53,13 +53,14 @@ class GlfwInput:
     def __init__(self, handle: Any) -> None:
         self._handle, self._io = handle, imgui.get_io()
         self.woken = True  # something has happened since the loop last cleared this
+        self._located = False
         self._waiting: deque[tuple[Any, tuple[Any, ...]]] = deque()
         self._cursors = {shape.value: glfw.create_standard_cursor(code) for shape, code in _CURSORS.items()}
         self._cursor = imgui.MouseCursor_.arrow.value
         handlers = {
             glfw.set_key_callback: self._on_key,
             glfw.set_char_callback: self._io.add_input_character,
-            glfw.set_cursor_pos_callback: self._io.add_mouse_pos_event,
+            glfw.set_cursor_pos_callback: self._on_move,
             glfw.set_cursor_enter_callback: self._on_enter,
             glfw.set_mouse_button_callback: self._on_button,
             glfw.set_scroll_callback: self._io.add_mouse_wheel_event,
@@ -115,14 +116,20 @@ class GlfwInput:
 
     def _on_button(self, button: int, action: int, mods: int) -> bool:
         self._set_modifiers(mods)
+        if not self._located:  # a window that comes up under a still cursor is told of no move
+            self._on_move(*glfw.get_cursor_pos(self._handle))
         if button < imgui.MouseButton_.count.value:
             self._io.add_mouse_button_event(button, action == glfw.PRESS)
         return True
 
+    def _on_move(self, x: float, y: float) -> None:
+        self._located = x != _NOWHERE
+        self._io.add_mouse_pos_event(x, y)
+
     def _on_enter(self, entered: int) -> None:
         held = any(glfw.get_mouse_button(self._handle, button) for button in range(3))
         if not entered and not held:
-            self._io.add_mouse_pos_event(_NOWHERE, _NOWHERE)
+            self._on_move(_NOWHERE, _NOWHERE)
 
     def update_cursor(self) -> None:
         if (wanted := int(imgui.get_mouse_cursor())) != self._cursor:

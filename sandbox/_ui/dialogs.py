@@ -12,6 +12,7 @@ from .._editor.file_flow import FileFlow, Question
 from .._editor.palette import ACCENT, DIM_TEXT, TEXT, WRONG
 from .._editor.state import Editor
 from .._editor.views import Area
+from .._text import printable
 from .theme import CHOSEN, FIELD, REFUSED, icon
 from .widgets import (
     FIXED,
@@ -150,7 +151,10 @@ class Dialogs:
             imgui.set_keyboard_focus_here()
         imgui.set_next_item_width(width)
         flags = imgui.InputTextFlags_.auto_select_all.value
-        browser.name = imgui.input_text_with_hint("##name", "A file's name, or any path", browser.name, flags)[1]
+        changed, typed = imgui.input_text_with_hint(
+            "##name", "A file's name, or any path", printable(browser.name), flags
+        )
+        browser.name = typed if changed else browser.name  # a name that is not UTF-8 is shown by its escapes
         self._focus_name = False
         if browser.problem:
             paragraph(browser.problem, WRONG, width)

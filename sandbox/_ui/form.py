@@ -9,7 +9,7 @@ from .._editor.arithmetic import typed_number
 from .._editor.palette import AXIS_COLORS, DIM_TEXT, WRONG, Color
 from .._editor.state import Editor
 from .._scene.store import Change
-from .._text import exact
+from .._text import exact, printable
 from .theme import REFUSED
 from .widgets import colored, fitted, paint_text, paragraph, pt, room, text, tooltip, width_of
 
@@ -42,7 +42,7 @@ class Form:
         """`accept` gets the text when the field is left, and raises ValueError to refuse it."""
         if key in self._refused and self._refused[key][1] != self.editor.store.revision:  # the user has moved on
             self._forget(key)
-        shown = self._typed.get(key, current)
+        shown = self._typed.get(key, "\n".join(map(printable, current.split("\n") if lines > 1 else [current])))
         imgui.set_next_item_width(width)
         colors: dict[str, Color] = dict.fromkeys(
             ("frame_bg", "frame_bg_hovered") if key in self._refused else (), REFUSED

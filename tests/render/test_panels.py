@@ -1,12 +1,14 @@
 """Runs the whole ImGui window offscreen, with its own checks on."""
 
+import numpy as np
 import pytest
 
-from sandbox import Circle
+from sandbox import Circle, CircleArray, SphereArray
 from sandbox._editor import commands
 from sandbox._render.gpu import Target
 from sandbox._scene.files.bundled import bundled_scenes
 from tests.support.driver import Driver
+from tests.support.traces import SHOT, WALL, rect, write_trace
 
 
 @pytest.fixture
@@ -66,3 +68,46 @@ def test_typing_a_value_and_having_one_refused(open_bench, pixel_ratio):
     frames(3)
     assert [type_radius(text) for text in ("0.1", "-2", "bs", "(2 + 3) * 200")] == [0.1, 0.1, 0.1, 1000]
     assert len(d.editor.document.history.done) == 2 and d.editor.tool.name == "SELECT"
+
+
+@pytest.fixture
+def painted(monkeypatch):
+    """All the text that ImGui is asked to show as it is: not as a label, and not as a format."""
+    from imgui_bundle import imgui
+
+    texts = []
+    for owner, name in ((imgui, "text_unformatted"), (imgui.ImDrawList, "add_text")):
+        real = getattr(owner, name)
+        monkeypatch.setattr(owner, name, lambda *a, real=real: texts.extend(x for x in a if type(x) is str) or real(*a))
+    return texts
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [("a##b %s%n", "a##b %s%n"), ('"x"\n\x1b[2J', r'"x"\n\x1b[2J'), ("\ud800\0\u202e", r"\ud800\x00\u202e")],
+    ids=["imgui", "terminal", "unicode"],
+)
+def test_names_stay_text_in_every_panel(open_bench, painted, tmp_path, name, shown):
+    d = Driver(write_trace(tmp_path, [WALL, rect("z", 0, 0, 999, 999)], [[shape | {"name": name}] for [shape] in SHOT]))
+    frames = open_bench(d, (1400, 900))
+    frames(3)
+    d.keys("J")
+    frames(3)
+    assert {shown, f"{shown}  ·  wall", f"z  ·  {shown}"} <= set(painted)
+    assert any(text.startswith(f'"{shown}" passed through') for text in painted)
+    d.keys("Shift+E")
+    d.select(name)
+    frames(3)
+    assert d.selected == [name] and not d.editor.document.dirty
+    assert [text for text in painted if {"\n", "\x1b", "\0", "\u202e"} & set(text)] == []
+
+
+@pytest.mark.parametrize(("array", "middle", "radius"), [(CircleArray, (400, 300), 200), (SphereArray, (0, 0, 0), 2)])
+def test_a_pile_can_be_edited_and_says_what_is_left_out(open_bench, painted, array, middle, radius):
+    d = Driver()
+    d.editor.edit("Pile", [d.editor.store.adding_array(array([middle] * 40_000, radius))])
+    d.drag(middle, np.add(middle, radius / 2))
+    commands.run(d.workspace, "pick map")
+    open_bench(d)(3)
+    assert d.editor.only_selected().body.center != middle
+    assert any("contacts are not listed or lit. Not drawn: 39,99" in text for text in painted)

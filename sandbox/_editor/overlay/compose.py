@@ -157,4 +157,6 @@ def _names(sketch: Sketch, editor: Editor, subject: Subject | str) -> None:
         # A selected sprite has its rotation knob on top.
         places = [below, *beside] if chosen and isinstance(named.body[row], Sprite) else [above, below, *beside]
         places.sort(key=covers_a_shape)
+        if lo[1] < view.area.y + 4 * gap < hi[1]:  # a wall that runs out of the view
+            places.append(((hi[0] + gap, view.area.y + 4 * gap), (0.0, 0.5)))
         sketch.labels.append(Label(_short(named.name[row]), TEXT if row < len(set(first)) else DIM_TEXT, places))

@@ -11,6 +11,7 @@ from ..._text import brief
 from ..extents import corners, velocity_arrow
 from ..palette import ACCENT, MOTION, WRONG, Color, faded
 from ..playback import Playback
+from ..views import Area
 from ..workspace import Workspace
 from .sketch import Label, Sketch
 
@@ -37,8 +38,10 @@ def _caption(sketch: Sketch, form: Box | Ball, text: str, color: Color, *, above
     lo, hi = np.array(box_around(form)[:2])[..., None]
     points, gap = sketch.view.project(corners(lo, hi)[0]), 5 * sketch.view.scale
     if np.isfinite(points).all():
-        y = points[:, 1].min() - gap if above else points[:, 1].max() + gap
-        sketch.labels.append(Label(text, color, [((points[:, 0].mean(), y), (0.5, float(above)))]))
+        low, high = points.min(axis=0), points.max(axis=0)
+        place = ((low[0] + high[0]) / 2, low[1] - gap if above else high[1] + gap)
+        sketch.labels.append(Label(text, color, [(place, (0.5, float(above)))]))
+        sketch.reserved.append(Area(*low, *(high - low)))  # another shape's name in it would seem to be its own
 
 
 def _velocities(sketch: Sketch, workspace: Workspace) -> None:

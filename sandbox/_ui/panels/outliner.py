@@ -10,6 +10,7 @@ from ..._editor.item_looks import item_looks
 from ..._editor.palette import DIM_TEXT, LOOK_COLORS, TEXT, WARNING, Look, faded
 from ..._editor.workspace import Workspace
 from ..._scene.item import Item, Missing, type_name
+from ..._text import printable
 from ..theme import TYPE_ICONS, icon
 from ..widgets import (
     double_clicked,
@@ -83,7 +84,7 @@ class Outliner:
         clicked, area = list_row(item.id, chosen=item.id in editor.selection)
         hovered = imgui.is_item_hovered(imgui.HoveredFlags_.allow_when_overlapped_by_item.value)
         if double_clicked():
-            self._renaming, self._new_name, self._rename_is_new = item.id, item.name, True
+            self._renaming, self._new_name, self._rename_is_new = item.id, printable(item.name), True
         elif clicked:
             self._choose(item.id, rows)
         if isinstance(item.body, Missing):
@@ -124,5 +125,6 @@ class Outliner:
             self._rename_is_new = False
         elif not self._rename_is_new:
             self._renaming = None
-            with self._editor.reporting():
-                actions.rename(self._editor, item, self._new_name)
+            if self._new_name != printable(item.name):
+                with self._editor.reporting():
+                    actions.rename(self._editor, item, self._new_name)
