@@ -18,7 +18,7 @@ from .._timeline.frames import STEP, Footage
 from .findings import Finding
 from .mismatches import geometry_says
 from .python_code import literal
-from .tunnels import path_of, solid_form
+from .tunnels import solid_form, tunnel_between
 
 _TEMPLATE = '''"""Holds the right answer. To test your own collision code, call it on the lines marked YOURS."""
 
@@ -95,11 +95,10 @@ def export_pair(a: Item, b: Item, touching: bool | None, finding: Finding | None
 def _export_tunnel(footage: Footage, finding: Finding) -> Export:
     """The scene is the frame before, with the velocities that replay the step."""
     before, after = footage.frame(finding.index - 1), footage.frame(finding.index)
-    ends: list[Any] = [(before.find(name), after.find(name)) for name in finding.shapes]
-    paths: list[Any] = [path_of(*pair) for pair in ends]
-    motion = tuple(p - q for p, q in zip(paths[0].motion, paths[1].motion, strict=True))
-    touching = after.still.settings.touching
-    a, b = (replace(path.before, velocity=tuple(part / STEP for part in path.motion)) for path in paths)
+    if (tunnel := tunnel_between(before, after, finding.shapes)) is None:
+        raise ValueError("the trace has changed since this tunnel was found")
+    motion, touching = tunnel.motion, after.still.settings.touching
+    a, b = (replace(path.before, velocity=tuple(part / STEP for part in path.motion)) for path in (tunnel.a, tunnel.b))
     lines = [*_pair_lines(a, b, touching), f"motion = {literal(motion)}"]
     # Pixels have no sweep, so their bounds stand in.
     swept = ["a", "b"] if _is_smooth(a) and _is_smooth(b) else ["a.bounds", "b.bounds"]

@@ -1,7 +1,7 @@
 """Finds the pairs that have passed through each other between two frames."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -111,7 +111,7 @@ def _pixels_meet(a: Any, motion: Vector, b: Shape) -> bool:
     return any(a.translated(np.round(np.multiply(motion, k / steps))).intersects(b) for k in range(1, steps))
 
 
-def tunnel_of(a: Path, b: Path, touching: bool | None) -> Tunnel | None:
+def _tunnel(a: Path, b: Path, touching: bool | None) -> Tunnel | None:
     motion = tuple(minus(a.motion, b.motion))
     if not any(motion) or not layers_meet(a.after.layer, a.after.mask, b.after.layer, b.after.mask):
         return None
@@ -123,6 +123,13 @@ def tunnel_of(a: Path, b: Path, touching: bool | None) -> Tunnel | None:
     if any(isinstance(shape._form, Pixels) for shape in shapes) and not _pixels_meet(shapes[0], motion, shapes[1]):
         return None
     return Tunnel(*sorted((a, b), key=lambda path: -math.hypot(*path.motion)), time)  # type: ignore[call-arg,arg-type]
+
+
+def tunnel_between(before: Frame, after: Frame, names: Sequence[str]) -> Tunnel | None:
+    """Of one pair."""
+    ends = [(before.find(name), after.find(name)) for name in names]
+    paths = [path for old, new in ends if old and new and (path := path_of(old, new))]
+    return _tunnel(paths[0], paths[1], after.still.settings.touching) if len(paths) == 2 else None
 
 
 def _is_fast(path: Path) -> bool:
@@ -178,4 +185,4 @@ def tunnels(paths: dict[str, Path], scenery: Scenery) -> Iterator[Tunnel]:
         reach = Bounds(bounds.lo[:, : len(quick)], bounds.hi[:, : len(quick)])
         pairs = [(quick[i], every[j]) for i, j in near_pairs(reach, bounds) if i < j] if every[1:] else []
         pairs += [(quick[i], path) for i, item in scenery.near(reach) if (path := path_of(item, item))]
-        yield from filter(None, (tunnel_of(a, b, scenery.store.settings.touching) for a, b in pairs))
+        yield from filter(None, (_tunnel(a, b, scenery.store.settings.touching) for a, b in pairs))

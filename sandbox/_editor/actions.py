@@ -3,35 +3,22 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from .._analysis.python_code import as_python
 from .._geometry.answers import State, Vector
-from .._geometry.images import SUFFIXES as IMAGE_SUFFIXES
 from .._geometry.ray import Ray
 from .._geometry.shapes2d import Rectangle
 from .._geometry.shapes3d import BoundingBox
-from .._geometry.sprite import Sprite
-from .._geometry.texture import Texture
-from .._scene.files.assets import Assets
-from .._scene.files.fields import at
-from .._scene.files.item_json import from_file
-from .._scene.files.mesh_reader import read_mesh
-from .._scene.files.pasted import read_pasted
-from .._scene.files.scene_writer import scene_text
-from .._scene.item import RESPONSES, Item, Missing
-from .._scene.model import Model
+from .._scene.item import RESPONSES, Item
 from .._scene.pick_case import PickCase
 from .._scene.rows import Rows
 from .._scene.settings import Arena, Expectation, Settings
 from .._scene.store import Put, put
 from .._text import counted, quoted
-from .extents import ARROW_SECONDS, center_of, points_to_frame, screen_bounds
+from .extents import ARROW_SECONDS, points_to_frame
 from .focus import Subject
-from .gestures.place import point_under
 from .landing import land
 from .picking import pickable
 from .state import Editor, power_of_two, rounded
@@ -73,43 +60,6 @@ def duplicate(editor: Editor) -> None:
             step = max(step, editor.options.grid_steps[view.dimension])
         rows = rows.translated(tuple(step * np.isin(np.arange(view.dimension), view.free_axes())))
     add(editor, "Duplicate", [replace(item, locked=False) for item in rows.items()])
-
-
-def copy(editor: Editor) -> None:
-    """As a scene file's text, which another window, or a text editor, can take."""
-    items = sorted(editor.selected_rows().items(), key=lambda item: item.id)
-    editor.clipboard.write(scene_text(items, Settings(), None))
-    editor.say(f"Copied {counted(len(items), 'item')}")
-
-
-def cut(editor: Editor) -> None:
-    before = editor.store.settings.expect
-    copy(editor)
-    delete(editor)
-    editor.cut_pins = editor.clipboard.read().strip(), tuple(e for e in before if e not in editor.store.settings.expect)
-
-
-def paste(editor: Editor) -> None:
-    editor.check_editable()
-    text = editor.clipboard.read().strip()
-    with at("The clipboard"):
-        pasted = read_pasted(text, editor.document.path.parent if editor.document.path else Path.cwd())
-    if isinstance(pasted, PickCase):
-        return freeze(editor, pasted)
-    add(editor, "Paste", pasted, editor.cut_pins[1] if text == editor.cut_pins[0] else ())
-    rows = editor.selected_rows()
-    for view in editor.views.values():
-        lo, hi = screen_bounds(view, rows.take(rows.dimension == view.dimension))
-        if not all(map(view.area.holds, ((lo + hi) / 2)[:100])) or 0 < len(lo) == len(editor.store):
-            editor.frame(view, editor.store.rows)
-    return editor.say(f"Pasted {counted(len(pasted), 'item')} in place")
-
-
-def copy_as_python(editor: Editor, subject: Subject | str) -> None:
-    """The pair that is being explained, if there is one, and else the selection."""
-    items = [subject.a, subject.b] if isinstance(subject, Subject) else editor.selected_rows().items()
-    editor.clipboard.write(as_python(items, editor.store.settings.touching))
-    editor.say("Copied as Python")
 
 
 def nudge(editor: Editor, right: int, down: int) -> None:
@@ -199,46 +149,6 @@ def toggle_flag(editor: Editor, rows: Rows, column: str) -> None:
     raised = not getattr(rows, column).all()
     label = {"hidden": ("Show", "Hide"), "locked": ("Unlock", "Lock")}[column][raised]
     editor.edit(label, [with_column(rows, column, raised)])
-
-
-def item_of_file(path: Path) -> Item:
-    """An image as a sprite, or a model, at the origin."""
-    is_image = path.suffix.lower() in IMAGE_SUFFIXES
-    return Item(0, path.stem, Sprite(Texture.load(path), (0, 0)) if is_image else Model(read_mesh(path)))
-
-
-def add_file(editor: Editor, path: Path, at: Vector | None = None) -> None:
-    """Centred on a screen position if that is in the right view, and else where it can be seen."""
-    rows = Rows.of_items([item_of_file(path)])
-    view = editor.views[int(rows.dimension[0])]
-    was_empty = not (editor.store.rows.dimension == view.dimension).any()
-    dropped = at is not None and view.dimension in editor.shown and view.area.holds(at)
-    step = 1.0 if view.dimension == 2 else power_of_two(view.point_size(view.focus) * 8)
-    target = point_under(view, editor.store.rows, at, step) if at and dropped else view.focus
-    if not dropped and not was_empty and view.dimension == 3:  # beside the others, not buried in one
-        solids = editor.store.rows.dimension == 3
-        target[0] = editor.store.rows.hi[0, solids].max() + (rows.hi - rows.lo)[0, 0]
-    rows = rows.translated(tuple(rounded(target - center_of(rows, view.dimension), step)))
-    add(editor, f"Add {path.name}", rows.items())
-    on_screen = float((rows.hi - rows.lo).max()) / view.unit_size(target) / view.area.height
-    if not (0.1 if view.dimension == 3 else 0.01) < on_screen < 1 or not view.area.holds(view.project(target)):
-        editor.frame(view, rows)
-
-
-def relink(editor: Editor, lost: Missing, path: Path) -> None:
-    """Gives a file to every item that lacks the same one, and looks beside it for the other lost files."""
-    rows, assets, found = editor.store.rows, Assets(path.parent), []
-    for item in rows.take(rows.rich).items():
-        if isinstance(item.body, Missing):
-            same = item.body.path == lost.path
-            candidate = replace(item.body, path=path if same else path.parent / item.body.path.name)
-            try:
-                found.append(replace(item, body=from_file(candidate, assets)))
-            except ValueError:
-                if same:
-                    raise
-    editor.edit("Find file", [put(*found)])
-    editor.say(f"Found the {'file' if len(found) == 1 else 'files'} of {counted(len(found), 'item')}")
 
 
 def click_case(editor: Editor, at: Vector) -> PickCase:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from .._analysis.exported_tests import export_finding, export_pair
-from . import actions
+from . import actions, clipboard
 from .focus import Subject
 from .scatter import scatter
 from .state import Tool
@@ -214,10 +214,12 @@ COMMANDS: dict[str, Command] = {
         lambda w: bool(w.editor.document.history.undone),
         repeats=True,
     ),
-    "cut": _on_selection("Cut", ("Ctrl+X",), actions.cut),
-    "copy": _on_selection("Copy", ("Ctrl+C",), actions.copy),
-    "paste": Command("Paste", ("Ctrl+V",), lambda w: actions.paste(w.editor)),
-    "copy python": Command("Copy as Python", ("Ctrl+Shift+C",), _with_subject(actions.copy_as_python), _has_selection),
+    "cut": _on_selection("Cut", ("Ctrl+X",), clipboard.cut),
+    "copy": _on_selection("Copy", ("Ctrl+C",), clipboard.copy),
+    "paste": Command("Paste", ("Ctrl+V",), lambda w: clipboard.paste(w.editor)),
+    "copy python": Command(
+        "Copy as Python", ("Ctrl+Shift+C",), _with_subject(clipboard.copy_as_python), _has_selection
+    ),
     "duplicate": _on_selection("Duplicate", ("Ctrl+D",), actions.duplicate),
     "delete": _on_selection("Delete", ("Delete", "Backspace"), actions.delete),
     "select all": Command("Select all", ("Ctrl+A",), lambda w: actions.select_all(w.editor)),

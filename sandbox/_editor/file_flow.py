@@ -11,7 +11,7 @@ from .._scene.item import Missing
 from .._scene.model import MODEL_SUFFIXES
 from .._text import quoted
 from .._timeline.trace import SUFFIXES as TRACE_SUFFIXES
-from . import actions
+from . import actions, art
 from .browser import Browser
 from .document import Document, disk_stamp
 from .opening import ART_SUFFIXES, open_document
@@ -100,7 +100,7 @@ class FileFlow:
     def open(self, path: Path, at: Vector | None = None) -> None:
         """An image, a model or a pick case joins the scene; a scene takes its place."""
         if path.suffix.lower() in ART_SUFFIXES:
-            actions.add_file(self.editor, path, at)
+            art.add_file(self.editor, path, at)
             return
         opened = open_document(path)  # before the question: a bad file must not cost the user their edits
         if case := opened[0].lone_case:
@@ -127,12 +127,10 @@ class FileFlow:
             self.editor.complain(warnings[0] + (f" (and {len(warnings) - 1} more)" if warnings[1:] else ""))
 
     def choose_art(self, kind: str) -> None:
-        self._browse(f"Add a {kind}", SUFFIXES[kind], lambda path: actions.add_file(self.editor, path))
+        self._browse(f"Add a {kind}", SUFFIXES[kind], lambda path: art.add_file(self.editor, path))
 
     def find(self, lost: Missing) -> None:
-        self._browse(
-            f"Find {lost.path.name}", SUFFIXES[lost.type], lambda path: actions.relink(self.editor, lost, path)
-        )
+        self._browse(f"Find {lost.path.name}", SUFFIXES[lost.type], lambda path: art.relink(self.editor, lost, path))
 
     def save(self, then: Then = _nothing) -> None:
         if path := self.editor.document.path:

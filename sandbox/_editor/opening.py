@@ -11,7 +11,7 @@ from .._scene.model import MODEL_SUFFIXES
 from .._scene.settings import Settings
 from .._scene.store import Store
 from .._timeline.trace import Trace, is_trace
-from .actions import item_of_file
+from .art import item_of_file
 from .document import Document
 
 ART_SUFFIXES = (*IMAGE_SUFFIXES, *MODEL_SUFFIXES)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from .._analysis.findings import Detector, Finding
-from .._analysis.tunnels import Tunnel, path_of, tunnel_of
+from .._analysis.tunnels import Tunnel, tunnel_between
 from .._geometry.answers import Floats
 from .._limits import LimitError
 from .._scene.rows import Rows
@@ -80,9 +80,7 @@ class Playback:
         if finding is None or finding.kind != "tunnel" or finding.index != self.index:
             return None
         before, after = (self.frame(index, finding.shapes) for index in (self.index - 1, self.index))
-        ends = [(before.find(name), after.find(name)) for name in finding.shapes if before and after]
-        paths = [path for old, new in ends if old and new and (path := path_of(old, new))]
-        return tunnel_of(paths[0], paths[1], self.stage.settings.touching) if len(paths) == 2 else None
+        return tunnel_between(before, after, finding.shapes) if before and after else None
 
     def nearby_points(self, dimension: int) -> Floats:
         """Where things are a little before and after this frame."""

@@ -1,9 +1,9 @@
 """What the editor holds between frames, and the few ways in which it changes."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
@@ -19,10 +19,9 @@ from .._scene.store import Change, Store
 from .._timeline.frames import Footage
 from .document import Document
 from .events import Pointer
-from .extents import corners, points_to_frame, screen_bounds
-from .frustum import frustum_points
+from .framing import Framing
 from .playback import Playback
-from .views import FlatView, OrbitView, View
+from .views import View
 
 MAX_LIVE_CONTACTS = 500_000  # more could not be refreshed during a drag
 _LEVEL_CONTACTS = 24  # more among sprites mean a level laid in tiles, whose art the highlights would bury
@@ -63,35 +62,21 @@ class Clipboard(NamedTuple):
     write: Callable[[str], object]
 
 
-class Editor:
+class Editor(Framing):
     def __init__(self, document: Document, clipboard: Clipboard | None = None) -> None:
+        super().__init__()
         held = [""]
         self.clipboard = clipboard or Clipboard(lambda: held[0], lambda text: held.__setitem__(0, text))
         self.options = Options()
         self.notice: Notice | None = None
         self.tool = Tool.SELECT
-        self.flat, self.orbit = FlatView(), OrbitView()
-        self.views: dict[int, View] = {2: self.flat, 3: self.orbit}
         self.open(document)
 
     def open(self, document: Document) -> None:
         self.switch_to(document)
         self.look_at_scene()
-
-    def look_at_scene(self) -> None:
-        """Shows the spaces that the scene holds, framed to fit unless it has cameras."""
-        settings = self.store.settings
-        held = {*self.store.rows.dimension.tolist(), *settings.arenas, *([3] if settings.frozen else [])}
-        self.shown = tuple(sorted(held)) or (2, 3)
-        self.active = self.views[self.shown[0]]  # the view that keys act on
-        for view, saved in ((self.flat, settings.camera_2d), (self.orbit, settings.camera_3d)):
-            view.camera = saved or type(view).camera
-            if not saved:
-                self.frame(view, self.store.rows)
         contacts = self.contacts()
         self.options.light_all = contacts is None or int((contacts.pixels >= 0).sum()) <= _LEVEL_CONTACTS
-        if not settings.camera_3d:
-            self.look_at_frozen()
 
     def switch_to(self, document: Document) -> None:
         self.document = document
@@ -101,7 +86,7 @@ class Editor:
         self._selection_before = NOTHING
         self._crowded_at: tuple[Store, int] | None = None  # the revision that had too many contacts
         self._wanted_names: list[str] | None = None  # the selection, of which a frame may lack some
-        self.playback: Playback | None = None
+        self.playback = None
         if document.trace is not None:
             self.playback = Playback(document.trace)
             with self.reporting():
@@ -129,19 +114,7 @@ class Editor:
         if self.document.trace is not None and was_empty and len(self.store):
             self.look_at_scene()
         elif self.document.trace is not None:
-            self._keep_in_sight(self.playback)
-
-    def _keep_in_sight(self, playback: Playback) -> None:
-        """Frames the trace again once all that moves has left the view, unless the user has set the camera."""
-        moving = self.store.rows.take(np.arange(len(self.store) - playback.crowd, len(self.store)))
-        chosen = moving.take(np.isin(moving.id, self.selection))
-        moving = chosen if len(chosen) else moving
-        if len(moving) and not np.isin(moving.dimension, self.shown).any():
-            self.show([*self.shown, int(moving.dimension[0])])
-        for view in (view for view in self.views.values() if view.is_framed):
-            lo, hi = screen_bounds(view, moving.take(moving.dimension == view.dimension))
-            if len(lo) and not ((hi >= view.area[:2]) & (lo <= np.add(view.area[:2], view.area[2:]))).all(axis=1).any():
-                self.frame(view, self.store.rows)
+            self.keep_in_sight(self.playback.crowd, self.selection)
 
     def check_editable(self) -> None:
         """Raises ValueError while a frame is shown. A played scene that rests on its first frame is reset instead."""
@@ -151,37 +124,6 @@ class Editor:
             raise ValueError('Play never changes the scene. Reset it with Shift+Space, or use "Edit this frame".')
         if self.playback:
             self.end_playback()
-
-    def frame(self, view: View, rows: Rows) -> None:
-        points = points_to_frame(rows.take((rows.dimension == view.dimension) & ~rows.hidden), view.dimension)
-        if view is self.orbit and self.store.settings.frozen and rows is self.store.rows:
-            points = np.vstack([points, frustum_points(self.store.settings.frozen, self.store.rows)])
-        if (arena := self.store.settings.arenas.get(view.dimension)) and rows is self.store.rows:
-            points = np.vstack([points, corners(*np.array(arena._form[:2])[..., None])[0]])
-        elif self.playback and rows is self.store.rows:
-            points = np.vstack([points, self.playback.nearby_points(view.dimension)])
-        if len(points):
-            view.frame(points)
-
-    def close_in(self, view: View, rows: Rows) -> None:
-        """On where the smallest of these is and was: the whole of a long wall would leave a bullet a speck."""
-        rows = rows.take(rows.dimension == view.dimension)
-        small = rows.take(rows.name == rows.name[np.argmin((rows.hi - rows.lo).max(axis=0))])
-        points = points_to_frame(small, view.dimension)
-        reach = max(float(np.ptp(points, axis=0).max()) * 0.5, float((small.hi - small.lo).max()) * 2)
-        view.frame(np.vstack([points - reach, points + reach]))
-
-    def look_at_frozen(self) -> None:
-        """From one side, where the frustum is seen at its length."""
-        if case := self.store.settings.frozen:
-            x, _, z = case.ray().direction
-            self.orbit.camera = replace(OrbitView.camera, yaw=math.degrees(math.atan2(-x, -z)) + 65, pitch=20.0)
-            self.frame(self.orbit, self.store.rows)
-
-    def show(self, dimensions: Iterable[int]) -> None:
-        self.shown = tuple(sorted(set(dimensions)))
-        if self.active.dimension not in self.shown:
-            self.active = self.views[self.shown[0]]
 
     def select(self, ids: Any) -> None:
         self.selection, self._wanted_names = np.array(ids, np.int64), None
