@@ -102,7 +102,8 @@ def _export_tunnel(footage: Footage, finding: Finding) -> Export:
     lines = [*_pair_lines(a, b, touching), f"motion = {literal(motion)}"]
     # Pixels have no sweep, so their bounds stand in.
     swept = ["a", "b"] if _is_smooth(a) and _is_smooth(b) else ["a.bounds", "b.bounds"]
-    shapes: list[Any] = [item.shape if swept[0] == "a" else item.shape.bounds for item in (a, b)]
+    shapes: list[Any] = [a.shape, b.shape]
+    shapes = shapes if swept[0] == "a" else [shape.bounds for shape in shapes]
     lines += [
         f"impact = {swept[0]}.sweep(motion, {swept[1]})  # YOURS",
         f"assert impact.time == pytest.approx({literal(shapes[0].sweep(motion, shapes[1]).time)})",

@@ -18,6 +18,7 @@ from .reasoning import a_hit
 from .tunnels import Path, Scenery, Tunnel, paths_between, tunnels
 
 MAX_FINDINGS = 100_000
+_SUDDEN = 4  # times the step before, from which a tunnel may well be a jump
 
 
 @dataclass(eq=False, slots=True)
@@ -37,13 +38,20 @@ class Finding:
 Sighting = tuple[str, tuple[str, ...], Callable[[], tuple[str, tuple[str, ...]]]]  # words come only for a new episode
 
 
-def _tunnel_words(tunnel: Tunnel) -> tuple[str, tuple[str, ...]]:
+def _tunnel_words(tunnel: Tunnel, step_before: dict[str, Path]) -> tuple[str, tuple[str, ...]]:
+    advice = "Test the path with a sweep, or take shorter steps. If the jump was meant, list it as teleported."
+    earlier = step_before.get(tunnel.a.after.name)
+    if earlier and math.hypot(*earlier.motion) * _SUDDEN < math.hypot(*tunnel.a.motion):
+        advice = (
+            f"A frame earlier it moved only {brief(math.hypot(*earlier.motion))}. If it wrapped round or respawned, "
+            "list it as teleported; if its name passed to something else, give each a lasting name. "
+            "Otherwise test the path with a sweep."
+        )
     a, b = (quoted(path.after.name) for path in tunnel[:2])
     motion = f"{brief(math.hypot(*tunnel.motion))} in one step, by {brief_vector(tunnel.motion)}"
     return (
         f"{a} passed through {b} between two frames, and hit it in neither. It moved {motion}"
-        f"{f' relative to {b}' if any(tunnel.b.motion) else ''}, and met {b} {tunnel.time:.0%} of the way. "
-        "Test the path with a sweep, or take shorter steps. If the jump was meant, list it as teleported."
+        f"{f' relative to {b}' if any(tunnel.b.motion) else ''}, and met {b} {tunnel.time:.0%} of the way. {advice}"
     ), ()
 
 
@@ -56,15 +64,16 @@ def _mismatch_words(wish: Expectation, frame: Frame, before: Frame | None) -> tu
         f"The game says {a_hit(wish.hit)} for {quoted(wish.a)} and {quoted(wish.b)}, but it is {a_hit(not wish.hit)}."
     )
     if causes:
-        return f"{text} The game's answer is reproduced by {'; and by '.join(causes.values())}.", tuple(causes)
+        text += f" The game's answer is reproduced by {'; and by '.join(causes.values())}."
+        if wish.hit and "touching" in causes:
+            text += " Or was the test made before a push-out, and the record after it?"
+        return text, tuple(causes)
     old_a, old_b = (before.find(name) if before else None for name in (wish.a, wish.b))
     comparable = old_a and old_b and (type(old_a.body), type(old_b.body)) == (type(a.body), type(b.body))
     if old_a and old_b and comparable and old_a.dimension == old_b.dimension:
         was_right = geometry_says(old_a, old_b, touching) == wish.hit
-        text += (
-            " That answer was right a frame earlier: was something moved between the test and the record?" * was_right
-        )
-    return text, ()
+        text += " That was right a frame earlier: was something moved between the test and the record?" * was_right
+    return text + " If the game tests pixels, or a smaller hitbox, record that shape." * (not wish.hit), ()
 
 
 def _jitter_words(a: str, b: str) -> tuple[str, tuple[str, ...]]:
@@ -136,9 +145,10 @@ class Detector:
         for name, invalid in frame.invalid.items():
             yield "invalid", (name,), partial(_invalid_words, name, invalid.problem)
         if before:
+            step_before = self._steps[-1] if self._steps else {}
             self._steps.append(paths_between(before, frame))
             for tunnel in tunnels(self._steps[-1], scenery):
-                yield "tunnel", (tunnel.a.after.name, tunnel.b.after.name), partial(_tunnel_words, tunnel)
+                yield "tunnel", (tunnel.a.after.name, tunnel.b.after.name), partial(_tunnel_words, tunnel, step_before)
         for wish in frame.expect:
             pair: list[Any] = [frame.find(wish.a), frame.find(wish.b)]
             if any(isinstance(item.body, Missing) for item in pair):

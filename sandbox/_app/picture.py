@@ -10,6 +10,7 @@ from PIL import Image
 
 from .._editor.document import Document
 from .._editor.palette import LOOK_COLORS
+from .._editor.trails import TRAIL_FRAMES
 from .._editor.workspace import Workspace
 from .._geometry.images import Rgba, encode_png
 from .._limits import LimitError
@@ -41,11 +42,21 @@ def _camera(ctx: moderngl.Context, workspace: Workspace, size: tuple[int, int]) 
         yield take
 
 
+def _look_at_frame(workspace: Workspace) -> None:
+    """At the finding that begins in it, if one does."""
+    playback = workspace.editor.playback
+    assert playback
+    playback.nearby = range(-TRAIL_FRAMES, 1, 10)
+    workspace.editor.look_at_scene()
+    if finding := playback.search_here():
+        workspace.transport.jump_to(finding)
+
+
 def draw_png(ctx: moderngl.Context, document: Document, size: tuple[int, int], frame: int | None) -> bytes:
     workspace = Workspace(document)
     if frame is not None and (frame or document.trace is not None):
         workspace.transport.go_to(frame)
-        workspace.editor.look_at_scene()
+        _look_at_frame(workspace)
     elif document.trace is not None:
         workspace.transport.seek(0)  # raises for a first frame that cannot be read
     with _camera(ctx, workspace, size) as take:
@@ -64,7 +75,7 @@ def draw_gif(ctx: moderngl.Context, document: Document, size: tuple[int, int], f
         transport.go_to(GIF_FRAMES - 1 if frame is None else frame)
     assert editor.playback
     indices = range(max(editor.playback.index + 1 - GIF_FRAMES, 0), editor.playback.index + 1)
-    transport.seek(indices[len(indices) // 2])
+    editor.playback.nearby = range(0, -len(indices) - 9, -10)
     editor.look_at_scene()
     with _camera(ctx, workspace, size) as take:
         for view in editor.views.values():

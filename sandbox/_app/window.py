@@ -127,6 +127,7 @@ class Loop:
         if self._title != (title := self.workspace.title):
             self._title = title
             glfw.set_window_title(self._handle, printable(title))
+            self.input.woken |= self.workspace.watch_disk()  # the copy of unsaved work comes and goes with the *
 
     def _take_screenshot(self, screen: Any, size: tuple[int, int]) -> None:
         files, editor = self.workspace.files, self.workspace.editor

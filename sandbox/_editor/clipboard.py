@@ -33,7 +33,7 @@ def paste(editor: Editor) -> None:
     editor.check_editable()
     text = editor.clipboard.read().strip()
     with at("The clipboard"):
-        pasted = read_pasted(text, editor.document.path.parent if editor.document.path else Path.cwd())
+        pasted, problems = read_pasted(text, editor.document.path.parent if editor.document.path else Path.cwd())
     if isinstance(pasted, PickCase):
         return freeze(editor, pasted)
     add(editor, "Paste", pasted, editor.cut_pins[1] if text == editor.cut_pins[0] else ())
@@ -42,6 +42,8 @@ def paste(editor: Editor) -> None:
         lo, hi = screen_bounds(view, rows.take(rows.dimension == view.dimension))
         if not all(map(view.area.holds, ((lo + hi) / 2)[:100])) or 0 < len(lo) == len(editor.store):
             editor.frame(view, editor.store.rows)
+    if problems:
+        return editor.complain(f"Pasted {counted(len(pasted), 'item')}, and left out {len(problems):,}: {problems[0]}")
     return editor.say(f"Pasted {counted(len(pasted), 'item')} in place")
 
 

@@ -165,7 +165,7 @@ def _slow_down(w: Workspace) -> None:
 
 
 def _export_test(w: Workspace) -> None:
-    if (finding := w.transport.finding) and w.editor.playback:
+    if (finding := w.transport.finding) and w.editor.playback and not w.editor.playback.outlived:
         w.files.export(export_finding(w.editor.playback.footage, finding))
     elif isinstance(subject := w.focus.subject(), Subject):
         w.files.export(export_pair(subject.a, subject.b, w.editor.store.settings.touching))

@@ -22,6 +22,7 @@ class Framing(ABC):
     def __init__(self) -> None:
         self.flat, self.orbit = FlatView(), OrbitView()
         self.views: dict[int, View] = {2: self.flat, 3: self.orbit}
+        self._closed_in: tuple[View, object] | None = None
 
     @property
     @abstractmethod
@@ -63,6 +64,12 @@ class Framing(ABC):
         points = points_to_frame(small, view.dimension)
         reach = max(float(np.ptp(points, axis=0).max()) * 0.5, float((small.hi - small.lo).max()) * 2)
         view.frame(np.vstack([points - reach, points + reach]))
+        self._closed_in = view, view.camera
+
+    def draw_back(self) -> None:
+        """Undoes `close_in`, unless the camera has been moved since."""
+        if self._closed_in and self._closed_in[0].camera == self._closed_in[1]:
+            self.frame(self._closed_in[0], self.store.rows)
 
     def look_at_frozen(self) -> None:
         """From one side, where the frustum is seen at its length."""

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from .._analysis.findings import Detector, Finding
+from .._analysis.jitter import JITTER_FRAMES
 from .._analysis.tunnels import Tunnel, tunnel_between
 from .._geometry.answers import Floats
 from .._limits import LimitError
@@ -19,7 +20,6 @@ from .extents import points_to_frame
 from .trails import Trails
 
 MAX_SEARCHED_CROWD = 200  # moving items of a played scene; the search would slow the play of more
-_NEARBY = range(-90, 91, 15)  # frames, of which the camera takes in the moving things
 
 
 class Playback:
@@ -30,6 +30,8 @@ class Playback:
         self.stage = Store()  # the frame, as a scene
         self.crowd = 0  # how many of its items move
         self.chosen: Finding | None = None
+        self.outlived = False  # the frame that is shown has gone from its file
+        self.nearby = range(-30, 61, 10)  # the frames, from this one, whose moving things the camera takes in
         self.search_again()
 
     def search_again(self) -> None:
@@ -44,7 +46,7 @@ class Playback:
 
     def seek(self, index: int) -> None:
         """A frame that cannot be read raises ValueError, and can still be stepped past."""
-        self.index = min(max(index, 0), self.last)
+        self.index, self.outlived = min(max(index, 0), self.last), False
         self.stage = self.footage.staged(self.index, self.stage if len(self.stage) else None)
         frame = self.footage.frame(self.index, ())
         self.number, self.crowd = frame.number, len(self.stage) - len(frame.still)
@@ -66,13 +68,24 @@ class Playback:
     def search(self, seconds: float) -> None:
         deadline = time.perf_counter() + seconds
         while self.searching and time.perf_counter() < deadline:
-            try:
-                self.detector.take(self.footage.frame(self.detector.seen))
-            except LimitError as error:
-                self.problem, self.searchable = str(error), False
-            except ValueError as error:
-                self.problem = self.problem or str(error)
-                self.detector.skip()
+            self._search_one()
+
+    def _search_one(self) -> None:
+        try:
+            self.detector.take(self.footage.frame(self.detector.seen))
+        except LimitError as error:
+            self.problem, self.searchable = str(error), False
+        except ValueError as error:
+            self.problem = self.problem or str(error)
+            self.detector.skip()
+
+    def search_here(self) -> Finding | None:
+        """One that begins in this frame, from the few frames around it alone."""
+        self.search_again()
+        self.detector.seen = max(self.index - JITTER_FRAMES, 0)
+        while self.searching and self.detector.seen < self.index + JITTER_FRAMES:
+            self._search_one()
+        return next((finding for finding in self.detector.findings if finding.index == self.index), None)
 
     def tunnel(self) -> Tunnel | None:
         """The chosen finding's, while its frame is shown."""
@@ -84,6 +97,6 @@ class Playback:
 
     def nearby_points(self, dimension: int) -> Floats:
         """Where things are a little before and after this frame."""
-        frames = [self.frame(min(max(self.index + step, 0), self.last)) for step in _NEARBY if self.searchable]
+        frames = [self.frame(min(max(self.index + step, 0), self.last)) for step in self.nearby if self.searchable]
         items = [item for frame in frames if frame for item in frame.items.values() if item.dimension == dimension]
         return points_to_frame(Rows.of_items(items), dimension) if items else np.empty((0, dimension))

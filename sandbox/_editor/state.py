@@ -204,7 +204,7 @@ class Editor(Framing):
             self.hover = None
 
     def contacts(self) -> ContactTable | None:
-        """None while there are too many to list."""
+        """None while there are too many to list. In a trace only those of what moves: tiles all touch each other."""
         now = self.store, self.store.revision
         # Counting them again takes a while, so not during a drag, and only once something has changed.
         if self._crowded_at and (self.document.history.previewing or self._crowded_at == now):
@@ -213,6 +213,8 @@ class Editor(Framing):
             table, self._crowded_at = self.store.contacts(MAX_LIVE_CONTACTS), None
         except LimitError:
             table, self._crowded_at = None, now
+        if table is not None and self.playback and self.document.trace is not None:
+            return table.take(self.store.rows_of(table.b) >= len(self.store) - self.playback.crowd)
         return table
 
     def lit_contacts(self) -> ContactTable | None:

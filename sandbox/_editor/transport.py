@@ -1,6 +1,5 @@
 """Play, pause, step and reset, for a played scene and a trace alike."""
 
-import contextlib
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -87,6 +86,7 @@ class Transport:
             self._editor.end_playback()
         else:
             self._editor.show_frame(0)
+        self._editor.draw_back()
 
     def seek(self, index: int) -> None:
         self._begun()
@@ -160,16 +160,28 @@ class Transport:
             changed, restarted = trace.refresh()
         except ValueError:  # gone for the moment, as the game starts again
             return False
-        if changed:
-            index = playback.last if editor.document.live else playback.index
-            if restarted:
-                playback.search_again()
-                editor.notice = None
-                with contextlib.suppress(ValueError):  # with `keep_last` the same frames are further up the file
-                    index = index if editor.document.live else trace.index_of(playback.number)
+        if restarted:
+            self._after_restart(playback, trace)
+        if changed and (editor.document.live or not playback.outlived):
             with editor.reporting():
-                editor.show_frame(index)
+                editor.show_frame(playback.last if editor.document.live else playback.index)
         return changed
+
+    def _after_restart(self, playback: Playback, trace: Trace) -> None:
+        """The game has started again, or `keep_last` has cut the file. What the user has paused on stays."""
+        chosen, self._editor.notice = playback.chosen, None
+        playback.search_again()
+        if self._editor.document.live:
+            return
+        try:
+            shift = trace.index_of(playback.number) - playback.index
+        except ValueError:
+            playback.index, playback.outlived, playback.chosen = 0, True, chosen
+            self._editor.say(f"Frame {playback.number} has gone from the file. Shift+E keeps it, and End goes live.")
+            return
+        playback.index, playback.outlived = playback.index + shift, False
+        if chosen and shift:
+            playback.chosen = replace(chosen, index=chosen.index + shift)
 
     def go_live(self) -> None:
         was_live = self._editor.document.live
@@ -191,7 +203,7 @@ class Transport:
         """To the next finding, or with -1 the one before. It wraps round."""
         playback = self._begun()
         findings = playback.detector.findings[::way]
-        if (finding := self.finding) and finding.index == playback.index:
+        if (finding := self.finding) in findings and finding and finding.index == playback.index:
             ahead = findings[findings.index(finding) + 1 :]
         else:
             ahead = [finding for finding in findings if (finding.index - playback.index) * way >= 0]

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Container
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -61,6 +62,7 @@ def _time(field: str, value: Any) -> float | None:
 class FrameReader:
     def __init__(self, folder: Path, *, placeholders: bool) -> None:
         self.notes = Notes()
+        self._last_names: Container[str] = ()
         self._folder, self._assets, self._placeholders = folder, Assets(folder), placeholders
 
     def _item(self, raw: Any, row: int, first_id: int = 0) -> tuple[str | None, Item | Invalid]:
@@ -117,9 +119,12 @@ class FrameReader:
             self.notes.add("nameless", "shapes with no name cannot be followed from frame to frame: name them")
             teleported.update(nameless)
         frame.teleported, frame.invalid = teleported, invalid
+        for name in sorted(teleported):
+            self._note_if_absent("teleported", name, frame)
         answers = (self._answer(k, raw, frame) for k, raw in enumerate(fields.optional("expect", listed) or (), 1))
         frame.expect = tuple(filter(None, answers))
         fields.rest("", self.notes)
+        self._last_names = frame.items.keys()
         return frame
 
     def _answer(self, position: int, raw: Any, frame: Frame) -> Expectation | None:
@@ -130,9 +135,13 @@ class FrameReader:
             a, b = frame.find(wish.a), frame.find(wish.b)
             if a and b and (problem := untestable(a, b)):
                 raise ValueError(problem)
-        for name, item in ((wish.a, a), (wish.b, b)):
-            # No error: a game may well test a bullet, remove it, and then record the frame.
-            if item is None and name not in frame.invalid and self.notes.wants(f"absent {name}"):
-                hint = suggestion(name, [*frame.items, *frame.still.rows.name[:1000]])
-                self.notes.add(f"absent {name}", f"{place} is not checked: this frame has no {quoted(name)}{hint}")
+        for name in (wish.a, wish.b):
+            self._note_if_absent(place, name, frame)
         return wish if a and b else None
+
+    def _note_if_absent(self, place: str, name: str, frame: Frame) -> None:
+        """Not one that has just gone: a game may well test a bullet, remove it, and then record the frame."""
+        known = name in frame.items or name in frame.invalid or name in self._last_names or frame.still.has_name(name)
+        if not known and self.notes.wants(f"absent {name}"):
+            hint = suggestion(name, [*frame.items, *frame.still.rows.name[:1000]])
+            self.notes.add(f"absent {name}", f"{place} is passed over: this frame has no {quoted(name)}{hint}")

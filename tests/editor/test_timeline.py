@@ -144,6 +144,32 @@ def test_following_waits_for_the_game_and_survives_its_restart(tmp_path):
     assert shown(SHOT + SHOT[-1:]) == (450, 1) and editor.notice is None
 
 
+def test_what_is_paused_on_stays_while_the_file_is_cut(tmp_path):
+    frames = [{"frame": k, "shapes": shapes} for k, shapes in enumerate(SHOT)]
+    d = Driver(write_trace(tmp_path, [WALL], frames))
+    wait(d.workspace, 0)
+    d.keys("J")
+    for first, drawn in ((6, True), (11, False)):
+        write_trace(tmp_path, [WALL], frames[first:])
+        wait(d.workspace, 1)
+        assert (d.scene["bullet"].x, d.workspace.transport.finding.frame) == (450, 9)
+        assert ("first touch, at 24%" in d.labels(2)) == drawn
+    assert "has gone" in d.editor.notice.text
+    d.keys("End")
+    assert d.scene["bullet"].x == 550
+
+
+def test_an_invalid_shape_shows_where_it_last_was_and_a_reset_draws_back(tmp_path):
+    tiles = [rect(f"t{k}", 32 * k, 300, 32, 32) for k in range(50)]
+    d = Driver(write_trace(tmp_path, tiles, [[rect("p", 5, 290, 8, 16)], [rect("p", None, 0, 8, 8)]]))
+    wait(d.workspace, 0)
+    assert len(d.editor.contacts()) == 1 and d.labels(2) == ["p"]
+    d.keys("J")
+    assert "last valid, in frame 0" in d.labels(2) and not d.editor.flat.area.holds(d.editor.flat.project((1500, 300)))
+    d.keys("Shift+Space")
+    assert d.editor.flat.area.holds(d.editor.flat.project((1500, 300)))
+
+
 LOGGED = {
     "Rect(1, 2, 3, 4)": Rectangle(1, 2, 3, 4),
     "12:00 DEBUG <rect(1, -2, 3, 4)> hit": Rectangle(1, -2, 3, 4),
@@ -184,3 +210,6 @@ def test_a_log_gives_names_and_is_never_run(tmp_path):
         d.keys("Ctrl+V")
         assert cause in d.editor.notice.text and len(d.scene) == 3
     assert not (tmp_path / "ran").exists()
+    d.editor.clipboard.write("Rect(1, 2, -3, 4) Rect(x, 0, 0, 0) good=Rect(1, 2, 3, 4)")
+    d.keys("Ctrl+V")
+    assert d.selected == ["good"] and "left out 2" in d.editor.notice.text

@@ -97,6 +97,13 @@ def test_a_mismatch_names_only_what_reproduces_it(tmp_path, player, answer, caus
     assert (finding.kind, finding.frame, finding.frames, finding.causes) == ("mismatch", 0, 3, causes)
 
 
+def test_a_sudden_jump_and_a_mistyped_name_are_pointed_out(tmp_path):
+    frames = [*path_of((598, 150), (600, 150)), {"shapes": [rect("p", 0, 150, 8, 8)], "teleported": ["pp"]}]
+    report = check_trace(Trace(write_trace(tmp_path, [WALL], frames)))
+    assert "it moved only 2. If it wrapped" in report.findings[0].message
+    assert report.warnings[0].endswith('line 4: teleported is passed over: this frame has no "pp"; did you mean "p"?')
+
+
 def test_an_appended_run_starts_afresh(tmp_path):
     (path := tmp_path / "t.jsonl").write_text(trace_text([WALL], SHOT[:9]) + trace_text([WALL], SHOT[9:] + SHOT[8:9]))
     assert findings_of(path) == [("tunnel", 3, "bullet", "wall")]

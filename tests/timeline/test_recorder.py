@@ -9,6 +9,7 @@ import pygame
 import pytest
 
 from sandbox import BoundingBox, BoundingSphere, Circle, CircleArray, Ray, Recorder, Rectangle, Sprite, Texture
+from sandbox._analysis.report import check_trace
 from sandbox._timeline.trace import Trace
 from tests.support.traces import findings_of, rect
 
@@ -42,6 +43,32 @@ def test_every_kind_of_shape_comes_back(tmp_path):
     frame = Trace(path).frame(0)
     assert [item.body for item in frame.items.values()] == ours + [Rectangle(1, 2, 3, 4)] * 3
     assert frame.still.rows.name.tolist() == ["tile[0]", "tile[1]", "dot[0]"]
+
+
+def test_the_members_of_groups_keep_their_names(tmp_path):
+    class Bullet(pygame.sprite.Sprite):
+        def __init__(self, x):
+            super().__init__(bullets)
+            self.rect = pygame.Rect(x, 0, 4, 4)
+
+    bullets, wall = pygame.sprite.Group(), pygame.Rect(100, -9, 2, 99)
+    first, second = Bullet(0), Bullet(200)
+    with Recorder(path := tmp_path / "t.jsonl", static={"wall": [wall]}) as trace:
+        trace.frame({"b": bullets, "more": {"x": ((0, 50), (1, 2)), "y": {"shape": wall, "mask": 0}}})
+        first.kill()
+        Bullet(300)
+        trace.frame({"b": bullets}, expect=[(first, wall, False), (second, wall, False)], teleported=[second])
+        second.rect.x = 90
+        trace.frame({"b": bullets})
+        with pytest.raises(TypeError, match="must be a dict with a lasting key"):
+            trace.frame({"b": [(0, 0, 1, 1)]})
+    _, start, later, _ = lines_of(path)
+    assert start["shapes"][2:] == [rect("more[x]", 0, 50, 1, 2), rect("more[y]", 100, -9, 2, 99, mask=0)]
+    assert later["shapes"] == [rect("b[1]", 200, 0, 4, 4), rect("b[2]", 300, 0, 4, 4)]
+    assert ([wish["a"] for wish in later["expect"]], later["teleported"]) == (["b[0]", "b[1]"], ["b[1]"])
+    report = check_trace(Trace(path))
+    [tunnel] = report.findings
+    assert (tunnel.frame, tunnel.shapes, report.warnings) == (2, ("b[1]", "wall[0]"), [])
 
 
 def test_bad_values_are_evidence(tmp_path):

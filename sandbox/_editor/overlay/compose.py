@@ -138,7 +138,10 @@ def _names(sketch: Sketch, editor: Editor, subject: Subject | str) -> None:
     wanted = [*([] if editor.hover is None else [editor.hover]), *editor.selection[:_NAMED].tolist()]
     wanted += [subject.b.id] if isinstance(subject, Subject) else []
     present = (rows.dimension == view.dimension) & ~rows.hidden
-    rest = np.flatnonzero(present).tolist() if editor.options.labels and present.sum() <= _NAMED else []
+    others = np.flatnonzero(present)
+    if len(others) > _NAMED and editor.playback and editor.document.trace is not None:
+        others = others[others >= len(rows) - editor.playback.crowd]  # what moves
+    rest = others.tolist() if editor.options.labels and len(others) <= _NAMED else []
     first = [row for row in editor.store.rows_of(wanted).tolist() if present[row]]
     named = rows.take(list(dict.fromkeys(first + rest)))
     lows, highs = screen_bounds(view, named)

@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from ..._analysis.findings import Finding
 from ..._analysis.tunnels import solid_form
 from ..._geometry.forms import Ball, Box, box_around
 from ..._text import brief
 from ..extents import corners, velocity_arrow
-from ..palette import ACCENT, MOTION, WRONG, Color, faded
+from ..palette import ACCENT, FINDING_COLORS, MOTION, WRONG, Color, faded
 from ..playback import Playback
 from ..views import Area
 from ..workspace import Workspace
@@ -24,12 +25,22 @@ def draw_motion(sketch: Sketch, workspace: Workspace) -> None:
     editor, dimension = workspace.editor, sketch.view.dimension
     if arena := editor.store.settings.arenas.get(dimension):
         sketch.outline(arena._form, faded(ACCENT, 0.6), 2)
-    if editor.playback and editor.options.trails:
-        _trails(sketch, editor.playback, workspace)
+    if editor.playback and not editor.playback.outlived:
+        if editor.options.trails:
+            _trails(sketch, editor.playback, workspace)
+        if finding := workspace.transport.finding:
+            _finding(sketch, editor.playback, finding)
     if not (workspace.transport.playing or workspace.transport.finding):
         _velocities(sketch, workspace)
-    tunnel = editor.playback.tunnel() if editor.playback and workspace.transport.finding else None
-    if tunnel and len(tunnel.motion) == dimension:
+
+
+def _finding(sketch: Sketch, playback: Playback, finding: Finding) -> None:
+    if finding.kind == "invalid" and (before := playback.frame(finding.index - 1)):
+        item = before.items.get(finding.shapes[0])
+        if item and item.dimension == sketch.view.dimension and (form := solid_form(item)):
+            sketch.outline(form, FINDING_COLORS["invalid"], 2, dashed=True)
+            _caption(sketch, form, f"last valid, in frame {before.number}", FINDING_COLORS["invalid"], above=True)
+    if (tunnel := playback.tunnel()) and len(tunnel.motion) == sketch.view.dimension:
         sketch.outline(tunnel.meeting, WRONG, 2)
         _caption(sketch, tunnel.meeting, f"first touch, at {tunnel.time:.0%}", WRONG, above=True)
 

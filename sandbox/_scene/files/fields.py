@@ -107,11 +107,12 @@ class Notes:
         self.prefix = ""  # the place in a file of many documents
 
     def wants(self, subject: str) -> bool:
-        return subject not in self.lines and len(self.lines) < _MOST_NOTES
+        return subject not in self.lines and len(self.lines) <= _MOST_NOTES
 
     def add(self, subject: str, note: str) -> None:
         if self.wants(subject):
-            self.lines[subject] = self.prefix + note
+            full = len(self.lines) == _MOST_NOTES
+            self.lines[subject] = "there are more warnings, which are not shown" if full else self.prefix + note
 
     def unknown(self, place: str, key: str, known: list[str]) -> None:
         if self.wants(key):

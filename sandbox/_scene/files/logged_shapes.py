@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..._text import quoted
-from .fields import at
 
 _CALLS = {
     "rect": ("rect", "x", "y", "width", "height"),
@@ -87,15 +86,20 @@ def _from_xna(text: str) -> dict[str, Any]:
     return {"type": kind, **dict(zip(fields, values, strict=True))}
 
 
-def logged_shapes(text: str) -> Iterator[dict[str, Any]]:
-    """Each shape as a scene's item. One that follows `name=` or `name:` gets that name."""
+def logged_shapes(text: str) -> Iterator[tuple[str, dict[str, Any] | ValueError]]:
+    """Each shape's text, and its item or else its fault. One that follows `name=` or `name:` gets that name."""
     position = 0
     while match := _START.search(text, position):
-        label = _LABEL.search(text[max(match.start() - 60, 0) : match.start()])
-        with at(quoted(text[match.start() : match.start() + 60].splitlines()[0])):
+        label, position = _LABEL.search(text[max(match.start() - 60, 0) : match.start()]), match.end()
+        place = quoted(text[match.start() : match.start() + 60].splitlines()[0])
+        try:
             if match["call"]:
                 arguments = _arguments(text[match.end() - 1 : match.end() + _LONGEST_CALL])
-                item, position = _from_call(match["call"], arguments), match.end() - 1 + len(arguments)
+                position += len(arguments) - 1
+                item = _from_call(match["call"], arguments)
             else:
-                item, position = _from_xna(match[0]), match.end()
-        yield {**item, "name": label[1] if label else item["type"]}
+                item = _from_xna(match[0])
+        except (ValueError, TypeError) as error:
+            yield place, ValueError(error)
+        else:
+            yield place, {**item, "name": label[1] if label else item["type"]}
