@@ -38,10 +38,18 @@ def gl_objects() -> int:
     return sum(sum(map(probe(glfw.get_proc_address(f"glIs{kind}")), _GL_NAMES)) for kind in _GL_KINDS)
 
 
-def resident_bytes() -> int:
+class _HeapInfo(ctypes.Structure):
+    _fields_ = (("counts", ctypes.c_size_t * 10),)  # glibc's mallinfo2: the fifth is mapped bytes, the eighth used ones
+
+
+def memory() -> str:
+    """Resident memory includes the holes between what is in use; the other two do not."""
     gc.collect()
-    ctypes.CDLL(None).malloc_trim(0)
-    return int(re.findall(r"VmRSS:\s*(\d+)", Path("/proc/self/status").read_text())[0]) * 1024
+    (libc := ctypes.CDLL(None)).malloc_trim(0)
+    libc.mallinfo2.restype = _HeapInfo
+    heap, resident = libc.mallinfo2(), int(re.findall(r"VmRSS:\s*(\d+)", Path("/proc/self/status").read_text())[0])
+    in_use = heap.counts[4] + heap.counts[7]
+    return f"{resident * 1024 / 1e6:.0f} MB | {in_use / 1e6:.1f} MB | {sys.getallocatedblocks():,}"
 
 
 class Monkey:
@@ -146,13 +154,13 @@ def main(gestures: int = 10_000, seed: int = 0) -> int:
         files = [*scenes.values(), _trace(folder / "t.jsonl"), *(scenes["welcome"].parent / "art").iterdir()]
         with editor_window(Document(), [], folder) as loop:
             monkey, counts = Monkey(loop, sorted(files), seed), []
-            print("| Gestures | Memory | GL objects |\n| --- | --- | --- |")
+            print("| Gestures | Resident | C heap in use | Python blocks | GL objects |\n" + "| --- " * 5 + "|")
             for done in range(1, gestures + 1):
                 monkey.gesture()
                 if done % max(gestures // 10, 1) == 0:
                     monkey.come_home()
                     counts.append(gl_objects())
-                    print(f"| {done:,} | {resident_bytes() / 1e6:.0f} MB | {counts[-1]} |", flush=True)
+                    print(f"| {done:,} | {memory()} | {counts[-1]} |", flush=True)
         failed = (folder / "faults.log").exists()
     print(f"\nMinimised {monkey.minimised} times. {'A frame' if failed else 'No frame'} failed.")
     return int(failed or counts[-1] > max(counts[: len(counts) // 2 + 1]))

@@ -6,8 +6,8 @@ import secrets
 import shutil
 import stat
 from collections.abc import Iterator
+from io import BufferedReader
 from pathlib import Path
-from typing import BinaryIO
 
 from ._limits import LimitError, SceneError
 
@@ -15,7 +15,7 @@ PathLike = str | os.PathLike[str]
 
 
 @contextlib.contextmanager
-def opened(path: Path) -> Iterator[BinaryIO]:
+def opened(path: Path) -> Iterator[BufferedReader]:
     """Regular files only: a pipe or a device would block, or never end. Raises SceneError, naming `path`."""
     try:
         if not stat.S_ISREG(path.stat().st_mode):

@@ -51,6 +51,10 @@ class Diagnosis:
             lines.append("No known mistake reproduces it. Compare your code's values with the stages, in order.")
         for cause in sorted({*self.causes, *(cause for causes in self.alternatives for cause in causes)}):
             lines += [f"{cause}: {MISTAKES[cause].fault}.", f"  Fix: {MISTAKES[cause].fix}"]
+        if "transposed" in self.causes:
+            lines.append("If your matrices are for column vectors, the case may be at fault: record their transposes.")
+        if not all(0 <= at <= side for at, side in zip(self.case.click, self.case.window, strict=True)):
+            lines.append("The click lies outside the window: is it in framebuffer pixels already?")
         if self.hidden:
             lines.append(f"This click would hide {' and '.join(self.hidden)}: with or without, the ray is the same.")
         if self.hidden or self.alternatives:

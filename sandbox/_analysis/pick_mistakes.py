@@ -28,8 +28,8 @@ MISTAKES = {
     ),
     "pixel-ratio": Mistake(
         ("unscaled", "unscaled from the bottom", "scaled twice"),
-        "the click is in window units, and the viewport in framebuffer pixels",
-        "multiply the click once by framebuffer_size / window_size",
+        "window units and framebuffer pixels are mixed: the click is scaled never, or twice",
+        "multiply the click exactly once by framebuffer_size / window_size",
     ),
     "viewport-offset": Mistake(
         ("not subtracted", "not subtracted from the bottom", "whole framebuffer"),

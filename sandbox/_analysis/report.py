@@ -28,6 +28,7 @@ class Report:
     findings: list[Finding] = field(default_factory=list)
     frames: int | None = None  # of a trace
     warnings: list[str] = field(default_factory=list)
+    unanswered: bool = False  # a trace in which the game gives no answers of its own
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -70,6 +71,8 @@ class Report:
             lasting = f", for {finding.frames:,} frames" if finding.frames > 1 else ""
             lines.append(f"{finding.kind} at frame {finding.frame}{lasting}")
             lines += textwrap.wrap(finding.message, 100, initial_indent="  ", subsequent_indent="  ")
+        if self.unanswered and not self.findings:
+            lines.append('No frame has "expect", so sinking into a wall, or creeping through it, would not show.')
         return lines
 
 
@@ -110,11 +113,12 @@ def check_scene(store: Store) -> Report:
 
 def check_trace(trace: Trace) -> Report:
     """Reads one frame at a time. The expectations are those of the first line."""
-    detector = Detector()
+    detector, answers = Detector(), 0
     for index in range(max(len(trace), 1)):
         frame = trace.frame(index)
+        answers += len(frame.expect)
         with at(f"{trace.path}: frame {frame.number}"):
             detector.take(frame)
     report = Report([], {}, len(frame.still.settings.expect), _failures(frame.still), detector.findings, len(trace))
     notes = trace.notes + detector.warnings + ([] if len(trace) else ["the trace has no frames"])
-    return replace(report, warnings=[f"{trace.path}: {note}" for note in notes])
+    return replace(report, unanswered=not answers, warnings=[f"{trace.path}: {note}" for note in notes])

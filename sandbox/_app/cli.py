@@ -74,7 +74,9 @@ def _subcommand_parsers() -> dict[str, argparse.ArgumentParser]:
     explain.add_argument("a", metavar="A", help="the name of an item")
     explain.add_argument("b", metavar="B", help="the name of another")
     explain.add_argument("--frame", metavar="N", type=int, help="of a trace, or of the scene as it plays")
-    add("pick", "sandbox pick click.json", json=True).add_argument("file", metavar="CASE", help="a pick case file")
+    add("pick", "sandbox pick click.json", json=True).add_argument(
+        "file", metavar="CASE", help="a pick case, or a scene with a frozen click"
+    )
     render = add("render", "sandbox render tunnelling -o step.png --frame 9")
     render.add_argument("file", metavar="FILE", help="a scene, trace, image, model or pick case")
     render.add_argument("-o", "--output", metavar="OUT.png", required=True, help="a .png or a .gif")
@@ -87,6 +89,8 @@ def _subcommand_parsers() -> dict[str, argparse.ArgumentParser]:
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
+    if words[:1] == ["help"]:
+        words = [*words[1:2], "--help"]
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a name or a ² must not crash a console that lacks it
             stream.reconfigure(errors="backslashreplace")

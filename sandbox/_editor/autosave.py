@@ -43,12 +43,13 @@ class Slot:
 
     def read(self) -> tuple[Document, list[str]]:
         about, (store, warnings) = self.about(), read_scene(self.path, placeholders=True)
-        path, stamp = about.get("path"), about.get("stamp")
+        path = about.get("path")
         document = Document(
             store, Path(path) if isinstance(path, str) else None, name=str(about.get("name", "untitled"))
         )
         document.mark_edited()
-        document.stamp = tuple(stamp) if isinstance(stamp, list) else None  # a change since is then asked about
+        if document.digest and document.digest.hex() != about.get("digest"):  # then the change is asked about
+            document.stamp = document.digest = None
         return document, warnings
 
     def release(self, *, keep: bool) -> None:
@@ -72,11 +73,13 @@ class Autosave:
         self._rested_at = 0.0
 
     def orphans(self) -> list[Path]:
-        """The copies that may have no window, newest first. `Slot` tells for certain."""
+        """The copies that have no window, newest first."""
+        found = {}
         with contextlib.suppress(OSError):
-            if self._folder:
-                return sorted(self._folder.glob("*.json"), key=lambda path: -path.stat().st_mtime)
-        return []
+            for path in self._folder.glob("*.json") if self._folder else ():
+                with contextlib.suppress(OSError), FileLock(path.with_suffix(".lock"), blocking=False):
+                    found[path] = path.stat().st_mtime
+        return sorted(found, key=found.__getitem__, reverse=True)
 
     def adopt(self, slot: Slot) -> None:
         """A recovered copy stays on disk until its work is saved."""
@@ -102,7 +105,8 @@ class Autosave:
         if self._slot is None:
             self._folder.mkdir(parents=True, exist_ok=True)
             self._slot = Slot(self._folder / f"{secrets.token_hex(8)}.json")
-        about = {"name": document.name, "path": document.path and str(document.path), "stamp": document.stamp}
+        digest = document.digest and document.digest.hex()
+        about = {"name": document.name, "path": document.path and str(document.path), "digest": digest}
         self._writing = self._writer.submit(
             self._write, self._slot, about, document.store.rows.copy(), document.store.settings
         )

@@ -7,6 +7,7 @@ from functools import partial
 from .._analysis.exported_tests import export_finding, export_pair
 from . import actions, clipboard
 from .focus import Subject
+from .recovery import recover
 from .scatter import scatter
 from .state import Tool
 from .transport import SPEEDS
@@ -196,6 +197,7 @@ def _nudges() -> dict[str, Command]:
 COMMANDS: dict[str, Command] = {
     "new": Command("New", ("Ctrl+N",), lambda w: w.files.new()),
     "open": Command("Open...", ("Ctrl+O",), lambda w: w.files.choose_to_open()),
+    "recover": Command("Recover unsaved work...", (), lambda w: recover(w.files, w.autosave)),
     "save": Command("Save", ("Ctrl+S",), _saving(lambda w: w.files.save())),
     "save as": Command("Save as...", ("Ctrl+Shift+S",), _saving(lambda w: w.files.save_as())),
     "screenshot": Command("Screenshot...", ("F12",), lambda w: w.files.choose_screenshot()),

@@ -1,7 +1,10 @@
 """A scene being edited, with its history and its file."""
 
+import contextlib
+import hashlib
 from pathlib import Path
 
+from .._files import opened
 from .._scene.files.bundled import is_bundled
 from .._scene.files.scene_writer import write_scene
 from .._scene.pick_case import PickCase
@@ -9,7 +12,7 @@ from .._scene.store import Store
 from .._timeline.trace import Trace
 from .history import History
 
-Stamp = tuple[int, ...] | None
+Stamp = tuple[int, int, int] | None
 
 
 def disk_stamp(path: Path | None) -> Stamp:
@@ -19,6 +22,15 @@ def disk_stamp(path: Path | None) -> Stamp:
     except OSError:
         return None
     return status and (status.st_mtime_ns, status.st_size, status.st_ino)
+
+
+def disk_digest(path: Path | None) -> bytes | None:
+    """Tells a file that was only touched from one that was changed."""
+    with contextlib.suppress(ValueError):
+        if path:
+            with opened(path) as stream:
+                return hashlib.file_digest(stream, "blake2b").digest()
+    return None
 
 
 class Document:
@@ -33,7 +45,12 @@ class Document:
         self.lone_case: PickCase | None = None  # set when the file was a pick case, not a scene
         self.trace: Trace | None = None  # set when it was a trace, which is shown and never written
         self.live = False  # whether the trace's newest frame is shown as it is written
-        self.stamp = disk_stamp(self.path)
+        self.mark_saved()
+
+    def mark_saved(self) -> None:
+        """The scene and its file now hold the same."""
+        self.stamp = disk_stamp(self.path)  # as last seen
+        self.digest = disk_digest(self.path)  # of the last content that the user has had, or has turned down
         self.outlived_its_file = False  # the file is gone or holds something else: this may be the only copy
         self._saved_state: object = self.history.state
 
@@ -57,5 +74,5 @@ class Document:
 
     def save(self, path: Path) -> None:
         write_scene(self.store, path)
-        self.path, self.name, self.outlived_its_file = path.absolute(), path.name, False
-        self.stamp, self._saved_state = disk_stamp(self.path), self.history.state
+        self.path, self.name = path.absolute(), path.name
+        self.mark_saved()

@@ -9,11 +9,12 @@ from .._geometry.answers import Vector
 from .._geometry.images import SUFFIXES as IMAGE_SUFFIXES
 from .._scene.item import Missing
 from .._scene.model import MODEL_SUFFIXES
+from .._scene.store import Put, Remove
 from .._text import quoted
 from .._timeline.trace import SUFFIXES as TRACE_SUFFIXES
 from . import actions, art
 from .browser import Browser
-from .document import Document, disk_stamp
+from .document import Document, disk_digest, disk_stamp
 from .opening import ART_SUFFIXES, open_document
 from .recent import RecentFiles
 from .state import Editor, problem_text
@@ -30,7 +31,8 @@ def _nothing() -> None:
 class Question:
     title: str
     text: str
-    answers: dict[str, Then]  # Enter gives the first, and Escape the last
+    answers: dict[str, Then]  # Enter gives the first
+    escape: str = ""  # by default the last
 
 
 class FileFlow:
@@ -66,7 +68,8 @@ class FileFlow:
         try:
             if (path := browser.target()) is None:
                 return
-            if browser.saving and path.exists() and not replacing and path != self.editor.document.path:
+            own = path == self.editor.document.path and disk_digest(path) == self.editor.document.digest
+            if browser.saving and path.exists() and not replacing and not own:
                 answers: dict[str, Then] = {"Replace": lambda: self.accept_browser(replacing=True), "Cancel": _nothing}
                 self.question = Question("Replace the file?", f"{quoted(path.name)} exists already.", answers)
                 return
@@ -77,7 +80,7 @@ class FileFlow:
             self.browser = browser
             browser.problem = problem_text(error)
 
-    def _unless_unsaved(self, then: Then) -> None:
+    def unless_unsaved(self, then: Then) -> None:
         self.editor.commit("Edit")
         if not self.editor.document.dirty:
             then()
@@ -88,11 +91,11 @@ class FileFlow:
         )
 
     def new(self) -> None:
-        self._unless_unsaved(lambda: self.editor.open(Document()))
+        self.unless_unsaved(lambda: self.editor.open(Document()))
 
     def close(self) -> None:
         self.browser = None
-        self._unless_unsaved(lambda: setattr(self, "closing", True))
+        self.unless_unsaved(lambda: setattr(self, "closing", True))
 
     def choose_to_open(self) -> None:
         self._browse("Open", (".json", *TRACE_SUFFIXES, *ART_SUFFIXES), self.open)
@@ -107,7 +110,7 @@ class FileFlow:
             actions.freeze(self.editor, case)
         else:
             stamp = disk_stamp(path)
-            self._unless_unsaved(lambda: self.show(*(opened if disk_stamp(path) == stamp else open_document(path))))
+            self.unless_unsaved(lambda: self.show(*(opened if disk_stamp(path) == stamp else open_document(path))))
 
     def drop(self, paths: list[Path], at: Vector) -> None:
         for path in paths:
@@ -133,10 +136,16 @@ class FileFlow:
         self._browse(f"Find {lost.path.name}", SUFFIXES[lost.type], lambda path: art.relink(self.editor, lost, path))
 
     def save(self, then: Then = _nothing) -> None:
-        if path := self.editor.document.path:
+        document = self.editor.document
+        if (path := document.path) is None:
+            self.save_as(then)
+        elif disk_digest(path) in (None, document.digest):
             self._write(path, then)
         else:
-            self.save_as(then)
+            text = f"{quoted(document.name)} holds changes by another program that are not shown here."
+            answers: dict[str, Then] = {"Save as...": lambda: self.save_as(then)}
+            answers |= {"Replace": lambda: self._write(path, then), "Cancel": _nothing}
+            self.question = Question("Replace the file?", text, answers)
 
     def save_as(self, then: Then = _nothing) -> None:
         name = Path(self.editor.document.name).stem + ".json"
@@ -166,12 +175,16 @@ class FileFlow:
         stamp = disk_stamp(document.path)
         if stamp == document.stamp or self.asking or document.history.previewing:
             return False
-        document.stamp, document.outlived_its_file = stamp, True  # until a reload brings a new document
+        document.stamp, digest = stamp, disk_digest(document.path)
+        if digest and digest == document.digest and not document.outlived_its_file:
+            return False
+        document.outlived_its_file = True  # until a reload
         if stamp is None:  # perhaps only for the moment in which another program replaces it
             self.editor.complain(f"{document.name} is gone from its folder. Save to write it again.")
         elif document.edited:
-            text = f"{quoted(document.name)} was changed by another program, and you have unsaved changes here."
-            self.question = Question("Reload the file?", text, {"Reload": self._reload, "Keep my changes": _nothing})
+            text = f"{quoted(document.name)} was changed by another program. Reloading replaces your unsaved changes."
+            answers: dict[str, Then] = {"Keep my changes": lambda: setattr(document, "digest", digest)}
+            self.question = Question("Reload the file?", text, answers | {"Reload": self._reload}, "Keep my changes")
         else:
             with self.editor.reporting():
                 self._reload()
@@ -182,7 +195,14 @@ class FileFlow:
         assert editor.document.path
         document, warnings = open_document(editor.document.path)
         names = editor.selected_names
-        editor.switch_to(document)
+        if undoable := editor.document.edited:
+            editor.end_playback()
+            rows = document.store.rows
+            rows.id += editor.store.next_id
+            editor.edit("Reload", [Remove(editor.store.rows.id), Put(rows), document.store.settings])
+            editor.document.mark_saved()
+        else:
+            editor.switch_to(document)
         editor.select_named(names)
-        editor.say(f"Reloaded {document.name}, which changed on disk")
+        editor.say(f"Reloaded {document.name}, which changed on disk" + ". Ctrl+Z brings your changes back" * undoable)
         self.warn(warnings)

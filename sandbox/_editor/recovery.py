@@ -4,16 +4,16 @@ import contextlib
 import time
 from pathlib import Path
 
-from .._text import quoted
+from .._text import counted, quoted
 from .autosave import Autosave, Slot
 from .file_flow import FileFlow, Question
 
 
 def offer_recovery(files: FileFlow, autosave: Autosave, copies: list[Path] | None = None) -> None:
-    """One at a time, until one is taken. The rest wait for the next window."""
+    """One at a time, until one is taken."""
     copies = autosave.orphans() if copies is None else copies
     while copies:
-        with contextlib.suppress(OSError):  # its window is still open, or another one is offering it
+        with contextlib.suppress(OSError):  # another window has just taken it
             slot = Slot(copies.pop(0))
             if slot.path.exists():
                 return _ask(files, autosave, slot, copies)
@@ -21,8 +21,16 @@ def offer_recovery(files: FileFlow, autosave: Autosave, copies: list[Path] | Non
     return None
 
 
+def recover(files: FileFlow, autosave: Autosave) -> None:
+    """From the menu."""
+    if autosave.orphans():
+        files.unless_unsaved(lambda: offer_recovery(files, autosave))
+    else:
+        files.editor.say("No window has left unsaved work behind.")
+
+
 def _ask(files: FileFlow, autosave: Autosave, slot: Slot, others: list[Path]) -> None:
-    def recover() -> None:
+    def take() -> None:
         try:
             document, warnings = slot.read()
         except ValueError:
@@ -30,7 +38,10 @@ def _ask(files: FileFlow, autosave: Autosave, slot: Slot, others: list[Path]) ->
             raise
         autosave.adopt(slot)
         files.show(document, warnings)
-        if not warnings:
+        if others:
+            waiting = f"{counted(len(others), 'more scene')} can be recovered"
+            files.editor.complain(f"{waiting}. Save this one, and then choose File > Recover unsaved work.")
+        elif not warnings:
             files.editor.say(f"Recovered {document.name}. It is not saved yet.")
 
     def pass_over(*, keep: bool) -> None:
@@ -42,5 +53,5 @@ def _ask(files: FileFlow, autosave: Autosave, slot: Slot, others: list[Path]) ->
     files.question = Question(
         "Recover unsaved work?",
         text + (f" Its file is {about['path']}." if about.get("path") else ""),
-        {"Recover": recover, "Discard": lambda: pass_over(keep=False), "Later": lambda: pass_over(keep=True)},
+        {"Recover": take, "Discard": lambda: pass_over(keep=False), "Later": lambda: pass_over(keep=True)},
     )

@@ -29,6 +29,7 @@ def operands(query: str, a: Value, b: object) -> tuple[Any, Any, int | None]:
     """Both forms, and the number of rows in the answer: None for a single answer."""
     if not isinstance(b, Value):
         hint = "; for a point use contains()" if hasattr(b, "__len__") and query == "intersects" else ""
+        hint = "; for pygame's, write Rectangle(*rect)" if hasattr(b, "colliderect") else hint
         raise TypeError(f"{query}() takes a shape, not {type(b).__name__}{hint}")
     if a._dimension != b._dimension:
         raise TypeError(

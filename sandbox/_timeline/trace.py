@@ -14,6 +14,7 @@ from .._files import opened
 from .._limits import LimitError, SceneError
 from .._scene.files.fields import at
 from .._scene.files.loose_json import encoding_of, is_cut_off
+from .._scene.files.scene_reader import FORMAT
 from .._scene.rows import Rows
 from .._scene.store import Change, Put, Remove, Store
 from .frame_json import TRACE_FORMAT, FrameReader, parse_line
@@ -31,7 +32,8 @@ def is_trace(path: Path) -> bool:
     with opened(path) as stream:
         head = stream.read(2**16)
     named = _FORMAT.search(head.decode(encoding_of(head), "ignore"))
-    return named[1].lower() == TRACE_FORMAT if named else path.suffix.lower() in SUFFIXES
+    name = named[1].lower() if named else ""
+    return name == TRACE_FORMAT or (name != FORMAT and path.suffix.lower() in SUFFIXES)
 
 
 class Trace(Footage):

@@ -33,7 +33,7 @@ from .widgets import (
 TOP_HEIGHT = 37  # points
 _FULL_TOOLBAR = 640  # points
 MENUS = {
-    "File": "new|open|recent|bundled||save|save as|screenshot||quit",
+    "File": "new|open|recent|bundled|recover||save|save as|screenshot||quit",
     "Edit": "undo|redo||cut|copy|paste|duplicate|delete|select all||hide|lock||separate|pin|copy python|export test",
     "Add": "box|ball|ray|add sprite|add model||scatter",
     "View": "2d|3d|both||frame|frame all|zoom in|zoom out||front|side|top|corner|orthographic|keep view||"

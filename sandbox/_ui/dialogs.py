@@ -126,7 +126,7 @@ class Dialogs:
         text(question.title)
         paragraph(question.text, DIM_TEXT, pt(400))
         imgui.dummy((pt(400), 0))
-        by_key = labels[0] if _entered() else labels[-1] if _escaped() else None
+        by_key = labels[0] if _entered() else question.escape or labels[-1] if _escaped() else None
         if answer := _buttons(labels) or (by_key if keys else None):
             self._files.answer(answer)
 

@@ -154,3 +154,26 @@ def test_the_picture_tests_pass_with_opengl_held_to_3_3(has_gl):
         pytest.skip("only Mesa can be held to a version")
     result = headless("-m", "pytest", "-q", str(Path(__file__).parents[1] / "render/test_pictures.py"), **limits)
     assert result.returncode == 0 and "skipped" not in result.stdout, result.stdout
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "text", "message"),
+    [
+        ("check", "a.json", '{"shapes": [{"type": "circle", "center": [1,5, 2], "radius": 1}]}', "a decimal comma?"),
+        ("pick", "a.json", '{"view": [0,05, 1]}', "a number has a decimal comma"),
+        ("pick", "a.json", '{"shapes": []}', "a scene with no frozen click"),
+        (
+            "check",
+            "a.jsonl",
+            '{"format": "collision-sandbox-trac", "shapes": []}\n{}',
+            'format is "collision-sandbox-trac"',
+        ),
+    ],
+)
+def test_slips_are_named(tmp_path, capsys, command, name, text, message):
+    (tmp_path / name).write_text(text)
+    assert main([command, str(tmp_path / name)]) == 2 and message in capsys.readouterr().err
+
+
+def test_pick_takes_a_scenes_frozen_click(capsys):
+    assert main(["pick", "picking"]) == 1 and "y-flip" in capsys.readouterr().out

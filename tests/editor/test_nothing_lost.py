@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from sandbox import Circle, Scene
+from sandbox._editor import commands
 from sandbox._editor.recovery import offer_recovery
 from tests.support.desktop import wait_for
 from tests.support.driver import Driver, scene_with
@@ -106,3 +107,47 @@ def test_a_state_folder_that_cannot_be_written_is_mentioned_once(tmp_path):
     d = Driver(state_folder=tmp_path / "file", a=Circle((0, 0), 1))
     said = [d.keys("Ctrl+A", "Ctrl+D") or d.workspace.watch_disk() for _ in range(2)]
     assert said == [True, False] and "No copy of your changes" in d.editor.notice.text
+
+
+def test_two_copies_are_both_offered(crashed, tmp_path):
+    other = Driver(state_folder=tmp_path, b=Circle((0, 0), 1))
+    other.keys("Ctrl+A", "Ctrl+D")
+    other.workspace.autosave.close(other.editor.document)
+    d, seen = next_window(tmp_path), []
+    d.files.answer("Recover")
+    assert d.editor.notice.text.startswith("1 more scene can be recovered")
+    seen += d.scene
+    commands.run(d.workspace, "recover")
+    d.files.answer("Don't save")
+    d.files.answer("Recover")
+    assert sorted([*seen, *d.scene]) == ["a", "a 2", "b", "b 2"]
+
+
+@pytest.fixture
+def edited(tmp_path):
+    scene_with(a=Circle((0, 0), 1)).save(tmp_path / "a.json")
+    d = Driver(tmp_path / "a.json")
+    d.keys("Ctrl+A", "Ctrl+D")
+    return d
+
+
+def test_a_touch_asks_nothing_and_a_reload_is_neither_the_default_nor_final(edited, tmp_path):
+    os.utime(tmp_path / "a.json", (1, 1))
+    assert not edited.files.watch_disk()
+    scene_with(theirs=Circle((0, 0), 2)).save(tmp_path / "a.json")
+    edited.files.watch_disk()
+    assert next(iter(edited.files.question.answers)) == edited.files.question.escape == "Keep my changes"
+    edited.files.answer("Reload")
+    assert (list(edited.scene), edited.editor.document.dirty) == (["theirs"], False)
+    edited.keys("Ctrl+Z")
+    assert (list(edited.scene), edited.editor.document.dirty) == (["a", "a 2"], True)
+
+
+@pytest.mark.parametrize(("answer", "asks"), [(None, True), ("Reload", True), ("Keep my changes", False)])
+def test_a_save_asks_before_it_replaces_what_was_never_shown(edited, tmp_path, answer, asks):
+    (tmp_path / "a.json").write_text(theirs := '{"shapes": [{"x": 333,5')
+    if answer:
+        edited.files.watch_disk()
+        edited.files.answer(answer)
+    edited.keys("Ctrl+S")
+    assert ((tmp_path / "a.json").read_text() == theirs, edited.files.question is not None) == (asks, asks)

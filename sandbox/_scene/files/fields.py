@@ -59,10 +59,17 @@ def whole(field: str, value: Any) -> int:
     return int(result)
 
 
+def comma_hint(value: Any, most: int) -> str:
+    """In a list, 1,5 reads as two whole numbers."""
+    split = isinstance(value, list) and len(value) > most and all(type(part) is int for part in value)
+    return ": is there a decimal comma?" if split else ""
+
+
 def vector(*lengths: int) -> Convert[Vector]:
     def convert(field: str, value: Any) -> Vector:
         if not isinstance(value, list) or len(value) not in lengths:
-            raise ValueError(f"{field} must be a list of {' or '.join(map(str, lengths))} numbers, not {shown(value)}")
+            wanted = f"a list of {' or '.join(map(str, lengths))} numbers"
+            raise ValueError(f"{field} must be {wanted}, not {shown(value)}{comma_hint(value, max(lengths))}")
         return tuple([number(field, part) for part in value])
 
     return convert

@@ -101,7 +101,7 @@ def _cause(error: json.JSONDecodeError) -> str:
     before, rest = error.doc[max(0, error.pos - 40) : error.pos], error.doc[error.pos : error.pos + 40]
     if not error.doc[error.pos :].strip():
         return "the text ends too early: is it cut off, or is a closing bracket missing?"
-    if re.search(r"\d,$", before) and rest[:1].isdigit():
+    if re.search(r"\d,0?$", before) and rest[:1].isdigit():
         return "a number has a decimal comma: write 1.5, not 1,5"
     if rest[:1] in "'\u201c\u201d\u2018":
         return 'text must be in straight double quotes, "like this"'

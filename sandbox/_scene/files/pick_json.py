@@ -6,7 +6,7 @@ from typing import Any
 from ..._geometry.answers import Vector
 from ..._geometry.ray import Ray
 from ..pick_case import PickCase
-from .fields import Fields, Notes, as_is, at, positive, shown, vector
+from .fields import Fields, Notes, as_is, at, comma_hint, positive, shown, vector
 from .item_json import tidy
 from .loose_json import read_document
 
@@ -15,7 +15,7 @@ def _matrix(field: str, value: Any) -> Vector:
     if isinstance(value, list) and len(value) == 4 and all(isinstance(row, list) for row in value):
         return tuple(part for row in value for part in vector(4)(f"a row of {field}", row))
     if not isinstance(value, list) or len(value) != 16:
-        raise ValueError(f"{field} must be 16 numbers, or 4 rows of 4, not {shown(value)}")
+        raise ValueError(f"{field} must be 16 numbers, or 4 rows of 4, not {shown(value)}{comma_hint(value, 16)}")
     return vector(16)(field, value)
 
 
@@ -54,11 +54,13 @@ def case_of(document: Any) -> tuple[PickCase, list[str]]:
 
 
 def read_case(path: Path) -> tuple[PickCase, list[str]]:
-    """The case, and warnings."""
+    """The case, or a scene's frozen click, and warnings."""
     document = read_document(path)
     with at(path):
         if isinstance(document, dict) and "shapes" in map(str.lower, document):
-            raise ValueError("this is a scene, not a pick case: open it with `sandbox FILE` to see its frozen click")
+            cameras = Fields(Fields(document).optional("cameras", as_is) or {})
+            if (document := cameras.optional("frozen", as_is)) is None:
+                raise ValueError("this is a scene with no frozen click, not a pick case")
         case, notes = case_of(document)
     return case, [f"{path}: {note}" for note in notes]
 
