@@ -34,6 +34,7 @@ def run_console(text, capsys):
         program = [sys.executable, "-m", program] if program in ("sandbox", "pytest") else [program]
         environment = {key: value for key, value in os.environ.items() if "DISPLAY" not in key}
         environment |= {"SDL_VIDEODRIVER": "dummy", "PYTHONUTF8": "1", "COLUMNS": "80"}
+        environment |= {"PYTHONWARNINGS": "ignore::SyntaxWarning"}  # of pyrr's, which one example imports
         command = [sys.executable] if program == ["python"] else program
         result = subprocess.run([*command, *words], env=environment, capture_output=True, encoding="utf-8")
         pattern = "".join("(?s:.*)" if line == "...\n" else re.escape(line) for line in expected.splitlines(True))

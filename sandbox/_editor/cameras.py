@@ -1,14 +1,18 @@
 """The orbiting camera's geometry. This is the one module that uses pyrr."""
 
 import math
+import warnings
 from typing import NamedTuple
 
 import numpy as np
-from pyrr import matrix44
 
 from .._geometry.answers import Floats
 from .._geometry.stamp import turn
 from .._scene.settings import Framing3D
+
+with warnings.catch_warnings():  # a drawing in one of its docstrings has a stray backslash
+    warnings.filterwarnings("ignore", ".*invalid escape sequence")
+    from pyrr import matrix44
 
 FIELD_OF_VIEW = 40  # degrees, vertical
 SLOPE = math.tan(math.radians(FIELD_OF_VIEW / 2))

@@ -158,8 +158,13 @@ class Transport:
             return False
         try:
             changed, restarted = trace.refresh()
-        except ValueError:  # gone for the moment, as the game starts again
-            return False
+        except ValueError as error:
+            if not trace.path.exists() or playback.problem == str(error):  # gone while the game starts again
+                return False
+            playback.search_again()
+            playback.problem = str(error)
+            editor.complain(playback.problem)
+            return True
         if restarted:
             self._after_restart(playback, trace)
         if changed and (editor.document.live or not playback.outlived):

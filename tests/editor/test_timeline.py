@@ -140,6 +140,9 @@ def test_following_waits_for_the_game_and_survives_its_restart(tmp_path):
         (100, 0),
         (550, 1),
     ]
+    path.write_text("hello\n{}\n")
+    assert workspace.watch_disk() and "line 1" in editor.notice.text
+    assert shown(SHOT) == (550, 1)
     commands.run(workspace, "next finding")
     assert shown(SHOT + SHOT[-1:]) == (450, 1) and editor.notice is None
 
