@@ -1,6 +1,7 @@
 """A game's own objects as a trace's items. pygame's types are known by their attributes, and never imported."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import warnings
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import count
 from numbers import Integral
 from pathlib import Path
@@ -16,6 +17,7 @@ from .._text import quoted
 _KINDS = (
     "one of ours, a pygame Rect, FRect or Circle, something with a .rect, (x, y, width, height), or a group of those"
 )
+_SUSPECT_TURNOVER = 10  # frames
 Entry = dict[str, Any]
 
 
@@ -36,6 +38,7 @@ class GameShapes:
     def __init__(self, folder: Path) -> None:
         self._folder, self._images = folder, ImageReferences(folder)
         self._numbers: dict[str, Iterator[int]] = {}
+        self._turnover: dict[str, int] = {}  # frames in a row in which all of a group was new
         # By id(). The objects are held, so that no newcomer can take over the id of one that has just gone.
         self._still: dict[int, tuple[str, object]] = {}
         self._members: dict[int, tuple[str, object]] = {}
@@ -74,8 +77,19 @@ class GameShapes:
             named = {f"{name}[{k}]": member for k, member in enumerate(group)}
         else:
             named = {self._followed(name, member): member for member in group}
+            self._watch_turnover(name, named.values())
         self._members |= {id(member): (key, member) for key, member in named.items()}
         return named
+
+    def _watch_turnover(self, group: str, members: Collection[object]) -> None:
+        all_new = bool(members) and not any(id(member) in self._earlier for member in members)
+        self._turnover[group] = self._turnover.get(group, 0) + 1 if all_new else 0
+        if self._turnover[group] == _SUSPECT_TURNOVER:
+            warnings.warn(
+                f"{quoted(group)} holds new objects in every frame, so no tunnel or jitter can be found for them: "
+                "pass the objects that last, or a dict with a lasting key for each",
+                stacklevel=6,
+            )
 
     def _followed(self, group: str, member: object) -> str:
         if isinstance(member, tuple) or type(member) in TYPE_NAMES:

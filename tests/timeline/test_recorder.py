@@ -71,6 +71,13 @@ def test_the_members_of_groups_keep_their_names(tmp_path):
     assert (tunnel.frame, tunnel.shapes, report.warnings) == (2, ("b[1]", "wall[0]"), [])
 
 
+def test_fresh_copies_in_every_frame_get_one_warning(tmp_path):
+    with Recorder(tmp_path / "t.jsonl") as trace, pytest.warns(UserWarning, match="new objects") as caught:
+        for k in range(30):
+            trace.frame({"rocks": [pygame.Rect(k, 0, 1, 1)]})
+    assert [warning.filename for warning in caught] == [__file__]
+
+
 def test_bad_values_are_evidence(tmp_path):
     with Recorder(path := tmp_path / "t.jsonl") as trace:
         trace.frame({"a": pygame.FRect(math.nan, 0, 1, 1), "b": pygame.Rect(14, 14, -6, -6), "c": (0, math.inf, 1, 1)})
