@@ -50,14 +50,14 @@ def _float_step(a: Shape) -> float:
     return float(np.spacing(np.abs(box_around(a._form)[:2]).max()))
 
 
-def _exactly_touching(a: Shape, b: Shape, axes: tuple[int, ...], normal: Floats) -> Shape | None:
+def _exactly_touching(a: Shape, b: Shape, axes: tuple[int, ...], normal: Floats, spacing: float) -> Shape | None:
     """A copy of `a` within a few floats of it. Its size changes, by as little, only if no place will do."""
     kind = KIND_OF[type(a)]
     plain, numbers, reach = PLAIN[kind], np.zeros((NUMBERS, 1)), _SEARCH_REACH[len(axes)]
     plain.store(a, numbers[:, 0])
     steps = np.indices([2 * reach + 1] * len(axes)).reshape(len(axes), -1) - reach
     offsets = np.zeros((a._dimension, steps.shape[1]))
-    offsets[list(axes)] = steps[:, np.argsort((steps * steps).sum(axis=0), kind="stable")] * _float_step(a)
+    offsets[list(axes)] = steps[:, np.argsort((steps * steps).sum(axis=0), kind="stable")] * spacing
     numbers = np.repeat(numbers, offsets.shape[1], axis=1)
     plain.store(plain.array(numbers).translated(offsets.T), numbers)
     pair = look_up(PAIRS, a._form, b._form)
@@ -89,8 +89,9 @@ def _land_smooth(item: Item, other: Shape, axes: tuple[int, ...], reach: float) 
             break
     else:
         return None
-    if type(item.body) in KIND_OF and (exact := _exactly_touching(_collider(item), other, axes, normal)):
-        return replace(item, body=exact)
+    for fineness in (1, 4) if type(item.body) in KIND_OF else ():  # a centre has finer floats than the far side
+        if exact := _exactly_touching(_collider(item), other, axes, normal, _float_step(_collider(item)) / fineness):
+            return replace(item, body=exact)
     # No float will do (a model or a hitbox has no size to give): stop at the nearest place that is clear.
     for doubling in range(_NEWTON_STEPS):
         if queries.state(_collider(item), other) is not State.OVERLAPPING:

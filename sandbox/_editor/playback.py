@@ -35,7 +35,7 @@ class Playback:
         self.search_again()
 
     def search_again(self) -> None:
-        """For when frames that have been searched are no longer what they were."""
+        """For when frames that have been searched have changed."""
         self.detector, self.trails, self.chosen = Detector(), Trails(self.frame), None
         self.problem = ""  # the first frame that could not be searched
         self.searchable = not isinstance(self.footage, Play) or self.footage.crowd <= MAX_SEARCHED_CROWD

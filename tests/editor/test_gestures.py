@@ -186,6 +186,13 @@ def test_separate_leaves_a_pair_touching_or_one_float_clear(first, second, data)
         assert d.scene["a"] == a
 
 
+def test_separate_finds_a_touch_among_the_finer_floats_of_a_centre():
+    d = Driver(a=Circle((1.1, 0), 2.1), b=Circle((1.1, 0), 0.8))
+    d.select("a", "b")
+    d.keys("E")
+    assert [contact.state for contact in d.scene.contacts()] == ["touching"]
+
+
 def test_cameras():
     d = Driver(cube=CUBE.translated((50, 0, 0)))
     d.controller.scroll(Pointer((100, 50)), 0, 3)
