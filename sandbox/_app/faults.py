@@ -28,9 +28,8 @@ class Faults:
     def report(self, error: Exception) -> None:
         """One that comes back in every frame is logged once."""
         place = traceback.extract_tb(error.__traceback__)[-1]
-        if (key := (type(error), place.filename, place.lineno)) not in self._logged and len(
-            self._logged
-        ) < _MOST_LOGGED:
+        key = type(error), place.filename, place.lineno
+        if key not in self._logged and len(self._logged) < _MOST_LOGGED:
             self._logged.add(key)
             logging.getLogger("sandbox").error("The editor failed in a frame", exc_info=error)
             self._write(error)

@@ -83,7 +83,7 @@ def draw_gif(ctx: moderngl.Context, document: Document, size: tuple[int, int], f
 
         def picture(index: int) -> Rgba:
             transport.seek(index)
-            return take()[..., :3]
+            return take()
 
         palette = _palette([picture(index) for index in indices[:: len(indices) // 4 + 1]])
         images = (Image.fromarray(picture(k)).quantize(palette=palette, dither=Image.Dither.NONE) for k in indices)

@@ -57,9 +57,8 @@ def _scene(name: str, frame: int | None) -> Store:
         if is_trace(path := locate(name)):
             trace = Trace(path)
             store, notes = trace.staged(0 if frame is None else trace.index_of(frame)), trace.warnings
-            notes += [f"{name}: this is its first frame; --frame N chooses another"] * (
-                frame is None and len(trace) > 1
-            )
+            if frame is None and len(trace) > 1:
+                notes.append(f"{name}: this is its first frame; --frame N chooses another")
         else:
             store, notes = read_scene(path)
             if frame:

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from .._geometry.answers import Floats
+from .._geometry.forms import Ball, Box, box_around
 from .._geometry.ray import Ray
 from .._geometry.sprite import Sprite
 from .._scene.item import Item
@@ -21,6 +22,11 @@ def corners(lo: Floats, hi: Floats) -> Floats:
     """Axis-first (d, N) bounds to (N, 2**d, d) corners."""
     high = np.array(list(np.ndindex(*[2] * len(lo))), np.bool_)
     return np.where(high, hi.T[:, None], lo.T[:, None])
+
+
+def corners_of(form: Box | Ball) -> Floats:
+    """The (2**d, d) corners of one shape's bounds."""
+    return corners(*np.array(box_around(form)[:2])[..., None])[0]  # type: ignore[no-any-return]
 
 
 def drawn_bounds(rows: Rows, dimension: int) -> tuple[Floats, Floats]:

@@ -10,7 +10,7 @@ import numpy as np
 from .._geometry.answers import Ints
 from .._scene.rows import Rows
 from .._scene.store import Store
-from .extents import corners, points_to_frame, screen_bounds
+from .extents import corners_of, points_to_frame, screen_bounds
 from .frustum import frustum_points
 from .playback import Playback
 from .views import FlatView, OrbitView, View
@@ -51,7 +51,7 @@ class Framing(ABC):
         if view is self.orbit and self.store.settings.frozen and rows is self.store.rows:
             points = np.vstack([points, frustum_points(self.store.settings.frozen, self.store.rows)])
         if (arena := self.store.settings.arenas.get(view.dimension)) and rows is self.store.rows:
-            points = np.vstack([points, corners(*np.array(arena._form[:2])[..., None])[0]])
+            points = np.vstack([points, corners_of(arena._form)])
         elif self.playback and rows is self.store.rows:
             points = np.vstack([points, self.playback.nearby_points(view.dimension)])
         if len(points):
@@ -78,9 +78,9 @@ class Framing(ABC):
             self.orbit.camera = replace(OrbitView.camera, yaw=math.degrees(math.atan2(-x, -z)) + 65, pitch=20.0)
             self.frame(self.orbit, self.store.rows)
 
-    def keep_in_sight(self, crowd: int, selection: Ints) -> None:
-        """Frames again once the last `crowd` items, which move, have left the view; not a camera that the user set."""
-        moving = self.store.rows.take(np.arange(len(self.store) - crowd, len(self.store)))
+    def keep_in_sight(self, scenery_count: int, selection: Ints) -> None:
+        """Frames again once the rows after the scenery have left the view; not a camera that the user set."""
+        moving = self.store.rows.take(np.arange(scenery_count, len(self.store)))
         chosen = moving.take(np.isin(moving.id, selection))
         moving = chosen if len(chosen) else moving
         if len(moving) and not np.isin(moving.dimension, self.shown).any():

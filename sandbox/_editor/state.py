@@ -84,7 +84,7 @@ class Editor(Framing):
         self.hover: int | None = None
         self.cut_pins: tuple[str, tuple[Expectation, ...]] = ("", ())  # the text last cut, and what went with it
         self._selection_before = NOTHING
-        self._crowded_at: tuple[Store, int] | None = None  # the revision that had too many contacts
+        self._contacts: tuple[object, ContactTable | None] = None, None  # after the store and revision they are of
         self._wanted_names: list[str] | None = None  # the selection, of which a frame may lack some
         self.playback = None
         if document.trace is not None:
@@ -114,7 +114,7 @@ class Editor(Framing):
         if self.document.trace is not None and was_empty and len(self.store):
             self.look_at_scene()
         elif self.document.trace is not None:
-            self.keep_in_sight(self.playback.crowd, self.selection)
+            self.keep_in_sight(self.scenery_count, self.selection)
 
     def check_editable(self) -> None:
         """Raises ValueError while a frame is shown. A played scene that rests on its first frame is reset instead."""
@@ -203,18 +203,24 @@ class Editor(Framing):
         if self.hover is not None and not self.store.present(np.array([self.hover]))[0]:
             self.hover = None
 
+    @property
+    def scenery_count(self) -> int:
+        """How many of the first rows are what stands still in a trace. A scene has none."""
+        return len(self.store) - self.playback.crowd if self.playback and self.document.trace is not None else 0
+
     def contacts(self) -> ContactTable | None:
-        """None while there are too many to list. In a trace only those of what moves: tiles all touch each other."""
-        now = self.store, self.store.revision
-        # Counting them again takes a while, so not during a drag, and only once something has changed.
-        if self._crowded_at and (self.document.history.previewing or self._crowded_at == now):
-            return None
+        """None while there are too many to list. Those within a trace's scenery are left out: tiles all touch."""
+        now, (then, table) = (self.store, self.store.revision), self._contacts
+        # Counting too many again takes a while, so not during a drag.
+        if now == then or (then and table is None and self.document.history.previewing):
+            return table
         try:
-            table, self._crowded_at = self.store.contacts(MAX_LIVE_CONTACTS), None
+            table = self.store.contacts(MAX_LIVE_CONTACTS)
         except LimitError:
-            table, self._crowded_at = None, now
-        if table is not None and self.playback and self.document.trace is not None:
-            return table.take(self.store.rows_of(table.b) >= len(self.store) - self.playback.crowd)
+            table = None
+        if table is not None and self.scenery_count:
+            table = table.take(self.store.rows_of(table.b) >= self.scenery_count)
+        self._contacts = now, table
         return table
 
     def lit_contacts(self) -> ContactTable | None:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from .._geometry.answers import Vector
-from .._geometry.forms import box_around
 from .._geometry.ray import Ray
 from .._scene.item import Item
 from .._timeline.frames import Frame
@@ -18,10 +17,8 @@ class Spot(NamedTuple):
 
 
 def _spot(item: Item) -> Spot:
-    if isinstance(shape := item.shape, Ray):
-        return Spot(item, shape.origin)
-    lo, hi, _ = box_around(shape.bounds._form)
-    return Spot(item, tuple([(low + high) / 2 for low, high in zip(lo, hi, strict=True)]))
+    shape = item.shape
+    return Spot(item, shape.origin if isinstance(shape, Ray) else shape.bounds.center)
 
 
 class Trails:

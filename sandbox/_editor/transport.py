@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from .._analysis.findings import Finding
-from .._scene.item import CONTROLS
 from .._scene.rows import Rows
 from .._scene.settings import Switches
 from .._scene.store import Put, Store
@@ -19,7 +18,6 @@ from .playback import Playback
 from .state import Editor
 
 SPEEDS = (1.0, 1 / 4, 1 / 16)
-_STEERING = {"arrows": Keys.LEFT | Keys.RIGHT | Keys.UP | Keys.DOWN, "wasd": Keys.A | Keys.D | Keys.W | Keys.S}
 _LONGEST_LAG = 0.1  # seconds that a slow window catches up on; past it, play slows down instead
 _STEP_BUDGET = 0.015  # seconds of a window's frame for steps
 _SEARCH_BUDGET = {True: 0.006, False: 0.03}  # likewise for the search, by whether it plays
@@ -107,9 +105,7 @@ class Transport:
     def steering(self) -> Keys:
         """The keys that go to the played scene, and not to the editor."""
         playback = self._editor.playback
-        if not (playback and isinstance(playback.footage, Play)):
-            return Keys(0)
-        return Keys(sum(_STEERING[CONTROLS[control]] for control in playback.footage.controls))
+        return playback.footage.steering if playback and isinstance(playback.footage, Play) else Keys(0)
 
     def hold(self, keys: Keys) -> None:
         self._tapped = (self._tapped | keys & ~self._held) * self.playing  # a tap between two slow steps still counts
@@ -231,8 +227,7 @@ class Transport:
             editor.edit("Edit this frame", [*editor.store.removing(gone), Put(rows)])
             editor.say(f"The scene now starts as frame {number} was. Ctrl+Z takes that back.")
         else:
-            scene = Store(settings=playback.stage.settings)
-            scene.apply([Put(rows)])
+            scene = Store(rows, playback.stage.settings)
             editor.switch_to(Document(scene, name=f"{Path(editor.document.name).stem}-frame-{number}"))
             editor.say(f"Frame {number} is now a scene of its own. The trace is under File > Open recent.")
         editor.select_named(names)

@@ -38,7 +38,7 @@ class FlatPass(Owner):
 
     def draw(self, target: Target, view: FlatView, picture: Picture) -> int:
         """Returns how many shapes were left out, deep in piles."""
-        self._view, self._size, self._whole = view, np.array(target.size), target.size
+        self._view, self._size = view, np.array(target.size)
         self._zoom = view.pixel_ratio / view.unit_size()
         begin_painting(self.ctx, target.framebuffer)
         target.framebuffer.clear(*BACKGROUND)
@@ -79,7 +79,7 @@ class FlatPass(Owner):
         lo, hi = (self._to_pixels(side.T) for side in drawn_bounds(rows, 2))
         on_screen = ((hi >= -8) & (lo <= self._size + 8)).all(axis=1)
         shown = np.flatnonzero(rows.collides & (rows.dimension == 2) & ~rows.hidden & on_screen)
-        return shown, near_the_top(lo[shown], hi[shown], self._whole)
+        return shown, near_the_top(lo[shown], hi[shown], self._size)
 
     def _dressed(self, picture: Picture, shown: Ints) -> Any:
         rows = picture.rows
@@ -125,7 +125,7 @@ class FlatPass(Owner):
         rows = picture.rows
         i, j, looks = picture.lit_pairs(2)
         lo, hi = np.maximum(rows.lo[:2, i], rows.lo[:2, j]), np.minimum(rows.hi[:2, i], rows.hi[:2, j])
-        seen = near_the_top(self._to_pixels(lo.T), self._to_pixels(hi.T), self._whole)
+        seen = near_the_top(self._to_pixels(lo.T), self._to_pixels(hi.T), self._size)
         i, j, looks = i[seen], j[seen], looks[seen]
         by_pixels = (rows.kind[i] == Kind.PIXELS) | (rows.kind[j] == Kind.PIXELS)
         regions = picture.regions(i[~by_pixels], j[~by_pixels], looks[~by_pixels], 2)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .._geometry.answers import Bools, Floats
+from .._geometry.answers import Bools, Floats, Ints
 from .lens import Lens
 
 _FEW = 64  # shapes, which are always drawn
@@ -10,7 +10,7 @@ _OVERDRAW = 32  # times the picture's area, up to which everything is
 _DEPTH = 6  # shapes of one size that are kept in one place
 
 
-def near_the_top(lo: Floats, hi: Floats, size: tuple[int, int]) -> Bools:
+def near_the_top(lo: Floats, hi: Floats, size: tuple[int, int] | Ints) -> Bools:
     """Takes (N, 2) bounds in pixels, in the order that they are painted. Returns which are worth painting."""
     lo, hi = lo.clip(0, size), hi.clip(0, size)
     areas = (hi[:, 0] - lo[:, 0]) * (hi[:, 1] - lo[:, 1])

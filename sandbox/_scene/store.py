@@ -39,7 +39,7 @@ def put(*items: Item) -> Put:
 
 
 class Store:
-    def __init__(self, items: Sequence[Item] = (), settings: Settings | None = None) -> None:
+    def __init__(self, items: Sequence[Item] | Rows = (), settings: Settings | None = None) -> None:
         self.rows = Rows.of_items([])  # sorted by id, which is scene order
         self.settings = settings or Settings()
         self.revision = 0  # rises with every change, for caches to compare
@@ -51,7 +51,7 @@ class Store:
         self._touches: list[tuple[int, Ints]] = []
         self._touches_from = 0
         self._contacts = ContactCache()
-        self.apply([put(*items)])
+        self.apply([Put(items) if isinstance(items, Rows) else put(*items)])
 
     def __len__(self) -> int:
         return len(self.rows)

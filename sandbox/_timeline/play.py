@@ -32,6 +32,10 @@ class Keys(IntFlag):
     A, D, W, S = 16, 32, 64, 128
 
 
+def _first_bit(control: int) -> int:
+    return 4 * (control - CONTROLS.index("arrows"))
+
+
 class _State(NamedTuple):
     """Of the rows that play can change."""
 
@@ -48,7 +52,8 @@ class Play(Footage):
         changing = self._rows.moves | (self._rows.response != RESPONSES.index("none"))
         self._changing = np.flatnonzero(changing)
         self._cast = self._rows.take(changing)
-        self.controls: list[int] = np.unique(self._cast.control[self._cast.control != 0]).tolist()
+        controls = set(self._cast.control.tolist()) - {CONTROLS.index("none")}
+        self.steering = Keys(sum(15 << _first_bit(control) for control in controls))  # the keys that move something
         self._places = {name: row for row, name in enumerate(self._cast.name.tolist())}
         self._spaces = {
             dimension: (chosen, self._rows.take(chosen))
@@ -63,9 +68,7 @@ class Play(Footage):
         self._recent: OrderedDict[int, _State] = OrderedDict()
 
     def _store_of(self, rows: Rows) -> Store:
-        store = Store(settings=replace(self._settings, expect=()))  # they speak of the scene as it was saved
-        store.apply([Put(rows)])
-        return store
+        return Store(rows, replace(self._settings, expect=()))  # they speak of the scene as it was saved
 
     def __len__(self) -> int:
         return len(self._keys) + 1
@@ -117,7 +120,7 @@ class Play(Footage):
     def _steered(self, velocity: Floats, keys: int) -> Floats:
         velocity = velocity.copy()
         for row in np.flatnonzero(self._cast.control).tolist():
-            held = Keys(keys >> 4 * (int(self._cast.control[row]) - CONTROLS.index("arrows")) & 15)
+            held = Keys(keys >> _first_bit(int(self._cast.control[row])) & 15)
             dimension, speeds = int(self._cast.dimension[row]), np.abs(self._cast.velocity[:, row])
             speeds = speeds if speeds.any() else np.full(3, CONTROL_SPEEDS[dimension])
             heading = np.zeros(3)

@@ -171,8 +171,7 @@ class Trace(Footage):
     def staged(self, index: int, stage: Store | None = None) -> Store:
         frame = self.frame(index)
         if stage is None or self._staged != (stage, frame.still):
-            stage = Store()
-            stage.apply([Put(frame.still.rows.copy())])
+            stage = Store(frame.still.rows)
             self._staged = stage, frame.still
         # Ids follow the place in the frame, so that a long trace of short-lived bullets uses no more of them.
         moving = Rows.of_items(list(frame.items.values()))

@@ -8,6 +8,8 @@ from imgui_bundle import imgui
 from .._editor.arithmetic import typed_number
 from .._editor.palette import AXIS_COLORS, DIM_TEXT, WRONG, Color
 from .._editor.state import Editor
+from .._geometry.shapes2d import Rectangle
+from .._geometry.shapes3d import BoundingBox
 from .._scene.store import Change
 from .._text import exact, printable
 from .theme import REFUSED
@@ -113,6 +115,17 @@ class Form:
             imgui.same_line(spacing=0)
             self.field(f"{title}/{k}", exact(value), accept, share - pt(16))
         self.reasons(title)
+
+    def box(self, box: Rectangle | BoundingBox, change: Callable[[Any], Changes], step: float) -> None:
+        """The two rows of a rectangle or a box. `change` gets the new shape."""
+        if isinstance(box, Rectangle):
+            self.numbers(
+                "Position", (box.x, box.y), lambda v: change(Rectangle(v[0], v[1], box.width, box.height)), step
+            )
+            self.numbers("Size", (box.width, box.height), lambda v: change(Rectangle(box.x, box.y, *v)), step, "wh")
+        else:
+            self.numbers("Min", box.min, lambda v: change(BoundingBox(v, box.max)), step)
+            self.numbers("Max", box.max, lambda v: change(BoundingBox(box.min, v)), step)
 
     def _scrubber(self, key: str, letter: str, value: float, step: float, change: Callable[[float], Changes]) -> None:
         corner = imgui.get_cursor_screen_pos()

@@ -139,8 +139,8 @@ def _names(sketch: Sketch, editor: Editor, subject: Subject | str) -> None:
     wanted += [subject.b.id] if isinstance(subject, Subject) else []
     present = (rows.dimension == view.dimension) & ~rows.hidden
     others = np.flatnonzero(present)
-    if len(others) > _NAMED and editor.playback and editor.document.trace is not None:
-        others = others[others >= len(rows) - editor.playback.crowd]  # what moves
+    if len(others) > _NAMED:
+        others = others[others >= editor.scenery_count]
     rest = others.tolist() if editor.options.labels and len(others) <= _NAMED else []
     first = [row for row in editor.store.rows_of(wanted).tolist() if present[row]]
     named = rows.take(list(dict.fromkeys(first + rest)))

@@ -7,9 +7,9 @@ import numpy as np
 
 from ..._analysis.findings import Finding
 from ..._analysis.tunnels import solid_form
-from ..._geometry.forms import Ball, Box, box_around
+from ..._geometry.forms import Ball, Box
 from ..._text import brief
-from ..extents import corners, velocity_arrow
+from ..extents import corners_of, velocity_arrow
 from ..palette import ACCENT, FINDING_COLORS, MOTION, WRONG, Color, faded
 from ..playback import Playback
 from ..views import Area
@@ -46,8 +46,7 @@ def _finding(sketch: Sketch, playback: Playback, finding: Finding) -> None:
 
 
 def _caption(sketch: Sketch, form: Box | Ball, text: str, color: Color, *, above: bool) -> None:
-    lo, hi = np.array(box_around(form)[:2])[..., None]
-    points, gap = sketch.view.project(corners(lo, hi)[0]), 5 * sketch.view.scale
+    points, gap = sketch.view.project(corners_of(form)), 5 * sketch.view.scale
     if np.isfinite(points).all():
         low, high = points.min(axis=0), points.max(axis=0)
         place = ((low[0] + high[0]) / 2, low[1] - gap if above else high[1] + gap)
@@ -72,7 +71,7 @@ def _velocities(sketch: Sketch, workspace: Workspace) -> None:
 
 
 def _trails(sketch: Sketch, playback: Playback, workspace: Workspace) -> None:
-    chosen = workspace.editor.selected_rows().name[:_FOLLOWED].tolist()
+    chosen = workspace.editor.selected_names[:_FOLLOWED]
     trails = playback.trails.until(playback.index, None if playback.crowd <= _FOLLOWED else chosen)
     moved = {
         name: spots

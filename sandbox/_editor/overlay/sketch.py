@@ -8,7 +8,7 @@ import numpy as np
 
 from ..._geometry.answers import Floats
 from ..._geometry.forms import Ball, Box
-from ..extents import corners
+from ..extents import corners_of
 from ..palette import Color
 from ..views import Area, OrbitView, View
 
@@ -89,7 +89,7 @@ class Sketch:
         if isinstance(form, Ball):
             self.path(self._silhouette(np.array(form.center), form.radius), color, width, dashed)
             return
-        points = corners(np.array(form.lo)[:, None], np.array(form.hi)[:, None])[0]
+        points = corners_of(form)
         for i, j in combinations(range(len(points)), 2):
             if (i ^ j).bit_count() == 1:
                 self.line(points[i], points[j], color, width, dashed)

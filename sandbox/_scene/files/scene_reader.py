@@ -12,7 +12,7 @@ from ..item import Body, Item, Missing, type_name, untestable
 from ..kinds import Kind
 from ..rows import Rows
 from ..settings import Expectation
-from ..store import Put, Store
+from ..store import Store
 from .assets import Assets
 from .fields import Fields, Notes, at, flag, listed, text, whole, word
 from .item_json import from_file, read_body, read_item_fields
@@ -42,8 +42,7 @@ def scene_of(document: Any, folder: Path, *, placeholders: bool, format_name: st
     if (version := fields.optional("version", whole)) not in (None, VERSION):
         advice = ": upgrade collision-sandbox" if version and version > VERSION else ""
         raise ValueError(f"version {version} is not one that this release reads, which is {VERSION}{advice}")
-    store = Store()
-    store.apply([Put(_rows(fields.required("shapes", listed), Assets(folder), notes, placeholders))])
+    store = Store(_rows(fields.required("shapes", listed), Assets(folder), notes, placeholders))
     expect = [_expectation(k, raw, store, notes) for k, raw in enumerate(fields.optional("expect", listed) or [], 1)]
     store.apply([replace(read_settings(fields, notes), expect=tuple(expect))])
     items = store.rows.take(np.isin(store.rows.kind, (Kind.MISSING_2D, Kind.MISSING_3D))).items()

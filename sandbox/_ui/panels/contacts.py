@@ -39,9 +39,7 @@ def contacts_pane(workspace: Workspace) -> None:
     watched = () if len(expect) > _WATCHED_EXPECTATIONS or editor.document.history.previewing else expect
     if failing := sum(not workspace.focus.verdict_on(wish)[0] for wish in watched):
         imgui.same_line(spacing=pt(14))
-        wrong = (
-            f"{counted(failing, 'wrong answer')}" if editor.playback else f"{counted(failing, 'expectation')} not met"
-        )
+        wrong = counted(failing, "wrong answer") if editor.playback else f"{counted(failing, 'expectation')} not met"
         text(wrong, WARNING)
         tooltip("The Scene tab lists them")
     selected = editor.selection.tolist() if len(editor.selection) <= 2 else []

@@ -71,14 +71,8 @@ class Inspector:
         def making(build: Callable[[Any], Any]) -> Callable[[Any], Changes]:
             return lambda value: [put(replace(item, body=build(value)))]
 
-        if isinstance(body, Rectangle):
-            form.numbers(
-                "Position", (body.x, body.y), making(lambda v: Rectangle(v[0], v[1], body.width, body.height)), step
-            )
-            form.numbers("Size", (body.width, body.height), making(lambda v: Rectangle(body.x, body.y, *v)), step, "wh")
-        elif isinstance(body, BoundingBox):
-            form.numbers("Min", body.min, making(lambda v: BoundingBox(v, body.max)), step)
-            form.numbers("Max", body.max, making(lambda v: BoundingBox(body.min, v)), step)
+        if isinstance(body, Rectangle | BoundingBox):
+            form.box(body, making(lambda box: box), step)
         elif isinstance(body, Circle | BoundingSphere):
             form.numbers("Centre", body.center, making(lambda v: type(body)(v, body.radius)), step)
             form.numbers("Radius", (body.radius,), making(lambda v: type(body)(body.center, v[0])), step, "r")

@@ -8,8 +8,6 @@ from ..._editor import actions
 from ..._editor.palette import DIM_TEXT, GOOD, WRONG
 from ..._editor.state import Editor
 from ..._editor.workspace import Workspace
-from ..._geometry.shapes2d import Rectangle
-from ..._geometry.shapes3d import BoundingBox
 from ..._scene.settings import Arena, Expectation
 from ..form import Changes, Form
 from ..theme import icon
@@ -73,13 +71,8 @@ def _arena(editor: Editor, form: Form, dimension: int) -> None:
         with editor.reporting():
             editor.edit("Set arena", with_arena(None if arena else actions.arena_around(editor, dimension)))
             editor.frame(editor.views[dimension], editor.store.rows)
-    if isinstance(arena, Rectangle):
-        x, y, width, height = arena._arguments()
-        form.numbers("Position", (x, y), lambda v: with_arena(Rectangle(v[0], v[1], width, height)), 1)
-        form.numbers("Size", (width, height), lambda v: with_arena(Rectangle(x, y, *v)), 1, "wh")
-    elif arena:
-        form.numbers("Min", arena.min, lambda v: with_arena(BoundingBox(v, arena.max)), 1 / 16)
-        form.numbers("Max", arena.max, lambda v: with_arena(BoundingBox(arena.min, v)), 1 / 16)
+    if arena:
+        form.box(arena, with_arena, 1 if dimension == 2 else 1 / 16)
 
 
 def _switches(editor: Editor, form: Form) -> None:
