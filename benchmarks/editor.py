@@ -17,11 +17,11 @@ from timing import Row, report, side_by_side
 from sandbox import Scene
 from sandbox._app.graphics import offscreen_context
 from sandbox._app.launch import store_of
-from sandbox._editor.document import Document
+from sandbox._editor.model.document import Document
 from sandbox._editor.workspace import Workspace
 from sandbox._render.gpu import Target
 from sandbox._render.renderer import lens_of
-from sandbox._ui.workbench import Workbench
+from sandbox._ui.main_window import Workbench
 
 SIZE = (1280, 720)
 _BARE_VERTEX = """#version 330

@@ -21,10 +21,10 @@ import glfw
 from sandbox import Recorder
 from sandbox._app.window import Loop, editor_window
 from sandbox._editor.commands import BY_KEY
-from sandbox._editor.document import Document
-from sandbox._editor.extents import screen_bounds
-from sandbox._editor.opening import open_document
-from sandbox._scene.files.bundled import bundled_scenes
+from sandbox._editor.files.open_document import open_document
+from sandbox._editor.model.document import Document
+from sandbox._editor.view.extents import screen_bounds
+from sandbox._formats.bundled import bundled_scenes
 from sandbox._ui.input import imgui_keys
 
 _GL_KINDS = ("Texture", "Buffer", "Framebuffer", "Renderbuffer", "VertexArray", "Program")

@@ -3,21 +3,23 @@
 Importing this package loads numpy, and nothing of OpenGL until `show` or `render` is called.
 """
 
-from ._analysis.explain import explain
-from ._analysis.reasoning import Explanation
+from ._analysis.explain.explanation import Explanation
+from ._analysis.explain.pairs import explain
+from ._api.scene import Scene
 from ._app.launch import render, show
+from ._formats.trace.recorder import Recorder
 from ._geometry.answers import Containment, Hit, Hits, Impact, Penetration, State
-from ._geometry.arrays import BoxArray, CircleArray, RectangleArray, SphereArray
-from ._geometry.ray import Ray, RayArray
-from ._geometry.shapes2d import Circle, Rectangle
-from ._geometry.shapes3d import BoundingBox, BoundingSphere
-from ._geometry.sprite import Sprite
-from ._geometry.texture import Texture
+from ._geometry.images.texture import Texture
+from ._geometry.shapes.box import BoundingBox, BoxArray
+from ._geometry.shapes.circle import Circle, CircleArray
+from ._geometry.shapes.ray import Ray, RayArray
+from ._geometry.shapes.rectangle import Rectangle, RectangleArray
+from ._geometry.shapes.sphere import BoundingSphere, SphereArray
+from ._geometry.shapes.sprite import Sprite
 from ._limits import LimitError, SceneError
-from ._scene.scene import Contact, Scene
+from ._scene.contact import Contact
 from ._spatial.index import SpatialIndex
 from ._spatial.pairs import overlapping_pairs
-from ._timeline.recorder import Recorder
 
 __all__ = [
     "BoundingBox",

@@ -10,12 +10,12 @@ from pathlib import Path
 
 from sandbox._app.graphics import offscreen_context
 from sandbox._editor import commands
-from sandbox._editor.opening import open_document
+from sandbox._editor.files.open_document import open_document
 from sandbox._editor.workspace import Workspace
-from sandbox._geometry.images import encode_png
+from sandbox._formats.bundled import locate
+from sandbox._geometry.images.codec import encode_png
 from sandbox._render.gpu import Target, read_pixels
-from sandbox._scene.files.bundled import locate
-from sandbox._ui.workbench import Workbench
+from sandbox._ui.main_window import Workbench
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs/images"
 SIZE = (1360, 850)

@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from .._geometry.base import Shape
-from .._geometry.forms import COLUMNS, Line
-from .._geometry.formulas.table import CASTS, PAIRS, look_up
-from .._geometry.ray import Ray
-from .._geometry.shapes2d import Rectangle
-from .._geometry.sprite import Sprite
+from .._geometry.forms import Line
+from .._geometry.formulas.dispatch import CASTS, PAIRS, look_up
+from .._geometry.ops import COLUMNS
+from .._geometry.shapes.base import Shape
+from .._geometry.shapes.ray import Ray
+from .._geometry.shapes.rectangle import Rectangle
+from .._geometry.shapes.sprite import Sprite
 from .._scene.kinds import KIND_OF, NUMBERS, PLAIN
 
 PYGAME_THRESHOLD = 127  # the default of pygame.mask.from_surface

@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 
+from .._formats.text.fields import at
+from .._formats.trace.reader import Trace
 from .._geometry.answers import State
 from .._scene.casting import NamedHit, nearest_hit, seen_by
-from .._scene.files.fields import at
-from .._scene.scene import Contact, contacts_of
+from .._scene.contact import Contact, contacts_of
 from .._scene.settings import Expectation
 from .._scene.store import Store
 from .._text import brief, brief_vector, counted, quoted
-from .._timeline.trace import Trace
-from .explain import explain_items
-from .findings import Detector, Finding
-from .reasoning import Explanation, a_hit
+from .explain.explanation import Explanation, a_hit
+from .explain.pairs import explain_items
+from .findings.detector import Detector, Finding
 
 
 @dataclass

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from .._scene.files.bundled import DEFAULT_SCENE
+from .._formats.bundled import DEFAULT_SCENE
 from .._text import quoted, suggestion
 from . import subcommands
 from .graphics import GraphicsError

@@ -5,17 +5,17 @@ from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from .._api.scene import Scene
 from .._files import PathLike, write_atomically
-from .._geometry.base import ShapeArray
-from .._geometry.images import check_pixel_count
-from .._geometry.ray import RayArray
+from .._geometry.images.codec import check_pixel_count
+from .._geometry.shapes.base import ShapeArray
+from .._geometry.shapes.ray import RayArray
 from .._scene.item import Item, type_name
-from .._scene.scene import Scene
 from .._scene.store import Store
 from .graphics import NoDisplayError, display_name, loading_graphics, offscreen_context
 
 if TYPE_CHECKING:
-    from .._editor.document import Document
+    from .._editor.model.document import Document
 
 
 def _flattened(things: Iterable[Any]) -> Iterator[Any]:
@@ -48,7 +48,7 @@ def show(*things: Any) -> None:
 
     A `Scene` given alone is edited in place. Raises `RuntimeError` with no display or no OpenGL.
     """
-    from .._editor.document import Document
+    from .._editor.model.document import Document
 
     open_window(Document(store_of(things)), [])
 
@@ -65,7 +65,7 @@ def render(scene: Scene, path: PathLike, *, size: tuple[int, int] = (1280, 720))
     """Draws a scene into a PNG file, or its play into a GIF. It needs OpenGL, if only in software, but no display."""
     if not isinstance(scene, Scene):
         raise TypeError(f"render() takes a Scene, not {type(scene).__name__}")
-    from .._editor.document import Document
+    from .._editor.model.document import Document
 
     render_document(Document(scene._store), Path(path), size, None)
 

@@ -8,14 +8,14 @@ import moderngl
 import numpy as np
 from PIL import Image
 
-from .._editor.document import Document
-from .._editor.palette import LOOK_COLORS
-from .._editor.trails import TRAIL_FRAMES
+from .._editor.model.document import Document
+from .._editor.model.trails import TRAIL_FRAMES
+from .._editor.view.palette import LOOK_COLORS
 from .._editor.workspace import Workspace
-from .._geometry.images import Rgba, encode_png
+from .._geometry.images.codec import Rgba, encode_png
 from .._limits import LimitError
 from .._render.gpu import Target, read_pixels
-from .._ui.workbench import Workbench
+from .._ui.main_window import Workbench
 
 GIF_FRAMES = 180  # three seconds of play
 _DESIGN_SIZE = (1600, 900)  # larger pictures get thicker lines and larger text, not more of them

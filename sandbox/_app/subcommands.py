@@ -9,25 +9,25 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .._analysis.explain import explain_items
-from .._analysis.pick_diagnosis import diagnose, stage_lines
+from .._analysis.explain.pairs import explain_items
+from .._analysis.picking.diagnosis import diagnose, stage_lines
 from .._analysis.report import Report, check_scene, check_trace
-from .._scene.files.bundled import bundled_scenes, locate
-from .._scene.files.fields import at
-from .._scene.files.loose_json import read_document
-from .._scene.files.pick_json import read_case
-from .._scene.files.scene_reader import read_scene
+from .._formats.bundled import bundled_scenes, locate
+from .._formats.pick_json import read_case
+from .._formats.scene.reader import read_scene
+from .._formats.text.fields import at
+from .._formats.text.loose_json import read_document
+from .._formats.trace.reader import Trace, is_trace
 from .._scene.store import Store
 from .._text import printable
 from .._timeline.play import Play
-from .._timeline.trace import Trace, is_trace
 from .doctor import examine
 from .graphics import NoDisplayError
 from .launch import open_window, render_document
 from .progress import working
 
 if TYPE_CHECKING:
-    from .._editor.document import Document
+    from .._editor.model.document import Document
 
 FINE, FAILED, BAD_INPUT, NO_GRAPHICS = range(4)
 
@@ -69,7 +69,7 @@ def _scene(name: str, frame: int | None) -> Store:
 
 
 def _document(name: str, *, placeholders: bool, follow: bool = False) -> "tuple[Document, list[str]]":
-    from .._editor.opening import open_document  # `check` need not load the editor
+    from .._editor.files.open_document import open_document  # `check` need not load the editor
 
     with working(f"reading {name}"):
         document, notes = open_document(

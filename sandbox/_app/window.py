@@ -15,15 +15,15 @@ import glfw
 from moderngl_window.context.glfw.window import Window
 from platformdirs import user_state_path
 
-from .._editor.document import Document
-from .._editor.recovery import offer_recovery
-from .._editor.state import Clipboard
+from .._editor.files.recovery import offer_recovery
+from .._editor.model.document import Document
+from .._editor.model.editor import Clipboard
 from .._editor.workspace import Workspace
 from .._files import write_atomically
-from .._geometry.images import encode_png
+from .._geometry.images.codec import encode_png
 from .._render.gpu import read_pixels
 from .._text import printable
-from .._ui.workbench import Workbench
+from .._ui.main_window import Workbench
 from .faults import Faults
 from .glfw_input import GlfwInput, read_clipboard, write_clipboard
 from .graphics import GL_VERSION, NoDisplayError, display_name, no_gl

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from .._analysis.exported_tests import export_finding, export_pair
-from . import actions, clipboard
-from .focus import Subject
-from .recovery import recover
-from .scatter import scatter
-from .state import Tool
-from .transport import SPEEDS
+from .._analysis.export.tests import export_finding, export_pair
+from .files.recovery import recover
+from .model.editor import Tool
+from .model.live_analysis import Subject
+from .model.playback_controls import SPEEDS
+from .tools import actions, clipboard
+from .tools.scatter import scatter
 from .workspace import Workspace
 
 Run = Callable[[Workspace], object]

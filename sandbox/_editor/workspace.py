@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from .autosave import Autosave
-from .controller import Controller
-from .document import Document
-from .file_flow import FileFlow
-from .focus import Focus
-from .state import Clipboard, Editor, problem_text
-from .transport import Transport
+from .files.autosave import Autosave
+from .files.file_flow import FileFlow
+from .model.document import Document
+from .model.editor import Clipboard, Editor, problem_text
+from .model.live_analysis import Focus
+from .model.playback_controls import Transport
+from .tools.controller import Controller
 
 
 class Workspace:

@@ -125,6 +125,14 @@ def columns(field: str, value: Numbers, *lengths: int) -> Floats:
     return _own_copy(field, array.T)
 
 
+def point_set(field: str, value: Numbers, dimension: int) -> Floats:
+    """As `columns`, for at least one point from any iterable."""
+    points = columns(field, value if hasattr(value, "__len__") else list(value), dimension)
+    if not points.size:
+        raise ValueError(f"{field} must hold at least one point, but is empty")
+    return points
+
+
 def matrix(field: str, value: Numbers) -> Floats:
     array = numeric(field, value)
     if array.shape not in ((4, 4), (16,)):

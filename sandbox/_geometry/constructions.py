@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 
 from . import checks, queries
-from .forms import COLUMNS, FLOATS, Axes, Ball, Box, Real, dot
+from .forms import Ball, Box
 from .formulas import ball_ball, box_box
+from .ops import COLUMNS, FLOATS, Axes, Real, dot
 from .value import Value
 
 

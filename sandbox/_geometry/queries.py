@@ -8,10 +8,11 @@ import numpy as np
 
 from . import checks
 from .answers import Containment, Floats, Hit, Hits, Impact, Penetration, State, state_of, touching_hits
-from .forms import COLUMNS, FLOATS, Axes, Box, Line, Point, box_around
+from .forms import Box, Line, Point, box_around
 from .formulas import box_box
-from .formulas.table import CASTS, CONTAINS, PAIRS, Formula, look_up
+from .formulas.dispatch import CASTS, CONTAINS, PAIRS, Formula, look_up
 from .mask import Pixels
+from .ops import COLUMNS, FLOATS, Axes
 from .value import Value, ValueArray
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from . import checks
 from .answers import Floats
 from .checks import Numbers
-from .forms import Axes, Real, dot
+from .ops import Axes, Real, dot
 
 
 class Unprojection(NamedTuple):

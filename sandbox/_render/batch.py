@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .._geometry.answers import Bools, Ints
-from .looks import Picture
+from .styles import Picture
 
 _ALWAYS_DRAWN = 8  # of the selected
 

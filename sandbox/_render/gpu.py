@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import moderngl
 import numpy as np
 
-from .._geometry.images import Rgba
+from .._geometry.images.codec import Rgba
 from .._resources import data_folder
 
 T = TypeVar("T")

@@ -3,7 +3,7 @@
 import moderngl
 import numpy as np
 
-from .._editor.palette import rgb
+from .._editor.view.palette import rgb
 from .._scene.model import Mesh, Model
 from .._scene.rows import NO_COLOR, Rows
 from .gpu import Owner, Pool, Shader

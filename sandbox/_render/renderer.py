@@ -5,16 +5,16 @@ from typing import Any
 
 import moderngl
 
-from .._editor.frustum import frustum_points
-from .._editor.state import NOTHING, Editor
-from .._editor.views import FlatView, OrbitView, View
+from .._editor.model.editor import NOTHING, Editor
+from .._editor.view.frustum import frustum_points
+from .._editor.view.views import FlatView, OrbitView, View
 from .._geometry.answers import Ints
 from .._scene.pick_case import PickCase
-from .flat import FlatPass
 from .gpu import Owner, Pool, Target
 from .lens import Lens
-from .looks import Picture
-from .solids import SolidPass
+from .pass_2d import FlatPass
+from .pass_3d import SolidPass
+from .styles import Picture
 
 
 class _Canvas(Target):

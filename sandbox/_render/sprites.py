@@ -9,8 +9,8 @@ import numpy as np
 
 from .._geometry.answers import Bools, Floats
 from .._geometry.formulas import pixels
-from .._geometry.images import Rgba
-from .._geometry.sprite import Sprite
+from .._geometry.images.codec import Rgba
+from .._geometry.shapes.sprite import Sprite
 from .gpu import Owner, Pool, Quads
 
 _UNSOLID_OPACITY = 90  # of 255: what does not collide must not look as if it did

@@ -1,1 +1,1 @@
-"""Named items in columns, the changes that edit them, their contacts, and their files."""
+"""Named items in columns, the changes that edit them, and their contacts."""

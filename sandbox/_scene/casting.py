@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from .._geometry.answers import Bools, Floats, Hit, Hits, Ints
-from .._geometry.forms import COLUMNS, FLOATS
-from .._geometry.formulas.table import CASTS, look_up
-from .._geometry.ray import Ray, RayArray
+from .._geometry.formulas.dispatch import CASTS, look_up
+from .._geometry.ops import COLUMNS, FLOATS
+from .._geometry.shapes.ray import Ray, RayArray
 from .._spatial.index import ImpatientIndex
 from .item import Item, layers_meet
 from .kinds import PLAIN, Kind

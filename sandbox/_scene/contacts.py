@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from .._geometry.answers import Bools, Floats, Ints
-from .._geometry.forms import COLUMNS, FLOATS
 from .._geometry.formulas import pixels
-from .._geometry.formulas.table import CONTAINS, PAIRS, look_up
+from .._geometry.formulas.dispatch import CONTAINS, PAIRS, look_up
+from .._geometry.ops import COLUMNS, FLOATS
+from .._spatial.broad_phase import Bounds, meeting_bounds
 from .._spatial.pairs import too_many_pairs
-from .._spatial.sweep import Bounds, meeting_bounds
 from .columns import Columns, one_of
 from .item import layers_meet
 from .kinds import Kind

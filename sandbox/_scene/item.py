@@ -10,12 +10,14 @@ from typing import Any
 
 from .._geometry import checks
 from .._geometry.answers import Vector
-from .._geometry.base import Shape
-from .._geometry.forms import plus
-from .._geometry.ray import Ray
-from .._geometry.shapes2d import Circle, Rectangle
-from .._geometry.shapes3d import BoundingBox, BoundingSphere
-from .._geometry.sprite import Sprite
+from .._geometry.ops import plus
+from .._geometry.shapes.base import Shape
+from .._geometry.shapes.box import BoundingBox
+from .._geometry.shapes.circle import Circle
+from .._geometry.shapes.ray import Ray
+from .._geometry.shapes.rectangle import Rectangle
+from .._geometry.shapes.sphere import BoundingSphere
+from .._geometry.shapes.sprite import Sprite
 from .._text import quoted, suggestion
 from .model import Model
 

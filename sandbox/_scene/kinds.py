@@ -6,8 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._geometry.arrays import BoxArray, CircleArray, RectangleArray, SphereArray
-from .._geometry.forms import Axes, Ball, Box
+from .._geometry.forms import Ball, Box
+from .._geometry.ops import Axes
+from .._geometry.shapes.box import BoxArray
+from .._geometry.shapes.circle import CircleArray
+from .._geometry.shapes.rectangle import RectangleArray
+from .._geometry.shapes.sphere import SphereArray
 
 NUMBERS = 6  # the most that a plain shape needs
 

@@ -8,9 +8,10 @@ import numpy as np
 
 from .._geometry import checks
 from .._geometry.answers import Floats, Ints, Vector
-from .._geometry.forms import plus
-from .._geometry.shapes3d import BoundingBox, BoundingSphere
-from .._geometry.stamp import turn
+from .._geometry.ops import plus
+from .._geometry.rotations import rotation_matrix
+from .._geometry.shapes.box import BoundingBox
+from .._geometry.shapes.sphere import BoundingSphere
 
 MODEL_COLLIDERS = ("box", "sphere")
 MODEL_SUFFIXES = (".obj", ".stl", ".ply", ".gltf", ".glb")
@@ -48,17 +49,6 @@ class Fit:
     @cached_property
     def sphere(self) -> BoundingSphere:
         return BoundingSphere.from_points(self.vertices @ self.matrix)
-
-
-def rotation_matrix(degrees: Vector) -> Floats:
-    """About x, then y, then z, each anticlockwise seen from the axis's tip; for row vectors."""
-    result = np.eye(3)
-    for axis, angle in enumerate(degrees):
-        cos, sin = turn(angle)
-        step, i, j = np.eye(3), (axis + 1) % 3, (axis + 2) % 3
-        step[i, i], step[i, j], step[j, i], step[j, j] = cos, sin, -sin, cos
-        result = result @ step
-    return result
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from .._geometry.answers import Vector
-from .._geometry.ray import Ray
+from .._geometry.shapes.ray import Ray
 from .._geometry.unproject import Unprojection, unproject
 
 

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._geometry.answers import Bools, Floats, Ints, Vector
-from .._geometry.base import ShapeArray
 from .._geometry.forms import Ball, Box, box_around
-from .._geometry.ray import Ray
-from .._geometry.sprite import Sprite
+from .._geometry.shapes.base import ShapeArray
+from .._geometry.shapes.ray import Ray
+from .._geometry.shapes.sprite import Sprite
 from .columns import Columns
 from .item import ALL_LAYERS, CONTROLS, RESPONSES, Item, Missing
 from .kinds import DIMENSION, KIND_OF, NUMBERS, PLAIN, Kind

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from .._geometry.answers import Vector
-from .._geometry.shapes2d import Rectangle
-from .._geometry.shapes3d import BoundingBox
+from .._geometry.shapes.box import BoundingBox
+from .._geometry.shapes.rectangle import Rectangle
 from .pick_case import PickCase
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from .._geometry.answers import Bools, Ints
-from .._geometry.base import ShapeArray
+from .._geometry.shapes.base import ShapeArray
 from .._limits import MAX_ITEMS, MAX_PAIRS, LimitError
 from .._text import quoted, suggestion
 from .contacts import ContactCache, ContactTable

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._geometry.answers import Floats, Ints
-from .sweep import expand, read_only
+from .broad_phase import expand, read_only
 
 # Shapes are entered this many cells larger than they are. It covers the rounding of a walk that starts
 # within REACH cells, so that a ray which grazes a shape always visits a cell that holds it.

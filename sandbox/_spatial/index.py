@@ -10,15 +10,16 @@ import numpy as np
 
 from .._geometry import checks, queries
 from .._geometry.answers import Hits, Ints
-from .._geometry.base import Shape, ShapeArray
-from .._geometry.forms import COLUMNS, Ball, Box, Line, box_around, rows_of
-from .._geometry.formulas.table import CASTS
-from .._geometry.ray import Ray, RayArray
+from .._geometry.forms import Ball, Box, Line, box_around, rows_of
+from .._geometry.formulas.dispatch import CASTS
+from .._geometry.ops import COLUMNS
+from .._geometry.shapes.base import Shape, ShapeArray
+from .._geometry.shapes.ray import Ray, RayArray
 from . import walk
 from .backend import compiled_for
+from .broad_phase import read_only
 from .grid import build_grids, fill_with_numpy, rows_in
 from .march import NO_ROW, Marcher
-from .sweep import read_only
 
 _WALKED_IN_PYTHON = 32  # rays; for more, numpy's overhead for each step pays
 _CHUNK = 2**16  # rays that march together, or that one thread takes

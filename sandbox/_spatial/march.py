@@ -3,10 +3,11 @@
 import numpy as np
 
 from .._geometry.answers import Floats, Ints
-from .._geometry.forms import COLUMNS, Ball, Box, Line, rows_of
-from .._geometry.formulas.table import CASTS
+from .._geometry.forms import Ball, Box, Line, rows_of
+from .._geometry.formulas.dispatch import CASTS
+from .._geometry.ops import COLUMNS
+from .broad_phase import expand
 from .grid import PADDING, REACH, Grid
-from .sweep import expand
 
 NO_ROW = 2**62  # above every row, so that a minimum replaces it
 _MIN_TESTS = 1024  # fewer exact tests than this are not worth the formula's hundred numpy calls

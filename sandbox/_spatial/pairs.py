@@ -5,12 +5,13 @@ from typing import Any
 import numpy as np
 
 from .._geometry.answers import Ints, touching_hits
-from .._geometry.base import ShapeArray
-from .._geometry.forms import COLUMNS, Ball, Box, rows_of
-from .._geometry.formulas.table import PAIRS, look_up
+from .._geometry.forms import Ball, Box, rows_of
+from .._geometry.formulas.dispatch import PAIRS, look_up
+from .._geometry.ops import COLUMNS
+from .._geometry.shapes.base import ShapeArray
 from .._limits import MAX_PAIRS, LimitError
 from .backend import compiled_for
-from .sweep import Bounds, meeting_bounds
+from .broad_phase import Bounds, meeting_bounds
 
 
 def padded_bounds(form: Box | Ball) -> Bounds:

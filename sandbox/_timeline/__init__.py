@@ -1,1 +1,1 @@
-"""Frames: played scenes, traces, and the recorder that writes them. Needs no window."""
+"""Frames, and playing a scene. Needs no window."""

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from .._geometry.answers import Floats, Ints
-from .._geometry.forms import COLUMNS, Ball, Box, box_around
-from .._geometry.formulas.table import PAIRS, Pair, look_up
+from .._geometry.forms import Ball, Box, box_around
+from .._geometry.formulas.dispatch import PAIRS, Pair, look_up
+from .._geometry.ops import COLUMNS
 from .._scene.kinds import PLAIN, Kind
 from .._scene.rows import Rows
 

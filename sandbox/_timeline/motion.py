@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 
 from .._geometry.answers import Bools, Floats, Ints
-from .._geometry.forms import dot
+from .._geometry.ops import dot
 from .._limits import LimitError
 from .._scene.item import RESPONSES, layers_meet
 from .._scene.rows import Rows
 from .._scene.settings import Arena, Switches
-from .._spatial.sweep import Bounds, meeting_bounds
+from .._spatial.broad_phase import Bounds, meeting_bounds
 from .bodies import Bodies
 from .frames import STEP
 

@@ -6,11 +6,11 @@ from pathlib import Path
 from imgui_bundle import imgui
 
 from .._editor import commands
-from .._editor.palette import DIM_TEXT, TEXT
-from .._editor.state import Tool
-from .._editor.views import Area
+from .._editor.model.editor import Tool
+from .._editor.view.palette import DIM_TEXT, TEXT
+from .._editor.view.views import Area
 from .._editor.workspace import Workspace
-from .._scene.files.bundled import bundled_scenes
+from .._formats.bundled import bundled_scenes
 from .._text import exact
 from .legend import legend_width, paint_legend
 from .theme import BAR, RULE, TYPE_ICONS, icon

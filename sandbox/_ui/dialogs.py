@@ -6,12 +6,12 @@ from pathlib import Path
 
 from imgui_bundle import imgui
 
-from .._editor.browser import Browser
 from .._editor.commands import COMMANDS
-from .._editor.file_flow import FileFlow, Question
-from .._editor.palette import ACCENT, DIM_TEXT, TEXT, WRONG
-from .._editor.state import Editor
-from .._editor.views import Area
+from .._editor.files.browser import Browser
+from .._editor.files.file_flow import FileFlow, Question
+from .._editor.model.editor import Editor
+from .._editor.view.palette import ACCENT, DIM_TEXT, TEXT, WRONG
+from .._editor.view.views import Area
 from .._text import printable
 from .theme import CHOSEN, FIELD, REFUSED, icon
 from .widgets import (

@@ -5,11 +5,11 @@ from typing import Any
 
 from imgui_bundle import imgui
 
-from .._editor.arithmetic import typed_number
-from .._editor.palette import AXIS_COLORS, DIM_TEXT, WRONG, Color
-from .._editor.state import Editor
-from .._geometry.shapes2d import Rectangle
-from .._geometry.shapes3d import BoundingBox
+from .._editor.model.editor import Editor
+from .._editor.tools.arithmetic import typed_number
+from .._editor.view.palette import AXIS_COLORS, DIM_TEXT, WRONG, Color
+from .._geometry.shapes.box import BoundingBox
+from .._geometry.shapes.rectangle import Rectangle
 from .._scene.store import Change
 from .._text import exact, printable
 from .theme import REFUSED

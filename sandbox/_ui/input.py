@@ -3,8 +3,8 @@
 from imgui_bundle import imgui
 
 from .._editor import commands
-from .._editor.events import Button, Pointer
-from .._editor.state import Tool
+from .._editor.model.editor import Tool
+from .._editor.tools.events import Button, Pointer
 from .._editor.workspace import Workspace
 from .._timeline.play import Keys
 

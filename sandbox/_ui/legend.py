@@ -4,7 +4,7 @@ import numpy as np
 from imgui_bundle import imgui
 
 from .._editor.overlay.sketch import Path
-from .._editor.palette import DIM_TEXT, LOOK_COLORS, Look, faded
+from .._editor.view.palette import DIM_TEXT, LOOK_COLORS, Look, faded
 from .marks import paint_mark
 from .widgets import packed, paint_text, pt, width_of
 

@@ -8,8 +8,8 @@ from imgui_bundle import imgui
 
 from .._editor.overlay.label_layout import lay_out
 from .._editor.overlay.sketch import Dot, Path, Sketch
-from .._editor.palette import BACKGROUND, faded
-from .._editor.views import Area
+from .._editor.view.palette import BACKGROUND, faded
+from .._editor.view.views import Area
 from .theme import FONT_SIZE
 from .widgets import packed, pt
 

@@ -6,9 +6,9 @@ from typing import Any
 import moderngl
 from imgui_bundle import imgui
 
-from .._editor.palette import DIM_TEXT, GOOD, WRONG
-from .._editor.pick_map import MODES, PickMap, map_size
-from .._editor.views import Area
+from .._editor.view.palette import DIM_TEXT, GOOD, WRONG
+from .._editor.view.pick_map import MODES, PickMap, map_size
+from .._editor.view.views import Area
 from .._editor.workspace import Workspace
 from .._render.renderer import Renderer
 from .._text import counted

@@ -5,9 +5,9 @@ from functools import partial
 
 from imgui_bundle import imgui
 
-from .._editor.palette import ACCENT
-from .._editor.state import Tool
-from .._editor.views import Area
+from .._editor.model.editor import Tool
+from .._editor.view.palette import ACCENT
+from .._editor.view.views import Area
 from .._editor.workspace import Workspace
 from .backend import Backend
 from .form import Form

@@ -6,7 +6,7 @@ from pathlib import Path
 import imgui_bundle
 from imgui_bundle import ImVec2, ImVec4, icons_fontawesome_6, imgui
 
-from .._editor.palette import ACCENT, DIM_TEXT, TEXT, Color, faded, rgb
+from .._editor.view.palette import ACCENT, DIM_TEXT, TEXT, Color, faded, rgb
 
 FONT_SIZE = 15.0
 PANEL = rgb(0x1E2229)

@@ -5,11 +5,11 @@ from operator import attrgetter
 
 from imgui_bundle import imgui
 
-from .._analysis.findings import Finding
-from .._editor.palette import ACCENT, DIM_TEXT, FINDING_COLORS, TEXT, faded
-from .._editor.playback import Playback
-from .._editor.transport import SPEEDS
-from .._editor.views import Area
+from .._analysis.findings.detector import Finding
+from .._editor.model.playback import Playback
+from .._editor.model.playback_controls import SPEEDS
+from .._editor.view.palette import ACCENT, DIM_TEXT, FINDING_COLORS, TEXT, faded
+from .._editor.view.views import Area
 from .._editor.workspace import Workspace
 from .theme import BAR, FIELD, RULE, icon
 from .widgets import colored, command_button, packed, paint_text, pt, room, tooltip, width_of, window

@@ -8,11 +8,11 @@ from imgui_bundle import imgui
 
 from .._editor.overlay.compose import compose
 from .._editor.overlay.sketch import Dot, Path
-from .._editor.palette import ACCENT, AXIS_COLORS, BACKGROUND, DIM_TEXT, RAY, TEXT, WARNING, faded
-from .._editor.views import Area, FlatView, OrbitView, View
+from .._editor.view.palette import ACCENT, AXIS_COLORS, BACKGROUND, DIM_TEXT, RAY, TEXT, WARNING, faded
+from .._editor.view.views import Area, FlatView, OrbitView, View
 from .._editor.workspace import Workspace
-from .._render.looks import MAX_LIT
 from .._render.renderer import Renderer
+from .._render.styles import MAX_LIT
 from .._scene.pick_case import PickCase
 from .._text import brief, counted, printable
 from .backend import Backend

@@ -8,8 +8,8 @@ from functools import lru_cache
 from imgui_bundle import ImVec4, imgui
 
 from .._editor import commands
-from .._editor.palette import DIM_TEXT, TEXT, Color
-from .._editor.views import Area
+from .._editor.view.palette import DIM_TEXT, TEXT, Color
+from .._editor.view.views import Area
 from .._editor.workspace import Workspace
 from .._text import printable
 from .theme import CHOSEN

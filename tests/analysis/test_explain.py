@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sandbox import BoundingBox, BoundingSphere, Circle, Ray, Rectangle, Sprite, explain
-from sandbox._analysis.explain import explain_items
-from sandbox._analysis.python_code import as_python
+from sandbox._analysis.explain.pairs import explain_items
+from sandbox._analysis.export.python_code import as_python
 from sandbox._scene.item import Item
 from tests.support import oracle
 from tests.support.shapes import KIND_PAIRS, dimension_of, drawn, shapes_of, texture_of, vectors

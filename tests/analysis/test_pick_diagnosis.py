@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from pyglm import glm
 
-from sandbox._analysis.pick_diagnosis import diagnose
-from sandbox._scene.files.pick_json import case_of
+from sandbox._analysis.picking.diagnosis import diagnose
+from sandbox._formats.pick_json import case_of
 
 CAUSES = ("y-flip", "pixel-ratio", "viewport-offset", "transposed", "view-space", "no-w-divide", "eye-origin")
 CAUSES += ("not-normalized",)

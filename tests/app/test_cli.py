@@ -12,7 +12,7 @@ from PIL import Image, ImageSequence
 from sandbox import Circle, Scene, render
 from sandbox._app import progress
 from sandbox._app.cli import main
-from sandbox._scene.files.bundled import bundled_scenes
+from sandbox._formats.bundled import bundled_scenes
 from tests.support.driver import scene_with
 from tests.support.traces import rect, write_trace
 

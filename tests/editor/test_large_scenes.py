@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from sandbox._analysis.neighbours import nearest_neighbour
+from sandbox._analysis.explain.neighbours import nearest_neighbour
 from sandbox._editor import commands
 from sandbox._scene.store import Store
 from tests.support.driver import Driver

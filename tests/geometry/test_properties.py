@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from sandbox import BoundingBox, BoundingSphere, Circle, Ray, RayArray, Rectangle
 from sandbox._geometry.forms import Ball, Box, Line, Point
-from sandbox._geometry.formulas import table
+from sandbox._geometry.formulas import dispatch
 from sandbox._geometry.mask import Pixels
 from tests.support import oracle
 from tests.support.shapes import ANY_FLOAT, KIND_PAIRS, LATTICE, as_array, dimension_of, shapes_of, vectors
@@ -20,11 +20,11 @@ each_pair = pytest.mark.parametrize(("first", "second"), KIND_PAIRS)
 
 def test_the_tables_have_every_cell_and_a_missing_one_raises():
     forms = (Box, Ball, Pixels)
-    assert set(table.PAIRS) == set(product(forms, forms))
-    assert set(table.CONTAINS) == set(product(forms, (*forms, Point)))
-    assert set(table.CASTS) == set(product([Line], forms))
+    assert set(dispatch.PAIRS) == set(product(forms, forms))
+    assert set(dispatch.CONTAINS) == set(product(forms, (*forms, Point)))
+    assert set(dispatch.CASTS) == set(product([Line], forms))
     with pytest.raises(TypeError, match="no formula for Point against Point"):
-        table.look_up(table.PAIRS, Point(()), Point(()))
+        dispatch.look_up(dispatch.PAIRS, Point(()), Point(()))
 
 
 @each_pair

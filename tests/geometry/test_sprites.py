@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from sandbox import Circle, CircleArray, Containment, LimitError, Ray, RayArray, Rectangle, Sprite
 from sandbox._cache import ByteCache
-from sandbox._geometry import sprite as sprite_module
-from sandbox._geometry.stamp import Stamp
+from sandbox._geometry.images.resample import Stamp
+from sandbox._geometry.shapes import sprite as sprite_module
 from tests.support import oracle
 from tests.support.shapes import drawn, shapes_of, texture_of, vectors
 

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from sandbox import BoundingBox, BoundingSphere, Circle, CircleArray, Rectangle, Sprite
-from sandbox._geometry.forms import COLUMNS
-from sandbox._geometry.formulas.table import PAIRS
+from sandbox._geometry.formulas.dispatch import PAIRS
+from sandbox._geometry.ops import COLUMNS
 from tests.support import oracle
 from tests.support.shapes import KIND_PAIRS, as_array, dimension_of, drawn
 

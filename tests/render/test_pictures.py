@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from sandbox import BoundingBox, BoundingSphere, Circle, Rectangle, Sprite
-from sandbox._editor.palette import LOOK_COLORS
-from sandbox._editor.pick_map import PickMap
+from sandbox._editor.view.palette import LOOK_COLORS
+from sandbox._editor.view.pick_map import PickMap
 from sandbox._render.renderer import Renderer
 from sandbox._scene.settings import Framing2D
 from tests.support.driver import Driver

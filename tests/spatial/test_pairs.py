@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sandbox import BoundingBox, BoxArray, Circle, CircleArray, LimitError, SphereArray, overlapping_pairs
-from sandbox._spatial import sweep
+from sandbox._spatial import broad_phase
 from tests.support import oracle
 from tests.support.layouts import LAYOUTS, layout
 from tests.support.shapes import ANY_FLOAT, KIND_PAIRS, as_array, dimension_of, shapes_of
@@ -43,7 +43,7 @@ def test_rounded_bounds_lose_no_tangent_pair(x, first, second):
 @pytest.mark.parametrize("name", ["uniform", "outlier", "far clusters", "column"])
 def test_the_work_is_linear(name):
     boxes = layout(name, BoundingBox, 20_000, np.random.default_rng(4))
-    assert sweep.survey(sweep.Bounds(boxes.min.T, boxes.max.T))[1] < 70 * len(boxes)
+    assert broad_phase.survey(broad_phase.Bounds(boxes.min.T, boxes.max.T))[1] < 70 * len(boxes)
 
 
 def test_huge_shapes_that_the_sample_misses_are_found():

@@ -4,12 +4,12 @@ import numpy as np
 
 from sandbox import Scene
 from sandbox._editor import commands
-from sandbox._editor.document import Document
-from sandbox._editor.events import Button, Pointer
-from sandbox._editor.handles import Style, handles_of
-from sandbox._editor.opening import open_document
+from sandbox._editor.files.open_document import open_document
+from sandbox._editor.model.document import Document
 from sandbox._editor.overlay.compose import compose
-from sandbox._editor.views import Area
+from sandbox._editor.tools.events import Button, Pointer
+from sandbox._editor.tools.handles import Style, handles_of
+from sandbox._editor.view.views import Area
 from sandbox._editor.workspace import Workspace
 from sandbox._scene.settings import Framing2D, Framing3D
 

@@ -3,7 +3,7 @@
 import json
 
 from sandbox._analysis.report import check_trace
-from sandbox._timeline.trace import Trace
+from sandbox._formats.trace.reader import Trace
 
 
 def rect(name, x, y, width, height, **more):

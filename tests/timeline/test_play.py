@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sandbox import BoundingBox, BoundingSphere, Circle, LimitError, Rectangle, Scene, SceneError
-from sandbox._analysis.findings import Detector
-from sandbox._scene.files.scene_reader import scene_of
+from sandbox._analysis.findings.detector import Detector
+from sandbox._formats.scene.reader import scene_of
 from sandbox._scene.settings import Switches
 from sandbox._timeline import play as play_module
 from sandbox._timeline.play import Keys, Play

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..._geometry.forms import Box
-from ..palette import ACCENT, MEASURE, faded
-from ..partition import Partition
+from ..model.partition import Partition
+from ..view.palette import ACCENT, MEASURE, faded
 from .sketch import Path, Sketch
 
 _MAX_WALLS = 128  # on one axis; closer lines would only be a haze

@@ -6,19 +6,19 @@ from typing import Any
 import numpy as np
 
 from ..._geometry.forms import Box
-from ..._geometry.sprite import Sprite
+from ..._geometry.shapes.sprite import Sprite
 from ..._scene.item import Missing
 from ..._scene.kinds import Kind
 from ..._scene.model import Model
-from ..._spatial.sweep import Bounds, meeting_bounds
+from ..._spatial.broad_phase import Bounds, meeting_bounds
 from ..._text import printable
-from ..extents import center_of, screen_bounds
-from ..focus import Subject
-from ..gestures.gesture import CameraDrag, Marquee
-from ..handles import Handle, Style, handles_of
-from ..palette import ACCENT, BACKGROUND, DIM_TEXT, MEASURE, SELECTED, TEXT, WARNING, faded
-from ..state import Editor
-from ..views import Area, View
+from ..model.editor import Editor
+from ..model.live_analysis import Subject
+from ..tools.gesture import CameraDrag, Marquee
+from ..tools.handles import Handle, Style, handles_of
+from ..view.extents import center_of, screen_bounds
+from ..view.palette import ACCENT, BACKGROUND, DIM_TEXT, MEASURE, SELECTED, TEXT, WARNING, faded
+from ..view.views import Area, View
 from ..workspace import Workspace
 from .broad_phase import draw_partition
 from .motion import draw_motion

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from ..views import Area
+from ..view.views import Area
 from .sketch import Label
 
 

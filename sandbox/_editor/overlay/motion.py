@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from ..._analysis.findings import Finding
-from ..._analysis.tunnels import solid_form
+from ..._analysis.findings.detector import Finding
+from ..._analysis.findings.tunnel import solid_form
 from ..._geometry.forms import Ball, Box
 from ..._text import brief
-from ..extents import corners_of, velocity_arrow
-from ..palette import ACCENT, FINDING_COLORS, MOTION, WRONG, Color, faded
-from ..playback import Playback
-from ..views import Area
+from ..model.playback import Playback
+from ..view.extents import corners_of, velocity_arrow
+from ..view.palette import ACCENT, FINDING_COLORS, MOTION, WRONG, Color, faded
+from ..view.views import Area
 from ..workspace import Workspace
 from .sketch import Label, Sketch
 

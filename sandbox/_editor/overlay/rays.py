@@ -4,14 +4,14 @@ import math
 
 import numpy as np
 
-from ..._analysis.pick_mistakes import is_orthographic
-from ..._geometry.ray import Ray
+from ..._analysis.picking.mistakes import is_orthographic
+from ..._geometry.shapes.ray import Ray
 from ..._scene.pick_case import PickCase
 from ..._text import brief
-from ..extents import along, drawn_length
-from ..focus import MAX_DRAWN_RAYS, Crossings, crossings_of
-from ..frustum import eye_of, frustum_points
-from ..palette import ACCENT, DIM_TEXT, LOOK_COLORS, MEASURE, RAY, SELECTED, WRONG, Color, Look, faded, rgb
+from ..model.live_analysis import MAX_DRAWN_RAYS, Crossings, crossings_of
+from ..view.extents import along, drawn_length
+from ..view.frustum import eye_of, frustum_points
+from ..view.palette import ACCENT, DIM_TEXT, LOOK_COLORS, MEASURE, RAY, SELECTED, WRONG, Color, Look, faded, rgb
 from ..workspace import Workspace
 from .sketch import Sketch
 

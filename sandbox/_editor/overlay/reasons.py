@@ -6,13 +6,13 @@ import numpy as np
 
 from ..._analysis.other_engines import collider_of
 from ..._geometry.forms import Ball, box_around
-from ..._geometry.ray import Ray
-from ..._geometry.shapes2d import Rectangle
+from ..._geometry.shapes.ray import Ray
+from ..._geometry.shapes.rectangle import Rectangle
 from ..._scene.model import Model
 from ..._text import brief, counted
-from ..extents import along
-from ..focus import Subject
-from ..palette import AXIS_COLORS, LOOK_COLORS, MEASURE, Look, faded
+from ..model.live_analysis import Subject
+from ..view.extents import along
+from ..view.palette import AXIS_COLORS, LOOK_COLORS, MEASURE, Look, faded
 from .sketch import Sketch
 
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from ..._geometry.answers import Floats
 from ..._geometry.forms import Ball, Box
-from ..extents import corners_of
-from ..palette import Color
-from ..views import Area, OrbitView, View
+from ..view.extents import corners_of
+from ..view.palette import Color
+from ..view.views import Area, OrbitView, View
 
 _HEAD = 10  # points: an arrow head's length
 _CIRCLE = np.stack([np.cos(turns := np.linspace(0, 2 * np.pi, 73)), np.sin(turns)], axis=1)

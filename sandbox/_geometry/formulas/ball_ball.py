@@ -1,6 +1,7 @@
 """Circles against circles, and spheres against spheres."""
 
-from ..forms import Axes, Ball, Flag, Ops, Point, Real, dot, minus
+from ..forms import Ball, Point
+from ..ops import Axes, Flag, Ops, Real, dot, minus
 
 
 def squared_distance(a: Axes, b: Axes) -> Real:

@@ -1,6 +1,7 @@
 """Circles against rectangles, and spheres against boxes."""
 
-from ..forms import Axes, Ball, Box, Flag, Ops, Real, box_around, dot, minus
+from ..forms import Ball, Box, box_around
+from ..ops import Axes, Flag, Ops, Real, dot, minus
 from . import box_box
 from .ball_ball import reach_left, squared_distance
 

@@ -2,7 +2,8 @@
 
 from functools import reduce
 
-from ..forms import Axes, Box, Flag, Ops, Point, Real, dot, every
+from ..forms import Box, Point
+from ..ops import Axes, Flag, Ops, Real, dot, every
 
 
 def axis_depths(m: Ops, a: Box, b: Box) -> list[Real]:

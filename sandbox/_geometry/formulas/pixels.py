@@ -6,8 +6,9 @@ from typing import Any, NoReturn
 import numpy as np
 
 from ..answers import Bools, Ints
-from ..forms import COLUMNS, Ball, Box, Line, Ops, Point, box_around
+from ..forms import Ball, Box, Line, Point, box_around
 from ..mask import Pixels, Window
+from ..ops import COLUMNS, Ops
 from . import ball_box, box_box, rays
 
 Smooth = Box | Ball

@@ -4,7 +4,8 @@ from functools import reduce
 from math import inf
 from typing import NamedTuple
 
-from ..forms import Axes, Ball, Box, Line, Ops, Real, dot, minus
+from ..forms import Ball, Box, Line
+from ..ops import Axes, Ops, Real, dot, minus
 
 Cast = tuple[Real, Axes, Axes]
 

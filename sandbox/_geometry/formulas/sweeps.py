@@ -9,7 +9,8 @@ from itertools import pairwise, permutations
 from math import inf
 from typing import NamedTuple
 
-from ..forms import Axes, Ball, Box, Ops, Real, dot, every, minus
+from ..forms import Ball, Box
+from ..ops import Axes, Ops, Real, dot, every, minus
 from .ball_box import closest_point
 from .rays import slab
 

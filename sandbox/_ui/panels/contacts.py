@@ -4,11 +4,11 @@ import numpy as np
 from imgui_bundle import imgui
 
 from ..._analysis.report import describe
-from ..._editor.item_looks import contact_looks
-from ..._editor.palette import DIM_TEXT, WARNING, Look
-from ..._editor.state import MAX_LIVE_CONTACTS
+from ..._editor.model.editor import MAX_LIVE_CONTACTS
+from ..._editor.view.highlights import contact_looks
+from ..._editor.view.palette import DIM_TEXT, WARNING, Look
 from ..._editor.workspace import Workspace
-from ..._scene.scene import Contact, contacts_of
+from ..._scene.contact import Contact, contacts_of
 from ..._text import brief, counted, quoted
 from ..legend import paint_swatch
 from ..widgets import fitted, list_row, paint_text, pane, paragraph, pt, text, tooltip, visible_rows, width_of

@@ -2,8 +2,8 @@
 
 from imgui_bundle import imgui
 
-from ..._editor.palette import DIM_TEXT, FINDING_COLORS, GOOD, WARNING
-from ..._editor.playback import MAX_SEARCHED_CROWD, Playback
+from ..._editor.model.playback import MAX_SEARCHED_CROWD, Playback
+from ..._editor.view.palette import DIM_TEXT, FINDING_COLORS, GOOD, WARNING
 from ..._editor.workspace import Workspace
 from ..._text import counted
 from ..widgets import (

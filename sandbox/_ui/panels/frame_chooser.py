@@ -6,9 +6,9 @@ import moderngl
 import numpy as np
 from imgui_bundle import imgui
 
-from ..._editor.palette import ACCENT, DIM_TEXT, faded
-from ..._geometry.sprite import Sprite
-from ..._geometry.texture import Texture
+from ..._editor.view.palette import ACCENT, DIM_TEXT, faded
+from ..._geometry.images.texture import Texture
+from ..._geometry.shapes.sprite import Sprite
 from ..backend import Backend
 from ..theme import FIELD
 from ..widgets import packed, paragraph, pt, room

@@ -8,16 +8,18 @@ from typing import Any
 import numpy as np
 from imgui_bundle import imgui
 
-from ..._analysis.explain import bit_list
-from ..._editor import actions
-from ..._editor.palette import DIM_TEXT, SHAPE_FILL, WARNING, rgb
-from ..._editor.state import power_of_two
+from ..._analysis.explain.pairs import bit_list
+from ..._editor.model.editor import power_of_two
+from ..._editor.tools import actions
+from ..._editor.view.palette import DIM_TEXT, SHAPE_FILL, WARNING, rgb
 from ..._editor.workspace import Workspace
-from ..._geometry.ray import Ray
-from ..._geometry.shapes2d import Circle, Rectangle
-from ..._geometry.shapes3d import BoundingBox, BoundingSphere
-from ..._geometry.sprite import COLLIDERS, Sprite
-from ..._scene.files import fields
+from ..._formats.text import fields
+from ..._geometry.shapes.box import BoundingBox
+from ..._geometry.shapes.circle import Circle
+from ..._geometry.shapes.ray import Ray
+from ..._geometry.shapes.rectangle import Rectangle
+from ..._geometry.shapes.sphere import BoundingSphere
+from ..._geometry.shapes.sprite import COLLIDERS, Sprite
 from ..._scene.item import CONTROLS, RESPONSES, Item, Missing
 from ..._scene.model import Model
 from ..._scene.rows import NO_COLOR, Rows

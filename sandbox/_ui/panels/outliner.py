@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 from imgui_bundle import imgui
 
-from ..._editor import actions, commands
-from ..._editor.item_looks import item_looks
-from ..._editor.palette import DIM_TEXT, LOOK_COLORS, TEXT, WARNING, Look, faded
+from ..._editor import commands
+from ..._editor.tools import actions
+from ..._editor.view.highlights import item_looks
+from ..._editor.view.palette import DIM_TEXT, LOOK_COLORS, TEXT, WARNING, Look, faded
 from ..._editor.workspace import Workspace
 from ..._scene.item import Item, Missing, type_name
 from ..._text import printable

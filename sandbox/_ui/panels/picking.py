@@ -5,14 +5,14 @@ import math
 
 from imgui_bundle import imgui
 
-from ..._analysis.pick_diagnosis import diagnose, stage_lines
-from ..._editor import actions
-from ..._editor.palette import DIM_TEXT, GOOD, TEXT, WRONG
+from ..._analysis.picking.diagnosis import diagnose, stage_lines
+from ..._editor.tools import actions
+from ..._editor.view.palette import DIM_TEXT, GOOD, TEXT, WRONG
 from ..._editor.workspace import Workspace
+from ..._formats.pick_json import case_json
 from ..._geometry.answers import Vector
-from ..._geometry.ray import Ray
+from ..._geometry.shapes.ray import Ray
 from ..._scene.casting import nearest_hit
-from ..._scene.files.pick_json import case_json
 from ..._scene.pick_case import PickCase
 from ..._text import brief, brief_vector, quoted
 from ..widgets import command_button, paragraph, pt, section, text, tooltip

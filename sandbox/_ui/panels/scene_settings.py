@@ -4,9 +4,9 @@ from dataclasses import asdict, replace
 
 from imgui_bundle import imgui
 
-from ..._editor import actions
-from ..._editor.palette import DIM_TEXT, GOOD, WRONG
-from ..._editor.state import Editor
+from ..._editor.model.editor import Editor
+from ..._editor.tools import actions
+from ..._editor.view.palette import DIM_TEXT, GOOD, WRONG
 from ..._editor.workspace import Workspace
 from ..._scene.settings import Arena, Expectation
 from ..form import Changes, Form

@@ -3,11 +3,11 @@
 import numpy as np
 from imgui_bundle import imgui
 
-from ..._editor.palette import ACCENT, DIM_TEXT, LOOK_COLORS, MEASURE, MOTION, Look
+from ..._editor.view.palette import ACCENT, DIM_TEXT, LOOK_COLORS, MEASURE, MOTION, Look
 from ..._editor.workspace import Workspace
+from ..._formats.text import fields
 from ..._geometry.answers import touching_hits
 from ..._limits import MAX_ITEMS
-from ..._scene.files import fields
 from ..form import Form
 from ..frame_times import KEPT_FRAMES, STAGES, FrameTimes
 from ..theme import FIELD, icon

@@ -4,10 +4,10 @@ from typing import Any
 
 from imgui_bundle import imgui
 
-from ..._analysis.reasoning import a_hit
-from ..._editor import actions
-from ..._editor.focus import Subject
-from ..._editor.palette import (
+from ..._analysis.explain.explanation import a_hit
+from ..._editor.model.live_analysis import Subject
+from ..._editor.tools import actions
+from ..._editor.view.palette import (
     AXIS_COLORS,
     DIM_TEXT,
     LOOK_COLORS,
@@ -20,7 +20,7 @@ from ..._editor.palette import (
     faded,
 )
 from ..._editor.workspace import Workspace
-from ..._geometry.ray import Ray
+from ..._geometry.shapes.ray import Ray
 from ..._scene.item import Item
 from ..._text import brief, counted
 from ..theme import FIELD, icon

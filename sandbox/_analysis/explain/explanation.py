@@ -1,0 +1,60 @@
+"""What an explanation is made of."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..._geometry.answers import State
+from ..._text import brief, exact
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """A verdict and its reasons. `str()` gives them as text, and `values` the numbers behind it.
+
+    `borderline` is true when another touching rule, or float32, would turn the verdict.
+    """
+
+    hit: bool
+    state: State
+    borderline: bool
+    values: dict[str, Any]
+    _verdict: str = field(repr=False)  # one sentence
+    _steps: tuple[str, ...] = field(repr=False)
+    _cautions: tuple[str, ...] = field(repr=False)  # what other engines would answer
+
+    def __str__(self) -> str:
+        return "\n".join([self._verdict, *(f"  {step}" for step in self._steps), *self._cautions])
+
+
+@dataclass
+class Draft:
+    """An explanation in the making, about two things called `a` and `b`."""
+
+    a: str
+    b: str
+    values: dict[str, Any] = field(default_factory=dict)
+    steps: list[str] = field(default_factory=list)
+    cautions: list[str] = field(default_factory=list)
+    borderline: bool = False
+
+    def on_the_border(self, reason: str) -> None:
+        self.borderline = True
+        self.cautions.append(f"Borderline: {reason}.")
+
+    def finish(self, hit: bool, state: State, reason: str) -> Explanation:
+        verdict = f"{'Hit' if hit else 'No hit'}: {reason}."
+        return Explanation(hit, state, self.borderline, self.values, verdict, tuple(self.steps), tuple(self.cautions))
+
+
+def told_apart(*values: float) -> list[str]:
+    """Short forms, unless two different numbers would then read the same."""
+    short = [brief(value) for value in values]
+    return short if len(set(short)) == len(set(values)) else [exact(value) for value in values]
+
+
+def compared(left: float, right: float) -> str:
+    return (" < " if left < right else " > " if left > right else " = ").join(told_apart(left, right))
+
+
+def a_hit(hit: bool) -> str:
+    return "a hit" if hit else "no hit"

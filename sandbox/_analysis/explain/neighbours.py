@@ -1,0 +1,83 @@
+"""Finds the partner for an item that is to be explained on its own."""
+
+from typing import Any
+
+import numpy as np
+
+from ..._geometry import queries
+from ..._geometry.answers import Bools, State
+from ..._geometry.forms import Box, box_around
+from ..._geometry.formulas.dispatch import PAIRS, look_up
+from ..._geometry.mask import Pixels
+from ..._geometry.ops import COLUMNS
+from ..._geometry.shapes.base import Shape
+from ..._geometry.shapes.ray import Ray
+from ..._scene.casting import cast_at_all, seen_by
+from ..._scene.item import Item, Missing, layers_meet
+from ..._scene.kinds import Kind
+from ..._scene.rows import Rows
+from ..._scene.store import Store
+from ..other_engines import collider_of
+
+_MOST_MEASURED = 2000  # with more items, bounds narrow the search first
+_MOST_RANKED = 32  # neighbours at distance 0 that are looked at one by one
+
+
+def nearest_neighbour(store: Store, item: Item) -> Item | None:
+    """The other item that there is most to say about: the deepest overlap, or else the smallest gap."""
+    rows = store.rows
+    others = rows.collides & (rows.dimension == item.dimension) & (rows.id != item.id) & ~rows.hidden
+    if isinstance(item.body, Missing) or not others.any():
+        return None
+    if (others & (rows.mask != 0)).any():  # scenery, which meets nothing, is the last resort
+        others &= rows.mask != 0
+    if isinstance(item.shape, Ray):
+        return rows.item(_nearest_to_ray(store, item, item.shape, others))
+    form = collider_of(item.shape)._form
+    form = item.shape.bounds._form if isinstance(form, Pixels) else form
+    if np.count_nonzero(others) > _MOST_MEASURED:
+        others = _close_to(rows, others, box_around(form))
+    gaps = np.full(len(rows), np.inf)
+    sprites = np.flatnonzero(others & (rows.kind == Kind.PIXELS))
+    groups = [(group, forms) for _, group, forms in rows.plain_groups(others)]
+    if sprites.size:
+        groups.append((sprites, Box(rows.lo[:2, sprites], rows.hi[:2, sprites])))
+    for group, forms in groups:
+        gaps[group] = look_up(PAIRS, form, forms).distance(COLUMNS, form, forms)
+    meeting = np.flatnonzero(gaps == 0)[:_MOST_RANKED]
+    if not meeting.size:
+        return rows.item(int(np.argmin(gaps)))
+    return max(rows.take(meeting).items(), key=lambda other: _interest(item, other))
+
+
+def _close_to(rows: Rows, others: Bools, box: Box) -> Bools:
+    """Leaves out the rows whose bounds are farther than some other row certainly is."""
+    gaps = np.zeros(len(rows))  # on the worst axis: never more than the true gap
+    for k, (lo, hi) in enumerate(zip(box.lo, box.hi, strict=True)):
+        np.maximum(gaps, np.maximum(rows.lo[k] - hi, lo - rows.hi[k]), out=gaps)
+    best, axes = int(np.argmin(np.where(others, gaps, np.inf))), len(box.lo)
+    spanned = np.maximum(rows.hi[:axes, best], box.hi) - np.minimum(rows.lo[:axes, best], box.lo)
+    return others & (gaps <= np.linalg.norm(spanned))
+
+
+def _interest(item: Item, other: Item) -> tuple[bool, bool, bool, bool, float]:
+    a, b = item.shape, other.shape
+    assert isinstance(a, Shape) and isinstance(b, Shape)
+    state = queries.state(a, b)
+    smooth = not isinstance(a._form, Pixels) and not isinstance(b._form, Pixels)
+    push = a.penetration(b) if smooth else None
+    tested = bool(layers_meet(item.layer, item.mask, other.layer, other.mask))
+    # A room around everything says less than the wall that is being bumped into.
+    return state is not State.APART, tested, not b.contains(a), state is State.OVERLAPPING, push.depth if push else 0.0
+
+
+def _nearest_to_ray(store: Store, item: Item, ray: Ray, others: Any) -> int:
+    rows = store.rows
+    for among in (others & seen_by(rows, item), others):
+        if (order := cast_at_all(rows, ray, among)[0]).size:
+            return int(order[0])
+    lo, hi = rows.lo[: item.dimension], rows.hi[: item.dimension]
+    to_centres = (lo + hi).T / 2 - ray.origin
+    along = np.maximum(to_centres @ ray.direction, 0)
+    misses = np.linalg.norm(to_centres - along[:, None] * ray.direction, axis=1) - (hi - lo).mean(axis=0) / 2
+    return int(np.argmin(np.where(others, misses, np.inf)))

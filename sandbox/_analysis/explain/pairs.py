@@ -1,0 +1,82 @@
+"""Chooses the explanation for a pair, and adds what a scene knows: names, layers and its touching rule."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+from ..._geometry import queries
+from ..._geometry.answers import State, touching_hits
+from ..._geometry.mask import Pixels
+from ..._geometry.shapes.base import Shape
+from ..._geometry.shapes.ray import Ray
+from ..._scene.item import ALL_LAYERS, Item, Missing, layers_meet, untestable
+from ..._text import quoted
+from ..other_engines import collider_of
+from .explanation import Draft, Explanation
+from .pixel_pairs import explain_pixels
+from .ray_pairs import explain_ray
+from .shape_pairs import explain_shapes
+
+_NOUNS = {"BoundingBox": "box", "BoundingSphere": "sphere"}
+
+
+def explain(
+    a: Shape | Ray, b: Shape | Ray, *, touching: bool | None = None, max_distance: float = math.inf
+) -> Explanation:
+    """Why two shapes, or a ray and a shape, do or do not hit.
+
+    `touching` is as for `intersects`, and `max_distance` as for `cast`.
+    """
+    for thing in (a, b):
+        if not isinstance(thing, Shape | Ray):
+            raise TypeError(f"explain() takes single shapes and rays, not {type(thing).__name__}")
+    first, second = (_NOUNS.get(type(thing).__name__, type(thing).__name__.lower()) for thing in (a, b))
+    names = (f"the first {first}", "the second") if first == second else (f"the {first}", f"the {second}")
+    return _explained(names, a, b, touching, max_distance)
+
+
+def _explained(names: tuple[str, str], a: Any, b: Any, touching: bool | None, max_distance: float) -> Explanation:
+    if isinstance(b, Ray):
+        names, a, b = names[::-1], b, a
+    queries.operands("explain", a, b)
+    if isinstance(a, Ray):
+        return explain_ray(Draft(*names), a, collider_of(b), max_distance)
+    by_pixels = isinstance(a._form, Pixels) or isinstance(b._form, Pixels)
+    reason = explain_pixels if by_pixels else explain_shapes
+    return reason(Draft(*names), collider_of(a), collider_of(b), touching_hits(a._dimension, touching))
+
+
+def bit_list(bits: int) -> str:
+    """A layer or mask as people read it."""
+    if bits in (0, ALL_LAYERS):
+        return "all bits" if bits else "0: no bits"
+    inverted = bits.bit_count() > 32
+    numbers = [str(k) for k in range(64) if (bits >> k & 1) != inverted]
+    named = f"bit{'s' * (len(numbers) > 1)} {', '.join(numbers)}"
+    return f"all but {named}" if inverted else f"{bits}: {named}"
+
+
+def explain_items(a: Item, b: Item, touching: bool | None) -> Explanation:
+    """Raises ValueError for a pair that has no verdict."""
+    if problem := untestable(a, b):
+        raise ValueError(problem)
+    for item in (a, b):
+        if isinstance(item.body, Missing):
+            raise ValueError(f"{quoted(item.name)} collides with nothing until its file is found")
+    plain = _explained((quoted(a.name), quoted(b.name)), a.shape, b.shape, touching, min(a.length, b.length))
+    if layers_meet(a.layer, a.mask, b.layer, b.mask):
+        return replace(plain, values={**plain.values, "filtered": False})
+    reasons = [
+        f"filtered: the layer of {quoted(p.name)} ({bit_list(p.layer)}) is not in the mask of {quoted(q.name)} "
+        f"({bit_list(q.mask)})"
+        for p, q in ((a, b), (b, a))
+        if not p.layer & q.mask
+    ]
+    values = {**plain.values, "filtered": True}
+    if "miss" in values and plain.hit:
+        values["miss"] = "filtered"
+    if plain.state is State.APART:
+        return replace(plain, borderline=False, values=values, _steps=(*plain._steps, *reasons), _cautions=())
+    verb = "overlap" if plain.state is State.OVERLAPPING else "touch"
+    verdict = f"No hit: {quoted(a.name)} and {quoted(b.name)} {verb}, but their layers keep them from being tested."
+    return Explanation(False, plain.state, False, values, verdict, (*reasons, *plain._steps), ())

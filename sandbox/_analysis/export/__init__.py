@@ -1,0 +1,1 @@
+"""Pairs and findings as Python code and as tests."""

@@ -1,0 +1,1 @@
+"""What went wrong in a played scene or a trace."""

@@ -1,0 +1,160 @@
+"""Watches frames go by, and reports each episode of tunnelling, mismatch, jitter or invalid values once."""
+
+import math
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from ..._limits import LimitError
+from ..._scene.item import Missing
+from ..._scene.settings import Expectation
+from ..._text import brief, brief_vector, quoted
+from ..._timeline.frames import Frame
+from ..explain.explanation import a_hit
+from .jitter import JITTER_FRAMES, jitters
+from .mismatch import causes_of, geometry_says
+from .tunnel import Path, Scenery, Tunnel, paths_between, tunnels
+
+MAX_FINDINGS = 100_000
+_SUDDEN = 4  # times the step before, from which a tunnel may well be a jump
+
+
+@dataclass(eq=False, slots=True)
+class Finding:
+    kind: str
+    frame: int  # the number of the episode's first frame
+    index: int  # the same frame's place in its footage
+    shapes: tuple[str, ...]
+    message: str
+    causes: tuple[str, ...] = ()
+    frames: int = 1  # how long it has lasted
+
+    def as_json(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("kind", "frame", "shapes", "message", "causes", "frames")}
+
+
+Sighting = tuple[str, tuple[str, ...], Callable[[], tuple[str, tuple[str, ...]]]]  # words come only for a new episode
+
+
+def _tunnel_words(tunnel: Tunnel, step_before: dict[str, Path]) -> tuple[str, tuple[str, ...]]:
+    advice = "Test the path with a sweep, or take shorter steps. If the jump was meant, list it as teleported."
+    earlier = step_before.get(tunnel.a.after.name)
+    if earlier and math.hypot(*earlier.motion) * _SUDDEN < math.hypot(*tunnel.a.motion):
+        advice = (
+            f"A frame earlier it moved only {brief(math.hypot(*earlier.motion))}. If it wrapped round or respawned, "
+            "list it as teleported; if its name passed to something else, give each a lasting name. "
+            "Otherwise test the path with a sweep."
+        )
+    a, b = (quoted(path.after.name) for path in tunnel[:2])
+    motion = f"{brief(math.hypot(*tunnel.motion))} in one step, by {brief_vector(tunnel.motion)}"
+    return (
+        f"{a} passed through {b} between two frames, and hit it in neither. It moved {motion}"
+        f"{f' relative to {b}' if any(tunnel.b.motion) else ''}, and met {b} {tunnel.time:.0%} of the way. {advice}"
+    ), ()
+
+
+def _mismatch_words(wish: Expectation, frame: Frame, before: Frame | None) -> tuple[str, tuple[str, ...]]:
+    a: Any = frame.find(wish.a)
+    b: Any = frame.find(wish.b)
+    touching = frame.still.settings.touching
+    causes = causes_of(a, b, touching, wish.hit)
+    text = (
+        f"The game says {a_hit(wish.hit)} for {quoted(wish.a)} and {quoted(wish.b)}, but it is {a_hit(not wish.hit)}."
+    )
+    if causes:
+        text += f" The game's answer is reproduced by {'; and by '.join(causes.values())}."
+        if wish.hit and "touching" in causes:
+            text += " Or was the test made before a push-out, and the record after it?"
+        return text, tuple(causes)
+    old_a, old_b = (before.find(name) if before else None for name in (wish.a, wish.b))
+    comparable = old_a and old_b and (type(old_a.body), type(old_b.body)) == (type(a.body), type(b.body))
+    if old_a and old_b and comparable and old_a.dimension == old_b.dimension:
+        was_right = geometry_says(old_a, old_b, touching) == wish.hit
+        text += " That was right a frame earlier: was something moved between the test and the record?" * was_right
+    return text + " If the game tests pixels, or a smaller hitbox, record that shape." * (not wish.hit), ()
+
+
+def _jitter_words(a: str, b: str) -> tuple[str, tuple[str, ...]]:
+    return (
+        f"{quoted(a)} stays inside {quoted(b)} and reverses direction on every frame. "
+        "Bounce only while the two approach, and push them apart."
+    ), ()
+
+
+def _invalid_words(name: str, problem: str) -> tuple[str, tuple[str, ...]]:
+    return f"{quoted(name)} is no shape: {problem}.", ()
+
+
+class Detector:
+    """Holds the last few frames only."""
+
+    def __init__(self) -> None:
+        self.findings: list[Finding] = []  # by their first frames
+        self.seen = 0
+        self.warnings: list[str] = []
+        self._frames: deque[Frame] = deque(maxlen=JITTER_FRAMES)
+        self._steps: deque[dict[str, Path]] = deque(maxlen=JITTER_FRAMES - 1)
+        self._episodes: dict[tuple[str, frozenset[str]], Finding] = {}
+        self._scenery: Scenery | None = None
+
+    def take(self, frame: Frame) -> None:
+        if self._frames and not frame.follows(last := self._frames[-1]):
+            if frame.still is last.still:
+                gap = f"frame {frame.number} follows frame {last.number}"
+                self.warnings = self.warnings or [f"{gap}: no tunnel or jitter is looked for across such a gap"]
+            else:
+                self._episodes = {}
+            self._frames.clear()
+            self._steps.clear()
+        if self._scenery is None or self._scenery.store is not frame.still:
+            self._scenery = Scenery(frame.still)
+        self._frames.append(frame)
+        earlier, self._episodes = self._episodes, {}
+        for kind, shapes, words in self._sightings(frame, self._scenery):
+            if (key := (kind, frozenset(shapes))) in self._episodes:
+                continue
+            if finding := earlier.get(key):
+                finding.frames += 1
+            self._episodes[key] = finding or self._begin(kind, shapes, *words())
+        self.seen += 1
+
+    def skip(self) -> None:
+        """Passes over a frame that cannot be read."""
+        self._frames.clear()
+        self._steps.clear()
+        self.seen += 1
+
+    def _begin(self, kind: str, shapes: tuple[str, ...], message: str, causes: tuple[str, ...]) -> Finding:
+        if len(self.findings) >= MAX_FINDINGS:
+            raise LimitError(f"there are more than {MAX_FINDINGS:,} findings, which is the limit; {self._first()}")
+        length = JITTER_FRAMES if kind == "jitter" else 1
+        finding = Finding(kind, self._frames[-length].number, self.seen + 1 - length, shapes, message, causes, length)
+        place = len(self.findings)
+        while place and self.findings[place - 1].index > finding.index:
+            place -= 1
+        self.findings.insert(place, finding)
+        return finding
+
+    def _first(self) -> str:
+        return f"the first, in frame {self.findings[0].frame}: {self.findings[0].message}"
+
+    def _sightings(self, frame: Frame, scenery: Scenery) -> Iterator[Sighting]:
+        before = self._frames[-2] if len(self._frames) > 1 else None
+        for name, invalid in frame.invalid.items():
+            yield "invalid", (name,), partial(_invalid_words, name, invalid.problem)
+        if before:
+            step_before = self._steps[-1] if self._steps else {}
+            self._steps.append(paths_between(before, frame))
+            for tunnel in tunnels(self._steps[-1], scenery):
+                yield "tunnel", (tunnel.a.after.name, tunnel.b.after.name), partial(_tunnel_words, tunnel, step_before)
+        for wish in frame.expect:
+            pair: list[Any] = [frame.find(wish.a), frame.find(wish.b)]
+            if any(isinstance(item.body, Missing) for item in pair):
+                continue
+            if geometry_says(pair[0], pair[1], frame.still.settings.touching) != wish.hit:
+                yield "mismatch", (wish.a, wish.b), partial(_mismatch_words, wish, frame, before)
+        if len(self._frames) == JITTER_FRAMES:
+            for a, b in jitters(self._frames, self._steps, scenery):
+                yield "jitter", (a, b), partial(_jitter_words, a, b)

@@ -1,0 +1,1 @@
+"""The public `Scene`, which needs the file formats below it."""

@@ -1,0 +1,130 @@
+"""The public face of a scene."""
+
+import math
+import warnings
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .._files import PathLike
+from .._formats.bundled import locate
+from .._formats.scene.reader import read_scene
+from .._formats.scene.writer import write_scene
+from .._geometry import checks
+from .._geometry.answers import touching_hits
+from .._geometry.shapes.base import Shape
+from .._geometry.shapes.ray import Ray
+from .._limits import MAX_PAIRS
+from .._scene.casting import NamedHit, nearest_hit
+from .._scene.contact import Contact, contacts_of
+from .._scene.item import Item, type_name
+from .._scene.settings import Settings
+from .._scene.store import Store, put
+from .._text import quoted, suggestion
+
+_ITEM_FIELDS = ("color", "layer", "mask", "hidden", "locked", "length", "velocity", "response", "control")
+
+
+class Scene:
+    """Named shapes, sprites and rays, in order. 2D and 3D items may share a scene, and never meet.
+
+    `touching` is the rule for all its pairs; None leaves each space its default.
+    """
+
+    def __init__(self, *, title: str = "", description: str = "", touching: bool | None = None) -> None:
+        if not isinstance(title, str) or not isinstance(description, str):
+            raise TypeError(f"title and description must be text, not {title!r} and {description!r}")
+        self._store = Store(settings=Settings(title, description))
+        self.touching = touching
+
+    @classmethod
+    def load(cls, path: PathLike) -> "Scene":
+        """Reads a scene file, or a bundled scene by name. Raises `SceneError`, and warns of unknown fields."""
+        scene = cls()
+        scene._store, notes = read_scene(locate(path))
+        for note in notes:
+            warnings.warn(note, stacklevel=2)
+        return scene
+
+    def save(self, path: PathLike) -> None:
+        """Writes the file whole or not at all. Raises `OSError` if it cannot be written."""
+        write_scene(self._store, Path(path))
+
+    @property
+    def title(self) -> str:
+        return self._store.settings.title
+
+    @property
+    def description(self) -> str:
+        return self._store.settings.description
+
+    @property
+    def touching(self) -> bool | None:
+        return self._store.settings.touching
+
+    @touching.setter
+    def touching(self, rule: bool | None) -> None:
+        self._store.apply([replace(self._store.settings, touching=None if rule is None else touching_hits(2, rule))])
+
+    def add(self, shape: Shape | Ray, name: str | None = None, **item_fields: Any) -> str:
+        """Appends an item and returns its name, which is made up if none is given.
+
+        The fields are `color`, `layer`, `mask`, `hidden`, `locked`, `velocity`, `response`, `control` and, for a
+        ray, `length`.
+        """
+        for field in item_fields.keys() - _ITEM_FIELDS:
+            raise TypeError(f"an item has no field {quoted(field)}{suggestion(field, _ITEM_FIELDS)}")
+        if name is None:
+            name = self._store.free_names([type_name(shape)])[0]
+        item = Item(self._store.next_id, name, shape, **{k: v for k, v in item_fields.items() if v is not None})
+        if name in self:
+            raise ValueError(f"an item is already named {quoted(name)}: to replace it, assign scene[name]")
+        self._store.apply([put(item)])
+        return name
+
+    def __getitem__(self, name: str) -> Any:
+        """The item's shape or ray; for a model, its fitted box or sphere."""
+        return self._store.named(name).shape
+
+    def __setitem__(self, name: str, shape: Shape | Ray) -> None:
+        """Adds an item, or replaces the shape of one, which keeps its place and its other fields."""
+        if name not in self:
+            self.add(shape, name)
+            return
+        old, settings = self._store.named(name), self._store.settings
+        new = replace(old, body=shape, length=old.length if isinstance(shape, Ray) else math.inf, velocity=None)
+        if new.dimension == old.dimension:
+            new = replace(new, velocity=old.velocity)
+        if new.dimension != old.dimension or (isinstance(shape, Ray) and not isinstance(old.body, Ray)):
+            settings = settings.without({name})  # they would name a pair that cannot be tested
+        self._store.apply([put(new), settings])
+
+    def __delitem__(self, name: str) -> None:
+        """Removes an item, and the expectations that name it."""
+        self._store.apply(self._store.removing(np.array([self._store.named(name).id])))
+
+    def __len__(self) -> int:
+        return len(self._store)
+
+    def __iter__(self) -> Iterator[str]:
+        names: list[str] = self._store.rows.name.tolist()
+        return iter(names)
+
+    def __contains__(self, name: object) -> bool:
+        return self._store.has_name(name)
+
+    def __repr__(self) -> str:
+        return f"<Scene {quoted(self.title) + ' ' if self.title else ''}of {len(self)}>"
+
+    def contacts(self, *, max_pairs: int = MAX_PAIRS) -> list[Contact]:
+        """The pairs that touch or overlap and whose layers meet, in scene order."""
+        return contacts_of(self._store, self._store.contacts(max_pairs))
+
+    def cast(self, ray: Ray, *, max_distance: float = math.inf) -> NamedHit | None:
+        """The ray's nearest `Hit` in its own space, with the item's `.name`; None for a miss."""
+        if not isinstance(ray, Ray):
+            raise TypeError(f"cast() takes a Ray, not {type(ray).__name__}")
+        return nearest_hit(self._store.rows, ray, checks.reach("max_distance", max_distance))

@@ -1,0 +1,61 @@
+"""Brings images and models into a scene, and finds lost ones again."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from ..._formats.assets import Assets
+from ..._formats.models import read_mesh
+from ..._formats.scene.item_json import from_file
+from ..._geometry.answers import Vector
+from ..._geometry.images.codec import SUFFIXES as IMAGE_SUFFIXES
+from ..._geometry.images.texture import Texture
+from ..._geometry.shapes.sprite import Sprite
+from ..._scene.item import Item, Missing
+from ..._scene.model import Model
+from ..._scene.rows import Rows
+from ..._scene.store import put
+from ..._text import counted
+from ..model.editor import Editor, power_of_two, rounded
+from ..tools.actions import add
+from ..tools.place import point_under
+from ..view.extents import center_of
+
+
+def item_of_file(path: Path) -> Item:
+    """An image as a sprite, or a model, at the origin."""
+    is_image = path.suffix.lower() in IMAGE_SUFFIXES
+    return Item(0, path.stem, Sprite(Texture.load(path), (0, 0)) if is_image else Model(read_mesh(path)))
+
+
+def add_file(editor: Editor, path: Path, at: Vector | None = None) -> None:
+    """Centred on a screen position if that is in the right view, and else where it can be seen."""
+    rows = Rows.of_items([item_of_file(path)])
+    view = editor.views[int(rows.dimension[0])]
+    was_empty = not (editor.store.rows.dimension == view.dimension).any()
+    dropped = at is not None and view.dimension in editor.shown and view.area.holds(at)
+    step = 1.0 if view.dimension == 2 else power_of_two(view.point_size(view.focus) * 8)
+    target = point_under(view, editor.store.rows, at, step) if at and dropped else view.focus
+    if not dropped and not was_empty and view.dimension == 3:  # beside the others, not buried in one
+        solids = editor.store.rows.dimension == 3
+        target[0] = editor.store.rows.hi[0, solids].max() + (rows.hi - rows.lo)[0, 0]
+    rows = rows.translated(tuple(rounded(target - center_of(rows, view.dimension), step)))
+    add(editor, f"Add {path.name}", rows.items())
+    on_screen = float((rows.hi - rows.lo).max()) / view.unit_size(target) / view.area.height
+    if not (0.1 if view.dimension == 3 else 0.01) < on_screen < 1 or not view.area.holds(view.project(target)):
+        editor.frame(view, rows)
+
+
+def relink(editor: Editor, lost: Missing, path: Path) -> None:
+    """Gives a file to every item that lacks the same one, and looks beside it for the other lost files."""
+    rows, assets, found = editor.store.rows, Assets(path.parent), []
+    for item in rows.take(rows.rich).items():
+        if isinstance(item.body, Missing):
+            same = item.body.path == lost.path
+            candidate = replace(item.body, path=path if same else path.parent / item.body.path.name)
+            try:
+                found.append(replace(item, body=from_file(candidate, assets)))
+            except ValueError:
+                if same:
+                    raise
+    editor.edit("Find file", [put(*found)])
+    editor.say(f"Found the {'file' if len(found) == 1 else 'files'} of {counted(len(found), 'item')}")

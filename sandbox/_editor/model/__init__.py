@@ -1,0 +1,1 @@
+"""The editor's state: the document, its history, the selection and playback."""

@@ -1,0 +1,78 @@
+"""A scene being edited, with its history and its file."""
+
+import contextlib
+import hashlib
+from pathlib import Path
+
+from ..._files import opened
+from ..._formats.bundled import is_bundled
+from ..._formats.scene.writer import write_scene
+from ..._formats.trace.reader import Trace
+from ..._scene.pick_case import PickCase
+from ..._scene.store import Store
+from .history import History
+
+Stamp = tuple[int, int, int] | None
+
+
+def disk_stamp(path: Path | None) -> Stamp:
+    """Changes when the file does. None if there is no file."""
+    try:
+        status = path.stat() if path else None
+    except OSError:
+        return None
+    return status and (status.st_mtime_ns, status.st_size, status.st_ino)
+
+
+def disk_digest(path: Path | None) -> bytes | None:
+    """Tells a file that was only touched from one that was changed."""
+    with contextlib.suppress(ValueError):
+        if path:
+            with opened(path) as stream:
+                return hashlib.file_digest(stream, "blake2b").digest()
+    return None
+
+
+class Document:
+    def __init__(self, store: Store | None = None, path: Path | None = None, *, name: str = "untitled") -> None:
+        self.store = Store() if store is None else store
+        self.history = History(self.store)
+        self.name = path.name if path else name
+        # A bundled scene is the installation's, not the user's: saving it asks for a place.
+        self.path = path.absolute() if path and not is_bundled(path) else None
+        if path and not self.path:
+            self.name = path.stem
+        self.lone_case: PickCase | None = None  # set when the file was a pick case, not a scene
+        self.trace: Trace | None = None  # set when it was a trace, which is shown and never written
+        self.live = False  # whether the trace's newest frame is shown as it is written
+        self.mark_saved()
+
+    def mark_saved(self) -> None:
+        """The scene and its file now hold the same."""
+        self.stamp = disk_stamp(self.path)  # as last seen
+        self.digest = disk_digest(self.path)  # of the last content that the user has had, or has turned down
+        self.outlived_its_file = False  # the file is gone or holds something else: this may be the only copy
+        self._saved_state: object = self.history.state
+
+    @property
+    def source(self) -> Path | None:
+        """What to open, to have it again."""
+        return self.path if self.trace is None else self.trace.path.absolute()
+
+    @property
+    def edited(self) -> bool:
+        return self.history.state is not self._saved_state
+
+    @property
+    def dirty(self) -> bool:
+        """Whether closing would lose anything."""
+        return self.edited or self.outlived_its_file
+
+    def mark_edited(self) -> None:
+        """For work that no file holds, however much of it is undone."""
+        self._saved_state = object()
+
+    def save(self, path: Path) -> None:
+        write_scene(self.store, path)
+        self.path, self.name = path.absolute(), path.name
+        self.mark_saved()

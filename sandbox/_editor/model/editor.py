@@ -1,0 +1,257 @@
+"""What the editor holds between frames, and the few ways in which it changes."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..._geometry.answers import Ints
+from ..._limits import LimitError
+from ..._scene.contacts import ContactTable
+from ..._scene.item import Item
+from ..._scene.rows import Rows
+from ..._scene.settings import Expectation
+from ..._scene.store import Change, Store
+from ..._timeline.frames import Footage
+from ..tools.events import Pointer
+from ..view.auto_camera import Framing
+from ..view.views import View
+from .document import Document
+from .playback import Playback
+
+MAX_LIVE_CONTACTS = 500_000  # more could not be refreshed during a drag
+_LEVEL_CONTACTS = 24  # more among sprites mean a level laid in tiles, whose art the highlights would bury
+NOTHING: Ints = np.empty(0, np.int64)
+
+
+class Tool(Enum):
+    SELECT = auto()
+    BOX = auto()
+    BALL = auto()
+    RAY = auto()
+    FREEZE = auto()
+
+
+@dataclass
+class Options:
+    grid_snap: bool = False
+    contact_snap: bool = False
+    grid_steps: dict[int, float] = field(default_factory=lambda: {2: 8.0, 3: 0.25})
+    labels: bool = True
+    trails: bool = True
+    masks: bool = False
+    light_all: bool = True  # else only the contacts of what is selected or under the cursor
+    pick_map: bool = False
+    partition: bool = False
+    scatter_count: int = 10_000
+    help: bool = False
+
+
+@dataclass(eq=False)
+class Notice:
+    text: str
+    problem: bool
+
+
+class Clipboard(NamedTuple):
+    read: Callable[[], str]
+    write: Callable[[str], object]
+
+
+class Editor(Framing):
+    def __init__(self, document: Document, clipboard: Clipboard | None = None) -> None:
+        super().__init__()
+        held = [""]
+        self.clipboard = clipboard or Clipboard(lambda: held[0], lambda text: held.__setitem__(0, text))
+        self.options = Options()
+        self.notice: Notice | None = None
+        self.tool = Tool.SELECT
+        self.open(document)
+
+    def open(self, document: Document) -> None:
+        self.switch_to(document)
+        self.look_at_scene()
+        contacts = self.contacts()
+        self.options.light_all = contacts is None or int((contacts.pixels >= 0).sum()) <= _LEVEL_CONTACTS
+
+    def switch_to(self, document: Document) -> None:
+        self.document = document
+        self.selection = NOTHING  # ids, in the order that they were chosen
+        self.hover: int | None = None
+        self.cut_pins: tuple[str, tuple[Expectation, ...]] = ("", ())  # the text last cut, and what went with it
+        self._selection_before = NOTHING
+        self._contacts: tuple[object, ContactTable | None] = None, None  # after the store and revision they are of
+        self._wanted_names: list[str] | None = None  # the selection, of which a frame may lack some
+        self.playback = None
+        if document.trace is not None:
+            self.playback = Playback(document.trace)
+            with self.reporting():
+                self.playback.seek(self.playback.last if document.live else 0)
+
+    @property
+    def store(self) -> Store:
+        """What is shown: the document's scene, or one frame of it."""
+        return self.playback.stage if self.playback else self.document.store
+
+    def begin_playback(self, footage: Footage) -> None:
+        self._wanted_names, self.playback = self.selected_names, Playback(footage)
+        self.playback.seek(0)
+
+    def end_playback(self) -> None:
+        names, self.playback, self.hover = self.selected_names, None, None
+        self.select(self.store.ids_named(names))
+
+    def show_frame(self, index: int) -> None:
+        assert self.playback
+        names, was_empty = self.selected_names, not len(self.store)
+        self.playback.seek(index)
+        self.select_named(names)
+        self._forget_absent()
+        if self.document.trace is not None and was_empty and len(self.store):
+            self.look_at_scene()
+        elif self.document.trace is not None:
+            self.keep_in_sight(self.scenery_count, self.selection)
+
+    def check_editable(self) -> None:
+        """Raises ValueError while a frame is shown. A played scene that rests on its first frame is reset instead."""
+        if self.document.trace is not None:
+            raise ValueError('A trace is a record, and stays as it is. "Edit this frame" makes a scene of it.')
+        if self.playback and self.playback.index:
+            raise ValueError('Play never changes the scene. Reset it with Shift+Space, or use "Edit this frame".')
+        if self.playback:
+            self.end_playback()
+
+    def select(self, ids: Any) -> None:
+        self.selection, self._wanted_names = np.array(ids, np.int64), None
+
+    def select_named(self, names: Sequence[str]) -> None:
+        """On the timeline, one that is absent from this frame is selected when it comes."""
+        self.select(self.store.ids_named(names))
+        self._wanted_names = list(names) if self.playback else None
+
+    @property
+    def selected_names(self) -> list[str]:
+        if self._wanted_names is not None:
+            return self._wanted_names
+        return self.store.rows.name[self.store.rows_of(self.selection)].tolist()  # type: ignore[no-any-return]
+
+    def selected_rows(self) -> Rows:
+        return self.store.rows.take(self.store.rows_of(self.selection))
+
+    def movable_rows(self, dimension: int) -> Rows:
+        rows = self.selected_rows()
+        return rows.take((rows.dimension == dimension) & ~rows.locked & ~rows.hidden)
+
+    def only_selected(self) -> Item | None:
+        return self.store.item(int(self.selection[0])) if len(self.selection) == 1 else None
+
+    def say(self, text: str) -> None:
+        self.notice = Notice(text, problem=False)
+
+    def complain(self, text: str) -> None:
+        self.notice = Notice(text, problem=True)
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Turns a refused value or a failed file operation into a notice."""
+        try:
+            yield
+        except (ValueError, OSError) as error:
+            self.complain(problem_text(error))
+
+    def preview(self, changes: Sequence[Change]) -> None:
+        """Shows changes in place of the last preview. `commit` keeps them, and `cancel` takes them back."""
+        self.check_editable()
+        if not self.document.history.previewing:
+            self._selection_before = self.selection
+        try:
+            self.document.history.preview(changes)
+        finally:
+            self._forget_absent()
+
+    def commit(self, label: str) -> None:
+        self.document.history.commit(label, self._selection_before)
+
+    def cancel(self) -> None:
+        if self.document.history.previewing:
+            self.document.history.cancel()
+            self.selection = self._selection_before
+            self._forget_absent()
+
+    def edit(self, label: str, changes: Sequence[Change]) -> None:
+        """One undo step."""
+        self.commit("Edit")
+        self.preview(changes)
+        self.commit(label)
+
+    def step_history(self, *, back: bool) -> None:
+        self.check_editable()
+        history = self.document.history
+        source, target = (history.done, history.undone) if back else (history.undone, history.done)
+        if source:
+            step = history.cross(source, target, self.selection)
+            self.selection = step.selection
+            self._forget_absent()
+            self.say(f"{'Undid' if back else 'Redid'}: {step.label}")
+
+    def _forget_absent(self) -> None:
+        self.selection = self.selection[self.store.present(self.selection)]
+        if self.hover is not None and not self.store.present(np.array([self.hover]))[0]:
+            self.hover = None
+
+    @property
+    def scenery_count(self) -> int:
+        """How many of the first rows are what stands still in a trace. A scene has none."""
+        return len(self.store) - self.playback.crowd if self.playback and self.document.trace is not None else 0
+
+    def contacts(self) -> ContactTable | None:
+        """None while there are too many to list. Those within a trace's scenery are left out: tiles all touch."""
+        now, (then, table) = (self.store, self.store.revision), self._contacts
+        # Counting too many again takes a while, so not during a drag.
+        if now == then or (then and table is None and self.document.history.previewing):
+            return table
+        try:
+            table = self.store.contacts(MAX_LIVE_CONTACTS)
+        except LimitError:
+            table = None
+        if table is not None and self.scenery_count:
+            table = table.take(self.store.rows_of(table.b) >= self.scenery_count)
+        self._contacts = now, table
+        return table
+
+    def lit_contacts(self) -> ContactTable | None:
+        table = self.contacts()
+        if table is None or self.options.light_all:
+            return table
+        ids = [*self.selection, -1 if self.hover is None else self.hover]
+        return table.take(np.isin(table.a, ids) | np.isin(table.b, ids))
+
+    def snaps_to_grid(self, pointer: Pointer) -> bool:
+        return self.options.grid_snap != pointer.ctrl
+
+    def step(self, view: View, near: Any, pointer: Pointer) -> float:
+        """What a drag rounds to: the grid, or else about a screen pixel.
+
+        Always a power of two, so that dragged numbers are short, and sums of them exact.
+        """
+        if self.snaps_to_grid(pointer):
+            return self.options.grid_steps[view.dimension]
+        size = view.point_size(near)
+        # 2D is in pixels: keep to whole ones until they are large on screen.
+        return power_of_two(size * 2 if view.dimension == 3 else max(size, min(size * 8, 1)))
+
+
+def problem_text(error: Exception) -> str:
+    return f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else str(error)
+
+
+def power_of_two(at_most: float) -> float:
+    return math.ldexp(0.5, math.frexp(at_most)[1])
+
+
+def rounded(values: Any, step: float) -> Any:
+    return np.round(np.divide(values, step)) * step + 0.0

@@ -1,0 +1,65 @@
+"""Undo and redo, and the gesture in progress."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..._geometry.answers import Ints
+from ..._scene.settings import Settings
+from ..._scene.store import Change, Put, Store
+
+_DEPTH = 1000  # steps; older ones are forgotten, so that a long day's memory stays bounded
+
+
+@dataclass(eq=False)
+class Step:
+    label: str
+    changes: list[Change]  # what crosses this step from the side that the scene is on
+    selection: Ints  # on the other side
+    state: object  # stands for the scene on the other side
+
+
+class History:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self.done: deque[Step] = deque(maxlen=_DEPTH)
+        self.undone: deque[Step] = deque()
+        self.state = object()  # the same object whenever undo or redo comes back to the same scene
+        self._pending: list[Change] | None = None
+
+    @property
+    def previewing(self) -> bool:
+        return self._pending is not None
+
+    def preview(self, changes: Sequence[Change]) -> None:
+        """Shows changes in place of the last preview, without making a step of them."""
+        self.cancel()
+        self._pending = self._store.apply(changes)
+
+    def cancel(self) -> None:
+        if self._pending is not None:
+            self._store.apply(self._pending)
+            self._pending = None
+
+    def commit(self, label: str, selection_before: Ints) -> None:
+        inverse, self._pending = self._pending or [], None
+        if any(map(self._would_alter, inverse)):
+            self.done.append(Step(label, inverse, selection_before, self.state))
+            self.undone.clear()
+            self.state = object()
+
+    def _would_alter(self, change: Change) -> bool:
+        store = self._store
+        if isinstance(change, Settings):
+            return change != store.settings
+        if isinstance(change, Put) and store.present(change.rows.id).all():
+            return not change.rows.same_as(store.rows.take(store.rows_of(change.rows.id)))
+        return True
+
+    def cross(self, source: deque[Step], target: deque[Step], selection: Ints) -> Step:
+        """Undoes (from `done` to `undone`) or redoes (the reverse) one step, and returns it."""
+        self.cancel()
+        step = source.pop()
+        target.append(Step(step.label, self._store.apply(step.changes), selection, self.state))
+        self.state = step.state
+        return step

@@ -1,0 +1,102 @@
+"""Footage on the timeline: the frame that is shown, and what the search has found so far."""
+
+import contextlib
+import time
+from typing import Any
+
+import numpy as np
+
+from ..._analysis.findings.detector import Detector, Finding
+from ..._analysis.findings.jitter import JITTER_FRAMES
+from ..._analysis.findings.tunnel import Tunnel, tunnel_between
+from ..._formats.trace.reader import Trace
+from ..._geometry.answers import Floats
+from ..._limits import LimitError
+from ..._scene.rows import Rows
+from ..._scene.store import Store
+from ..._timeline.frames import Footage, Frame
+from ..._timeline.play import Play
+from ..view.extents import points_to_frame
+from .trails import Trails
+
+MAX_SEARCHED_CROWD = 200  # moving items of a played scene; the search would slow the play of more
+
+
+class Playback:
+    def __init__(self, footage: Footage) -> None:
+        self.footage = footage
+        self.index = 0
+        self.number = 0  # of the frame that is shown: a trace need not count from 0
+        self.stage = Store()  # the frame, as a scene
+        self.crowd = 0  # how many of its items move
+        self.chosen: Finding | None = None
+        self.outlived = False  # the frame that is shown has gone from its file
+        self.nearby = range(-30, 61, 10)  # the frames, from this one, whose moving things the camera takes in
+        self.search_again()
+
+    def search_again(self) -> None:
+        """For when frames that have been searched have changed."""
+        self.detector, self.trails, self.chosen = Detector(), Trails(self.frame), None
+        self.problem = ""  # the first frame that could not be searched
+        self.searchable = not isinstance(self.footage, Play) or self.footage.crowd <= MAX_SEARCHED_CROWD
+
+    @property
+    def last(self) -> int:
+        return max(len(self.footage) - 1, 0)
+
+    def seek(self, index: int) -> None:
+        """A frame that cannot be read raises ValueError, and can still be stepped past."""
+        self.index, self.outlived = min(max(index, 0), self.last), False
+        self.stage = self.footage.staged(self.index, self.stage if len(self.stage) else None)
+        frame = self.footage.frame(self.index, ())
+        self.number, self.crowd = frame.number, len(self.stage) - len(frame.still)
+
+    def frame(self, index: int, names: Any = None) -> Frame | None:
+        with contextlib.suppress(ValueError):
+            return self.footage.frame(index, names) if 0 <= index <= self.last else None
+        return None
+
+    @property
+    def warnings(self) -> list[str]:
+        notes = self.footage.notes if isinstance(self.footage, Trace) else []
+        return notes + self.detector.warnings
+
+    @property
+    def searching(self) -> bool:
+        return self.searchable and self.detector.seen < len(self.footage)
+
+    def search(self, seconds: float) -> None:
+        deadline = time.perf_counter() + seconds
+        while self.searching and time.perf_counter() < deadline:
+            self._search_one()
+
+    def _search_one(self) -> None:
+        try:
+            self.detector.take(self.footage.frame(self.detector.seen))
+        except LimitError as error:
+            self.problem, self.searchable = str(error), False
+        except ValueError as error:
+            self.problem = self.problem or str(error)
+            self.detector.skip()
+
+    def search_here(self) -> Finding | None:
+        """One that begins in this frame, from the few frames around it alone."""
+        self.search_again()
+        self.detector.seen = max(self.index - JITTER_FRAMES, 0)
+        while self.searching and self.detector.seen < self.index + JITTER_FRAMES:
+            self._search_one()
+        return next((finding for finding in self.detector.findings if finding.index == self.index), None)
+
+    def tunnel(self) -> Tunnel | None:
+        """The chosen finding's, while its frame is shown."""
+        finding = self.chosen
+        if finding is None or finding.kind != "tunnel" or finding.index != self.index:
+            return None
+        before, after = (self.frame(index, finding.shapes) for index in (self.index - 1, self.index))
+        return tunnel_between(before, after, finding.shapes) if before and after else None
+
+    def nearby_points(self, dimension: int) -> Floats:
+        """Where things are a little before and after this frame."""
+        frames = [self.frame(min(max(self.index + step, 0), self.last)) for step in self.nearby if self.searchable]
+        items = [item for frame in frames if frame for item in frame.items.values() if item.dimension == dimension]
+        return points_to_frame(Rows.of_items(items), dimension) if items else np.empty((0, dimension))

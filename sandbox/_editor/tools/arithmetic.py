@@ -1,0 +1,37 @@
+"""A number as typed in a field, where "272+8" means 280. It is parsed, never run."""
+
+import ast
+import operator
+from collections.abc import Callable
+
+from ..._formats.text import fields
+from ..._geometry import checks
+
+_OPERATIONS: dict[type, Callable[..., float]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.USub: operator.neg,
+    ast.UAdd: operator.pos,
+}
+_LONGEST = 200  # characters, which also bounds the nesting
+
+
+def _value(node: ast.expr) -> float:
+    if isinstance(node, ast.Constant) and isinstance(node.value, int | float):
+        return float(node.value)
+    if isinstance(node, ast.UnaryOp) and type(node.op) in _OPERATIONS:
+        return _OPERATIONS[type(node.op)](_value(node.operand))
+    if isinstance(node, ast.BinOp) and type(node.op) in _OPERATIONS:
+        return _OPERATIONS[type(node.op)](_value(node.left), _value(node.right))
+    raise SyntaxError
+
+
+def typed_number(field: str, typed: str) -> float:
+    if len(typed) <= _LONGEST and set(typed) <= set("0123456789.e+-*/() "):
+        try:
+            return checks.number(field, _value(ast.parse(typed.strip(), mode="eval").body))
+        except (SyntaxError, ZeroDivisionError):
+            pass
+    return fields.number(field, typed)

@@ -1,0 +1,160 @@
+"""Turns presses, moves and the wheel into selection, gestures and camera moves."""
+
+import contextlib
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ..._geometry.answers import Vector
+from ..model.editor import Editor, Tool
+from ..view.picking import Hover, ids_under
+from ..view.views import OrbitView, View
+from . import actions
+from .events import Button, Pointer
+from .gesture import CameraDrag, Gesture, Marquee
+from .handles import Handle, handles_of
+from .move import Move
+from .place import Place
+
+_DRAG_THRESHOLD = 4  # points; a shorter move is a click
+_ZOOM_STEP = 1.18  # for one notch of the wheel
+_SCROLL_STEP = 24  # points, likewise
+
+
+@dataclass
+class _Press:
+    view: View
+    button: Button
+    pointer: Pointer
+    begin: Callable[[], Gesture] | None  # called once it has become a drag
+    click: Callable[[], object] | None
+
+
+class Controller:
+    def __init__(self, editor: Editor) -> None:
+        self.editor = editor
+        self.gesture: Gesture | None = None
+        self.handle: Handle | None = None  # under the cursor, or held
+        self.pointer: Pointer | None = None  # None while the cursor is over no view
+        self._hovering = Hover()
+        self._press: _Press | None = None
+        self._last_click: Vector | None = None
+
+    @property
+    def busy(self) -> bool:
+        return self._press is not None
+
+    def view_at(self, at: Vector) -> View | None:
+        views = (self.editor.views[dimension] for dimension in self.editor.shown)
+        return next((view for view in views if view.area.holds(at)), None)
+
+    def press(self, pointer: Pointer, button: Button) -> None:
+        if self.busy or (view := self.view_at(pointer.at)) is None:
+            return
+        self.move(pointer)
+        editor = self.editor
+        editor.commit("Edit")
+        press = self._press = _Press(view, button, pointer, None, None)
+        if button is not Button.LEFT or pointer.alt or pointer.space:
+            press.begin = lambda: CameraDrag(editor, view, pointer)
+        elif editor.tool is Tool.SELECT:
+            self._press_to_select(press)
+        elif editor.tool is Tool.FREEZE:
+            press.click = lambda: self._freeze(view, pointer)
+        else:
+            press.begin, press.click = (
+                lambda: Place(editor, view, pointer),
+                lambda: Place(editor, view, pointer).click(),
+            )
+
+    def _press_to_select(self, press: _Press) -> None:
+        editor, view, pointer, handle = self.editor, press.view, press.pointer, self.handle
+        stack = ids_under(view, editor.store.rows, pointer.at)
+
+        def move() -> Gesture:
+            if not set(stack) & set(editor.selection.tolist()):
+                editor.select([*editor.selection, stack[0]] if pointer.shift else stack[:1])
+            return Move(editor, view, pointer)
+
+        if handle:
+            press.begin = lambda: handle.begin(editor, view, pointer)
+        else:
+            press.begin = move if stack else lambda: Marquee(editor, view, pointer)
+        if stack or not handle:
+            press.click = lambda: self._click(stack, pointer, view)
+
+    def _click(self, stack: list[int], pointer: Pointer, view: View) -> None:
+        editor, selected = self.editor, self.editor.selection.tolist()
+        again = self._last_click and math.dist(self._last_click, pointer.at) <= _DRAG_THRESHOLD * view.scale
+        self._last_click = pointer.at
+        if pointer.shift or pointer.ctrl:
+            # Where shapes overlap, the one to add is the nearest that is not selected yet.
+            fresh = [item_id for item_id in stack if item_id not in selected]
+            adding = fresh and (again or stack[0] in fresh)
+            editor.select([*selected, fresh[0]] if adding else [i for i in selected if i not in stack[:1]])
+        elif again and len(selected) == 1 and selected[0] in stack:
+            editor.select([stack[(stack.index(selected[0]) + 1) % len(stack)]])
+        else:
+            editor.select(stack[:1])
+
+    def _freeze(self, view: View, pointer: Pointer) -> None:
+        if view is not self.editor.orbit:
+            raise ValueError("Click in the 3D view: that is where a click becomes a ray.")
+        self.editor.tool = Tool.SELECT
+        actions.freeze(self.editor, actions.click_case(self.editor, pointer.at))
+
+    def move(self, pointer: Pointer | None) -> None:
+        """None when the cursor has left the views."""
+        self.pointer, press = pointer, self._press
+        if press is None:
+            self._hover(pointer)
+        elif pointer:
+            far_enough = math.dist(pointer.at, press.pointer.at) >= _DRAG_THRESHOLD * press.view.scale
+            with self.editor.reporting():
+                if self.gesture is None and press.begin and far_enough:
+                    self.gesture, self.editor.hover, self._last_click = press.begin(), None, None
+            if self.gesture:
+                with contextlib.suppress(ValueError):  # past a limit, or a ray of no length: keep the last result
+                    self.gesture.drag(pointer)
+
+    def _hover(self, pointer: Pointer | None) -> None:
+        editor = self.editor
+        self.handle, editor.hover = None, None
+        if pointer is None or (view := self.view_at(pointer.at)) is None:
+            self.pointer = None
+            return
+        editor.active = view
+        self.handle = next((h for h in handles_of(editor, view) if h.is_under(pointer.at, view.scale)), None)
+        if editor.tool is Tool.SELECT and not self.handle:
+            with contextlib.suppress(ValueError):  # the cursor points past the limit on coordinates
+                editor.hover = self._hovering.id_under(view, editor.store, pointer.at)
+
+    def release(self, pointer: Pointer, button: Button) -> None:
+        if (press := self._press) is None or button is not press.button:
+            return
+        self.move(pointer)
+        gesture, self.gesture, self._press = self.gesture, None, None
+        with self.editor.reporting():
+            if gesture:
+                gesture.finish()
+            elif press.click:
+                press.click()
+        self._hover(pointer)
+
+    def cancel(self) -> None:
+        if self.gesture:
+            self.gesture.cancel()
+        self.gesture = self._press = self.handle = None
+
+    def scroll(self, pointer: Pointer, sideways: float, upwards: float) -> None:
+        """The wheel zooms. With Shift, or sideways, it pans; with Alt it orbits. So two fingers can do all."""
+        if self.busy or (view := self.view_at(pointer.at)) is None:
+            return
+        dx, dy = (notches * _SCROLL_STEP * view.scale for notches in (sideways, upwards))
+        if pointer.alt and isinstance(view, OrbitView):
+            view.orbit(dx, dy)
+        elif pointer.shift or abs(sideways) > abs(upwards):
+            view.pan(dx, dy)
+        else:
+            view.zoom(_ZOOM_STEP ** min(max(upwards, -20), 20), pointer.at)
+        self._hover(pointer)

@@ -1,0 +1,79 @@
+"""Moves the selection, freely or along a handle, onto the grid or into contact."""
+
+import numpy as np
+
+from ..._geometry.answers import Floats
+from ..._scene.item import layers_meet
+from ..._scene.kinds import Kind
+from ..._scene.rows import Rows
+from ..._scene.store import Put
+from ..._text import brief_vector
+from ..model.editor import Editor, rounded
+from ..view.extents import center_of
+from ..view.picking import surface_under
+from ..view.views import OrbitView, View
+from .events import Pointer
+from .gesture import Gesture
+from .snap import land
+
+_CONTACT_REACH = 12  # points within which a shape jumps into contact
+_CONTACT_CANDIDATES = 6
+_SNAPPED_AS_A_GROUP = 16
+
+
+class Move(Gesture):
+    label = "Move"
+
+    def __init__(self, editor: Editor, view: View, press: Pointer, axes: tuple[int, ...] | None = None) -> None:
+        """With no axes, the selection is held by the point that was pressed."""
+        super().__init__(editor, view, press)
+        editor.check_editable()
+        self._rows = rows = editor.movable_rows(view.dimension)
+        self.axes = axes or view.free_axes()
+        self._anchor = center_of(rows, view.dimension)
+        if axes is None and isinstance(view, OrbitView) and (hit := surface_under(view, rows, press.at)):
+            self._anchor = np.array(hit.point)
+        self._start = view.point_at(press.at, self._anchor, self.axes)
+        round_one = len(rows) == 1 and rows.kind[0] in (Kind.CIRCLE, Kind.SPHERE)
+        # What goes on the grid: a round shape's centre, and otherwise the low corner.
+        self._snapped = rows.numbers[: view.dimension, 0] if round_one else rows.lo[: view.dimension].min(axis=1)
+
+    def drag(self, pointer: Pointer) -> None:
+        now = self.view.point_at(pointer.at, self._anchor, self.axes)
+        if now is None or self._start is None:
+            return
+        step = self.editor.step(self.view, self._anchor, pointer)
+        if (self._rows.kind == Kind.PIXELS).any():
+            step = max(step, 1.0)  # a fraction of a pixel would resample the mask, and show nothing
+        base = self._snapped if self.editor.snaps_to_grid(pointer) else 0.0
+        offset = (rounded(base + now - self._start, step) - base) * np.isin(np.arange(len(now)), self.axes)
+        moved = self._rows.translated(tuple(offset))
+        if self.editor.options.contact_snap != pointer.shift:
+            moved = self._in_contact(moved)
+        self.editor.preview([Put(moved)])
+        self.readout = brief_vector(self._offset_of(moved))
+
+    def _offset_of(self, moved: Rows) -> Floats:
+        return (moved.lo[:, 0] - self._rows.lo[:, 0])[: self.view.dimension]
+
+    def _in_contact(self, moved: Rows) -> Rows:
+        rows, dimension = self.editor.store.rows, self.view.dimension
+        reach = _CONTACT_REACH * self.view.point_size(self._anchor)
+        others = rows.collides & (rows.dimension == dimension) & ~rows.hidden & ~np.isin(rows.id, moved.id)
+        landings = []
+        for row in np.flatnonzero(moved.collides)[:_SNAPPED_AS_A_GROUP].tolist():
+            item, lo, hi = moved.item(row), moved.lo[:, row, None], moved.hi[:, row, None]
+            gaps = np.maximum(lo - rows.hi, rows.lo - hi)[:dimension].max(axis=0)
+            tested = layers_meet(rows.layer, rows.mask, moved.layer[row], moved.mask[row])
+            near = np.flatnonzero(others & tested & (gaps <= reach))
+            for other in rows.take(near[np.argsort(np.abs(gaps[near]))[:_CONTACT_CANDIDATES]]).items():
+                if landed := land(item, other, self.axes, reach):
+                    exact = Rows.of_items([landed])
+                    landings.append(((exact.lo - lo)[:dimension, 0], row, exact))
+        if not landings:
+            return moved
+        # A shape that slides along the floor already touches it, and should still snap to the wall.
+        shift, row, exact = min(landings, key=lambda landing: float(np.linalg.norm(landing[0])) or reach)
+        moved = moved.translated(tuple(shift))
+        moved.overwrite([row], exact)
+        return moved

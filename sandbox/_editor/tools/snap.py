@@ -1,0 +1,120 @@
+"""Moves an item until it exactly touches another: snap to contact, and "separate".
+
+The push-out of the formulas is right to the last few bits, and "touching" needs all of them. So the last
+step searches the neighbouring floats.
+"""
+
+from dataclasses import replace
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from ..._analysis.explain.shape_pairs import closest_points
+from ..._analysis.other_engines import collider_of
+from ..._geometry import queries
+from ..._geometry.answers import Floats, State
+from ..._geometry.forms import Ball, box_around
+from ..._geometry.formulas.dispatch import PAIRS, look_up
+from ..._geometry.mask import Pixels
+from ..._geometry.ops import COLUMNS, FLOATS
+from ..._geometry.shapes.base import Shape
+from ..._scene.item import Item
+from ..._scene.kinds import KIND_OF, NUMBERS, PLAIN, Kind
+
+_NEWTON_STEPS = 40
+_SEARCH_REACH = {1: 256, 2: 40, 3: 9}  # floats either way on each axis: about 7,000 candidates at most
+_MAX_PIXEL_STEPS = 1024
+
+
+def _moved(item: Item, offset: Any) -> Item:
+    return replace(item, body=item.body.translated(offset))
+
+
+def _collider(item: Item) -> Any:
+    assert isinstance(item.shape, Shape)
+    return collider_of(item.shape)
+
+
+def _to_contact(a: Shape, b: Shape) -> tuple[Floats, float]:
+    """The unit direction that leads `a` away from `b`, and how far along it they touch."""
+    if push := a.penetration(b):
+        return np.array(push.normal), push.depth
+    away = np.subtract(*closest_points(a._form, b._form))
+    if not (length := float(np.linalg.norm(away))):  # a gap too small for its ends to differ
+        pair = look_up(PAIRS, a._form, b._form)
+        return np.array(pair.push_out(FLOATS, a._form, b._form)[0]), -a.distance(b)
+    return away / length, -a.distance(b)
+
+
+def _float_step(a: Shape) -> float:
+    return float(np.spacing(np.abs(box_around(a._form)[:2]).max()))
+
+
+def _exactly_touching(a: Shape, b: Shape, axes: tuple[int, ...], normal: Floats, spacing: float) -> Shape | None:
+    """A copy of `a` within a few floats of it. Its size changes, by as little, only if no place will do."""
+    kind = KIND_OF[type(a)]
+    plain, numbers, reach = PLAIN[kind], np.zeros((NUMBERS, 1)), _SEARCH_REACH[len(axes)]
+    plain.store(a, numbers[:, 0])
+    steps = np.indices([2 * reach + 1] * len(axes)).reshape(len(axes), -1) - reach
+    offsets = np.zeros((a._dimension, steps.shape[1]))
+    offsets[list(axes)] = steps[:, np.argsort((steps * steps).sum(axis=0), kind="stable")] * spacing
+    numbers = np.repeat(numbers, offsets.shape[1], axis=1)
+    plain.store(plain.array(numbers).translated(offsets.T), numbers)
+    pair = look_up(PAIRS, a._form, b._form)
+    size = a._dimension + (0 if isinstance(a._form, Ball) else int(np.argmax(np.abs(normal))))
+    sizes = [numbers[size].copy()]
+    if kind is not Kind.BOX:  # a box's faces are its own numbers, so a size would reach no new place
+        closing = sizes[0] + pair.distance(COLUMNS, plain.form(numbers), b._form)
+        sizes += [closing, np.nextafter(closing, np.inf), np.nextafter(closing, 0)]
+    for candidate in sizes:
+        numbers[size] = candidate
+        if (touching := np.flatnonzero(pair.margin(COLUMNS, plain.form(numbers), b._form) == 0)).size:
+            return plain.shape(numbers[:, touching[0]].tolist())  # type: ignore[no-any-return]
+    return None
+
+
+def _land_smooth(item: Item, other: Shape, axes: tuple[int, ...], reach: float) -> Item | None:
+    free, travelled = np.isin(np.arange(item.dimension), axes), np.zeros(item.dimension)
+    for _ in range(_NEWTON_STEPS):
+        if queries.state(_collider(item), other) is State.TOUCHING:
+            return item
+        normal, distance = _to_contact(_collider(item), other)
+        if (slope := float(normal @ (normal * free))) < 1e-3:
+            return None
+        travelled += (step := normal * free * distance / slope)
+        if np.linalg.norm(travelled) > reach:
+            return None
+        item = _moved(item, step)
+        if abs(distance) <= 4 * _float_step(_collider(item)):
+            break
+    else:
+        return None
+    for fineness in (1, 4) if type(item.body) in KIND_OF else ():  # a centre has finer floats than the far side
+        if exact := _exactly_touching(_collider(item), other, axes, normal, _float_step(_collider(item)) / fineness):
+            return replace(item, body=exact)
+    # No float will do (a model or a hitbox has no size to give): stop at the nearest place that is clear.
+    for doubling in range(_NEWTON_STEPS):
+        if queries.state(_collider(item), other) is not State.OVERLAPPING:
+            return item
+        item = _moved(item, normal * free * _float_step(_collider(item)) * 2**doubling)
+    return None
+
+
+def _land_by_pixels(item: Item, other: Shape, axes: tuple[int, ...], reach: float) -> Item | None:
+    """Pixels have no push-out: try whole-pixel steps in eight directions, nearest first."""
+    overlapping = _collider(item).intersects(other, touching=False)
+    headings = [step for step in product(*([-1, 0, 1] if k in axes else [0] for k in (0, 1))) if any(step)]
+    counts = range(int(min(reach, _MAX_PIXEL_STEPS)) + 1)
+    for offset in sorted({(x * n, y * n) for x, y in headings for n in counts}, key=lambda o: (np.hypot(*o), o)):
+        shape = _collider(moved := _moved(item, offset))
+        if not shape.intersects(other) and (overlapping or shape.intersects(other, touching=True)):
+            return moved
+    return None
+
+
+def land(item: Item, other: Item, axes: tuple[int, ...], reach: float) -> Item | None:
+    """The item, moved along `axes` by at most `reach` to touch the other; None if it cannot."""
+    target = _collider(other)
+    by_pixels = isinstance(target._form, Pixels) or isinstance(_collider(item)._form, Pixels)
+    return (_land_by_pixels if by_pixels else _land_smooth)(item, target, axes, reach)

@@ -1,0 +1,1 @@
+"""Cameras, what they show, and what lies under the cursor."""

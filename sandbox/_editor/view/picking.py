@@ -1,0 +1,116 @@
+"""What lies under the cursor, or in a marquee, by the core's own queries."""
+
+from typing import Any
+
+import numpy as np
+
+from ..._geometry.answers import Bools, Hit, Ints, Vector
+from ..._geometry.forms import Ball, Box
+from ..._geometry.formulas import ball_box, box_box
+from ..._geometry.formulas.dispatch import PAIRS, look_up
+from ..._geometry.ops import COLUMNS
+from ..._geometry.shapes.circle import Circle
+from ..._geometry.shapes.ray import RayArray
+from ..._geometry.shapes.sprite import Sprite
+from ..._scene.casting import SceneIndex, cast_at_all
+from ..._scene.kinds import Kind
+from ..._scene.rows import Rows
+from ..._scene.store import Store
+from .extents import along, distance_to_path, drawn_length, screen_bounds
+from .views import FlatView, OrbitView, View
+
+_SLACK = 5  # points by which a click may miss something thin
+_INDEXED_FROM = 5000  # items
+_PICKED_RAYS = 300
+
+
+def pickable(rows: Rows, dimension: int) -> Bools:
+    return (rows.dimension == dimension) & ~rows.hidden & ~rows.locked  # type: ignore[no-any-return]
+
+
+def _rays_under(view: View, rows: Rows, at: Vector, able: Bools) -> list[int]:
+    found = []
+    for row in np.flatnonzero(able & rows.rays)[:_PICKED_RAYS].tolist():
+        ray = rows.body[row]
+        ends = view.visible_part(along(ray, 0), along(ray, drawn_length(view, ray, rows.length[row])))
+        if ends is not None and distance_to_path(np.array(at), ends) <= _SLACK * view.scale:
+            found.append(row)
+    return found[::-1]
+
+
+def _flat_under(rows: Rows, probe: Circle, able: Bools) -> list[int]:
+    hit, form = np.zeros(len(rows), np.bool_), probe._form
+    near = able & (ball_box.margin(COLUMNS, form, Box(rows.lo[:2], rows.hi[:2])) >= 0)
+    for _, group, shapes in rows.plain_groups(near):
+        hit[group] = look_up(PAIRS, form, shapes).margin(COLUMNS, form, shapes) >= 0
+    hit |= near & (rows.kind == Kind.MISSING_2D)
+    for row in np.flatnonzero(rows.rich & able & (near | (rows.kind != Kind.PIXELS)) & ~hit).tolist():
+        if isinstance(sprite := rows.body[row], Sprite):  # by its art too, which may reach past its hitbox
+            art = sprite if sprite.collider == "pixels" else sprite._replace(collider="pixels")
+            hit[row] = art.intersects(probe, touching=True) or (near[row] and not art._form.mask.count)
+    return np.flatnonzero(hit)[::-1].tolist()  # type: ignore[no-any-return]
+
+
+def _solids_under(view: OrbitView, rows: Rows, at: Vector, able: Bools) -> list[int]:
+    ray = view.ray(at)
+    order, distances = cast_at_all(rows, ray, able)
+    missing = np.flatnonzero(able & (rows.kind == Kind.MISSING_3D)).tolist()
+    # A room around the camera is hit at distance 0, and would hide everything in it.
+    seen = [*order[distances > 0].tolist(), *(row for row in missing if ray.cast(rows.body[row].bounds))]
+    specks = np.flatnonzero(able & rows.collides & ((rows.hi - rows.lo).max(axis=0) <= view.point_size(view.focus) * 4))
+    offsets = np.linalg.norm(view.project(rows.lo[:, specks].T) - at, axis=1)
+    close = specks[offsets <= _SLACK * view.scale].tolist()
+    # A lone speck could never be reached behind a larger shape; in a crowd of them, the one that is hit comes first.
+    return [*(close if len(rows) < _INDEXED_FROM else ()), *seen, *close, *order[distances == 0].tolist()]
+
+
+def ids_under(view: View, rows: Rows, at: Vector) -> list[int]:
+    """Nearest first."""
+    able = pickable(rows, view.dimension)
+    found = _rays_under(view, rows, at, able)
+    if isinstance(view, OrbitView):
+        found += _solids_under(view, rows, at, able)
+    elif isinstance(view, FlatView):
+        for radius in (0, _SLACK * view.point_size(view.focus)):
+            found += _flat_under(rows, Circle(view.to_world(at).clip(-1e15, 1e15), radius), able)
+    return rows.id[list(dict.fromkeys(found))].tolist()  # type: ignore[no-any-return]
+
+
+class Hover:
+    """What is nearest under the cursor. In a large 3D scene it asks an index, which it keeps between changes."""
+
+    def __init__(self) -> None:
+        self._indexed: tuple[object, SceneIndex] | None = None
+
+    def id_under(self, view: View, store: Store, at: Vector) -> int | None:
+        if isinstance(view, OrbitView) and len(store) >= _INDEXED_FROM and not store.rows.rich.any():
+            if self._indexed is None or self._indexed[0] != (store, store.revision):
+                self._indexed = (store, store.revision), SceneIndex(store.rows, pickable(store.rows, 3))
+            ray = view.ray(at)
+            hits = self._indexed[1].cast(RayArray([ray.origin], [ray.direction]))
+            if hits.distance[0] > 0:
+                return None if hits.index[0] < 0 else int(store.rows.id[hits.index[0]])
+        return next(iter(ids_under(view, store.rows, at)), None)
+
+
+def surface_under(view: OrbitView, rows: Rows, at: Vector) -> Hit | None:
+    """The nearest visible surface, locked ones included."""
+    ray = view.ray(at)
+    order, distances = cast_at_all(rows, ray, ~rows.hidden)
+    ahead = order[distances > 0]
+    shape: Any = rows.item(int(ahead[0])).shape if ahead.size else None
+    return shape and ray.cast(shape)  # type: ignore[no-any-return]
+
+
+def ids_in_marquee(view: View, rows: Rows, start: Vector, end: Vector) -> Ints:
+    """The items whose outline on screen the marquee meets."""
+    candidates = rows.take(pickable(rows, view.dimension))
+    lo, hi = screen_bounds(view, candidates)
+    marquee = Box(np.minimum(start, end).tolist(), np.maximum(start, end).tolist())
+    discs = Ball((lo + hi).T / 2, (hi - lo)[:, 0] / 2)
+    margins: Any = np.where(
+        np.isin(candidates.kind, (Kind.CIRCLE, Kind.SPHERE)),
+        ball_box.margin(COLUMNS, discs, marquee),
+        box_box.margin(COLUMNS, Box(lo.T, hi.T), marquee),
+    )
+    return candidates.id[margins >= 0]  # type: ignore[no-any-return]

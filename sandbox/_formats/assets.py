@@ -1,0 +1,89 @@
+"""The images and meshes that a scene file points to, and the way back from them to a path."""
+
+import base64
+import binascii
+import os
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from .._geometry.images import codec
+from .._geometry.images.texture import Texture
+from .._scene.model import Mesh
+from .._text import quoted
+from .bundled import is_bundled
+from .models import read_mesh
+
+T = TypeVar("T")
+_EMBEDDED = "data:image/png;base64,"
+
+
+class Assets:
+    """Reads each file once, however many items share it."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._loaded: dict[tuple[object, object], Any] = {}
+
+    def path(self, field: str, reference: str) -> Path:
+        spelled = reference.replace("\\", "/")
+        if not spelled or spelled.startswith("//") or re.match(r"[a-zA-Z][\w+.-]+://", spelled):
+            raise ValueError(f"{field} must name a local file, not {quoted(reference)}")
+        return self._folder / spelled
+
+    def _once(self, load: Callable[[Any], T], source: object) -> T:
+        if (load, source) not in self._loaded:
+            try:
+                self._loaded[load, source] = load(source)
+            except ValueError as error:
+                self._loaded[load, source] = error
+        if isinstance(result := self._loaded[load, source], ValueError):
+            raise result
+        return result  # type: ignore[no-any-return]
+
+    def embedded(self, reference: str) -> Texture | None:
+        return self._once(_decode_embedded, reference) if reference.startswith("data:") else None
+
+    def texture(self, path: Path) -> Texture:
+        return self._once(Texture.load, path)
+
+    def mesh(self, path: Path) -> Mesh:
+        return self._once(read_mesh, path)
+
+
+def _decode_embedded(reference: str) -> Texture:
+    try:
+        data = base64.b64decode(reference.partition(";base64,")[2], validate=True)
+    except binascii.Error:
+        raise ValueError("the embedded image is not valid base64") from None
+    return Texture(codec.decode(data))
+
+
+def path_reference(path: Path, folder: Path | None) -> str:
+    """Relative to the folder; absolute with none, or on another drive."""
+    # Folders are resolved, since ".." does not lead back out of a link. The file itself may stay one.
+    real = Path(os.path.realpath(path.parent)) / path.name
+    try:
+        return (real if folder is None else Path(os.path.relpath(real, os.path.realpath(folder)))).as_posix()
+    except ValueError:
+        return real.as_posix()
+
+
+def _image_reference(texture: Texture, folder: Path | None) -> str:
+    """Embeds what has no file, and our own art, whose path would not outlive the installation."""
+    path = texture.path
+    if path and path.is_file() and (folder is None or is_bundled(folder) or not is_bundled(path)):
+        return path_reference(path, folder)
+    return _EMBEDDED + base64.b64encode(codec.encode_png(texture.rgba)).decode()
+
+
+class ImageReferences:
+    """How a file in `folder` names each texture. One that is embedded is encoded only once."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self._reference = lru_cache(maxsize=1024)(lambda texture, _: _image_reference(texture, folder))
+
+    def __call__(self, texture: Texture) -> str:
+        return self._reference(texture, texture.path)  # equal textures may come from different files

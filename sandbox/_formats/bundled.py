@@ -1,0 +1,34 @@
+"""The scenes that ship with the package, whose names work wherever a file does."""
+
+import os
+from pathlib import Path
+
+from .._files import PathLike
+from .._limits import SceneError
+from .._resources import data_folder
+from .._text import suggestion
+
+DEFAULT_SCENE = "welcome"
+
+
+def bundled_scenes() -> dict[str, Path]:
+    paths = sorted(data_folder("scenes").glob("*.json"), key=lambda path: (path.stem != DEFAULT_SCENE, path.stem))
+    return {path.stem: path for path in paths}
+
+
+def is_bundled(path: Path) -> bool:
+    return Path(os.path.realpath(path)).is_relative_to(data_folder("scenes"))
+
+
+def locate(name: PathLike) -> Path:
+    """A file of that name if there is one, else the bundled scene."""
+    path = Path(name)
+    # Unlike Path's, these two never raise, whatever the name.
+    if os.path.isfile(path) or path.suffix or str(path) != os.fspath(name) or len(path.parts) != 1:  # noqa: PTH113
+        return path
+    scenes = bundled_scenes()
+    if path.name in scenes:
+        return scenes[path.name]
+    if os.path.lexists(path):
+        return path
+    raise SceneError(f"{path}: no such file or bundled scene{suggestion(path.name, scenes)}")

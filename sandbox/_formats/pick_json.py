@@ -1,0 +1,73 @@
+"""Pick cases, as files of their own and as a scene's frozen camera."""
+
+from pathlib import Path
+from typing import Any
+
+from .._geometry.answers import Vector
+from .._geometry.shapes.ray import Ray
+from .._scene.pick_case import PickCase
+from .scene.item_json import tidy
+from .text.fields import Fields, Notes, as_is, at, comma_hint, positive, shown, vector
+from .text.loose_json import read_document
+
+
+def _matrix(field: str, value: Any) -> Vector:
+    if isinstance(value, list) and len(value) == 4 and all(isinstance(row, list) for row in value):
+        return tuple(part for row in value for part in vector(4)(f"a row of {field}", row))
+    if not isinstance(value, list) or len(value) != 16:
+        raise ValueError(f"{field} must be 16 numbers, or 4 rows of 4, not {shown(value)}{comma_hint(value, 16)}")
+    return vector(16)(field, value)
+
+
+def _size(field: str, value: Any) -> Vector:
+    return tuple(positive(field, part) for part in vector(2)(field, value))
+
+
+def read_case_fields(fields: Fields, notes: Notes) -> PickCase:
+    view, projection = fields.required("view", _matrix), fields.required("projection", _matrix)
+    window = fields.required("window", _size)
+    framebuffer = fields.optional("framebuffer", _size) or window
+    viewport = fields.optional("viewport", vector(4)) or (0.0, 0.0, *framebuffer)
+    click, options = fields.required("click", vector(2)), fields.given(depth_range=vector(2))
+    if (raw_ray := fields.optional("ray", as_is)) is not None:
+        with at("ray"):
+            ray = Fields(raw_ray)
+            origin, direction = ray.required("origin", vector(3)), ray.required("direction", vector(3))
+            Ray(origin, direction)
+            ray.rest("ray", notes)
+        options |= {"user_origin": origin, "user_direction": direction}
+    case = PickCase(view, projection, window, framebuffer, viewport, click, **options)
+    case.ray()  # a singular matrix is refused here, with the file's name
+    return case
+
+
+def is_pick_case(document: Any) -> bool:
+    keys = {key.strip().lower() for key in document} if isinstance(document, dict) else set()
+    return "shapes" not in keys and bool(keys & {"projection", "click"})
+
+
+def case_of(document: Any) -> tuple[PickCase, list[str]]:
+    fields, notes = Fields(document), Notes()
+    case = read_case_fields(fields, notes)
+    fields.rest("", notes)
+    return case, list(notes.lines.values())
+
+
+def read_case(path: Path) -> tuple[PickCase, list[str]]:
+    """The case, or a scene's frozen click, and warnings."""
+    document = read_document(path)
+    with at(path):
+        if isinstance(document, dict) and "shapes" in map(str.lower, document):
+            cameras = Fields(Fields(document).optional("cameras", as_is) or {})
+            if (document := cameras.optional("frozen", as_is)) is None:
+                raise ValueError("this is a scene with no frozen click, not a pick case")
+        case, notes = case_of(document)
+    return case, [f"{path}: {note}" for note in notes]
+
+
+def case_json(case: PickCase) -> dict[str, Any]:
+    names = ("view", "projection", "window", "framebuffer", "viewport", "click", "depth_range")
+    result = {name: tidy(getattr(case, name)) for name in names}
+    if case.user_origin:
+        result["ray"] = {"origin": tidy(case.user_origin), "direction": tidy(case.user_direction)}
+    return result

@@ -1,0 +1,116 @@
+"""Reads a scene file. Every complaint names the file, the item and the field."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..._limits import MAX_ITEMS, LimitError
+from ..._scene.item import Body, Item, Missing, type_name, untestable
+from ..._scene.kinds import Kind
+from ..._scene.rows import Rows
+from ..._scene.settings import Expectation
+from ..._scene.store import Store
+from ..._text import quoted, suggestion
+from ..assets import Assets
+from ..pick_json import is_pick_case
+from ..text.fields import Fields, Notes, at, flag, listed, text, whole, word
+from ..text.loose_json import read_document
+from .item_json import from_file, read_body, read_item_fields
+from .plain_items import read_plain_items
+from .settings_json import read_settings
+
+FORMAT = "collision-sandbox"
+VERSION = 1
+
+
+def read_scene(path: Path, *, placeholders: bool = False) -> tuple[Store, list[str]]:
+    """The scene, and warnings. With `placeholders`, an unreadable image or model is a warning too."""
+    document = read_document(path)
+    with at(path):
+        store, notes = scene_of(document, path.parent, placeholders=placeholders)
+    return store, [f"{path}: {note}" for note in notes]
+
+
+def scene_of(document: Any, folder: Path, *, placeholders: bool, format_name: str = FORMAT) -> tuple[Store, list[str]]:
+    if is_pick_case(document):
+        raise ValueError("this is a pick case, not a scene: use `sandbox pick`")
+    fields, notes = Fields(document), Notes()
+    if (name := fields.optional("format", word)) not in (None, format_name):
+        raise ValueError(f"format is {quoted(name or '')}, and must be {quoted(format_name)}")
+    if (version := fields.optional("version", whole)) not in (None, VERSION):
+        advice = ": upgrade collision-sandbox" if version and version > VERSION else ""
+        raise ValueError(f"version {version} is not one that this release reads, which is {VERSION}{advice}")
+    store = Store(_rows(fields.required("shapes", listed), Assets(folder), notes, placeholders))
+    expect = [_expectation(k, raw, store, notes) for k, raw in enumerate(fields.optional("expect", listed) or [], 1)]
+    store.apply([replace(read_settings(fields, notes), expect=tuple(expect))])
+    items = store.rows.take(np.isin(store.rows.kind, (Kind.MISSING_2D, Kind.MISSING_3D))).items()
+    problems = [f"item {quoted(item.name)}: {item.body.problem}" for item in items if isinstance(item.body, Missing)]
+    return store, [*problems, *notes.lines.values()]
+
+
+def check_item_count(raws: list[Any]) -> None:
+    if len(raws) > MAX_ITEMS:
+        raise LimitError(f"shapes has {len(raws):,} items, past the limit of {MAX_ITEMS:,}")
+
+
+def read_item(raw: Any, row: int, assets: Assets, notes: Notes, placeholders: bool) -> tuple[Item, bool]:
+    """The item, with its row for an id, and whether it has a name. With none it is called by its type."""
+    with at(place := f"item {row + 1}"):
+        fields = Fields(raw)
+        name = fields.optional("name", text)
+    with at(place := f"item {quoted(name)}" if name else place):
+        body = _filled(read_body(fields, assets), assets, placeholders)
+        options = read_item_fields(fields, body)
+        return Item(row, name or type_name(body), body, **options, extras=fields.rest(place, notes)), bool(name)
+
+
+def _rows(raws: list[Any], assets: Assets, notes: Notes, placeholders: bool) -> Rows:
+    check_item_count(raws)
+    parts, left = read_plain_items(raws)
+    read = [read_item(raws[row], row, assets, notes, placeholders) for row in left]
+    items, nameless = [item for item, _ in read], [item.id for item, named in read if not named]
+    rows = Rows.join([*parts, Rows.of_items(items)])
+    rows = rows.take(np.argsort(rows.id, kind="stable"))
+    _settle_names(rows.name, nameless)
+    return rows
+
+
+def _settle_names(names: Any, nameless: list[int]) -> None:
+    """Refuses a name that is given twice, and numbers the items that have only their type for one."""
+    given = np.delete(np.arange(len(names)), nameless)
+    taken = set(names[given].tolist())
+    if len(taken) < len(given):
+        first: dict[str, int] = {}
+        row = next(row for row in given.tolist() if first.setdefault(names[row], row) != row)
+        raise ValueError(
+            f"item {quoted(names[row])}: the name is used twice, by items {first[names[row]] + 1} and {row + 1}"
+        )
+    for row in nameless:
+        names[row] = f"{names[row]} {row + 1}"
+        while names[row] in taken:
+            names[row] += "'"
+
+
+def _filled(body: Body, assets: Assets, placeholders: bool) -> Body:
+    if not isinstance(body, Missing):
+        return body
+    try:
+        return from_file(body, assets)
+    except ValueError as error:
+        if not placeholders:
+            raise
+        return replace(body, path=body.path.absolute(), problem=str(error))
+
+
+def _expectation(position: int, raw: Any, store: Store, notes: Notes) -> Expectation:
+    with at(place := f"expectation {position}"):
+        fields = Fields(raw)
+        a, b, hit = fields.required("a", text), fields.required("b", text), fields.required("hit", flag)
+        for field, name in (("a", a), ("b", b)):
+            if not store.has_name(name):
+                raise ValueError(f"{field}: no item is named {quoted(name)}{suggestion(name, store.rows.name)}")
+        if problem := untestable(store.named(a), store.named(b)):
+            raise ValueError(problem)
+        return Expectation(a, b, hit, fields.rest(place, notes))

@@ -1,0 +1,1 @@
+"""JSON as people type it: its syntax, its limits and its fields."""

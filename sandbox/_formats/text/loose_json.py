@@ -1,0 +1,111 @@
+"""JSON as people type it and as Windows saves it."""
+
+import codecs
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from ..._files import read_file
+from ..._limits import MAX_SCENE_BYTES, LimitError, SceneError
+from ..._text import quoted
+from .fields import at
+from .json_limits import check_extent, too_deep
+
+# Possessive, and content with a missing end, so that no input makes a search start over.
+STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?'
+_COMMENT = re.compile(rf"{STRING}|(//[^\n]*|/\*(?s:.*?)(?:\*/|\Z))")
+_TRAILING_COMMA = re.compile(rf"{STRING}|[\[{{,]\s*+,|(,)(?=\s*+[\]}}])")
+_PATH_FIELD = re.compile(rf'("(?i:image|file)"\s*+:\s*+)({STRING})|{STRING}')
+_PATH_BACKSLASH = re.compile(r'(\\(?:[\\/"]|u[0-9a-fA-F]{4}))|\\')
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+
+
+def read_document(path: Path) -> Any:
+    data = read_file(path, MAX_SCENE_BYTES)
+    with at(path):
+        return parse(decode_text(data))
+
+
+def encoding_of(data: bytes) -> str:
+    marked = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), None)
+    return marked or {0: "utf-16-be", 1: "utf-16-le"}.get(data[:2].find(0), "utf-8")
+
+
+def decode_text(data: bytes) -> str:
+    try:
+        return data.decode(encoding_of(data)).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise SceneError(f"line {line}: this is not UTF-8 or UTF-16 text; save it as UTF-8") from None
+
+
+def _blanked(match: re.Match[str]) -> str:
+    """Spaces for the match's group, so that errors keep their line and column."""
+    return re.sub(r"[^\n]", " ", match[1]) if match[1] else match[0]
+
+
+def _with_slashes(match: re.Match[str]) -> str:
+    r"""In "art\rock.png" the backslash parts folders; it is no carriage return."""
+    return match[1] + _PATH_BACKSLASH.sub(lambda found: found[1] or "/", match[2]) if match[1] else match[0]
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    result = dict(pairs)
+    if len(result) < len(pairs):
+        seen: set[str] = set()
+        key = next(key for key, _ in pairs if key in seen or seen.add(key))  # type: ignore[func-returns-value]
+        name = next((value for field, value in pairs if field.lower() == "name"), None)
+        place = f"item {quoted(name)}" if isinstance(name, str) else f"the object with {quoted(', '.join(result))}"
+        raise SceneError(f"{place}: the key {quoted(key)} is given twice")
+    return result
+
+
+def is_cut_off(text: str) -> bool:
+    """Whether it begins an object and never closes it."""
+    bare = _COMMENT.sub("", text).strip("\0 \t")  # a crash can leave zeros at the end of a file
+    return not bare or (bare.startswith("{") and bare.count("{") > bare.count("}"))
+
+
+def parse(text: str, first_line: int = 1) -> Any:
+    """Takes comments, trailing commas and backslash paths. Refuses duplicate keys."""
+    if not text.strip():
+        raise SceneError("the file is empty")
+    if "//" in text or "/*" in text:
+        text = _COMMENT.sub(_blanked, text)
+    if "\\" in text:
+        text = _PATH_FIELD.sub(_with_slashes, text)
+    if re.search(r",\s*+[\]}]", text):
+        text = _TRAILING_COMMA.sub(_blanked, text)
+    check_extent(text)
+    try:
+        return json.loads(text, object_pairs_hook=_object)
+    except SceneError:
+        raise
+    except RecursionError:
+        raise too_deep() from None
+    except MemoryError:
+        raise LimitError("it holds more values than there is memory for") from None
+    except json.JSONDecodeError as error:
+        raise SceneError(f"line {error.lineno + first_line - 1}, column {error.colno}: {_cause(error)}") from None
+    except ValueError:
+        raise LimitError("a number has thousands of digits, far past the limit on coordinates") from None
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    before, rest = error.doc[max(0, error.pos - 40) : error.pos], error.doc[error.pos : error.pos + 40]
+    if not error.doc[error.pos :].strip():
+        return "the text ends too early: is it cut off, or is a closing bracket missing?"
+    if re.search(r"\d,0?$", before) and rest[:1].isdigit():
+        return "a number has a decimal comma: write 1.5, not 1,5"
+    if rest[:1] in "'\u201c\u201d\u2018":
+        return 'text must be in straight double quotes, "like this"'
+    if error.msg == "Extra data" and rest.startswith("{"):
+        return "a second object follows the first. Is this a trace, and not a scene?"
+    cause = error.msg.removesuffix(" at").replace("Extra data", "more follows the closing bracket")
+    return f"{cause[0].lower()}{cause[1:]} at {quoted(rest.splitlines()[0] if rest.strip() else rest)}"

@@ -1,0 +1,1 @@
+"""Trace files, and the recorder that writes them."""

@@ -1,0 +1,147 @@
+"""One line of a trace, read as a frame. A shape with an impossible value is kept as evidence, not refused."""
+
+import math
+import re
+from collections.abc import Container
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ..._geometry.checks import ImpossibleValueError
+from ..._limits import MAX_COORDINATE, SceneError
+from ..._scene.item import Item, untestable
+from ..._scene.settings import Expectation
+from ..._scene.store import Store
+from ..._text import quoted, suggestion
+from ..._timeline.frames import Frame, Invalid
+from ..assets import Assets
+from ..scene.plain_items import plain_shape
+from ..scene.reader import VERSION, check_item_count, read_item, scene_of
+from ..text import loose_json
+from ..text.fields import Fields, Notes, at, flag, listed, number, text, whole
+
+TRACE_FORMAT, TRACE_VERSION = "collision-sandbox-trace", VERSION  # the first line is a scene, so they rise together
+# As C, C++, C#, Go, Lua, Python and Rust print them.
+_PRINTED = re.compile(
+    rf"{loose_json.STRING}|(?<![\w.])(?:(?P<nan>[+-]?(?:nan(?:\(\w*\))?|1\.#(?:ind|[qs]nan)\d*))"
+    r"|(?P<sign>[+-]?)(?:inf(?:inity)?|∞|1\.#inf\d*)|(?P<truth>true|false))(?!\w)",
+    re.IGNORECASE,
+)
+_GEOMETRY = {"x", "y", "width", "height", "center", "radius", "min", "max", "origin", "direction", "position"}
+
+
+def _as_json(match: re.Match[str]) -> str:
+    if match["sign"] is not None:
+        return match["sign"].strip("+") + "Infinity"
+    return "NaN" if match["nan"] else match["truth"].lower() if match["truth"] else match[0]
+
+
+def parse_line(line: str, line_number: int) -> Any:
+    try:
+        return loose_json.parse(line, line_number)
+    except SceneError:
+        return loose_json.parse(_PRINTED.sub(_as_json, line), line_number)
+
+
+def _nulls_as_nan(raw: Any) -> Any:
+    """JavaScript and many JSON libraries write NaN and infinity as null."""
+
+    def filled(value: Any) -> Any:
+        return list(map(filled, value)) if isinstance(value, list) else math.nan if value is None else value
+
+    if not isinstance(raw, dict):
+        return raw
+    return {key: filled(value) if key.strip().lower() in _GEOMETRY else value for key, value in raw.items()}
+
+
+def _time(field: str, value: Any) -> float | None:
+    """It only sets the pace of playback, so one that has gone wrong, or counts nanoseconds, is done without."""
+    return None if isinstance(value, int | float) and not abs(value) <= MAX_COORDINATE else number(field, value)
+
+
+class FrameReader:
+    def __init__(self, folder: Path, *, placeholders: bool) -> None:
+        self.notes = Notes()
+        self._last_names: Container[str] = ()
+        self._folder, self._assets, self._placeholders = folder, Assets(folder), placeholders
+
+    def _item(self, raw: Any, row: int, first_id: int = 0) -> tuple[str | None, Item | Invalid]:
+        """The name that it was given, and the item."""
+        if shape := plain_shape(raw):
+            return raw["name"], Item(first_id + row, raw["name"], shape)
+        raw = _nulls_as_nan(raw)
+        try:
+            item, named = read_item(raw, row, self._assets, self.notes, self._placeholders)
+        except ValueError as error:
+            if not isinstance(cause := error.__context__, ImpossibleValueError):
+                raise
+            return Fields(raw).optional("name", text), Invalid(str(cause), raw)
+        return item.name if named else None, replace(item, id=first_id + row)
+
+    def header(self, document: Any) -> tuple[Store, dict[str, Invalid]]:
+        """What stands still, and what of that is invalid."""
+        invalid, key = {}, next((key for key in Fields(document).keys if key.strip().lower() == "shapes"), "shapes")
+        raws = listed("shapes", document.get(key) or [])
+        check_item_count(raws)
+        kept = []
+        for row, raw in enumerate(raws):
+            name, item = (None, None) if plain_shape(raw) else self._item(raw, row)
+            if isinstance(item, Invalid):
+                invalid[name or f"still item {row + 1}"] = item
+            else:
+                kept.append(raw)
+        still, notes = scene_of(
+            document | {key: kept}, self._folder, placeholders=self._placeholders, format_name=TRACE_FORMAT
+        )
+        for note in notes:
+            self.notes.add(note, note)
+        return still, invalid
+
+    def frame(self, document: Any, position: int, still: Store, broken: dict[str, Invalid]) -> Frame:
+        """`position` is its number if it has none, and `broken` what is invalid among the still things."""
+        fields, invalid = Fields(document), dict(broken)
+        frame = Frame(fields.given(frame=whole).get("frame", position), still, {}, fields.optional("time", _time))
+        check_item_count(raws := fields.required("shapes", listed))
+        nameless = []
+        for row, raw in enumerate(raws):
+            name, item = self._item(raw, row, still.next_id)
+            if not name:
+                nameless.append(name := f"moving item {row + 1}")
+            if name in frame.items or name in invalid or still.has_name(name):
+                where = "in the first line and in this frame" if still.has_name(name) else "in this frame"
+                raise ValueError(f"item {quoted(name)}: the name is used twice, {where}")
+            if isinstance(item, Invalid):
+                invalid[name] = item
+            else:
+                frame.items[name] = item if item.name == name else replace(item, name=name)
+        teleported = {text("teleported", name) for name in fields.optional("teleported", listed) or ()}
+        if len(nameless) > 1:  # when one of them goes, the next would seem to have jumped to its place
+            self.notes.add("nameless", "shapes with no name cannot be followed from frame to frame: name them")
+            teleported.update(nameless)
+        frame.teleported, frame.invalid = teleported, invalid
+        for name in sorted(teleported):
+            self._note_if_absent("teleported", name, frame)
+        answers = (self._answer(k, raw, frame) for k, raw in enumerate(fields.optional("expect", listed) or (), 1))
+        frame.expect = tuple(filter(None, answers))
+        fields.rest("", self.notes)
+        self._last_names = frame.items.keys()
+        return frame
+
+    def _answer(self, position: int, raw: Any, frame: Frame) -> Expectation | None:
+        with at(place := f"expectation {position}"):
+            fields = Fields(raw)
+            wish = Expectation(fields.required("a", text), fields.required("b", text), fields.required("hit", flag))
+            fields.rest(place, self.notes)
+            a, b = frame.find(wish.a), frame.find(wish.b)
+            if a and b and (problem := untestable(a, b)):
+                raise ValueError(problem)
+        for name in (wish.a, wish.b):
+            self._note_if_absent(place, name, frame)
+        return wish if a and b else None
+
+    def _note_if_absent(self, place: str, name: str, frame: Frame) -> None:
+        """Not one that has just gone: a game may well test a bullet, remove it, and then record the frame."""
+        known = name in frame.items or name in frame.invalid or name in self._last_names or frame.still.has_name(name)
+        if not known and self.notes.wants(f"absent {name}"):
+            hint = suggestion(name, [*frame.items, *frame.still.rows.name[:1000]])
+            self.notes.add(f"absent {name}", f"{place} is passed over: this frame has no {quoted(name)}{hint}")

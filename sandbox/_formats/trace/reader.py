@@ -1,0 +1,183 @@
+"""A trace file, whose frames are read on demand."""
+
+import re
+from bisect import bisect_right
+from collections import OrderedDict
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..._files import opened
+from ..._limits import LimitError, SceneError
+from ..._scene.rows import Rows
+from ..._scene.store import Change, Put, Remove, Store
+from ..._timeline.frames import Footage, Frame, Invalid
+from ..scene.reader import FORMAT
+from ..text.fields import at
+from ..text.loose_json import encoding_of, is_cut_off
+from .frame_json import TRACE_FORMAT, FrameReader, parse_line
+from .lines import Lines
+
+SUFFIXES = (".jsonl", ".ndjson")
+_FORMAT = re.compile(r'"\s*format\s*"\s*:\s*"\s*(collision-sandbox[\w-]*)', re.IGNORECASE)
+_KEPT_FRAMES, _KEPT_ITEMS = 64, 50_000
+_KEPT_RUNS = 4  # the editor shows one run while it searches another
+
+
+def is_trace(path: Path) -> bool:
+    """By the format that it names, or else by its suffix."""
+    with opened(path) as stream:
+        head = stream.read(2**16)
+    named = _FORMAT.search(head.decode(encoding_of(head), "ignore"))
+    name = named[1].lower() if named else ""
+    return name == TRACE_FORMAT or (name != FORMAT and path.suffix.lower() in SUFFIXES)
+
+
+class Trace(Footage):
+    """A game that appends to its file starts a new run with each line that names the format."""
+
+    def __init__(self, path: Path, *, placeholders: bool = False, follow: bool = False) -> None:
+        """With `follow` the file may be missing or empty, as it is while the game starts."""
+        self.path, self._placeholders = path, placeholders
+        self._lines = Lines(path, _FORMAT)
+        self._forget()
+        if path.exists() or not follow:
+            self.refresh()
+        if not follow:
+            if not self._whole_lines:
+                cause = "its only line is cut off" if len(self._lines) else "the file is empty"
+                raise SceneError(f"{path}: {cause}")
+            self._run(0)
+
+    def _forget(self) -> None:
+        self._reader = FrameReader(self.path.parent, placeholders=self._placeholders)
+        self._whole_lines = 0
+        self._headers: list[int | None] = []  # the line of each run's first line, where it has one
+        self._first_frames: list[int] = []
+        self._runs: OrderedDict[int, tuple[Store, dict[str, Invalid]]] = OrderedDict()
+        self._frames: OrderedDict[int, Frame] = OrderedDict()
+        self._kept_items = 0
+        self._staged: tuple[Store, Store] | None = None  # a stage, and the still things that it holds
+
+    def refresh(self) -> tuple[bool, bool]:
+        """Takes in what has been written since. Returns whether there was any, and whether the file started again."""
+        changed, restarted = self._lines.refresh()
+        if restarted:
+            self._forget()
+        if changed and len(self._lines):
+            self._whole_lines = len(self._lines) - self._last_is_cut_off()
+            marked = [line for line in self._lines.marked if line < self._whole_lines]
+            if self._whole_lines and marked[:1] != [0]:
+                self._headers = [None if self._starts_with_a_frame() else 0, *marked]
+            else:
+                self._headers = list(marked)
+            skipped = np.cumsum([line is not None for line in self._headers]).tolist()
+            self._first_frames = [
+                0 if line is None else line + 1 - count for line, count in zip(self._headers, skipped, strict=True)
+            ]
+        return changed, restarted
+
+    def _last_is_cut_off(self) -> bool:
+        try:
+            return is_cut_off(self._lines.text(len(self._lines) - 1))
+        except SceneError:  # in the middle of a character
+            return self._lines.unfinished
+
+    def _starts_with_a_frame(self) -> bool:
+        document = self._document(0)
+        return isinstance(document, dict) and not {"frame", "time"}.isdisjoint(key.strip().lower() for key in document)
+
+    def __len__(self) -> int:
+        return self._whole_lines - sum(line is not None for line in self._headers)
+
+    @property
+    def notes(self) -> list[str]:
+        """Warnings about the lines that have been read so far."""
+        notes = list(self._reader.notes.lines.values())
+        if self._whole_lines < len(self._lines):
+            notes.append(f"line {self._lines.numbers[-1]}, the last, is cut off and was skipped")
+        return notes
+
+    @property
+    def warnings(self) -> list[str]:
+        return [f"{self.path}: {note}" for note in self.notes]
+
+    def _document(self, line: int) -> Any:
+        number = self._lines.numbers[line]
+        try:
+            return parse_line(self._lines.text(line), number)
+        except (SceneError, LimitError) as error:
+            message = str(error).removeprefix(f"{self.path}: ")
+            place = "" if message.startswith(f"line {number},") else f"line {number}: "
+            raise type(error)(f"{self.path}: {place}{message}") from None
+
+    def _place(self, line: int) -> str:
+        self._reader.notes.prefix = f"line {self._lines.numbers[line]}: "
+        return f"{self.path}: line {self._lines.numbers[line]}"
+
+    def _run(self, run: int) -> tuple[Store, dict[str, Invalid]]:
+        if run not in self._runs:
+            if (line := self._headers[run]) is None:
+                self._runs[run] = Store(), {}
+            else:
+                document = self._document(line)
+                with at(self._place(line)):
+                    self._runs[run] = self._reader.header(document)
+            if len(self._runs) > _KEPT_RUNS:
+                self._runs.popitem(last=False)
+                self._frames.clear()  # some may hold the still things that have just gone
+                self._kept_items = 0
+        self._runs.move_to_end(run)
+        return self._runs[run]
+
+    def _line_of(self, index: int) -> tuple[int, int]:
+        """A frame's run, and its line among those that are indexed."""
+        run = bisect_right(self._first_frames, index) - 1
+        header = self._headers[run]
+        return run, index - self._first_frames[run] + (0 if header is None else header + 1)
+
+    def frame(self, index: int, names: Collection[str] | None = None) -> Frame:
+        """A trace with no frame yet gives an empty one, which has what stands still."""
+        if not len(self):
+            still, invalid = self._run(len(self._headers) - 1) if self._headers else (Store(), {})
+            return Frame(0, still, {}, invalid=invalid)
+        run, line = self._line_of(index)
+        still, invalid = self._run(run)
+        if index not in self._frames:
+            document = self._document(line)
+            with at(self._place(line)):
+                self._frames[index] = self._reader.frame(document, index - self._first_frames[run], still, invalid)
+            self._kept_items += len(self._frames[index].items)
+            while len(self._frames) > (2 if self._kept_items > _KEPT_ITEMS else _KEPT_FRAMES):
+                self._kept_items -= len(self._frames.popitem(last=False)[1].items)
+        self._frames.move_to_end(index)
+        return self._frames[index]
+
+    def index_of(self, number: int) -> int:
+        """In the last run that has it, where the frames are numbered in ones; else the first of that number."""
+        if not len(self):
+            raise ValueError(f"{self.path}: the trace has no frames")
+        first, last = self.frame(0).number, self.frame(len(self) - 1).number
+        guesses = [guess for guess in (len(self) - 1 - last + number, number - first) if 0 <= guess < len(self)]
+        for indices in (guesses, range(len(self)) if last - first != len(self) - 1 else ()):
+            for index in indices:
+                if self.frame(index).number == number:
+                    return index
+        raise ValueError(f"{self.path}: no frame has the number {number}; they run from {first} to {last}")
+
+    def staged(self, index: int, stage: Store | None = None) -> Store:
+        frame = self.frame(index)
+        if stage is None or self._staged != (stage, frame.still):
+            stage = Store(frame.still.rows)
+            self._staged = stage, frame.still
+        # Ids follow the place in the frame, so that a long trace of short-lived bullets uses no more of them.
+        moving = Rows.of_items(list(frame.items.values()))
+        moving.id = np.arange(len(moving)) + frame.still.next_id
+        surplus = stage.rows.id[len(frame.still) + len(moving) :]
+        removal: list[Change] = [Remove(surplus)] if surplus.size else []
+        with at(self._place(self._line_of(index)[1]) if len(self) else self.path):
+            stage.apply([*removal, Put(moving), replace(frame.still.settings, expect=frame.expect)])
+        return stage

@@ -1,0 +1,1 @@
+"""Image files, textures, and resampling them onto the world's pixels."""

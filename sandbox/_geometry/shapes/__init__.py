@@ -1,0 +1,1 @@
+"""The public shapes: a file for each, with its array."""

@@ -1,0 +1,34 @@
+"""What arrays of circles and of spheres share."""
+
+from typing import ClassVar, Self
+
+from .. import checks, constructions
+from ..answers import Floats
+from ..checks import Numbers
+from ..forms import Ball
+from ..value import Row, assign
+from .base import ShapeArray, as_rows
+
+
+class BallArray(ShapeArray[Row]):
+    __slots__ = ("center", "radius")
+    _fields: ClassVar[tuple[str, ...]] = ("center", "radius")
+    center: Floats
+    radius: Floats
+
+    def __init__(self, center: Numbers, radius: Numbers) -> None:
+        assign(self, "center", checks.columns("center", center, self._dimension).T)
+        assign(self, "radius", checks.size_column("radius", radius, len(self.center)))
+
+    @property
+    def _form(self) -> Ball:
+        return Ball(self.center.T, self.radius)
+
+    def _like(self, ball: Ball) -> Self:
+        return type(self)(as_rows(ball.center), ball.radius)
+
+    def translated(self, offset: Numbers) -> Self:
+        return type(self)(self.center + self._offsets(offset), self.radius)
+
+    def union(self, other: Row | Self) -> Self:
+        return self._like(constructions.union(self, other))

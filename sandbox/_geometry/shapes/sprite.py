@@ -1,0 +1,195 @@
+"""An image placed in the 2D world, and its collider."""
+
+from functools import partial
+from typing import Any, overload
+
+from ..._cache import ByteCache
+from .. import checks, queries
+from ..answers import Bools, Ints, Vector
+from ..checks import Numbers
+from ..forms import Box
+from ..formulas import pixels
+from ..images.codec import check_pixel_count
+from ..images.resample import Stamp, split
+from ..images.texture import Texture
+from ..mask import Mask, Pixels, Window
+from ..ops import plus
+from ..value import assign
+from .base import Shape, ShapeArray
+from .circle import Circle
+from .rectangle import Rectangle, rectangle_of
+
+COLLIDERS = ("pixels", "rect", "circle")
+DEFAULTS: dict[str, Any] = {
+    "source": None,
+    "origin": (0.0, 0.0),
+    "scale": (1.0, 1.0),
+    "rotation": 0.0,
+    "threshold": 10,
+    "collider": "pixels",
+    "shrink": 0.0,
+}
+MASKS: ByteCache[Mask] = ByteCache(64 * 2**20)
+
+
+def _source(source: Numbers, texture: Texture) -> tuple[int, ...] | None:
+    if source is None:
+        return None
+    given = source._arguments() if isinstance(source, Rectangle) else checks.vector("source", source, 4)
+    if not all(part.is_integer() for part in given):
+        raise ValueError(f"source must be whole texels, not {given}")
+    x, y, width, height = whole = tuple(map(int, given))
+    if min(whole) < 0 or x + width > texture.width or y + height > texture.height:
+        raise ValueError(f"source {whole} must lie inside the {texture.width} x {texture.height} image")
+    return whole
+
+
+def _between(field: str, value: Any, low: int, high: int) -> float:
+    result = checks.number(field, value)
+    if not low <= result <= high:
+        raise ValueError(f"{field} must be from {low} to {high}, not {value!r}")
+    return result
+
+
+class Sprite(Shape):
+    """Texel `t` of `source` lands on `position + rotate(scale * (t - origin))`.
+
+    A world pixel is solid when its centre falls in a texel with alpha above `threshold`. `collider` is
+    "pixels" (those unit squares), "rect" (the image's bounds) or "circle" (the one inside them); `shrink`
+    scales the last two about their centre by `1 - shrink`.
+    """
+
+    __slots__ = (*DEFAULTS, "texture", "position", "_stamp", "_window", "_pixels")
+    _fields = ("texture", "position", *DEFAULTS)
+    _dimension = 2
+    texture: Texture
+    position: Vector
+    source: tuple[int, ...] | None
+    origin: Vector
+    scale: Vector
+    rotation: float
+    threshold: int
+    collider: str
+    shrink: float
+    _stamp: Stamp
+    _window: Window  # the world pixels that the image covers
+    _pixels: Pixels | None  # set once a query has needed the mask of a "pixels" collider
+
+    def __init__(
+        self,
+        texture: Texture,
+        position: Numbers,
+        *,
+        source: Numbers = None,
+        origin: Numbers = (0, 0),
+        scale: Numbers = 1,
+        rotation: float = 0,
+        threshold: int = 10,
+        collider: str = "pixels",
+        shrink: float = 0,
+    ) -> None:
+        if not isinstance(texture, Texture):
+            raise TypeError(f"texture must be a Texture, not {type(texture).__name__}: use Texture.load(path)")
+        if collider not in COLLIDERS:
+            raise ValueError(f'collider must be "pixels", "rect" or "circle", not {collider!r}')
+        assign(self, "texture", texture)
+        assign(self, "position", checks.vector("position", position, 2))
+        assign(self, "source", _source(source, texture))
+        assign(self, "origin", checks.vector("origin", origin, 2))
+        assign(self, "scale", checks.vector("scale", scale if hasattr(scale, "__len__") else (scale, scale), 2))
+        assign(self, "rotation", checks.number("rotation", rotation))
+        # Alphas are whole, so one is above 10.5 exactly when it is above 10.
+        assign(self, "threshold", int(_between("threshold", threshold, 0, 255)))
+        assign(self, "collider", collider)
+        assign(self, "shrink", _between("shrink", shrink, 0, 1))
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        on_grid = self.rotation % 90 == 0 and all(
+            abs(scale) == 1 and origin.is_integer() for scale, origin in zip(self.scale, self.origin, strict=True)
+        )
+        (x, fraction_x), (y, fraction_y) = (split(coordinate, on_grid) for coordinate in self.position)
+        source = self.source or (0, 0, self.texture.width, self.texture.height)
+        stamp = Stamp(self.texture, source, self.origin, self.scale, self.rotation, (fraction_x, fraction_y))
+        left, top, right, bottom = stamp.window()
+        check_pixel_count("the sprite's footprint", max(right - left, 1), max(bottom - top, 1))
+        checks.vector("the sprite's footprint", (x + left, y + top, x + right, y + bottom), 4)
+        assign(self, "_stamp", stamp)
+        assign(self, "_window", (x + left, y + top, x + right, y + bottom))
+        assign(self, "_pixels", None)
+
+    def _options(self) -> dict[str, Any]:
+        """The options that differ from their defaults."""
+        return {name: value for name, default in DEFAULTS.items() if (value := getattr(self, name)) != default}
+
+    def _replace(self, **changes: Any) -> "Sprite":
+        return Sprite(**{"texture": self.texture, "position": self.position, **self._options(), **changes})
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(Sprite, **self._options()), (self.texture, self.position)
+
+    def __repr__(self) -> str:
+        options = "".join(f", {name}={value!r}" for name, value in self._options().items())
+        return f"Sprite({self.texture!r}, {self.position}{options})"
+
+    def _solid_pixels(self) -> Pixels:
+        """The mask in the world, whatever the collider."""
+        stamp, threshold = self._stamp, self.threshold
+        # The digest stands for the texture, so that the cache keeps no image alive.
+        mask = MASKS.get((stamp.texture._digest, stamp[1:], threshold), lambda: Mask(stamp.alpha() > threshold))
+        return Pixels(mask, self._window[0] + mask.left, self._window[1] + mask.top)
+
+    def _image_bounds(self) -> Rectangle:
+        xs, ys = zip(*self._stamp.corners(self.position), strict=True)
+        return rectangle_of(Box((min(xs), min(ys)), (max(xs), max(ys))))
+
+    def _hitbox(self) -> Rectangle | Circle:
+        image, keep = self._image_bounds(), 1 - self.shrink
+        if self.collider == "circle":
+            return Circle(image.center, min(image.width, image.height) / 2 * keep)
+        inset_x, inset_y = image.width * self.shrink / 2, image.height * self.shrink / 2
+        return Rectangle(image.x + inset_x, image.y + inset_y, image.width * keep, image.height * keep)
+
+    @property
+    def _form(self) -> Any:
+        if self.collider != "pixels":
+            return self._hitbox()._form
+        if self._pixels is None:
+            assign(self, "_pixels", self._solid_pixels())
+        return self._pixels
+
+    @property
+    def bounds(self) -> Rectangle:
+        """Around the collider. For "pixels", the whole world pixels that the image covers."""
+        if self.collider != "pixels":
+            return self._hitbox().bounds
+        left, top, right, bottom = self._window
+        return Rectangle(left, top, right - left, bottom - top)
+
+    @overload
+    def intersects(self, other: Shape, *, touching: bool | None = None) -> bool: ...
+    @overload
+    def intersects(self, other: ShapeArray[Any], *, touching: bool | None = None) -> Bools: ...
+    def intersects(self, other: Any, *, touching: bool | None = None) -> Any:
+        """Whether the colliders overlap. Two pixel colliders hit when they share a pixel."""
+        if touching is None and type(other) is Sprite:
+            if self._pixels and other._pixels:
+                return self._pixels.overlaps(other._pixels)
+            if self.collider == other.collider == "pixels":  # bounds first: far sprites need no mask
+                return self.bounds.intersects(other.bounds) and self._form.overlaps(other._form)
+        return queries.intersects(self, other, touching)
+
+    def shared_pixels(self, other: Shape) -> Ints:
+        """The solid world pixels (x, y) that both cover, row by row, as a (K, 2) array.
+
+        At least one of the two must be a "pixels" collider.
+        """
+        first, second, count = queries.operands("shared_pixels", self, other)
+        if not isinstance(first, Pixels):
+            first, second = second, first
+        if count is not None or not isinstance(first, Pixels):
+            raise TypeError('shared_pixels() takes two single shapes, at least one with collider="pixels"')
+        return pixels.shared_coordinates(first, second)
+
+    def translated(self, offset: Numbers) -> "Sprite":
+        return self._replace(position=plus(self.position, checks.vector("offset", offset, 2)))

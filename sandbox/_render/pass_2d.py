@@ -1,0 +1,147 @@
+"""Draws the 2D view."""
+
+import math
+from typing import Any
+
+import moderngl
+import numpy as np
+
+from .._editor.view.extents import drawn_bounds
+from .._editor.view.palette import AXIS_COLORS, BACKGROUND, GRID, TEXT, Look
+from .._editor.view.views import FlatView
+from .._geometry.answers import Bools, Floats, Ints
+from .._geometry.shapes.sprite import Sprite
+from .._scene.kinds import Kind
+from .batch import Batch
+from .gpu import Owner, Quads, Target, begin_painting
+from .overdraw import near_the_top
+from .sprites import SpritePass
+from .styles import Picture, Regions, dress_regions, thicken_touches
+
+_INSTANCE = np.dtype(
+    [("box", "4f4"), ("disc_a", "3f4"), ("disc_b", "3f4"), ("fill", "4f4"), ("line", "4f4"), ("style", "3f4")]
+)
+_FILL_OPACITY = 0.2
+_MASK_FILL = (0.62, 0.67, 0.75, 0.8)
+_OFF_SCREEN = 4096  # pixels beyond which a box is cut, so that float32 still holds its visible edges
+_PIXEL_GRID_ZOOM = 8  # points a world pixel, from which every pixel gets its lines
+
+
+class FlatPass(Owner):
+    def __init__(self, ctx: moderngl.Context) -> None:
+        super().__init__(ctx)
+        self._grid = self.own(Quads(ctx, "screen.vert", "flat_grid.frag"))
+        self._grid.set(ink=GRID[:3], x_ink=AXIS_COLORS[0][:3], y_ink=AXIS_COLORS[1][:3])
+        self._shapes = self.own(Quads(ctx, "flat_shape.vert", "flat_shape.frag", _INSTANCE))
+        self._sprites = self.own(SpritePass(ctx))
+        self._batch = Batch(2)
+
+    def draw(self, target: Target, view: FlatView, picture: Picture) -> int:
+        """Returns how many shapes were left out, deep in piles."""
+        self._view, self._size = view, np.array(target.size)
+        self._zoom = view.pixel_ratio / view.unit_size()
+        begin_painting(self.ctx, target.framebuffer)
+        target.framebuffer.clear(*BACKGROUND)
+        for quads in (self._grid, self._shapes, self._sprites.quads):
+            quads.set(target_size=target.size, point_size=view.scale * view.pixel_ratio)
+        points_a_unit = 1 / view.point_size(view.focus)
+        cell = 8.0 ** math.ceil(math.log(_PIXEL_GRID_ZOOM / points_a_unit, 8))
+        growth = min(1, math.log(cell * points_a_unit / _PIXEL_GRID_ZOOM, 8) * 1.5 + 0.25)
+        self._draw_grid(cell, (0.06 * growth, 0.06 + 0.05 * growth), self._to_pixels(np.zeros(2)))
+        self._draw_items(picture)
+        self._draw_contacts(picture)
+        if points_a_unit >= _PIXEL_GRID_ZOOM and (picture.rows.kind == Kind.PIXELS).any():
+            self._draw_grid(1, (0.1, 0.1), np.full(2, -1e6))  # over the sprites, to count their pixels by
+        self._sprites.images.sweep()
+        return self._batch.buried
+
+    def _to_pixels(self, points: Any) -> Floats:
+        return (points - self._view.focus) * self._zoom + self._size / 2  # type: ignore[no-any-return]
+
+    def _draw_grid(self, cell: float, strength: tuple[float, float], origin: Floats) -> None:
+        phase = self._to_pixels(np.round(self._view.focus / (cell * 8)) * cell * 8)
+        self._grid.draw(phase=phase, spacing=cell * self._zoom, strength=strength, origin=origin)
+
+    def _instances(self, regions: Regions) -> Any:
+        instances = np.zeros(len(regions.lo), _INSTANCE)
+        lo, hi = self._to_pixels(regions.lo), self._to_pixels(regions.hi)
+        padding = np.maximum(1.5 - (hi - lo), 0) / 2  # what has no size must still be seen
+        instances["box"] = np.hstack([lo - padding, hi + padding]).clip(-_OFF_SCREEN, self._size.max() + _OFF_SCREEN)
+        for field, discs in zip(("disc_a", "disc_b"), regions.balls.swapaxes(0, 1), strict=False):
+            instances[field][:, :2] = self._to_pixels(discs[:, :2])
+            instances[field][:, 2] = np.where(discs[:, 2] < 0, -1, np.maximum(discs[:, 2] * self._zoom, 1))
+        if regions.balls.shape[1] == 1:
+            instances["disc_b"][:, 2] = -1
+        return instances
+
+    def _visible(self, picture: Picture) -> tuple[Ints, Bools]:
+        rows = picture.rows
+        lo, hi = (self._to_pixels(side.T) for side in drawn_bounds(rows, 2))
+        on_screen = ((hi >= -8) & (lo <= self._size + 8)).all(axis=1)
+        shown = np.flatnonzero(rows.collides & (rows.dimension == 2) & ~rows.hidden & on_screen)
+        return shown, near_the_top(lo[shown], hi[shown], self._size)
+
+    def _dressed(self, picture: Picture, shown: Ints) -> Any:
+        rows = picture.rows
+        instances = self._instances(
+            Regions(rows.lo[:2, shown].T, rows.hi[:2, shown].T, picture.balls(shown, 2)[:, None], 0)
+        )
+        picture.dress(instances, shown, _FILL_OPACITY)
+        # A hitbox lies over art of any colour, so it is light with a dark edge.
+        hitboxes = rows.rich[shown] & (rows.kind[shown] != Kind.PIXELS)
+        instances["line"][hitboxes & (picture.looks[shown] == Look.APART)] = TEXT
+        instances["style"][hitboxes & (instances["style"][:, 2] == 0), 2] = -0.7
+        return instances
+
+    def _draw_items(self, picture: Picture) -> None:
+        """In scene order: one instanced draw for each run of shapes between sprites."""
+        camera = self._view.camera, self._zoom, *self._size
+        self._batch.update(picture, camera, lambda: self._visible(picture), lambda rows: self._dressed(picture, rows))
+        rows, shown, instances = picture.rows, self._batch.rows, self._batch.instances
+        start = 0
+        for k in np.flatnonzero(rows.rich[shown]).tolist():
+            self._shapes.draw(instances[start:k])
+            sprite = rows.body[shown[k]]
+            collides = bool(rows.mask[shown[k]] and rows.layer[shown[k]])
+            self._draw_sprite(
+                sprite, instances[k], picture, quiet=picture.looks[shown[k]] == Look.APART, collides=collides
+            )
+            start = k + (sprite.collider == "pixels")  # a hitbox is drawn over its art, with the next run
+        self._shapes.draw(instances[start:])
+
+    def _draw_sprite(self, sprite: Sprite, dress: Any, picture: Picture, *, quiet: bool, collides: bool) -> None:
+        as_mask = picture.masks and collides and sprite.collider == "pixels"
+        width, pattern, halo = dress["style"].tolist() if sprite.collider == "pixels" else (0, 0, 0)
+        self._sprites.draw_sprite(
+            sprite,
+            self._to_pixels,
+            art_strength=0.25 if picture.masks else 1.0,
+            fill=_MASK_FILL if as_mask else (0, 0, 0, 0),
+            line=dress["line"],
+            style=(0 if quiet else min(width, 1.5), pattern, halo),
+        )
+
+    def _draw_contacts(self, picture: Picture) -> None:
+        rows = picture.rows
+        i, j, looks = picture.lit_pairs(2)
+        lo, hi = np.maximum(rows.lo[:2, i], rows.lo[:2, j]), np.minimum(rows.hi[:2, i], rows.hi[:2, j])
+        seen = near_the_top(self._to_pixels(lo.T), self._to_pixels(hi.T), self._size)
+        i, j, looks = i[seen], j[seen], looks[seen]
+        by_pixels = (rows.kind[i] == Kind.PIXELS) | (rows.kind[j] == Kind.PIXELS)
+        regions = picture.regions(i[~by_pixels], j[~by_pixels], looks[~by_pixels], 2)
+        thicken_touches(regions, self._view.point_size(self._view.focus))
+        instances = self._instances(regions)
+        dress_regions(instances, regions.looks)
+        under = int((regions.looks == Look.CONTAINED).sum())
+        self._shapes.draw(instances[:under])
+
+        pairs = np.flatnonzero(by_pixels & (looks != Look.TOUCHING))
+        dresses = np.zeros(len(pairs), _INSTANCE)
+        dress_regions(dresses, looks[pairs])
+        dresses["style"][:, 2] = -0.6  # a dark edge, or the highlight would vanish on orange art
+        for a, b, dress in zip(i[pairs].tolist(), j[pairs].tolist(), dresses, strict=True):
+            forms = rows.form(a), rows.form(b)
+            key = tuple(f if rows.kind[row] == Kind.PIXELS else repr(f) for row, f in zip((a, b), forms, strict=True))
+            uniforms = {"fill": dress["fill"], "line": dress["line"], "style": dress["style"]}
+            self._sprites.draw_shared(key, *forms, self._to_pixels, **uniforms)
+        self._shapes.draw(instances[under:])

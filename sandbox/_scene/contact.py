@@ -1,0 +1,49 @@
+"""A contact as users get it."""
+
+from dataclasses import dataclass
+
+from .._geometry.answers import State, Vector, touching_hits
+from .contacts import ContactTable
+from .store import Store
+
+
+@dataclass(frozen=True, slots=True)
+class Contact:
+    """Two items that touch or overlap; `a` comes first in the scene.
+
+    `depth` and `normal` are `a`'s push-out: 0.0 and None when touching. Both are None where a pixel collider
+    takes part, and `pixels` counts what it shares. `inside` names the item that the other contains, if one does.
+    """
+
+    a: str
+    b: str
+    state: State
+    hit: bool
+    depth: float | None
+    normal: Vector | None
+    pixels: int | None
+    inside: str | None
+
+
+def contacts_of(store: Store, table: ContactTable) -> list[Contact]:
+    first, second = store.rows_of(table.a), store.rows_of(table.b)
+    closed = {dimension: touching_hits(dimension, store.settings.touching) for dimension in (2, 3)}
+    columns = (
+        store.rows.name[first], store.rows.name[second], store.rows.dimension[first], table.overlapping,
+        table.depth, table.normal.T, table.pixels, table.a_inside, table.b_inside,
+    )  # fmt: skip
+    return [
+        Contact(
+            a,
+            b,
+            State.OVERLAPPING if overlapping else State.TOUCHING,
+            overlapping or closed[dimension],
+            depth if pixels < 0 else None,
+            tuple(normal[:dimension]) if overlapping and pixels < 0 else None,
+            None if pixels < 0 else pixels,
+            b if b_inside else a if a_inside else None,
+        )
+        for a, b, dimension, overlapping, depth, normal, pixels, a_inside, b_inside in zip(
+            *(column.tolist() for column in columns), strict=True
+        )
+    ]

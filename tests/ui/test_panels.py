@@ -1,0 +1,113 @@
+"""Runs the whole ImGui window offscreen, with its own checks on."""
+
+import numpy as np
+import pytest
+
+from sandbox import Circle, CircleArray, SphereArray
+from sandbox._editor import commands
+from sandbox._formats.bundled import bundled_scenes
+from sandbox._render.gpu import Target
+from tests.support.driver import Driver
+from tests.support.traces import SHOT, WALL, rect, write_trace
+
+
+@pytest.fixture
+def open_bench(ctx):
+    from sandbox._ui.main_window import Workbench
+
+    opened = []
+
+    def start(d, size=(1024, 640), **options):
+        opened.append(bench := Workbench(ctx, d.workspace))
+        target = Target(ctx, size)
+        return lambda count=1: [bench.frame(target.framebuffer, size, **options) for _ in range(count)]
+
+    yield start
+    opened.pop().release()
+
+
+@pytest.mark.parametrize("name", bundled_scenes())
+def test_each_item_of_each_bundled_scene_can_be_inspected(open_bench, name):
+    d = Driver(bundled_scenes()[name])
+    frames = open_bench(d, (800, 500))
+    for item in list(d.scene)[:40]:
+        d.select(item)
+        frames()
+    if d.editor.store.rows.moves.any():
+        d.keys(".", "Space")
+    commands.run(d.workspace, "pick map")
+    commands.run(d.workspace, "partition")
+    frames(3)
+    assert d.editor.notice is None and not d.editor.document.dirty
+
+
+@pytest.mark.parametrize("pixel_ratio", [1, 2])
+def test_typing_a_value_and_having_one_refused(open_bench, pixel_ratio):
+    from imgui_bundle import imgui
+
+    d = Driver(**{"100%s ##a\n": Circle((0, 0), 5)})
+    frames = open_bench(d, (1024 * pixel_ratio, 640 * pixel_ratio), pixel_ratio=pixel_ratio)
+    io = imgui.get_io()
+    frames(2)
+
+    def click(x, y):
+        io.add_mouse_pos_event(x, y)
+        for down in (True, False):
+            io.add_mouse_button_event(0, down)
+        frames(4)
+
+    def type_radius(text):
+        click(900, 355)
+        io.add_input_characters_utf8(text)
+        for down in (True, False):
+            io.add_key_event(imgui.Key.enter, down)
+        frames(4)
+        return d.editor.only_selected().body.radius
+
+    d.select(*d.scene)
+    frames(3)
+    assert [type_radius(text) for text in ("0.1", "-2", "bs", "(2 + 3) * 200")] == [0.1, 0.1, 0.1, 1000]
+    assert len(d.editor.document.history.done) == 2 and d.editor.tool.name == "SELECT"
+
+
+@pytest.fixture
+def painted(monkeypatch):
+    """All the text that ImGui is asked to show as it is: not as a label, and not as a format."""
+    from imgui_bundle import imgui
+
+    texts = []
+    for owner, name in ((imgui, "text_unformatted"), (imgui.ImDrawList, "add_text")):
+        real = getattr(owner, name)
+        monkeypatch.setattr(owner, name, lambda *a, real=real: texts.extend(x for x in a if type(x) is str) or real(*a))
+    return texts
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [("a##b %s%n", "a##b %s%n"), ('"x"\n\x1b[2J', r'"x"\n\x1b[2J'), ("\ud800\0\u202e", r"\ud800\x00\u202e")],
+    ids=["imgui", "terminal", "unicode"],
+)
+def test_names_stay_text_in_every_panel(open_bench, painted, tmp_path, name, shown):
+    d = Driver(write_trace(tmp_path, [WALL, rect("z", 0, 0, 999, 999)], [[shape | {"name": name}] for [shape] in SHOT]))
+    frames = open_bench(d, (1400, 900))
+    frames(3)
+    d.keys("J")
+    frames(3)
+    assert {shown, f"{shown}  ·  wall", f"z  ·  {shown}"} <= set(painted)
+    assert any(text.startswith(f'"{shown}" passed through') for text in painted)
+    d.keys("Shift+E")
+    d.select(name)
+    frames(3)
+    assert d.selected == [name] and not d.editor.document.dirty
+    assert [text for text in painted if {"\n", "\x1b", "\0", "\u202e"} & set(text)] == []
+
+
+@pytest.mark.parametrize(("array", "middle", "radius"), [(CircleArray, (400, 300), 200), (SphereArray, (0, 0, 0), 2)])
+def test_a_pile_can_be_edited_and_says_what_is_left_out(open_bench, painted, array, middle, radius):
+    d = Driver()
+    d.editor.edit("Pile", [d.editor.store.adding_array(array([middle] * 40_000, radius))])
+    d.drag(middle, np.add(middle, radius / 2))
+    commands.run(d.workspace, "pick map")
+    open_bench(d)(3)
+    assert d.editor.only_selected().body.center != middle
+    assert any("contacts are not listed or lit. Not drawn: 39,99" in text for text in painted)
