@@ -20,8 +20,8 @@ from sandbox._app.launch import store_of
 from sandbox._editor.model.document import Document
 from sandbox._editor.workspace import Workspace
 from sandbox._render.gpu import Target
-from sandbox._render.renderer import lens_of
-from sandbox._ui.main_window import Workbench
+from sandbox._render.renderer import camera_uniforms
+from sandbox._ui.main_window import MainWindow
 
 SIZE = (1280, 720)
 _BARE_VERTEX = """#version 330
@@ -34,14 +34,14 @@ _BARE_FRAGMENT = "#version 330\nout vec4 color; void main() { color = vec4(1.0);
 def dragging(ctx: moderngl.Context, shapes: workloads.Shapes) -> Iterator[tuple[Callable[[], None], Workspace]]:
     """A function that moves the mouse, with one shape held, and draws the whole window."""
     workspace = Workspace(Document(store_of((shapes.array(),))))
-    workbench, target, steps = Workbench(ctx, workspace), Target(ctx, SIZE), count()
+    main_window, target, steps = MainWindow(ctx, workspace), Target(ctx, SIZE), count()
     context, io = imgui.get_current_context(), imgui.get_io()
 
     def frame() -> None:
         imgui.set_current_context(context)
         x, y = workspace.editor.active.area.center
         io.add_mouse_pos_event(x + max(next(steps) - 5, 0) % 200, y)
-        workbench.frame(target.framebuffer, SIZE)
+        main_window.frame(target.framebuffer, SIZE)
         ctx.finish()
 
     for step in range(12):
@@ -49,7 +49,7 @@ def dragging(ctx: moderngl.Context, shapes: workloads.Shapes) -> Iterator[tuple[
         frame()
     assert workspace.controller.gesture and workspace.controller.gesture.label == "Move"
     yield frame, workspace
-    workbench.release()
+    main_window.release()
 
 
 def drag_cost(ctx: moderngl.Context) -> Row:
@@ -65,7 +65,7 @@ def drag_cost(ctx: moderngl.Context) -> Row:
 def whole_frame(ctx: moderngl.Context) -> Row:
     shapes = workloads.shapes("boxes", "uniform", 10_000)
     with dragging(ctx, shapes) as (frame, workspace):
-        lens, target = lens_of(workspace.editor.orbit, SIZE), Target(ctx, SIZE, depth=True)
+        lens, target = camera_uniforms(workspace.editor.orbit, SIZE), Target(ctx, SIZE, depth=True)
         program = ctx.program(_BARE_VERTEX, _BARE_FRAGMENT)
         program["to_clip"] = lens.uniforms["to_clip"].ravel().tolist()
         instances = np.hstack([shapes.center - lens.eye, shapes.half]).astype("f4").tobytes()

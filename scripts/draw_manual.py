@@ -15,7 +15,7 @@ from sandbox._editor.workspace import Workspace
 from sandbox._formats.bundled import locate
 from sandbox._geometry.images.codec import encode_png
 from sandbox._render.gpu import Target, read_pixels
-from sandbox._ui.main_window import Workbench
+from sandbox._ui.main_window import MainWindow
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs/images"
 SIZE = (1360, 850)
@@ -46,13 +46,13 @@ def main() -> None:
             workspace = Workspace(open_document(locate(scene))[0])
             workspace.editor.select([workspace.editor.store.named(name).id for name in names])
             workspace.editor.options.scatter_count = 300
-            workspace.transport.tick(0)
+            workspace.controls.tick(0)
             for step in steps:
                 commands.run(workspace, step)
-            workbench = Workbench(ctx, workspace)
+            main_window = MainWindow(ctx, workspace)
             for _ in range(40 if picture == "speed" else 4):
-                workbench.frame(target.framebuffer, SIZE)
-            workbench.release()
+                main_window.frame(target.framebuffer, SIZE)
+            main_window.release()
             (IMAGES / f"{picture}.png").write_bytes(encode_png(read_pixels(target.framebuffer, SIZE)))
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .._geometry.forms import Line
+from .._geometry.forms import HalfLine
 from .._geometry.formulas.dispatch import CASTS, PAIRS, look_up
 from .._geometry.ops import COLUMNS
 from .._geometry.shapes.base import Shape
@@ -36,7 +36,7 @@ def float32_hit(a: Shape, b: Shape, closed: bool) -> bool:
 
 def float32_cast_hits(ray: Ray, shape: Shape, max_distance: float) -> bool:
     origin, unit = np.array(ray.origin, np.float32), np.array(ray.direction, np.float32)
-    line, form = Line(origin, unit, unit), _float32_form(shape)
+    line, form = HalfLine(origin, unit, unit), _float32_form(shape)
     with np.errstate(all="ignore"):
         distance = look_up(CASTS, line, form)(COLUMNS, line, form)[0]
         return bool(distance < np.inf and np.float32(distance) <= np.float32(max_distance))

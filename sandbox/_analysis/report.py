@@ -38,8 +38,14 @@ class Report:
                 for name, hit in self.rays.items()
             ],
             "failures": [
-                {"a": wish.a, "b": wish.b, "expected": wish.hit, "hit": why.hit, "message": str(why)}
-                for wish, why in self.failures
+                {
+                    "a": expectation.a,
+                    "b": expectation.b,
+                    "expected": expectation.hit,
+                    "hit": why.hit,
+                    "message": str(why),
+                }
+                for expectation, why in self.failures
             ],
             "findings": [finding.as_json() for finding in self.findings],
             **({} if self.frames is None else {"frames": self.frames}),
@@ -64,8 +70,10 @@ class Report:
         for name, hit in self.rays.items():
             outcome = f"hits {quoted(hit.name)} at distance {brief(hit.distance)}" if hit else "hits nothing"
             lines.append(f"ray     {quoted(name)} {outcome}")
-        for wish, why in self.failures:
-            lines.append(f"FAILED  {quoted(wish.a)} and {quoted(wish.b)}: expected {a_hit(wish.hit)}")
+        for expectation, why in self.failures:
+            lines.append(
+                f"FAILED  {quoted(expectation.a)} and {quoted(expectation.b)}: expected {a_hit(expectation.hit)}"
+            )
             lines += [f"        {line}" for line in str(why).split("\n")]
         for finding in self.findings:
             lasting = f", for {finding.frames:,} frames" if finding.frames > 1 else ""
@@ -94,12 +102,16 @@ def describe(contact: Contact) -> str:
     return f"{text}; {quoted(contact.inside)} is inside" if contact.inside else text
 
 
-def judge(store: Store, wish: Expectation) -> Explanation:
-    return explain_items(store.named(wish.a), store.named(wish.b), store.settings.touching)
+def judge(store: Store, expectation: Expectation) -> Explanation:
+    return explain_items(store.named(expectation.a), store.named(expectation.b), store.settings.touching)
 
 
 def _failures(store: Store) -> list[tuple[Expectation, Explanation]]:
-    return [(wish, why) for wish in store.settings.expect if (why := judge(store, wish)).hit != wish.hit]
+    return [
+        (expectation, why)
+        for expectation in store.settings.expect
+        if (why := judge(store, expectation)).hit != expectation.hit
+    ]
 
 
 def check_scene(store: Store) -> Report:

@@ -33,9 +33,9 @@ class Faults:
             self._logged.add(key)
             logging.getLogger("sandbox").error("The editor failed in a frame", exc_info=error)
             self._write(error)
-        self._workspace.transport.pause()
+        self._workspace.controls.pause()
         self._workspace.controller.cancel()
-        self._workspace.editor.complain(
+        self._workspace.editor.report_problem(
             f"Something went wrong: {error!r:.300}. The scene is intact: save it. The details are in {self._log}."
         )
 

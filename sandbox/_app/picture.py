@@ -10,12 +10,12 @@ from PIL import Image
 
 from .._editor.model.document import Document
 from .._editor.model.trails import TRAIL_FRAMES
-from .._editor.view.palette import LOOK_COLORS
+from .._editor.view.palette import HIGHLIGHT_COLORS
 from .._editor.workspace import Workspace
 from .._geometry.images.codec import Rgba, encode_png
 from .._limits import LimitError
 from .._render.gpu import Target, read_pixels
-from .._ui.main_window import Workbench
+from .._ui.main_window import MainWindow
 
 GIF_FRAMES = 180  # three seconds of play
 _DESIGN_SIZE = (1600, 900)  # larger pictures get thicker lines and larger text, not more of them
@@ -32,10 +32,10 @@ def _camera(ctx: moderngl.Context, workspace: Workspace, size: tuple[int, int]) 
     workspace.editor.options.light_all = True  # a picture has no selection to light instead
     with ExitStack() as cleanup:
         cleanup.callback((target := Target(ctx, size)).release)
-        cleanup.callback((workbench := Workbench(ctx, workspace)).release)
+        cleanup.callback((main_window := MainWindow(ctx, workspace)).release)
 
         def take() -> Rgba:
-            workbench.frame(target.framebuffer, size, scale=scale, panels=False)
+            main_window.frame(target.framebuffer, size, scale=scale, panels=False)
             return read_pixels(target.framebuffer, size)
 
         take()  # ImGui lays a window out in one frame, and shows it in the next
@@ -49,16 +49,16 @@ def _look_at_frame(workspace: Workspace) -> None:
     playback.nearby = range(-TRAIL_FRAMES, 1, 10)
     workspace.editor.look_at_scene()
     if finding := playback.search_here():
-        workspace.transport.jump_to(finding)
+        workspace.controls.jump_to(finding)
 
 
 def draw_png(ctx: moderngl.Context, document: Document, size: tuple[int, int], frame: int | None) -> bytes:
     workspace = Workspace(document)
     if frame is not None and (frame or document.trace is not None):
-        workspace.transport.go_to(frame)
+        workspace.controls.go_to(frame)
         _look_at_frame(workspace)
     elif document.trace is not None:
-        workspace.transport.seek(0)  # raises for a first frame that cannot be read
+        workspace.controls.seek(0)  # raises for a first frame that cannot be read
     with _camera(ctx, workspace, size) as take:
         return encode_png(take())
 
@@ -68,21 +68,21 @@ def draw_gif(ctx: moderngl.Context, document: Document, size: tuple[int, int], f
     if size[0] * size[1] > _GIF_PIXELS:
         raise LimitError(f"size is {size[0]} x {size[1]}, past the limit of {_GIF_PIXELS:,} pixels for a GIF")
     workspace = Workspace(document)
-    transport, editor = workspace.transport, workspace.editor
+    controls, editor = workspace.controls, workspace.editor
     if frame is None and document.trace is not None:
-        transport.seek(GIF_FRAMES - 1)
+        controls.seek(GIF_FRAMES - 1)
     else:
-        transport.go_to(GIF_FRAMES - 1 if frame is None else frame)
+        controls.go_to(GIF_FRAMES - 1 if frame is None else frame)
     assert editor.playback
     indices = range(max(editor.playback.index + 1 - GIF_FRAMES, 0), editor.playback.index + 1)
     editor.playback.nearby = range(0, -len(indices) - 9, -10)
     editor.look_at_scene()
     with _camera(ctx, workspace, size) as take:
         for view in editor.views.values():
-            view.hold_still()
+            view.stop_framing()
 
         def picture(index: int) -> Rgba:
-            transport.seek(index)
+            controls.seek(index)
             return take()
 
         palette = _palette([picture(index) for index in indices[:: len(indices) // 4 + 1]])
@@ -95,7 +95,9 @@ def draw_gif(ctx: moderngl.Context, document: Document, size: tuple[int, int], f
 
 def _palette(samples: list[Rgba]) -> Image.Image:
     """One for all frames, so that nothing flickers. A contact may last one frame, so its colours are always in."""
-    common = Image.fromarray(np.vstack(samples)[::2, ::2]).quantize(256 - len(LOOK_COLORS), Image.Quantize.MAXCOVERAGE)
-    looks = [round(part * 255) for color in LOOK_COLORS.values() for part in color[:3]]
-    common.putpalette([*looks, *(common.getpalette() or [])[: 3 * (256 - len(LOOK_COLORS))]])
+    common = Image.fromarray(np.vstack(samples)[::2, ::2]).quantize(
+        256 - len(HIGHLIGHT_COLORS), Image.Quantize.MAXCOVERAGE
+    )
+    looks = [round(part * 255) for color in HIGHLIGHT_COLORS.values() for part in color[:3]]
+    common.putpalette([*looks, *(common.getpalette() or [])[: 3 * (256 - len(HIGHLIGHT_COLORS))]])
     return common

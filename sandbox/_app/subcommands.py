@@ -56,14 +56,14 @@ def _scene(name: str, frame: int | None) -> Store:
     with working(f"reading {name}"):
         if is_trace(path := locate(name)):
             trace = Trace(path)
-            store, notes = trace.staged(0 if frame is None else trace.index_of(frame)), trace.warnings
+            store, notes = trace.as_scene(0 if frame is None else trace.index_of(frame)), trace.warnings
             if frame is None and len(trace) > 1:
                 notes.append(f"{name}: this is its first frame; --frame N chooses another")
         else:
             store, notes = read_scene(path)
             if frame:
                 with at(name):
-                    store = (play := Play(store, store.settings.switches)).staged(play.index_of(frame))
+                    store = (play := Play(store, store.settings.switches)).as_scene(play.index_of(frame))
     _warn(notes)
     return store
 

@@ -23,7 +23,7 @@ from .._files import write_atomically
 from .._geometry.images.codec import encode_png
 from .._render.gpu import read_pixels
 from .._text import printable
-from .._ui.main_window import Workbench
+from .._ui.main_window import MainWindow
 from .faults import Faults
 from .glfw_input import GlfwInput, read_clipboard, write_clipboard
 from .graphics import GL_VERSION, NoDisplayError, display_name, no_gl
@@ -62,10 +62,10 @@ def _create_window(title: str) -> Any:
 
 
 class Loop:
-    def __init__(self, window: Any, workbench: Workbench, faults: Faults) -> None:
+    def __init__(self, window: Any, main_window: MainWindow, faults: Faults) -> None:
         self._faults = faults
-        self._window, self._handle, self._workbench = window, glfw.get_current_context(), workbench
-        self.workspace = workbench.workspace
+        self._window, self._handle, self._main_window = window, glfw.get_current_context(), main_window
+        self.workspace = main_window.workspace
         self.input = GlfwInput(self._handle)
         self.input.listen(glfw.set_window_close_callback, self._on_close)
         self.input.listen(glfw.set_drop_callback, self._on_drop)
@@ -89,7 +89,7 @@ class Loop:
                 with self._faults.caught():
                     self.input.woken |= self.workspace.watch_disk()
                 next_look = now + (_LIVE_INTERVAL if self.workspace.editor.document.live else _DISK_INTERVAL)
-            if self.input.woken or self.input.backlog or self.workspace.transport.busy:
+            if self.input.woken or self.input.backlog or self.workspace.controls.busy:
                 self.input.woken, due, late = False, _SETTLING_FRAMES, [now + delay for delay in _LATE_FRAMES]
             elif not due and late and now >= late[0]:
                 due, late = 2, late[1:]
@@ -118,7 +118,7 @@ class Loop:
             least = (min(round(side * scale), now) for side, now in zip(_LEAST_SIZE, units, strict=True))
             glfw.set_window_size_limits(self._handle, *least, glfw.DONT_CARE, glfw.DONT_CARE)
         now, screen = time.monotonic(), self._window.ctx.screen
-        self._workbench.frame(screen, size, pixel_ratio=ratio, scale=scale, seconds=now - self._last_frame)
+        self._main_window.frame(screen, size, pixel_ratio=ratio, scale=scale, seconds=now - self._last_frame)
         self._last_frame = now
         self._take_screenshot(screen, size)
         glfw.swap_buffers(self._handle)
@@ -138,7 +138,7 @@ class Loop:
                 path, files.screenshot_path, self._frames_since_dialog = files.screenshot_path, None, 0
                 with editor.reporting():
                     write_atomically(path, encode_png(read_pixels(screen, size)))
-                    editor.say(f"Saved {path}")
+                    editor.notify(f"Saved {path}")
 
 
 @contextmanager
@@ -150,8 +150,8 @@ def editor_window(document: Document, notes: list[str], state_folder: Path) -> I
     with ExitStack() as cleanup:
         cleanup.enter_context(glfw_session())
         window = _create_window(printable(workspace.title))
-        cleanup.callback((workbench := Workbench(window.ctx, workspace, faults.report)).release)
-        cleanup.callback((loop := Loop(window, workbench, faults)).input.release)
+        cleanup.callback((main_window := MainWindow(window.ctx, workspace, faults.report)).release)
+        cleanup.callback((loop := Loop(window, main_window, faults)).input.release)
         cleanup.callback(
             lambda: workspace.autosave.close(None if workspace.files.closing else workspace.editor.document)
         )

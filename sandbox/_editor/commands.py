@@ -7,7 +7,7 @@ from functools import partial
 from .._analysis.export.tests import export_finding, export_pair
 from .files.recovery import recover
 from .model.editor import Tool
-from .model.live_analysis import Subject
+from .model.live_analysis import ExplainedPair
 from .model.playback_controls import SPEEDS
 from .tools import actions, clipboard
 from .tools.scatter import scatter
@@ -31,13 +31,13 @@ def _has_selection(w: Workspace) -> bool:
     return len(w.editor.selection) > 0
 
 
-def _has_subject(w: Workspace) -> bool:
-    return isinstance(w.focus.subject(), Subject)
+def _has_pair(w: Workspace) -> bool:
+    return isinstance(w.analysis.explained_pair(), ExplainedPair)
 
 
 def _can_separate(w: Workspace) -> bool:
-    subject = w.focus.subject()
-    return isinstance(subject, Subject) and subject.why.state == "overlapping" and "miss" not in subject.why.values
+    pair = w.analysis.explained_pair()
+    return isinstance(pair, ExplainedPair) and pair.why.state == "overlapping" and "miss" not in pair.why.values
 
 
 def _on_selection(label: str, keys: tuple[str, ...], action: Callable[..., object], repeats: bool = False) -> Command:
@@ -96,14 +96,14 @@ def _zoom(factor: float) -> Run:
 def _scale_grid(w: Workspace, factor: float) -> None:
     steps, dimension = w.editor.options.grid_steps, w.editor.active.dimension
     steps[dimension] = min(max(steps[dimension] * factor, 2.0**-10), 2.0**20)
-    w.editor.say(f"{dimension}D grid: {steps[dimension]:.10g}")
+    w.editor.notify(f"{dimension}D grid: {steps[dimension]:.10g}")
 
 
 def _keep_view(w: Workspace) -> None:
     editor = w.editor
     cameras = {f"camera_{dimension}d": editor.views[dimension].camera for dimension in editor.shown}
     editor.edit("Keep view", [replace(editor.store.settings, **cameras)])
-    editor.say("The scene will open on this view")
+    editor.notify("The scene will open on this view")
 
 
 def _escape(w: Workspace) -> None:
@@ -120,8 +120,8 @@ def _escape(w: Workspace) -> None:
         editor.select([])
 
 
-def _with_subject(action: Callable[..., object]) -> Run:
-    return lambda w: action(w.editor, w.focus.subject())
+def _with_pair(action: Callable[..., object]) -> Run:
+    return lambda w: action(w.editor, w.analysis.explained_pair())
 
 
 def _flag(column: str) -> Run:
@@ -133,7 +133,7 @@ def _saving(save: Run) -> Run:
 
     def run(w: Workspace) -> None:
         if _shows_trace(w):
-            w.transport.edit_frame()
+            w.controls.edit_frame()
         save(w)
 
     return run
@@ -155,26 +155,26 @@ def _switch(label: str, name: str) -> Command:
     return Command(
         label,
         (),
-        lambda w: w.transport.turn_over(name),
+        lambda w: w.controls.toggle_switch(name),
         lambda w: not _shows_trace(w),
-        lambda w: getattr(w.transport.switches, name),
+        lambda w: getattr(w.controls.switches, name),
     )
 
 
 def _slow_down(w: Workspace) -> None:
-    w.transport.speed = SPEEDS[(SPEEDS.index(w.transport.speed) + 1) % len(SPEEDS)]
+    w.controls.speed = SPEEDS[(SPEEDS.index(w.controls.speed) + 1) % len(SPEEDS)]
 
 
 def _export_test(w: Workspace) -> None:
-    if (finding := w.transport.finding) and w.editor.playback and not w.editor.playback.outlived:
+    if (finding := w.controls.finding) and w.editor.playback and not w.editor.playback.frame_gone:
         w.files.export(export_finding(w.editor.playback.footage, finding))
-    elif isinstance(subject := w.focus.subject(), Subject):
-        w.files.export(export_pair(subject.a, subject.b, w.editor.store.settings.touching))
+    elif isinstance(pair := w.analysis.explained_pair(), ExplainedPair):
+        w.files.export(export_pair(pair.a, pair.b, w.editor.store.settings.touching))
 
 
 def _arrow_key(w: Workspace, right: int, down: int) -> None:
     if _on_timeline(w):
-        w.transport.step(right)
+        w.controls.step(right)
     else:
         actions.nudge(w.editor, right, down)
 
@@ -219,18 +219,16 @@ COMMANDS: dict[str, Command] = {
     "cut": _on_selection("Cut", ("Ctrl+X",), clipboard.cut),
     "copy": _on_selection("Copy", ("Ctrl+C",), clipboard.copy),
     "paste": Command("Paste", ("Ctrl+V",), lambda w: clipboard.paste(w.editor)),
-    "copy python": Command(
-        "Copy as Python", ("Ctrl+Shift+C",), _with_subject(clipboard.copy_as_python), _has_selection
-    ),
+    "copy python": Command("Copy as Python", ("Ctrl+Shift+C",), _with_pair(clipboard.copy_as_python), _has_selection),
     "duplicate": _on_selection("Duplicate", ("Ctrl+D",), actions.duplicate),
     "delete": _on_selection("Delete", ("Delete", "Backspace"), actions.delete),
     "select all": Command("Select all", ("Ctrl+A",), lambda w: actions.select_all(w.editor)),
     "hide": Command("Hide or show", ("H",), _flag("hidden"), _has_selection),
     "lock": Command("Lock or unlock", ("L",), _flag("locked"), _has_selection),
-    "separate": Command("Separate", ("E",), _with_subject(actions.separate), _can_separate),
-    "pin": Command("Pin as expectation", ("P",), _with_subject(actions.pin), _has_subject),
+    "separate": Command("Separate", ("E",), _with_pair(actions.separate), _can_separate),
+    "pin": Command("Pin as expectation", ("P",), _with_pair(actions.pin), _has_pair),
     "export test": Command(
-        "Export as test...", ("Ctrl+E",), _export_test, lambda w: _has_subject(w) or w.transport.finding is not None
+        "Export as test...", ("Ctrl+E",), _export_test, lambda w: _has_pair(w) or w.controls.finding is not None
     ),
     "escape": Command("Cancel a drag, or deselect", ("Escape",), _escape),
     "select": _tool("Select and move", "V", Tool.SELECT),
@@ -266,24 +264,24 @@ COMMANDS: dict[str, Command] = {
     "partition": _option("Show the broad phase", ("Shift+B",), "partition"),
     "scatter": Command("Scatter shapes", (), lambda w: scatter(w.editor)),
     "velocity": _on_selection("Set moving, or stop", ("Shift+V",), actions.set_moving),
-    "play": Command("Play or pause", ("Space",), lambda w: w.transport.toggle()),
-    "reset": Command("Reset", ("Shift+Space",), lambda w: w.transport.reset(), _on_timeline),
-    "step": Command("Next frame", (".",), lambda w: w.transport.step(1), repeats=True),
-    "step back": Command("Previous frame", (",",), lambda w: w.transport.step(-1), _on_timeline, repeats=True),
-    "next finding": Command("Next finding", ("J",), lambda w: w.transport.jump(1), _has_findings),
-    "previous finding": Command("Previous finding", ("Shift+J",), lambda w: w.transport.jump(-1), _has_findings),
-    "slow": Command("Slow motion", ("Z",), _slow_down, checked=lambda w: w.transport.speed != SPEEDS[0]),
+    "play": Command("Play or pause", ("Space",), lambda w: w.controls.toggle()),
+    "reset": Command("Reset", ("Shift+Space",), lambda w: w.controls.reset(), _on_timeline),
+    "step": Command("Next frame", (".",), lambda w: w.controls.step(1), repeats=True),
+    "step back": Command("Previous frame", (",",), lambda w: w.controls.step(-1), _on_timeline, repeats=True),
+    "next finding": Command("Next finding", ("J",), lambda w: w.controls.jump(1), _has_findings),
+    "previous finding": Command("Previous finding", ("Shift+J",), lambda w: w.controls.jump(-1), _has_findings),
+    "slow": Command("Slow motion", ("Z",), _slow_down, checked=lambda w: w.controls.speed != SPEEDS[0]),
     "trails": _option("Trails and ghosts", ("T",), "trails"),
     "sweep": _switch("Sweep: test the whole path of each step", "sweep"),
     "push out": _switch("Push out: separate what overlaps", "push_out"),
     "live": Command(
         "Follow the game live",
         ("End",),
-        lambda w: w.transport.go_live(),
+        lambda w: w.controls.go_live(),
         _shows_trace,
         lambda w: w.editor.document.live,
     ),
-    "edit frame": Command("Edit this frame", ("Shift+E",), lambda w: w.transport.edit_frame(), _on_timeline),
+    "edit frame": Command("Edit this frame", ("Shift+E",), lambda w: w.controls.edit_frame(), _on_timeline),
     "help": _option("Keys and mouse", ("F1",), "help"),
     **_nudges(),
 }

@@ -6,8 +6,8 @@ from .files.autosave import Autosave
 from .files.file_flow import FileFlow
 from .model.document import Document
 from .model.editor import Clipboard, Editor, problem_text
-from .model.live_analysis import Focus
-from .model.playback_controls import Transport
+from .model.live_analysis import LiveAnalysis
+from .model.playback_controls import PlaybackControls
 from .tools.controller import Controller
 
 
@@ -17,8 +17,8 @@ class Workspace:
     ) -> None:
         self.editor = Editor(document, clipboard)
         self.controller = Controller(self.editor)
-        self.focus = Focus(self.editor)
-        self.transport = Transport(self.editor)
+        self.analysis = LiveAnalysis(self.editor)
+        self.controls = PlaybackControls(self.editor)
         self.files = FileFlow(self.editor, state_folder)
         self.autosave = Autosave(state_folder)
         self._warned_of_autosave = False
@@ -30,9 +30,9 @@ class Workspace:
         except (OSError, ValueError) as error:
             if not self._warned_of_autosave:
                 self._warned_of_autosave = True
-                self.editor.complain(f"No copy of your changes is kept against a crash: {problem_text(error)}")
+                self.editor.report_problem(f"No copy of your changes is kept against a crash: {problem_text(error)}")
                 return True
-        return self.transport.watch_trace() | self.files.watch_disk()
+        return self.controls.watch_trace() | self.files.watch_disk()
 
     @property
     def title(self) -> str:

@@ -10,7 +10,7 @@ from .logged_shapes import logged_shapes
 from .pick_json import case_of, is_pick_case
 from .scene.reader import check_item_count, read_item, scene_of
 from .text import loose_json
-from .text.fields import Notes
+from .text.fields import Warnings
 
 _JSON = re.compile(r'(?:\s++|//.*+|/\*(?s:.*?)\*/)*+[\[\s]*+\{(?:\s++|//.*+|/\*(?s:.*?)\*/)*+"')
 _EXAMPLES = "Rect(1, 2, 3, 4), {X:1 Y:2 Width:3 Height:4} or a scene's JSON"
@@ -18,7 +18,7 @@ _EXAMPLES = "Rect(1, 2, 3, 4), {X:1 Y:2 Width:3 Height:4} or a scene's JSON"
 
 def _from_log(text: str, folder: Path) -> tuple[list[Item], list[str]]:
     check_item_count(found := list(logged_shapes(text)))
-    items, problems, assets, notes = [], [], Assets(folder), Notes()
+    items, problems, assets, notes = [], [], Assets(folder), Warnings()
     for row, (place, raw) in enumerate(found):
         try:
             if isinstance(raw, ValueError):

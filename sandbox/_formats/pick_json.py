@@ -6,8 +6,8 @@ from typing import Any
 from .._geometry.answers import Vector
 from .._geometry.shapes.ray import Ray
 from .._scene.pick_case import PickCase
-from .scene.item_json import tidy
-from .text.fields import Fields, Notes, as_is, at, comma_hint, positive, shown, vector
+from .scene.item_json import whole_as_int
+from .text.fields import Fields, Warnings, as_is, at, comma_hint, positive, shown, vector
 from .text.loose_json import read_document
 
 
@@ -23,7 +23,7 @@ def _size(field: str, value: Any) -> Vector:
     return tuple(positive(field, part) for part in vector(2)(field, value))
 
 
-def read_case_fields(fields: Fields, notes: Notes) -> PickCase:
+def read_case_fields(fields: Fields, notes: Warnings) -> PickCase:
     view, projection = fields.required("view", _matrix), fields.required("projection", _matrix)
     window = fields.required("window", _size)
     framebuffer = fields.optional("framebuffer", _size) or window
@@ -47,7 +47,7 @@ def is_pick_case(document: Any) -> bool:
 
 
 def case_of(document: Any) -> tuple[PickCase, list[str]]:
-    fields, notes = Fields(document), Notes()
+    fields, notes = Fields(document), Warnings()
     case = read_case_fields(fields, notes)
     fields.rest("", notes)
     return case, list(notes.lines.values())
@@ -67,7 +67,7 @@ def read_case(path: Path) -> tuple[PickCase, list[str]]:
 
 def case_json(case: PickCase) -> dict[str, Any]:
     names = ("view", "projection", "window", "framebuffer", "viewport", "click", "depth_range")
-    result = {name: tidy(getattr(case, name)) for name in names}
+    result = {name: whole_as_int(getattr(case, name)) for name in names}
     if case.user_origin:
-        result["ray"] = {"origin": tidy(case.user_origin), "direction": tidy(case.user_direction)}
+        result["ray"] = {"origin": whole_as_int(case.user_origin), "direction": whole_as_int(case.user_direction)}
     return result

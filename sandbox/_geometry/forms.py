@@ -24,7 +24,7 @@ class Point(NamedTuple):
     at: Axes
 
 
-class Line(NamedTuple):
+class HalfLine(NamedTuple):
     """A ray. `aim` is its direction as given, free of the rounding that normalising brings."""
 
     origin: Axes

@@ -8,7 +8,7 @@ import numpy as np
 
 from . import checks
 from .answers import Containment, Floats, Hit, Hits, Impact, Penetration, State, state_of, touching_hits
-from .forms import Box, Line, Point, box_around
+from .forms import Box, HalfLine, Point, box_around
 from .formulas import box_box
 from .formulas.dispatch import CASTS, CONTAINS, PAIRS, Formula, look_up
 from .mask import Pixels
@@ -38,7 +38,7 @@ def operands(query: str, a: Value, b: object) -> tuple[Any, Any, int | None]:
             "the two spaces never meet"
         )
     form = b._form
-    if type(form) is Line:
+    if type(form) is HalfLine:
         raise TypeError(f"{query}() takes a shape, not a ray: use ray.cast(shape)")
     return a._form, form, _common_count(_count(a), _count(b))
 
@@ -147,7 +147,7 @@ def _rows_where(keep: Any, vector: Axes) -> Floats:
     return np.stack([np.where(keep, part, 0.0) for part in vector], axis=1)
 
 
-def _cast_rows(formula: Callable[..., Any], rays: Line, target: Any, count: int) -> tuple[Any, Axes, Axes]:
+def _cast_rows(formula: Callable[..., Any], rays: HalfLine, target: Any, count: int) -> tuple[Any, Axes, Axes]:
     if not isinstance(target, Pixels):
         with np.errstate(over="ignore", invalid="ignore"):  # a nearly parallel slab is infinitely far
             return formula(COLUMNS, rays, target)  # type: ignore[no-any-return]

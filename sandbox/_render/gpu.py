@@ -20,7 +20,7 @@ def _source(name: str) -> str:
     return re.sub(r'#include "(.+)"', lambda match: _source(match[1]), text)
 
 
-class Owner:
+class GlResources:
     """Holds GL objects until it is released. moderngl frees nothing by itself."""
 
     def __init__(self, ctx: moderngl.Context) -> None:
@@ -35,7 +35,7 @@ class Owner:
         self._held.close()
 
 
-class Shader(Owner):
+class Shader(GlResources):
     def __init__(self, ctx: moderngl.Context, vertex: str, fragment: str) -> None:
         super().__init__(ctx)
         self.program = self.own(ctx.program(vertex_shader=_source(vertex), fragment_shader=_source(fragment)))
@@ -73,7 +73,7 @@ class Quads(Shader):
         self._array.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=1 if instances is None else len(instances))
 
 
-class Target(Owner):
+class Target(GlResources):
     """A texture to draw into."""
 
     def __init__(self, ctx: moderngl.Context, size: tuple[int, int], *, depth: bool = False, samples: int = 0) -> None:
@@ -97,10 +97,10 @@ def read_pixels(framebuffer: moderngl.Framebuffer, size: tuple[int, int], compon
 
 
 class Pool:
-    """Keeps GL objects for as long as each sweep finds them used."""
+    """Keeps GL objects for as long as they are used between two calls of `release_unused`."""
 
     def __init__(self) -> None:
-        self._kept: dict[Hashable, Owner] = {}
+        self._kept: dict[Hashable, GlResources] = {}
         self._used: set[Hashable] = set()
 
     def get(self, key: Hashable, make: Callable[[], T]) -> T:
@@ -109,11 +109,11 @@ class Pool:
         self._used.add(key)
         return self._kept[key]  # type: ignore[return-value]
 
-    def sweep(self) -> None:
+    def release_unused(self) -> None:
         for key in self._kept.keys() - self._used:
             self._kept.pop(key).release()
         self._used.clear()
 
     def release(self) -> None:
         self._used.clear()
-        self.sweep()
+        self.release_unused()

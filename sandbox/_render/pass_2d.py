@@ -7,16 +7,16 @@ import moderngl
 import numpy as np
 
 from .._editor.view.extents import drawn_bounds
-from .._editor.view.palette import AXIS_COLORS, BACKGROUND, GRID, TEXT, Look
-from .._editor.view.views import FlatView
+from .._editor.view.palette import AXIS_COLORS, BACKGROUND, GRID, TEXT, Highlight
+from .._editor.view.views import View2D
 from .._geometry.answers import Bools, Floats, Ints
 from .._geometry.shapes.sprite import Sprite
 from .._scene.kinds import Kind
 from .batch import Batch
-from .gpu import Owner, Quads, Target, begin_painting
-from .overdraw import near_the_top
+from .gpu import GlResources, Quads, Target, begin_painting
+from .overdraw import worth_drawing_2d
 from .sprites import SpritePass
-from .styles import Picture, Regions, dress_regions, thicken_touches
+from .styles import DrawState, Regions, style_regions, thicken_touches
 
 _INSTANCE = np.dtype(
     [("box", "4f4"), ("disc_a", "3f4"), ("disc_b", "3f4"), ("fill", "4f4"), ("line", "4f4"), ("style", "3f4")]
@@ -27,7 +27,7 @@ _OFF_SCREEN = 4096  # pixels beyond which a box is cut, so that float32 still ho
 _PIXEL_GRID_ZOOM = 8  # points a world pixel, from which every pixel gets its lines
 
 
-class FlatPass(Owner):
+class Pass2D(GlResources):
     def __init__(self, ctx: moderngl.Context) -> None:
         super().__init__(ctx)
         self._grid = self.own(Quads(ctx, "screen.vert", "flat_grid.frag"))
@@ -36,7 +36,7 @@ class FlatPass(Owner):
         self._sprites = self.own(SpritePass(ctx))
         self._batch = Batch(2)
 
-    def draw(self, target: Target, view: FlatView, picture: Picture) -> int:
+    def draw(self, target: Target, view: View2D, state: DrawState) -> int:
         """Returns how many shapes were left out, deep in piles."""
         self._view, self._size = view, np.array(target.size)
         self._zoom = view.pixel_ratio / view.unit_size()
@@ -48,12 +48,12 @@ class FlatPass(Owner):
         cell = 8.0 ** math.ceil(math.log(_PIXEL_GRID_ZOOM / points_a_unit, 8))
         growth = min(1, math.log(cell * points_a_unit / _PIXEL_GRID_ZOOM, 8) * 1.5 + 0.25)
         self._draw_grid(cell, (0.06 * growth, 0.06 + 0.05 * growth), self._to_pixels(np.zeros(2)))
-        self._draw_items(picture)
-        self._draw_contacts(picture)
-        if points_a_unit >= _PIXEL_GRID_ZOOM and (picture.rows.kind == Kind.PIXELS).any():
+        self._draw_items(state)
+        self._draw_contacts(state)
+        if points_a_unit >= _PIXEL_GRID_ZOOM and (state.rows.kind == Kind.PIXELS).any():
             self._draw_grid(1, (0.1, 0.1), np.full(2, -1e6))  # over the sprites, to count their pixels by
-        self._sprites.images.sweep()
-        return self._batch.buried
+        self._sprites.images.release_unused()
+        return self._batch.skipped
 
     def _to_pixels(self, points: Any) -> Floats:
         return (points - self._view.focus) * self._zoom + self._size / 2  # type: ignore[no-any-return]
@@ -74,74 +74,74 @@ class FlatPass(Owner):
             instances["disc_b"][:, 2] = -1
         return instances
 
-    def _visible(self, picture: Picture) -> tuple[Ints, Bools]:
-        rows = picture.rows
+    def _visible(self, state: DrawState) -> tuple[Ints, Bools]:
+        rows = state.rows
         lo, hi = (self._to_pixels(side.T) for side in drawn_bounds(rows, 2))
         on_screen = ((hi >= -8) & (lo <= self._size + 8)).all(axis=1)
         shown = np.flatnonzero(rows.collides & (rows.dimension == 2) & ~rows.hidden & on_screen)
-        return shown, near_the_top(lo[shown], hi[shown], self._size)
+        return shown, worth_drawing_2d(lo[shown], hi[shown], self._size)
 
-    def _dressed(self, picture: Picture, shown: Ints) -> Any:
-        rows = picture.rows
+    def _styled(self, state: DrawState, shown: Ints) -> Any:
+        rows = state.rows
         instances = self._instances(
-            Regions(rows.lo[:2, shown].T, rows.hi[:2, shown].T, picture.balls(shown, 2)[:, None], 0)
+            Regions(rows.lo[:2, shown].T, rows.hi[:2, shown].T, state.balls(shown, 2)[:, None], 0)
         )
-        picture.dress(instances, shown, _FILL_OPACITY)
+        state.set_style(instances, shown, _FILL_OPACITY)
         # A hitbox lies over art of any colour, so it is light with a dark edge.
-        hitboxes = rows.rich[shown] & (rows.kind[shown] != Kind.PIXELS)
-        instances["line"][hitboxes & (picture.looks[shown] == Look.APART)] = TEXT
+        hitboxes = rows.has_body[shown] & (rows.kind[shown] != Kind.PIXELS)
+        instances["line"][hitboxes & (state.highlights[shown] == Highlight.APART)] = TEXT
         instances["style"][hitboxes & (instances["style"][:, 2] == 0), 2] = -0.7
         return instances
 
-    def _draw_items(self, picture: Picture) -> None:
+    def _draw_items(self, state: DrawState) -> None:
         """In scene order: one instanced draw for each run of shapes between sprites."""
         camera = self._view.camera, self._zoom, *self._size
-        self._batch.update(picture, camera, lambda: self._visible(picture), lambda rows: self._dressed(picture, rows))
-        rows, shown, instances = picture.rows, self._batch.rows, self._batch.instances
+        self._batch.update(state, camera, lambda: self._visible(state), lambda rows: self._styled(state, rows))
+        rows, shown, instances = state.rows, self._batch.rows, self._batch.instances
         start = 0
-        for k in np.flatnonzero(rows.rich[shown]).tolist():
+        for k in np.flatnonzero(rows.has_body[shown]).tolist():
             self._shapes.draw(instances[start:k])
             sprite = rows.body[shown[k]]
             collides = bool(rows.mask[shown[k]] and rows.layer[shown[k]])
             self._draw_sprite(
-                sprite, instances[k], picture, quiet=picture.looks[shown[k]] == Look.APART, collides=collides
+                sprite, instances[k], state, quiet=state.highlights[shown[k]] == Highlight.APART, collides=collides
             )
             start = k + (sprite.collider == "pixels")  # a hitbox is drawn over its art, with the next run
         self._shapes.draw(instances[start:])
 
-    def _draw_sprite(self, sprite: Sprite, dress: Any, picture: Picture, *, quiet: bool, collides: bool) -> None:
-        as_mask = picture.masks and collides and sprite.collider == "pixels"
-        width, pattern, halo = dress["style"].tolist() if sprite.collider == "pixels" else (0, 0, 0)
+    def _draw_sprite(self, sprite: Sprite, style: Any, state: DrawState, *, quiet: bool, collides: bool) -> None:
+        as_mask = state.masks and collides and sprite.collider == "pixels"
+        width, pattern, halo = style["style"].tolist() if sprite.collider == "pixels" else (0, 0, 0)
         self._sprites.draw_sprite(
             sprite,
             self._to_pixels,
-            art_strength=0.25 if picture.masks else 1.0,
+            art_strength=0.25 if state.masks else 1.0,
             fill=_MASK_FILL if as_mask else (0, 0, 0, 0),
-            line=dress["line"],
+            line=style["line"],
             style=(0 if quiet else min(width, 1.5), pattern, halo),
         )
 
-    def _draw_contacts(self, picture: Picture) -> None:
-        rows = picture.rows
-        i, j, looks = picture.lit_pairs(2)
+    def _draw_contacts(self, state: DrawState) -> None:
+        rows = state.rows
+        i, j, highlights = state.lit_pairs(2)
         lo, hi = np.maximum(rows.lo[:2, i], rows.lo[:2, j]), np.minimum(rows.hi[:2, i], rows.hi[:2, j])
-        seen = near_the_top(self._to_pixels(lo.T), self._to_pixels(hi.T), self._size)
-        i, j, looks = i[seen], j[seen], looks[seen]
+        seen = worth_drawing_2d(self._to_pixels(lo.T), self._to_pixels(hi.T), self._size)
+        i, j, highlights = i[seen], j[seen], highlights[seen]
         by_pixels = (rows.kind[i] == Kind.PIXELS) | (rows.kind[j] == Kind.PIXELS)
-        regions = picture.regions(i[~by_pixels], j[~by_pixels], looks[~by_pixels], 2)
+        regions = state.regions(i[~by_pixels], j[~by_pixels], highlights[~by_pixels], 2)
         thicken_touches(regions, self._view.point_size(self._view.focus))
         instances = self._instances(regions)
-        dress_regions(instances, regions.looks)
-        under = int((regions.looks == Look.CONTAINED).sum())
+        style_regions(instances, regions.highlights)
+        under = int((regions.highlights == Highlight.CONTAINED).sum())
         self._shapes.draw(instances[:under])
 
-        pairs = np.flatnonzero(by_pixels & (looks != Look.TOUCHING))
-        dresses = np.zeros(len(pairs), _INSTANCE)
-        dress_regions(dresses, looks[pairs])
-        dresses["style"][:, 2] = -0.6  # a dark edge, or the highlight would vanish on orange art
-        for a, b, dress in zip(i[pairs].tolist(), j[pairs].tolist(), dresses, strict=True):
+        pairs = np.flatnonzero(by_pixels & (highlights != Highlight.TOUCHING))
+        styles = np.zeros(len(pairs), _INSTANCE)
+        style_regions(styles, highlights[pairs])
+        styles["style"][:, 2] = -0.6  # a dark edge, or the highlight would vanish on orange art
+        for a, b, style in zip(i[pairs].tolist(), j[pairs].tolist(), styles, strict=True):
             forms = rows.form(a), rows.form(b)
             key = tuple(f if rows.kind[row] == Kind.PIXELS else repr(f) for row, f in zip((a, b), forms, strict=True))
-            uniforms = {"fill": dress["fill"], "line": dress["line"], "style": dress["style"]}
+            uniforms = {"fill": style["fill"], "line": style["line"], "style": style["style"]}
             self._sprites.draw_shared(key, *forms, self._to_pixels, **uniforms)
         self._shapes.draw(instances[under:])

@@ -10,11 +10,11 @@ from .._editor.view.palette import AXIS_COLORS, BACKGROUND, GRID
 from .._geometry.answers import Bools, Floats, Ints
 from .._scene.rows import Rows
 from .batch import Batch
-from .gpu import Owner, Pool, Quads, Target, begin_painting, read_pixels
-from .lens import Lens
+from .camera_uniforms import CameraUniforms
+from .gpu import GlResources, Pool, Quads, Target, begin_painting, read_pixels
 from .meshes import MeshPass, model_rows
-from .overdraw import near_the_front
-from .styles import Picture, Regions, dress_regions, thicken_touches
+from .overdraw import worth_drawing_3d
+from .styles import DrawState, Regions, style_regions, thicken_touches
 
 _INSTANCE = np.dtype(
     [
@@ -27,12 +27,12 @@ _SMALLEST_OUTLINED = 8  # points; smaller shapes are filled in their state's col
 _CROWD, _SMALLEST_OUTLINED_IN_A_CROWD = 2000, 40  # items, and points: there, outlines would be all one saw
 
 
-def _instances(lens: Lens, regions: Regions) -> Any:
+def _instances(camera: CameraUniforms, regions: Regions) -> Any:
     instances = np.zeros(len(regions.lo), _INSTANCE)
-    instances["lo"], instances["hi"] = regions.lo - lens.eye, regions.hi - lens.eye
+    instances["lo"], instances["hi"] = regions.lo - camera.eye, regions.hi - camera.eye
     instances["ball_b"][:, 3] = -1
     for field, balls in zip(("ball_a", "ball_b"), regions.balls.swapaxes(0, 1), strict=False):
-        instances[field] = balls - (*lens.eye, 0)
+        instances[field] = balls - (*camera.eye, 0)
     return instances
 
 
@@ -40,11 +40,11 @@ def _solid_rows(rows: Rows) -> Ints:
     return np.flatnonzero(rows.collides & (rows.dimension == 3) & ~rows.hidden)
 
 
-def _shapes(picture: Picture, shown: Ints) -> Regions:
-    return Regions(picture.rows.lo[:, shown].T, picture.rows.hi[:, shown].T, picture.balls(shown, 3)[:, None], 0)
+def _shapes(state: DrawState, shown: Ints) -> Regions:
+    return Regions(state.rows.lo[:, shown].T, state.rows.hi[:, shown].T, state.balls(shown, 3)[:, None], 0)
 
 
-class SolidPass(Owner):
+class Pass3D(GlResources):
     def __init__(self, ctx: moderngl.Context) -> None:
         super().__init__(ctx)
         self._ground = self.own(Quads(ctx, "screen.vert", "ground.frag"))
@@ -57,34 +57,40 @@ class SolidPass(Owner):
         self._smooth_targets = self.own(Pool())
 
     def draw(
-        self, target: Target, lens: Lens, picture: Picture, focus: Floats, point_size: float, inset: bool = False
+        self,
+        target: Target,
+        camera: CameraUniforms,
+        state: DrawState,
+        focus: Floats,
+        point_size: float,
+        inset: bool = False,
     ) -> int:
         """`focus` is where the grid is brightest, and `point_size` is pixels a point. Returns as the 2D pass does."""
         for quads in (self._ground, self._fill, self._outline, self._region):
-            quads.set(point_size=point_size, **lens.uniforms)
-        self._draw_opaque(target, lens, picture.rows, focus, point_size)
+            quads.set(point_size=point_size, **camera.uniforms)
+        self._draw_opaque(target, camera, state.rows, focus, point_size)
 
         def far_to_near() -> tuple[Ints, Bools]:
-            shown = _solid_rows(rows := picture.rows)
-            shown = shown[np.argsort(-lens.depth((rows.lo + rows.hi).T[shown] / 2))]
-            return shown, near_the_front(lens, rows.lo[:, shown].T, rows.hi[:, shown].T, target.size)
+            shown = _solid_rows(rows := state.rows)
+            shown = shown[np.argsort(-camera.depth((rows.lo + rows.hi).T[shown] / 2))]
+            return shown, worth_drawing_3d(camera, rows.lo[:, shown].T, rows.hi[:, shown].T, target.size)
 
-        camera = lens.eye.tobytes(), lens.uniforms["to_clip"].tobytes(), target.size, point_size
+        key = camera.eye.tobytes(), camera.uniforms["to_clip"].tobytes(), target.size, point_size
         batch = self._batches[inset]
-        batch.update(picture, camera, far_to_near, lambda rows: self._dressed(lens, picture, rows, point_size))
+        batch.update(state, key, far_to_near, lambda rows: self._styled(camera, state, rows, point_size))
         self._fill.draw(batch.instances)
-        self._draw_regions(lens, picture, point_size, target.size)
+        self._draw_regions(camera, state, point_size, target.size)
         self._outline.draw(batch.instances[batch.instances["style"][:, 0] > 0])
-        return batch.buried
+        return batch.skipped
 
-    def _dressed(self, lens: Lens, picture: Picture, rows: Ints, point_size: float) -> Any:
-        shapes = _shapes(picture, rows)
-        sizes = lens.pixel_size((shapes.lo + shapes.hi) / 2) * point_size
-        least = _SMALLEST_OUTLINED if len(picture.rows) < _CROWD else _SMALLEST_OUTLINED_IN_A_CROWD
+    def _styled(self, camera: CameraUniforms, state: DrawState, rows: Ints, point_size: float) -> Any:
+        shapes = _shapes(state, rows)
+        sizes = camera.pixel_size((shapes.lo + shapes.hi) / 2) * point_size
+        least = _SMALLEST_OUTLINED if len(state.rows) < _CROWD else _SMALLEST_OUTLINED_IN_A_CROWD
         small = (shapes.hi - shapes.lo).max(axis=1) < least * sizes
-        self._enlarge_specks(shapes, sizes)
-        instances = _instances(lens, shapes)
-        picture.dress(instances, rows, _FILL_OPACITY)
+        self._enlarge_tiny(shapes, sizes)
+        instances = _instances(camera, shapes)
+        state.set_style(instances, rows, _FILL_OPACITY)
         instances["fill"][small] = (
             instances["line"][small] + instances["fill"][small] * 0.6
         ) * 0.5  # under the regions
@@ -92,14 +98,16 @@ class SolidPass(Owner):
         return instances
 
     @staticmethod
-    def _enlarge_specks(shapes: Regions, sizes: Floats) -> None:
+    def _enlarge_tiny(shapes: Regions, sizes: Floats) -> None:
         """What is under two points across would slip between the pixels' rays."""
         padding = np.maximum(2 * sizes - (shapes.hi - shapes.lo).max(axis=1), 0) / 2
         shapes.lo[:] -= padding[:, None]
         shapes.hi[:] += padding[:, None]
         shapes.balls[:, 0, 3] += padding * (shapes.balls[:, 0, 3] >= 0)
 
-    def _draw_opaque(self, target: Target, lens: Lens, rows: Rows, focus: Floats, point_size: float) -> None:
+    def _draw_opaque(
+        self, target: Target, camera: CameraUniforms, rows: Rows, focus: Floats, point_size: float
+    ) -> None:
         """Meshes alone have jagged edges, so only they bring in multisampling, which is slow in software."""
         models, canvas = model_rows(rows), target
         if models:
@@ -109,28 +117,28 @@ class SolidPass(Owner):
             )
         begin_painting(self.ctx, canvas.framebuffer)
         canvas.framebuffer.clear(*BACKGROUND)
-        self._draw_ground(lens, focus, point_size, max(target.size))
+        self._draw_ground(camera, focus, point_size, max(target.size))
         if models:
-            self._meshes.draw(lens, rows, models)
+            self._meshes.draw(camera, rows, models)
             self.ctx.copy_framebuffer(target.framebuffer, canvas.framebuffer)
             begin_painting(self.ctx, target.framebuffer)
 
-    def sweep(self) -> None:
-        self._meshes.uploaded.sweep()
-        self._smooth_targets.sweep()
+    def release_unused(self) -> None:
+        self._meshes.uploaded.release_unused()
+        self._smooth_targets.release_unused()
 
-    def _draw_ground(self, lens: Lens, focus: Floats, point_size: float, extent: int) -> None:
+    def _draw_ground(self, camera: CameraUniforms, focus: Floats, point_size: float, extent: int) -> None:
         # Seen from straight ahead the ground is a line, so the plane that faces the camera stands in for it.
-        facing = np.abs(lens.forward)
+        facing = np.abs(camera.forward)
         axes = [0, 2, 1] if facing[1] > 1e-3 else [0, 1, 2] if facing[2] >= facing[0] else [2, 1, 0]
-        pixel = float(lens.pixel_size(focus))
+        pixel = float(camera.pixel_size(focus))
         spacing = 8.0 ** math.ceil(math.log(pixel * point_size * 10, 8))
         crossing = np.round(focus / (spacing * 8)) * spacing * 8
         self._ground.draw(
             to_plane=np.eye(3)[:, axes],
-            origin=-lens.eye[axes],
-            phase=(crossing - lens.eye)[axes[:2]],
-            focus=(focus - lens.eye)[axes[:2]],
+            origin=-camera.eye[axes],
+            phase=(crossing - camera.eye)[axes[:2]],
+            focus=(focus - camera.eye)[axes[:2]],
             reach=pixel * extent * 1.3,
             spacing=spacing,
             ink=GRID[:3],
@@ -138,21 +146,21 @@ class SolidPass(Owner):
             y_ink=AXIS_COLORS[axes[1]][:3],
         )
 
-    def _draw_regions(self, lens: Lens, picture: Picture, point_size: float, size: tuple[int, int]) -> None:
-        regions = picture.regions(*picture.lit_pairs(3), 3)
+    def _draw_regions(self, camera: CameraUniforms, state: DrawState, point_size: float, size: tuple[int, int]) -> None:
+        regions = state.regions(*state.lit_pairs(3), 3)
         middles = (regions.lo + regions.hi) / 2
-        thicken_touches(regions, lens.pixel_size(middles) * point_size * 0.8)
-        instances = _instances(lens, regions)
-        dress_regions(instances, regions.looks)
+        thicken_touches(regions, camera.pixel_size(middles) * point_size * 0.8)
+        instances = _instances(camera, regions)
+        style_regions(instances, regions.highlights)
         # Far to near, by the far side: what lies inside a large region is then painted after it.
-        backs = lens.depth(middles) + (regions.hi - regions.lo) @ np.abs(lens.forward) / 2
+        backs = camera.depth(middles) + (regions.hi - regions.lo) @ np.abs(camera.forward) / 2
         order = np.argsort(-backs)
-        self._region.draw(instances[order[near_the_front(lens, regions.lo[order], regions.hi[order], size)]])
+        self._region.draw(instances[order[worth_drawing_3d(camera, regions.lo[order], regions.hi[order], size)]])
 
-    def drawn_rows(self, lens: Lens, picture: Picture, size: tuple[int, int], focus: Floats) -> Ints:
+    def drawn_rows(self, camera: CameraUniforms, state: DrawState, size: tuple[int, int], focus: Floats) -> Ints:
         """The row of the nearest shape in each pixel, as the GPU draws it; -1 for none."""
-        shown = _solid_rows(picture.rows)
-        instances = _instances(lens, _shapes(picture, shown))
+        shown = _solid_rows(state.rows)
+        instances = _instances(camera, _shapes(state, shown))
         instances["fill"] = (shown[:, None] + 1 >> np.array([0, 8, 16, 24]) & 255) / 255
         target = Target(self.ctx, size, depth=True)
         try:
@@ -160,7 +168,7 @@ class SolidPass(Owner):
             target.framebuffer.clear()
             self.ctx.enable_only(moderngl.DEPTH_TEST)
             self._id.draw(
-                instances, typical_depth=abs(float(lens.depth(focus))) or 1.0, point_size=1.0, **lens.uniforms
+                instances, typical_depth=abs(float(camera.depth(focus))) or 1.0, point_size=1.0, **camera.uniforms
             )
             codes = np.ascontiguousarray(read_pixels(target.framebuffer, size, 4))
         finally:

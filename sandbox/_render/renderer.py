@@ -7,31 +7,31 @@ import moderngl
 
 from .._editor.model.editor import NOTHING, Editor
 from .._editor.view.frustum import frustum_points
-from .._editor.view.views import FlatView, OrbitView, View
+from .._editor.view.views import OrbitView, View, View2D
 from .._geometry.answers import Ints
 from .._scene.pick_case import PickCase
-from .gpu import Owner, Pool, Target
-from .lens import Lens
-from .pass_2d import FlatPass
-from .pass_3d import SolidPass
-from .styles import Picture
+from .camera_uniforms import CameraUniforms
+from .gpu import GlResources, Pool, Target
+from .pass_2d import Pass2D
+from .pass_3d import Pass3D
+from .styles import DrawState
 
 
 class _Canvas(Target):
     shows: Any = None
 
 
-def lens_of(view: OrbitView, size: tuple[int, int]) -> Lens:
-    return Lens(view.pose.view, view.pose.projection, size)
+def camera_uniforms(view: OrbitView, size: tuple[int, int]) -> CameraUniforms:
+    return CameraUniforms(view.pose.view, view.pose.projection, size)
 
 
-class Renderer(Owner):
+class Renderer(GlResources):
     def __init__(self, ctx: moderngl.Context) -> None:
         super().__init__(ctx)
-        self._flat, self._solids = self.own(FlatPass(ctx)), self.own(SolidPass(ctx))
+        self._flat, self._solids = self.own(Pass2D(ctx)), self.own(Pass3D(ctx))
         self._canvases = self.own(Pool())
         self._drew_solids = False
-        self.buried = {2: 0, 3: 0}  # shapes that each view has left out, deep in piles
+        self.skipped = {2: 0, 3: 0}  # shapes that each view has left out, deep in piles
 
     def _painted(
         self, name: Any, size: tuple[int, int], shows: Any, paint: Callable[[Target], None]
@@ -47,12 +47,14 @@ class Renderer(Owner):
         store, contacts = editor.store, editor.contacts()
 
         def paint(target: Target) -> None:
-            picture = Picture(store, editor.lit_contacts(), editor.selection, editor.hover, editor.options.masks)
-            if isinstance(view, FlatView):
-                self.buried[2] = self._flat.draw(target, view, picture)
+            picture = DrawState(store, editor.lit_contacts(), editor.selection, editor.hover, editor.options.masks)
+            if isinstance(view, View2D):
+                self.skipped[2] = self._flat.draw(target, view, picture)
             elif isinstance(view, OrbitView):
                 point_size = view.scale * view.pixel_ratio
-                self.buried[3] = self._solids.draw(target, lens_of(view, size), picture, view.focus, point_size)
+                self.skipped[3] = self._solids.draw(
+                    target, camera_uniforms(view, size), picture, view.focus, point_size
+                )
                 self._drew_solids = True
 
         content = (
@@ -70,20 +72,22 @@ class Renderer(Owner):
         store = editor.store
 
         def paint(target: Target) -> None:
-            lens = Lens(case.view, case.projection, size, case.depth_range)
+            camera = CameraUniforms(case.view, case.projection, size, case.depth_range)
             focus = frustum_points(case, store.rows).mean(axis=0)
             point_size = editor.orbit.scale * editor.orbit.pixel_ratio * 0.7
-            self._solids.draw(target, lens, Picture(store, editor.contacts(), NOTHING), focus, point_size, inset=True)
+            self._solids.draw(
+                target, camera, DrawState(store, editor.contacts(), NOTHING), focus, point_size, inset=True
+            )
 
         return self._painted("frozen", size, (store, store.revision), paint)
 
     def drawn_rows(self, editor: Editor, size: tuple[int, int]) -> Ints:
-        picture = Picture(editor.store, None, NOTHING)
-        return self._solids.drawn_rows(lens_of(editor.orbit, size), picture, size, editor.orbit.focus)
+        picture = DrawState(editor.store, None, NOTHING)
+        return self._solids.drawn_rows(camera_uniforms(editor.orbit, size), picture, size, editor.orbit.focus)
 
     def end_frame(self) -> None:
         """Frees what this frame has not used."""
-        self._canvases.sweep()
+        self._canvases.release_unused()
         if self._drew_solids:
-            self._solids.sweep()
+            self._solids.release_unused()
         self._drew_solids = False

@@ -11,13 +11,13 @@ from .._geometry.answers import Bools, Floats
 from .._geometry.formulas import pixels
 from .._geometry.images.codec import Rgba
 from .._geometry.shapes.sprite import Sprite
-from .gpu import Owner, Pool, Quads
+from .gpu import GlResources, Pool, Quads
 
 _UNSOLID_OPACITY = 90  # of 255: what does not collide must not look as if it did
 ToPixels = Callable[[Any], Floats]
 
 
-class _Image(Owner):
+class _Image(GlResources):
     """Art and a mask from a corner, in tiles where they are larger than the card's largest texture."""
 
     def __init__(self, ctx: moderngl.Context, solid: Bools, art: Rgba | None, corner: tuple[int, int] = (0, 0)) -> None:
@@ -38,7 +38,7 @@ class _Image(Owner):
 
 
 def _sprite_image(ctx: moderngl.Context, sprite: Sprite) -> _Image:
-    art = sprite._stamp.rgba()
+    art = sprite._resampler.rgba()
     solid = art[..., 3] > sprite.threshold
     alpha = art[..., 3].astype(np.uint16)
     if sprite.collider == "pixels":
@@ -53,7 +53,7 @@ def _shared_image(ctx: moderngl.Context, a: Any, b: Any) -> _Image:
     return _Image(ctx, shared, None, window[:2])
 
 
-class SpritePass(Owner):
+class SpritePass(GlResources):
     def __init__(self, ctx: moderngl.Context) -> None:
         super().__init__(ctx)
         self.quads = self.own(Quads(ctx, "sprite.vert", "sprite.frag"))
@@ -67,7 +67,7 @@ class SpritePass(Owner):
             self.quads.draw(box=to_pixels(box + offset), **uniforms)
 
     def draw_sprite(self, sprite: Sprite, to_pixels: ToPixels, **uniforms: Any) -> None:
-        key = sprite._stamp, sprite.threshold, sprite.collider == "pixels"
+        key = sprite._resampler, sprite.threshold, sprite.collider == "pixels"
         self._draw(
             self.images.get(key, lambda: _sprite_image(self.ctx, sprite)), sprite._window[:2], to_pixels, **uniforms
         )

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._editor.view.highlights import contact_looks, item_looks
-from .._editor.view.palette import LOOK_COLORS, SHAPE_FILL, Look
+from .._editor.view.highlights import contact_highlights, item_highlights
+from .._editor.view.palette import HIGHLIGHT_COLORS, SHAPE_FILL, Highlight
 from .._geometry.answers import Floats, Ints
 from .._scene.columns import one_of
 from .._scene.contacts import ContactTable
@@ -17,8 +17,8 @@ from .._scene.store import Store
 
 MAX_LIT = 2000  # shared regions in one view; past it the selection's come first and the rest are thinned
 SOLID, DASHED, HATCHED = 0.0, 1.0, 2.0  # as in paint.glsl
-COLORS = np.array([LOOK_COLORS[look] for look in Look], np.float32)
-_LINE_WIDTHS = np.array([1.25, 2.0, 1.5, 2.0], np.float32)  # points, by Look
+COLORS = np.array([HIGHLIGHT_COLORS[highlight] for highlight in Highlight], np.float32)
+_LINE_WIDTHS = np.array([1.25, 2.0, 1.5, 2.0], np.float32)  # points, by Highlight
 _HALO = {"selected": 0.95, "hovered": 0.4}
 
 
@@ -28,11 +28,11 @@ class Regions(NamedTuple):
     lo: Floats
     hi: Floats
     balls: Floats  # (K, 2, d + 1)
-    looks: Any
+    highlights: Any
 
 
 @dataclass
-class Picture:
+class DrawState:
     """A scene as one frame shows it."""
 
     store: Store
@@ -46,26 +46,26 @@ class Picture:
         return self.store.rows
 
     @cached_property
-    def looks(self) -> Any:
-        return item_looks(self.store, self.contacts)
+    def highlights(self) -> Any:
+        return item_highlights(self.store, self.contacts)
 
-    def dress(self, instances: Any, rows: Ints, opacity: float) -> None:
+    def set_style(self, instances: Any, rows: Ints, opacity: float) -> None:
         """Sets the `fill`, `line` and `style` fields."""
-        looks, colors = self.looks[rows], self.rows.color[rows]
+        highlights, colors = self.highlights[rows], self.rows.color[rows]
         instances["fill"] = (*SHAPE_FILL[:3], opacity)
         if (colored := colors != NO_COLOR).any():
             instances["fill"][colored, :3] = (colors[colored, None] >> np.array([16, 8, 0]) & 255) / 255
             instances["fill"][colored, 3] *= 1.5
-        instances["fill"][self.rows.rich[rows], 3] *= 0.45  # a hitbox or a volume must not hide its art
-        instances["line"] = COLORS[looks]
-        instances["style"][:, 0] = _LINE_WIDTHS[looks]
-        instances["style"][:, 1] = np.where(looks == Look.TOUCHING, DASHED, SOLID)
+        instances["fill"][self.rows.has_body[rows], 3] *= 0.45  # a hitbox or a volume must not hide its art
+        instances["line"] = COLORS[highlights]
+        instances["style"][:, 0] = _LINE_WIDTHS[highlights]
+        instances["style"][:, 1] = np.where(highlights == Highlight.TOUCHING, DASHED, SOLID)
         ids = self.rows.id[rows]
         instances["style"][ids == self.hover, 2] = _HALO["hovered"]
         instances["style"][np.isin(ids, self.selection), 2] = _HALO["selected"]
 
     def lit_pairs(self, dimension: int) -> tuple[Ints, Ints, Any]:
-        """The rows and looks of the contacts to light, in the order to paint them."""
+        """The rows and highlights of the contacts to light, in the order to paint them."""
         contacts = ContactTable.empty() if self.contacts is None else self.contacts
         i, j = self.store.rows_of(contacts.a), self.store.rows_of(contacts.b)
         visible = (self.rows.dimension == dimension) & ~self.rows.hidden
@@ -73,9 +73,9 @@ class Picture:
         if len(shown) > MAX_LIT:
             chosen = (one_of(contacts.a, self.selection) | one_of(contacts.b, self.selection))[shown]
             shown = np.concatenate([shown[chosen], shown[~chosen][:: -(-len(shown) // MAX_LIT)]])[:MAX_LIT]
-        looks = contact_looks(contacts.take(shown))
-        order = np.argsort(np.array([0, 2, 0, 1])[looks], kind="stable")  # large regions first, touches on top
-        return i[shown[order]], j[shown[order]], looks[order]
+        highlights = contact_highlights(contacts.take(shown))
+        order = np.argsort(np.array([0, 2, 0, 1])[highlights], kind="stable")  # large regions first, touches on top
+        return i[shown[order]], j[shown[order]], highlights[order]
 
     def balls(self, rows: Ints, dimension: int) -> Floats:
         """(K, d + 1): centre and radius, with radius -1 for what is not round."""
@@ -83,26 +83,26 @@ class Picture:
         balls[~np.isin(self.rows.kind[rows], (Kind.CIRCLE, Kind.SPHERE))] = (*[0] * dimension, -1)
         return balls
 
-    def regions(self, i: Ints, j: Ints, looks: Any, dimension: int) -> Regions:
+    def regions(self, i: Ints, j: Ints, highlights: Any, dimension: int) -> Regions:
         """A touch has no volume, so it comes as a flat box, or as a ball of radius 0, to be thickened."""
         lo = np.maximum(self.rows.lo[:dimension, i], self.rows.lo[:dimension, j]).T
         hi = np.minimum(self.rows.hi[:dimension, i], self.rows.hi[:dimension, j]).T
         balls = np.stack([self.balls(i, dimension), self.balls(j, dimension)], axis=1)
         swap = balls[:, 0, -1] < 0
         balls[swap] = balls[swap, ::-1]
-        if (points := np.flatnonzero((looks == Look.TOUCHING) & (balls[:, 0, -1] >= 0))).size:
+        if (points := np.flatnonzero((highlights == Highlight.TOUCHING) & (balls[:, 0, -1] >= 0))).size:
             first, second = balls[points, 0], balls[points, 1]
             share = first[:, -1:] / np.maximum(first[:, -1:] + second[:, -1:], 1e-300)
             between = first[:, :-1] + (second[:, :-1] - first[:, :-1]) * np.minimum(share, 1)
             at = np.where(second[:, -1:] >= 0, between, first[:, :-1].clip(lo[points], hi[points]))
             lo[points] = hi[points] = balls[points, 0, :-1] = at
             balls[points, :, -1] = (0, -1)
-        return Regions(lo, hi, balls, looks)
+        return Regions(lo, hi, balls, highlights)
 
 
 def thicken_touches(regions: Regions, point_sizes: Any) -> None:
     """Makes each touch a slab or a bead a few points thick. `point_sizes` are world units a point."""
-    touching = regions.looks == Look.TOUCHING
+    touching = regions.highlights == Highlight.TOUCHING
     beads = touching & (regions.balls[:, 0, -1] == 0)
     reach = (np.where(beads, 4.5, np.where(touching, 1.75, 0)) * point_sizes)[:, None]
     regions.lo[:] -= reach
@@ -110,10 +110,10 @@ def thicken_touches(regions: Regions, point_sizes: Any) -> None:
     regions.balls[beads, 0, -1] = reach[beads, 0]
 
 
-def dress_regions(instances: Any, looks: Any) -> None:
-    contained = looks == Look.CONTAINED
-    instances["fill"] = COLORS[looks]
+def style_regions(instances: Any, highlights: Any) -> None:
+    contained = highlights == Highlight.CONTAINED
+    instances["fill"] = COLORS[highlights]
     instances["fill"][:, 3] = np.where(contained, 0.62, 0.92)
-    instances["line"] = COLORS[looks] * 0.45 + 0.55
+    instances["line"] = COLORS[highlights] * 0.45 + 0.55
     instances["style"][:, 0] = 1
     instances["style"][:, 1] = np.where(contained, HATCHED, SOLID)

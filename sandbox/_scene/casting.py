@@ -9,7 +9,7 @@ from .._geometry.answers import Bools, Floats, Hit, Hits, Ints
 from .._geometry.formulas.dispatch import CASTS, look_up
 from .._geometry.ops import COLUMNS, FLOATS
 from .._geometry.shapes.ray import Ray, RayArray
-from .._spatial.index import ImpatientIndex
+from .._spatial.index import NumpyIndex
 from .item import Item, layers_meet
 from .kinds import PLAIN, Kind
 from .rows import Rows
@@ -63,7 +63,7 @@ class SceneIndex:
 
     def __init__(self, rows: Rows, among: Bools) -> None:
         self._indexes = [
-            (group, ImpatientIndex(PLAIN[kind].array(rows.numbers[:, group])))
+            (group, NumpyIndex(PLAIN[kind].array(rows.numbers[:, group])))
             for kind, group, _ in rows.plain_groups(among)
         ]
 

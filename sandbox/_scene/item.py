@@ -28,7 +28,7 @@ _PLACEHOLDER_PIXELS = 64
 
 
 @dataclass(frozen=True)
-class Missing:
+class MissingFile:
     """A sprite or model whose file cannot be read. It collides with nothing, and is saved as it was."""
 
     type: str
@@ -43,11 +43,11 @@ class Missing:
             return Rectangle(self.position[0], self.position[1], _PLACEHOLDER_PIXELS, _PLACEHOLDER_PIXELS)
         return BoundingSphere(self.position, 0.5).bounds
 
-    def translated(self, offset: checks.Numbers) -> "Missing":
+    def translated(self, offset: checks.Numbers) -> "MissingFile":
         return replace(self, position=checks.vector("position", plus(self.position, offset), 2, 3))
 
 
-Body = Shape | Ray | Model | Missing
+Body = Shape | Ray | Model | MissingFile
 TYPE_NAMES: dict[type, str] = {
     Rectangle: "rect",
     Circle: "circle",
@@ -61,7 +61,7 @@ TYPE_NAMES: dict[type, str] = {
 
 def type_name(body: object) -> str:
     """The body's `type` in a scene file."""
-    if isinstance(body, Missing):
+    if isinstance(body, MissingFile):
         return body.type
     if type(body) not in TYPE_NAMES:
         raise TypeError(f"a scene holds single shapes, sprites and rays, not {type(body).__name__}")
@@ -124,7 +124,7 @@ class Item:
         """What queries see: for a model its volume, for a missing file its placeholder."""
         if isinstance(self.body, Model):
             return self.body.volume
-        return self.body.bounds if isinstance(self.body, Missing) else self.body
+        return self.body.bounds if isinstance(self.body, MissingFile) else self.body
 
     @property
     def dimension(self) -> int:

@@ -14,7 +14,7 @@ from .._geometry.shapes.base import ShapeArray
 from .._geometry.shapes.ray import Ray
 from .._geometry.shapes.sprite import Sprite
 from .columns import Columns
-from .item import ALL_LAYERS, CONTROLS, RESPONSES, Item, Missing
+from .item import ALL_LAYERS, CONTROLS, RESPONSES, Item, MissingFile
 from .kinds import DIMENSION, KIND_OF, NUMBERS, PLAIN, Kind
 
 NO_COLOR = -1
@@ -37,7 +37,7 @@ class Rows(Columns):
     velocity: Floats  # (3, N)
     response: NDArray[np.uint8]  # indices into RESPONSES and CONTROLS
     control: NDArray[np.uint8]
-    rich: Bools  # whether `body` is set
+    has_body: Bools  # whether `body` is set
     name: NDArray[np.object_]
     body: NDArray[np.object_]  # a sprite, model, ray or missing file; None where the numbers say it all
     extras: NDArray[np.object_]
@@ -61,7 +61,7 @@ class Rows(Columns):
             velocity=np.zeros((3, count)),
             response=np.zeros(count, np.uint8),
             control=np.zeros(count, np.uint8),
-            rich=np.zeros(count, np.bool_),
+            has_body=np.zeros(count, np.bool_),
             name=np.array(names, np.object_),
             body=np.full(count, None),
             extras=np.full(count, None),
@@ -96,10 +96,10 @@ class Rows(Columns):
     def _store_body(self, row: int, item: Item) -> None:
         shape: Any = item.shape
         if type(item.body) not in KIND_OF:
-            self.rich[row], self.body[row] = True, item.body
+            self.has_body[row], self.body[row] = True, item.body
         if isinstance(shape, Sprite) and shape.collider != "pixels":
             shape = shape._hitbox()
-        if isinstance(item.body, Missing):
+        if isinstance(item.body, MissingFile):
             self._store_extent(row, Kind.MISSING_2D if item.dimension == 2 else Kind.MISSING_3D, shape._form)
         elif isinstance(shape, Sprite):
             self._store_extent(row, Kind.PIXELS, shape.bounds._form)
@@ -153,7 +153,9 @@ class Rows(Columns):
         return Item(
             int(self.id[row]),
             self.name[row],
-            self.body[row] if self.rich[row] else PLAIN[Kind(int(self.kind[row]))].shape(self.numbers[:, row].tolist()),
+            self.body[row]
+            if self.has_body[row]
+            else PLAIN[Kind(int(self.kind[row]))].shape(self.numbers[:, row].tolist()),
             None if color == NO_COLOR else f"#{color:06x}",
             int(self.layer[row]),
             int(self.mask[row]),
@@ -175,15 +177,15 @@ class Rows(Columns):
     def translated(self, offset: Vector) -> "Rows":
         """Moves the rows of the offset's dimension, and leaves the others as they are."""
         moved, moving = self.copy(), self.dimension == len(offset)
-        for kind, rows, _ in self.plain_groups(moving & ~self.rich):
+        for kind, rows, _ in self.plain_groups(moving & ~self.has_body):
             numbers = self.numbers.take(rows, axis=1)
             PLAIN[kind].store(PLAIN[kind].array(numbers).translated(offset), numbers)
             moved.numbers[:, rows] = numbers
-        for row in np.flatnonzero(moving & self.rich).tolist():
+        for row in np.flatnonzero(moving & self.has_body).tolist():
             moved.shift_body(row, offset)
         moved.measure()
         return moved
 
     def shift_body(self, row: int, offset: Vector) -> None:
-        """For a rich row. `measure` must follow."""
+        """For a has_body row. `measure` must follow."""
         self._store_body(row, Item(0, self.name[row], self.body[row].translated(offset)))

@@ -19,13 +19,13 @@ class Expectation:
 
 
 @dataclass(frozen=True)
-class Framing2D:
+class Camera2D:
     center: Vector
     height: float  # of the visible part of the world
 
 
 @dataclass(frozen=True)
-class Framing3D:
+class Camera3D:
     target: Vector
     distance: float
     yaw: float  # degrees; 0 looks along -z
@@ -50,8 +50,8 @@ class Settings:
     description: str = ""
     touching: bool | None = None
     expect: tuple[Expectation, ...] = ()
-    camera_2d: Framing2D | None = None
-    camera_3d: Framing3D | None = None
+    camera_2d: Camera2D | None = None
+    camera_3d: Camera3D | None = None
     frozen: PickCase | None = None
     arenas: Mapping[int, Arena] = field(default_factory=dict)  # by dimension
     switches: Switches = Switches()

@@ -90,14 +90,14 @@ class Store:
         """Of those that are present."""
         return [self._ids[name] for name in names if name in self._ids]
 
-    def free_names(self, wishes: Iterable[str]) -> list[str]:
-        """Each wish as it is if that is free, else with the next free number: "rock", "rock 2"."""
-        wishes = list(wishes)
-        if len(distinct := set(wishes)) == len(wishes) and self._ids.keys().isdisjoint(distinct):
-            return wishes
+    def free_names(self, wanted: Iterable[str]) -> list[str]:
+        """Each name as it is if that is free, else with the next free number: "rock", "rock 2"."""
+        wanted = list(wanted)
+        if len(distinct := set(wanted)) == len(wanted) and self._ids.keys().isdisjoint(distinct):
+            return wanted
         chosen: dict[str, None] = {}
-        for wish in wishes:
-            name, stem = wish, re.sub(r" \d{1,9}$", "", wish)
+        for wanted_name in wanted:
+            name, stem = wanted_name, re.sub(r" \d{1,9}$", "", wanted_name)
             while name in self._ids or name in chosen:
                 self._last_numbers[stem] = self._last_numbers.get(stem, 1) + 1
                 name = f"{stem} {self._last_numbers[stem]}"

@@ -9,7 +9,7 @@ _SMALL = 1000  # shapes or rays; `auto` keeps less than this in numpy
 _WORTH_LOADING = 500_000  # shapes and rays done in numpy, which by then has cost what loading numba does
 
 
-class _Tally:
+class _Usage:
     done_in_numpy = 0
     module: ModuleType | None = None
 
@@ -24,16 +24,16 @@ def wanted_backend() -> str:
 
 
 def has_numba() -> bool:
-    return _Tally.module is not None or importlib.util.find_spec("numba") is not None
+    return _Usage.module is not None or importlib.util.find_spec("numba") is not None
 
 
-def compiled_for(work: int, *, patient: bool) -> ModuleType | None:
-    """The numba loops, or None for numpy's. A first use compiles for seconds, which only a `patient` caller risks."""
+def compiled_for(work: int, *, may_compile: bool) -> ModuleType | None:
+    """The numba loops, or None for numpy's. A first use compiles for seconds, which only a `may_compile` caller risks."""
     wanted = wanted_backend()
-    if wanted == "numpy" or not patient or (wanted == "auto" and work < _SMALL):
+    if wanted == "numpy" or not may_compile or (wanted == "auto" and work < _SMALL):
         return None
-    if _Tally.module is None:
-        _Tally.done_in_numpy += work
-        if wanted == "numba" or (_Tally.done_in_numpy >= _WORTH_LOADING and has_numba()):
-            _Tally.module = importlib.import_module(f"{__package__}.compiled")
-    return _Tally.module
+    if _Usage.module is None:
+        _Usage.done_in_numpy += work
+        if wanted == "numba" or (_Usage.done_in_numpy >= _WORTH_LOADING and has_numba()):
+            _Usage.module = importlib.import_module(f"{__package__}.compiled")
+    return _Usage.module

@@ -10,7 +10,7 @@ import numpy as np
 
 from .._geometry import checks, queries
 from .._geometry.answers import Hits, Ints
-from .._geometry.forms import Ball, Box, Line, box_around, rows_of
+from .._geometry.forms import Ball, Box, HalfLine, box_around, rows_of
 from .._geometry.formulas.dispatch import CASTS
 from .._geometry.ops import COLUMNS
 from .._geometry.shapes.base import Shape, ShapeArray
@@ -32,7 +32,7 @@ def _in_3d(axes: Any) -> Any:
 class SpatialIndex:
     """Answers as testing every row of the array would, to the last bit, only sooner."""
 
-    _patient = True
+    _may_compile = True
 
     def __init__(self, array: ShapeArray[Any]) -> None:
         if not isinstance(array, ShapeArray):
@@ -45,7 +45,7 @@ class SpatialIndex:
         self._shapes.T[:3], self._shapes.T[3:] = (
             (_in_3d(self._form.center), self._form.radius) if self._balls else (lo, hi)
         )
-        loops = compiled_for(len(array), patient=self._patient)
+        loops = compiled_for(len(array), may_compile=self._may_compile)
         self._grids = list(build_grids(lo, hi, np.arange(len(array)), loops.fill_grid if loops else fill_with_numpy))
 
     def __len__(self) -> int:
@@ -83,7 +83,7 @@ class SpatialIndex:
         )
         if isinstance(rays, Ray):
             self._walk(rays._form, limit, hits, 0)
-        elif self._grids and (loops := compiled_for(count, patient=self._patient)):
+        elif self._grids and (loops := compiled_for(count, may_compile=self._may_compile)):
             self._walk_compiled(loops, rays._form, limit, hits)
         elif count <= _WALKED_IN_PYTHON:
             for row, line in enumerate(zip(*(field.T.tolist() for field in rays._form), strict=True)):
@@ -92,7 +92,7 @@ class SpatialIndex:
             with np.errstate(over="ignore", invalid="ignore"):  # a nearly parallel slab is infinitely far
                 for start in range(0, count, _CHUNK):
                     chunk = slice(start, start + _CHUNK)
-                    line = Line(*(np.ascontiguousarray(field[:, chunk]) for field in rays._form))
+                    line = HalfLine(*(np.ascontiguousarray(field[:, chunk]) for field in rays._form))
                     self._march(line, limit, Hits(*(column[chunk] for column in hits)))  # type: ignore[arg-type]
         return hits
 
@@ -113,7 +113,7 @@ class SpatialIndex:
             surface = walk.ball_surface if self._balls else walk.box_surface
             surface(origin, unit, aim, shapes, row, hits.point[at], hits.normal[at])
 
-    def _walk_compiled(self, loops: Any, line: Line, limit: float, hits: Hits) -> None:
+    def _walk_compiled(self, loops: Any, line: HalfLine, limit: float, hits: Hits) -> None:
         hits.index[:], hits.distance[:] = -1, limit
         vectors, count = tuple(map(read_only, line)), len(hits.index)
 
@@ -126,7 +126,7 @@ class SpatialIndex:
         with ThreadPoolExecutor(os.cpu_count()) as pool:  # the loops let go of the GIL
             list((pool.map if count > _CHUNK else map)(walk_chunk, range(0, count, _CHUNK)))
 
-    def _march(self, line: Line, limit: float, hits: Hits) -> None:
+    def _march(self, line: HalfLine, limit: float, hits: Hits) -> None:
         hits.index[:], hits.distance[:] = NO_ROW, limit
         marcher = Marcher(line, self._form, self._bounds, hits.distance, hits.index)
         for grid in self._grids:
@@ -134,12 +134,12 @@ class SpatialIndex:
         missed = hits.index == NO_ROW
         hits.index[missed], hits.distance[missed] = -1, math.inf
         hit = np.flatnonzero(~missed)
-        cast = CASTS[Line, type(self._form)]
+        cast = CASTS[HalfLine, type(self._form)]
         _, point, normal = cast(COLUMNS, rows_of(line, hit), rows_of(self._form, hits.index[hit]))
         hits.point[hit], hits.normal[hit] = np.transpose(point), np.transpose(normal)
 
 
-class ImpatientIndex(SpatialIndex):
+class NumpyIndex(SpatialIndex):
     """For the window, which must never wait for a compiler."""
 
-    _patient = False
+    _may_compile = False

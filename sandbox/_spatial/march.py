@@ -3,7 +3,7 @@
 import numpy as np
 
 from .._geometry.answers import Floats, Ints
-from .._geometry.forms import Ball, Box, Line, rows_of
+from .._geometry.forms import Ball, Box, HalfLine, rows_of
 from .._geometry.formulas.dispatch import CASTS
 from .._geometry.ops import COLUMNS
 from .broad_phase import expand
@@ -17,7 +17,7 @@ _MAX_TESTS = 2**15  # at a time: they stay in the cache, and crowded cells take 
 class Marcher:
     """Keeps each ray's nearest hit so far in `best` and `best_row`, which it changes in place."""
 
-    def __init__(self, line: Line, form: Box | Ball, bounds: Box, best: Floats, best_row: Ints) -> None:
+    def __init__(self, line: HalfLine, form: Box | Ball, bounds: Box, best: Floats, best_row: Ints) -> None:
         self._line, self._form, self._bounds = line, form, bounds
         self._best, self._best_row = best, best_row
         self._waiting: list[tuple[Ints, Ints]] = []
@@ -83,7 +83,7 @@ class Marcher:
 
     def _test(self, ray: Ints, row: Ints) -> None:
         line, form = rows_of(self._line, ray), rows_of(self._form, row)
-        t = CASTS[Line, type(form)](COLUMNS, line, form)[0]
+        t = CASTS[HalfLine, type(form)](COLUMNS, line, form)[0]
         before = self._best.take(ray)
         np.minimum.at(self._best, ray, t)
         after = self._best.take(ray)

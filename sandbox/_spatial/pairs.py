@@ -49,7 +49,7 @@ def overlapping_pairs(
     bounds_decide = closed and isinstance(first, Box) and isinstance(second, Box)
 
     found, total = [np.empty(0, np.int64)], 0
-    loops = compiled_for(max(len(a), len(other)), patient=True)
+    loops = compiled_for(max(len(a), len(other)), may_compile=True)
     for i, j in meeting_bounds(padded_bounds(first), None if b is None else padded_bounds(second), loops):
         keys = i << 32 | j
         if not bounds_decide:

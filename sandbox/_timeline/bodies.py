@@ -13,7 +13,7 @@ from .._scene.kinds import PLAIN, Kind
 from .._scene.rows import Rows
 
 
-def stand_ins(rows: Rows) -> tuple[Any, Floats]:
+def play_shapes(rows: Rows) -> tuple[Any, Floats]:
     """A plain kind and its numbers for each row.
 
     Pixels have no push-out, so they play as the bounds of what is solid. What cannot collide plays as its bounds.

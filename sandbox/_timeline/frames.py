@@ -48,8 +48,8 @@ class Footage(ABC):
         """With `names`, the other moving items may be left out."""
 
     @abstractmethod
-    def staged(self, index: int, stage: Store | None = None) -> Store:
-        """The whole frame as a scene. `stage` is an earlier result, which is changed in place if it can be."""
+    def as_scene(self, index: int, scene: Store | None = None) -> Store:
+        """The whole frame as a scene. `scene` is an earlier result, which is changed in place if it can be."""
 
     @abstractmethod
     def index_of(self, number: int) -> int:

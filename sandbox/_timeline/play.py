@@ -15,7 +15,7 @@ from .._scene.rows import Rows
 from .._scene.settings import Switches
 from .._scene.store import Change, Put, Remove, Store
 from .._text import quoted
-from .bodies import Bodies, stand_ins
+from .bodies import Bodies, play_shapes
 from .frames import STEP, Footage, Frame
 from .motion import Step
 
@@ -48,21 +48,21 @@ class Play(Footage):
     def __init__(self, scene: Store, switches: Switches) -> None:
         self.switches = switches
         self._rows, self._settings = scene.rows.copy(), scene.settings
-        self._kinds, self._numbers = stand_ins(self._rows)
+        self._kinds, self._numbers = play_shapes(self._rows)
         changing = self._rows.moves | (self._rows.response != RESPONSES.index("none"))
         self._changing = np.flatnonzero(changing)
-        self._cast = self._rows.take(changing)
-        controls = set(self._cast.control.tolist()) - {CONTROLS.index("none")}
+        self._movers = self._rows.take(changing)
+        controls = set(self._movers.control.tolist()) - {CONTROLS.index("none")}
         self.steering = Keys(sum(15 << _first_bit(control) for control in controls))  # the keys that move something
-        self._places = {name: row for row, name in enumerate(self._cast.name.tolist())}
+        self._places = {name: row for row, name in enumerate(self._movers.name.tolist())}
         self._spaces = {
             dimension: (chosen, self._rows.take(chosen))
-            for dimension in np.unique(self._cast.dimension).tolist()
+            for dimension in np.unique(self._movers.dimension).tolist()
             for chosen in [np.flatnonzero(self._rows.dimension == dimension)]
         }
         self._still = self._store_of(self._rows.take(~changing))
         self._keys = bytearray()  # held in the step from each frame to the next
-        start = _State(self._numbers[:, changing], self._cast.velocity, np.ones(len(self._cast), np.bool_))
+        start = _State(self._numbers[:, changing], self._movers.velocity, np.ones(len(self._movers), np.bool_))
         self._room = _BUDGET // (sum(part.nbytes for part in start) + 600)
         self._checkpoints, self._interval = {0: start}, 30
         self._recent: OrderedDict[int, _State] = OrderedDict()
@@ -74,9 +74,9 @@ class Play(Footage):
         return len(self._keys) + 1
 
     @property
-    def crowd(self) -> int:
+    def moving_count(self) -> int:
         """How many items can move or vanish."""
-        return len(self._cast)
+        return len(self._movers)
 
     def step_from(self, index: int, keys: int) -> None:
         """Makes frame `index + 1` with these keys held, in place of whatever followed `index`."""
@@ -119,9 +119,9 @@ class Play(Footage):
 
     def _steered(self, velocity: Floats, keys: int) -> Floats:
         velocity = velocity.copy()
-        for row in np.flatnonzero(self._cast.control).tolist():
-            held = Keys(keys >> _first_bit(int(self._cast.control[row])) & 15)
-            dimension, speeds = int(self._cast.dimension[row]), np.abs(self._cast.velocity[:, row])
+        for row in np.flatnonzero(self._movers.control).tolist():
+            held = Keys(keys >> _first_bit(int(self._movers.control[row])) & 15)
+            dimension, speeds = int(self._movers.dimension[row]), np.abs(self._movers.velocity[:, row])
             speeds = speeds if speeds.any() else np.full(3, CONTROL_SPEEDS[dimension])
             heading = np.zeros(3)
             heading[0] = (Keys.RIGHT in held) - (Keys.LEFT in held)
@@ -151,25 +151,25 @@ class Play(Footage):
     def _moved(self, index: int, among: Bools | bool = True) -> Rows:
         state = self._state(index)
         chosen = np.flatnonzero(state.alive & among)
-        rows, numbers = self._cast.take(chosen), state.numbers[:, chosen]
+        rows, numbers = self._movers.take(chosen), state.numbers[:, chosen]
         offsets = numbers - self._checkpoints[0].numbers[:, chosen]
-        rows.numbers = np.where(rows.rich, rows.numbers, numbers)
+        rows.numbers = np.where(rows.has_body, rows.numbers, numbers)
         rows.velocity = np.where(rows.control != 0, rows.velocity, state.velocity[:, chosen])
-        for row in np.flatnonzero(rows.rich & offsets.any(axis=0)).tolist():
+        for row in np.flatnonzero(rows.has_body & offsets.any(axis=0)).tolist():
             rows.shift_body(row, tuple(offsets[: rows.dimension[row], row].tolist()))
         rows.measure()
         return rows
 
     def frame(self, index: int, names: Collection[str] | None = None) -> Frame:
-        among = np.full(len(self._cast), names is None)
+        among = np.full(len(self._movers), names is None)
         among[[self._places[name] for name in names or () if name in self._places]] = True
         items = {item.name: item for item in self._moved(index, among).items()}
         return Frame(index, self._still, items, index * STEP)
 
-    def staged(self, index: int, stage: Store | None = None) -> Store:
-        stage = self._store_of(self._still.rows) if stage is None else stage
-        gone = self._cast.id[~self._state(index).alive]
-        gone = gone[stage.present(gone)]
+    def as_scene(self, index: int, scene: Store | None = None) -> Store:
+        scene = self._store_of(self._still.rows) if scene is None else scene
+        gone = self._movers.id[~self._state(index).alive]
+        gone = gone[scene.present(gone)]
         removal: list[Change] = [Remove(gone)] if gone.size else []
-        stage.apply([*removal, Put(self._moved(index))])
-        return stage
+        scene.apply([*removal, Put(self._moved(index))])
+        return scene

@@ -7,14 +7,14 @@ from typing import Any
 import moderngl
 from imgui_bundle import imgui
 
-from .._render.gpu import Owner, Pool, Shader, begin_painting
+from .._render.gpu import GlResources, Pool, Shader, begin_painting
 
 
 def _contents(vector: Any, item_size: int) -> bytes:
     return ctypes.string_at(vector.data_address(), vector.size() * item_size)
 
 
-class Backend(Owner):
+class Backend(GlResources):
     def __init__(self, ctx: moderngl.Context) -> None:
         super().__init__(ctx)
         self._shader = self.own(Shader(ctx, "ui.vert", "ui.frag"))
@@ -75,7 +75,7 @@ class Backend(Owner):
                     textures[command.tex_ref.get_tex_id()].use(0)
                     self._array.render(moderngl.TRIANGLES, vertices=command.elem_count, first=command.idx_offset)
         framebuffer.scissor = (0, 0, *size)
-        self._kept.sweep()
+        self._kept.release_unused()
 
     def release(self) -> None:
         for texture in self._atlases.values():

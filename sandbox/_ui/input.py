@@ -41,14 +41,14 @@ class Input:
         in_a_widget = imgui.is_any_item_active() or io.want_text_input
         if self._after_field and not in_a_widget:
             commands.run(workspace, self._after_field.pop())
-        deaf = any_popup or workspace.files.asking or io.key_alt
-        steering = self._steer(listening=not (deaf or in_a_widget or io.key_ctrl))
-        if deaf or imgui.is_any_mouse_down():
+        blocked = any_popup or workspace.files.asking or io.key_alt
+        steering = self._steer(listening=not (blocked or in_a_widget or io.key_ctrl))
+        if blocked or imgui.is_any_mouse_down():
             self._on_release = None
         if self._on_release and not imgui.is_key_down(imgui.Key.space):
             name, self._on_release = self._on_release, None
             commands.run(workspace, name)
-        if deaf:
+        if blocked:
             return
         prefix = "Ctrl+" * io.key_ctrl + "Shift+" * io.key_shift
         for key_name, keys in _WATCHED.items():
@@ -64,9 +64,9 @@ class Input:
 
     def _steer(self, *, listening: bool) -> list[str]:
         """Hands the held keys to the played scene, and returns the names of all that belong to it."""
-        transport = self._workspace.transport
-        keys = list(transport.steering) if listening else []
-        transport.hold(Keys(sum(key for key in keys if imgui.is_key_down(imgui_keys(_STEERING[key])[0]))))
+        controls = self._workspace.controls
+        keys = list(controls.steering) if listening else []
+        controls.hold(Keys(sum(key for key in keys if imgui.is_key_down(imgui_keys(_STEERING[key])[0]))))
         return [_STEERING[key] for key in keys]
 
     def mouse(self) -> None:

@@ -1,33 +1,33 @@
-"""The four looks, each with a sample of its pattern."""
+"""The four highlights, each with a sample of its pattern."""
 
 import numpy as np
 from imgui_bundle import imgui
 
 from .._editor.overlay.sketch import Path
-from .._editor.view.palette import DIM_TEXT, LOOK_COLORS, Look, faded
+from .._editor.view.palette import DIM_TEXT, HIGHLIGHT_COLORS, Highlight, faded
 from .marks import paint_mark
 from .widgets import packed, paint_text, pt, width_of
 
-_ORDER = (Look.APART, Look.TOUCHING, Look.OVERLAPPING, Look.CONTAINED)
+_ORDER = (Highlight.APART, Highlight.TOUCHING, Highlight.OVERLAPPING, Highlight.CONTAINED)
 _SWATCH = 13  # points
 
 
-def paint_swatch(x: float, y: float, look: Look) -> None:
+def paint_swatch(x: float, y: float, highlight: Highlight) -> None:
     """On a line of text whose top is at y."""
-    canvas, color, side = imgui.get_window_draw_list(), LOOK_COLORS[look], pt(_SWATCH - 1)
+    canvas, color, side = imgui.get_window_draw_list(), HIGHLIGHT_COLORS[highlight], pt(_SWATCH - 1)
     corner = np.array([x, y + (imgui.get_text_line_height() - side) / 2]).round() + 0.5
     square = corner + np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)]) * side
-    if look in (Look.OVERLAPPING, Look.CONTAINED):
-        paint_mark(canvas, Path(square[:4], faded(color, 1 if look is Look.OVERLAPPING else 0.55), 0))
-    if look is Look.CONTAINED:
+    if highlight in (Highlight.OVERLAPPING, Highlight.CONTAINED):
+        paint_mark(canvas, Path(square[:4], faded(color, 1 if highlight is Highlight.OVERLAPPING else 0.55), 0))
+    if highlight is Highlight.CONTAINED:
         for start, end in (((0, 0.65), (0.65, 0)), ((0.35, 1), (1, 0.35))):
             first, last = (corner + np.array([start, end]) * side).tolist()
             canvas.add_line(first, last, packed((0.85, 0.82, 1, 1)), pt(1.25))
-    paint_mark(canvas, Path(square, color, 1.5, dashed=look is Look.TOUCHING))
+    paint_mark(canvas, Path(square, color, 1.5, dashed=highlight is Highlight.TOUCHING))
 
 
-def _entry_width(look: Look) -> float:
-    return pt(_SWATCH + 18) + width_of(look.name.lower())
+def _entry_width(highlight: Highlight) -> float:
+    return pt(_SWATCH + 18) + width_of(highlight.name.lower())
 
 
 def legend_width() -> float:
@@ -35,7 +35,7 @@ def legend_width() -> float:
 
 
 def paint_legend(x: float, y: float) -> None:
-    for look in _ORDER:
-        paint_swatch(x, y, look)
-        paint_text(x + pt(_SWATCH + 6), y, look.name.lower(), DIM_TEXT)
-        x += _entry_width(look)
+    for highlight in _ORDER:
+        paint_swatch(x, y, highlight)
+        paint_text(x + pt(_SWATCH + 6), y, highlight.name.lower(), DIM_TEXT)
+        x += _entry_width(highlight)

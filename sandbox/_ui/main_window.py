@@ -8,7 +8,7 @@ from imgui_bundle import ImVec2, imgui
 
 from .._editor.view.views import Area
 from .._editor.workspace import Workspace
-from .._render.gpu import Owner
+from .._render.gpu import GlResources
 from .._render.renderer import Renderer
 from . import bars
 from .backend import Backend
@@ -25,7 +25,7 @@ from .widgets import pt
 _STATUS_HEIGHT = 26  # points
 
 
-class Workbench(Owner):
+class MainWindow(GlResources):
     def __init__(
         self, ctx: moderngl.Context, workspace: Workspace, on_fault: Callable[[Exception], None] | None = None
     ) -> None:
@@ -112,7 +112,7 @@ class Workbench(Owner):
             if dragging:  # before the panels, which then show this frame's numbers and share its work with the views
                 self._input.mouse()
         with self._part("play"):
-            workspace.transport.tick(seconds)
+            workspace.controls.tick(seconds)
         with self._part("contacts"):
             editor.contacts()
         top, status = round(pt(bars.TOP_HEIGHT)), round(pt(_STATUS_HEIGHT))

@@ -25,7 +25,7 @@ from .widgets import packed, pane, pt, room, window
 
 _WIDTH = (300, 344, 640)  # points: least, at first, most
 _LEAST_PANE = 52  # points
-_TELLING_NAMES = 8  # are enough to tell one selection from another
+_COMPARED_NAMES = 8  # are enough to tell one selection from another
 
 
 def _splitter(name: str, size: tuple[float, float], *, upright: bool) -> float:
@@ -78,10 +78,10 @@ class Sidebar:
         editor = self._workspace.editor
         causes: list[tuple[str, object]] = [
             ("Picking", editor.tool is Tool.FREEZE or editor.store.settings.frozen),
-            ("Findings", self._workspace.transport.finding),
+            ("Findings", self._workspace.controls.finding),
             ("Speed", editor.options.partition),
             # By name, since on the timeline ids change from frame to frame.
-            ("Selection", not editor.options.partition and editor.selected_names[:_TELLING_NAMES]),
+            ("Selection", not editor.options.partition and editor.selected_names[:_COMPARED_NAMES]),
             ("Findings", editor.document.trace is not None and editor.document),
         ]
         before, self._seen = self._seen, causes

@@ -30,7 +30,7 @@ class Timeline:
         """None of it while nothing moves. It never comes or goes in mid-drag, which would shift the views."""
         editor = self._editor
         if not editor.document.history.previewing:
-            moves = self._workspace.focus.remembered
+            moves = self._workspace.analysis.cached
             self._shown = editor.playback is not None or moves("moves", lambda: bool(editor.store.rows.moves.any()))
         return round(pt(_ROW if width >= pt(_ONE_ROW_FROM) else 2 * _ROW - 5)) * self._shown
 
@@ -48,16 +48,16 @@ class Timeline:
             imgui.get_window_draw_list().add_line((area.x, bottom), (area.x + area.width, bottom), packed(RULE))
 
     def _contents(self, *, one_row: bool) -> None:
-        workspace, transport, document = self._workspace, self._workspace.transport, self._editor.document
+        workspace, controls, document = self._workspace, self._workspace.controls, self._editor.document
         if not one_row:
             self._scrubber(room())
-        running = "pause" if transport.playing or document.live else "play"
+        running = "pause" if controls.playing or document.live else "play"
         glyphs = {"reset": "backward_fast", "step back": "backward_step", "play": running, "step": "forward_step"}
         for name, glyph in glyphs.items():
             command_button(workspace, name, icon(glyph), width=pt(28))
             imgui.same_line()
         command_button(
-            workspace, "slow", "1x" if transport.speed == SPEEDS[0] else f"1/{1 / transport.speed:.0f}", width=pt(40)
+            workspace, "slow", "1x" if controls.speed == SPEEDS[0] else f"1/{1 / controls.speed:.0f}", width=pt(40)
         )
         switches = {"sweep": "Sweep", "push out": "Push-out"} if document.trace is None else {"live": "Live"}
         buttons = {**switches, "trails": "Trails", "edit frame": "Edit this frame"}
@@ -97,15 +97,15 @@ class Timeline:
     def _handle(self, playback: Playback, marks: list[tuple[float, Finding]], pointed: int) -> None:
         if not (imgui.is_item_hovered() or imgui.is_item_active()):
             return
-        transport, mouse = self._workspace.transport, imgui.get_mouse_pos().x
+        controls, mouse = self._workspace.controls, imgui.get_mouse_pos().x
         near = [mark for mark in marks if abs(mark[0] - mouse) <= pt(_MARK_REACH)]
         finding = min(near, key=lambda mark: abs(mark[0] - mouse))[1] if near else None
         with self._editor.reporting():
             if finding and imgui.is_item_activated():
-                transport.jump_to(finding)
+                controls.jump_to(finding)
             elif imgui.is_item_activated() or (imgui.is_item_active() and imgui.is_mouse_dragging(0)):
                 if pointed != playback.index or imgui.is_item_activated():
-                    transport.seek(pointed)
+                    controls.seek(pointed)
             elif finding:
                 tooltip(f"{finding.kind} at frame {finding.frame}: {' and '.join(finding.shapes)}")
 

@@ -9,7 +9,7 @@ from imgui_bundle import imgui
 from .._editor.overlay.compose import compose
 from .._editor.overlay.sketch import Dot, Path
 from .._editor.view.palette import ACCENT, AXIS_COLORS, BACKGROUND, DIM_TEXT, RAY, TEXT, WARNING, faded
-from .._editor.view.views import Area, FlatView, OrbitView, View
+from .._editor.view.views import Area, OrbitView, View, View2D
 from .._editor.workspace import Workspace
 from .._render.renderer import Renderer
 from .._render.styles import MAX_LIT
@@ -67,7 +67,7 @@ class Viewport:
             canvas.push_clip_rect(*_corners(view.area))
             canvas.add_image(texture, *_corners(view.area), (0, 1), (1, 0))
             taken = [self._header(view)] if controls else []
-            if isinstance(view, FlatView):
+            if isinstance(view, View2D):
                 taken += _paint_rulers(canvas, view)
             frozen = self._editor.store.settings.frozen if view.dimension == 3 else None
             inset = [self._inset_area(view, frozen)] if frozen else []
@@ -76,7 +76,7 @@ class Viewport:
                 _paint_compass(canvas, view)
             if frozen:
                 self._paint_inset(canvas, inset[0], frozen, controls)
-            self._paint_shortfall(canvas, view)
+            self._paint_omissions(canvas, view)
             canvas.pop_clip_rect()
 
     def _header(self, view: View) -> Area:
@@ -131,11 +131,11 @@ class Viewport:
             tooltip("Remove the frozen camera")
             imgui.end()
 
-    def _paint_shortfall(self, canvas: imgui.ImDrawList, view: View) -> None:
+    def _paint_omissions(self, canvas: imgui.ImDrawList, view: View) -> None:
         """Says what the view leaves out."""
-        buried = self._renderer.buried[view.dimension]
-        notes = [self._workspace.focus.shortfall(view.dimension, MAX_LIT)]
-        notes += [f"Not drawn: {counted(buried, 'shape')} under many others."] * bool(buried)
+        skipped = self._renderer.skipped[view.dimension]
+        notes = [self._workspace.analysis.omissions(view.dimension, MAX_LIT)]
+        notes += [f"Not drawn: {counted(skipped, 'shape')} under many others."] * bool(skipped)
         if text := " ".join(filter(None, notes)):
             width = min(width_of(text), view.area.width - pt(110 + _HEADER_WIDTH[view.dimension]))
             place = (view.area.x + pt(80), view.area.y + pt(12))
@@ -145,7 +145,7 @@ class Viewport:
             canvas.add_text(imgui.get_font(), imgui.get_font_size(), place, packed(WARNING), printable(text), width + 1)
 
 
-def _paint_rulers(canvas: imgui.ImDrawList, view: FlatView) -> list[Area]:
+def _paint_rulers(canvas: imgui.ImDrawList, view: View2D) -> list[Area]:
     """World coordinates along the bottom and the left edge."""
     area, size = view.area, pt(FONT_SIZE - 4)
     lo, hi = view.to_world(area[:2]), view.to_world(_corners(area)[1])

@@ -18,7 +18,7 @@ def scattered(dimension, count):
 def test_the_partitions_counts_equal_brute_force(dimension):
     d = scattered(dimension, 300)
     bounds = [d.scene[name].bounds for name in d.scene]
-    partition = d.focus.partition(dimension)
+    partition = d.analysis.partition(dimension)
     meeting = sum(a.intersects(b, touching=True) for k, a in enumerate(bounds) for b in bounds[:k])
     assert (partition.possible, partition.candidates) == (300 * 299 // 2, meeting)
     assert meeting < partition.swept < partition.possible / 10 and len(partition.walls) == dimension - 1

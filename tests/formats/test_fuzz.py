@@ -53,7 +53,7 @@ def scene(path):
 def trace(path):
     check_trace(opened := Trace(path))
     for index in range(len(opened)):
-        opened.staged(index)
+        opened.as_scene(index)
 
 
 def pick(path):

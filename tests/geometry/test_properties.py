@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sandbox import BoundingBox, BoundingSphere, Circle, Ray, RayArray, Rectangle
-from sandbox._geometry.forms import Ball, Box, Line, Point
+from sandbox._geometry.forms import Ball, Box, HalfLine, Point
 from sandbox._geometry.formulas import dispatch
 from sandbox._geometry.mask import Pixels
 from tests.support import oracle
@@ -22,7 +22,7 @@ def test_the_tables_have_every_cell_and_a_missing_one_raises():
     forms = (Box, Ball, Pixels)
     assert set(dispatch.PAIRS) == set(product(forms, forms))
     assert set(dispatch.CONTAINS) == set(product(forms, (*forms, Point)))
-    assert set(dispatch.CASTS) == set(product([Line], forms))
+    assert set(dispatch.CASTS) == set(product([HalfLine], forms))
     with pytest.raises(TypeError, match="no formula for Point against Point"):
         dispatch.look_up(dispatch.PAIRS, Point(()), Point(()))
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from sandbox import Circle, CircleArray, Containment, LimitError, Ray, RayArray, Rectangle, Sprite
 from sandbox._cache import ByteCache
-from sandbox._geometry.images.resample import Stamp
+from sandbox._geometry.images.resample import Resampler
 from sandbox._geometry.shapes import sprite as sprite_module
 from tests.support import oracle
 from tests.support.shapes import drawn, shapes_of, texture_of, vectors
@@ -160,8 +160,8 @@ def test_queries_with_no_meaning_for_pixels_say_so(query):
 
 
 def test_moving_by_whole_pixels_never_resamples(monkeypatch):
-    reads, alpha = [], Stamp.alpha
-    monkeypatch.setattr(Stamp, "alpha", lambda stamp: reads.append(stamp) or alpha(stamp))
+    reads, alpha = [], Resampler.alpha
+    monkeypatch.setattr(Resampler, "alpha", lambda resampler: reads.append(resampler) or alpha(resampler))
     monkeypatch.setattr(sprite_module, "MASKS", ByteCache(2**20))
     sprite = Sprite(RING, (146.97, 693.727), rotation=33, scale=2.2)
     start = sprite.shared_pixels(sprite)

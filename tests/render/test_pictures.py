@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from sandbox import BoundingBox, BoundingSphere, Circle, Rectangle, Sprite
-from sandbox._editor.view.palette import LOOK_COLORS
+from sandbox._editor.view.palette import HIGHLIGHT_COLORS
 from sandbox._editor.view.pick_map import PickMap
 from sandbox._render.renderer import Renderer
-from sandbox._scene.settings import Framing2D
+from sandbox._scene.settings import Camera2D
 from tests.support.driver import Driver
 from tests.support.shapes import texture_of
 
@@ -63,7 +63,7 @@ def test_what_is_drawn_solid_is_what_collides(ctx):
         ({"a": a, "b": b}, is_lit, a.shared_pixels(b)),
     ):
         d = Driver(**shapes)
-        d.editor.flat.camera = Framing2D((20, 15), 30)
+        d.editor.flat.camera = Camera2D((20, 15), 30)
         assert np.argwhere(test(picture(ctx, d, 2)[10::20, 10::20]))[:, ::-1].tolist() == expected.tolist()
 
 
@@ -74,7 +74,7 @@ def test_zoomed_texels_have_no_dark_fringe(ctx):
         white=Sprite(texture_of(np.full((9, 9), True)), (0, 0)), dot=Sprite(type(texture_of([[0]]))(rgba), (3, 3))
     )
     d.editor.options.light_all = False
-    d.editor.flat.camera = Framing2D((4.53, 4.51), 5)
+    d.editor.flat.camera = Camera2D((4.53, 4.51), 5)
     assert picture(ctx, d, 2).min() >= 150  # the paper is 200, and the grid only tints it
 
 
@@ -102,7 +102,7 @@ COLOUR_BLINDNESS = {
 
 @pytest.mark.parametrize("kind", COLOUR_BLINDNESS)
 def test_the_four_colours_stay_apart_for_the_colour_blind(kind):
-    linear = np.array([color[:3] for color in LOOK_COLORS.values()]) ** 2.2
+    linear = np.array([color[:3] for color in HIGHLIGHT_COLORS.values()]) ** 2.2
     seen = (linear @ np.transpose(COLOUR_BLINDNESS[kind])).clip(0, 1) ** (1 / 2.2)
     assert min(np.linalg.norm(a - b) for a, b in combinations(seen, 2)) > 0.15
 

@@ -46,7 +46,7 @@ def test_grazes_and_ties_on_a_lattice(kind, data):
     shapes = data.draw(st.lists(shapes_of(kind), min_size=1, max_size=12))
     ray = data.draw(st.builds(Ray, vectors(dimension_of(kind)), vectors(dimension_of(kind)).filter(any)))
     assert_equals_testing_every_shape(
-        as_array(shapes * 2), RayArray([ray.origin] * 33, ray._aim)[:: data.draw(st.sampled_from([1, 40]))]
+        as_array(shapes * 2), RayArray([ray.origin] * 33, ray._raw_direction)[:: data.draw(st.sampled_from([1, 40]))]
     )
 
 

@@ -11,7 +11,7 @@ from sandbox._editor.tools.events import Button, Pointer
 from sandbox._editor.tools.handles import Style, handles_of
 from sandbox._editor.view.views import Area
 from sandbox._editor.workspace import Workspace
-from sandbox._scene.settings import Framing2D, Framing3D
+from sandbox._scene.settings import Camera2D, Camera3D
 
 
 def scene_with(**shapes):
@@ -28,12 +28,12 @@ class Driver:
         document = open_document(path)[0] if path else Document(scene_with(**shapes)._store)
         self.workspace = Workspace(document, state_folder)
         self.editor, self.controller = self.workspace.editor, self.workspace.controller
-        self.files, self.focus = self.workspace.files, self.workspace.focus
+        self.files, self.analysis = self.workspace.files, self.workspace.analysis
         self.editor.show([2, 3])
         self.editor.flat.place(Area(0, 0, 800, 600))
         self.editor.orbit.place(Area(800, 0, 800, 600))
-        self.editor.flat.camera = Framing2D((400, 300), 600)
-        self.editor.orbit.camera = Framing3D((0, 0, 0), 14, 30, 26)
+        self.editor.flat.camera = Camera2D((400, 300), 600)
+        self.editor.orbit.camera = Camera3D((0, 0, 0), 14, 30, 26)
 
     @property
     def scene(self):

@@ -121,7 +121,7 @@ def test_the_swarm_bounces_and_stays_in():
     arena = BoundingBox((-14.001, -0.001, -14.001), (14.001, 12.001, 14.001))
     assert len(after) == 2000 and all(arena.contains(item.body) for item in after.values())
     assert sum(before[name].velocity != item.velocity for name, item in after.items()) > 500
-    assert play.staged(30).contacts().depth.max(initial=0) < 0.05
+    assert play.as_scene(30).contacts().depth.max(initial=0) < 0.05
 
 
 def test_running_past_the_limit_on_coordinates_is_refused():

@@ -13,12 +13,12 @@ from tests.support.traces import SHOT, WALL, rect, write_trace
 
 @pytest.fixture
 def open_bench(ctx):
-    from sandbox._ui.main_window import Workbench
+    from sandbox._ui.main_window import MainWindow
 
     opened = []
 
     def start(d, size=(1024, 640), **options):
-        opened.append(bench := Workbench(ctx, d.workspace))
+        opened.append(bench := MainWindow(ctx, d.workspace))
         target = Target(ctx, size)
         return lambda count=1: [bench.frame(target.framebuffer, size, **options) for _ in range(count)]
 

@@ -27,7 +27,7 @@ class Explanation:
 
 
 @dataclass
-class Draft:
+class ExplanationBuilder:
     """An explanation in the making, about two things called `a` and `b`."""
 
     a: str
@@ -37,7 +37,7 @@ class Draft:
     cautions: list[str] = field(default_factory=list)
     borderline: bool = False
 
-    def on_the_border(self, reason: str) -> None:
+    def mark_borderline(self, reason: str) -> None:
         self.borderline = True
         self.cautions.append(f"Borderline: {reason}.")
 
@@ -46,14 +46,14 @@ class Draft:
         return Explanation(hit, state, self.borderline, self.values, verdict, tuple(self.steps), tuple(self.cautions))
 
 
-def told_apart(*values: float) -> list[str]:
+def distinct_digits(*values: float) -> list[str]:
     """Short forms, unless two different numbers would then read the same."""
     short = [brief(value) for value in values]
     return short if len(set(short)) == len(set(values)) else [exact(value) for value in values]
 
 
 def compared(left: float, right: float) -> str:
-    return (" < " if left < right else " > " if left > right else " = ").join(told_apart(left, right))
+    return (" < " if left < right else " > " if left > right else " = ").join(distinct_digits(left, right))
 
 
 def a_hit(hit: bool) -> str:

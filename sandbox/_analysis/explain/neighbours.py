@@ -13,7 +13,7 @@ from ..._geometry.ops import COLUMNS
 from ..._geometry.shapes.base import Shape
 from ..._geometry.shapes.ray import Ray
 from ..._scene.casting import cast_at_all, seen_by
-from ..._scene.item import Item, Missing, layers_meet
+from ..._scene.item import Item, MissingFile, layers_meet
 from ..._scene.kinds import Kind
 from ..._scene.rows import Rows
 from ..._scene.store import Store
@@ -27,7 +27,7 @@ def nearest_neighbour(store: Store, item: Item) -> Item | None:
     """The other item that there is most to say about: the deepest overlap, or else the smallest gap."""
     rows = store.rows
     others = rows.collides & (rows.dimension == item.dimension) & (rows.id != item.id) & ~rows.hidden
-    if isinstance(item.body, Missing) or not others.any():
+    if isinstance(item.body, MissingFile) or not others.any():
         return None
     if (others & (rows.mask != 0)).any():  # scenery, which meets nothing, is the last resort
         others &= rows.mask != 0

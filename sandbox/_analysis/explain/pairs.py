@@ -9,10 +9,10 @@ from ..._geometry.answers import State, touching_hits
 from ..._geometry.mask import Pixels
 from ..._geometry.shapes.base import Shape
 from ..._geometry.shapes.ray import Ray
-from ..._scene.item import ALL_LAYERS, Item, Missing, layers_meet, untestable
+from ..._scene.item import ALL_LAYERS, Item, MissingFile, layers_meet, untestable
 from ..._text import quoted
 from ..other_engines import collider_of
-from .explanation import Draft, Explanation
+from .explanation import Explanation, ExplanationBuilder
 from .pixel_pairs import explain_pixels
 from .ray_pairs import explain_ray
 from .shape_pairs import explain_shapes
@@ -40,10 +40,10 @@ def _explained(names: tuple[str, str], a: Any, b: Any, touching: bool | None, ma
         names, a, b = names[::-1], b, a
     queries.operands("explain", a, b)
     if isinstance(a, Ray):
-        return explain_ray(Draft(*names), a, collider_of(b), max_distance)
+        return explain_ray(ExplanationBuilder(*names), a, collider_of(b), max_distance)
     by_pixels = isinstance(a._form, Pixels) or isinstance(b._form, Pixels)
     reason = explain_pixels if by_pixels else explain_shapes
-    return reason(Draft(*names), collider_of(a), collider_of(b), touching_hits(a._dimension, touching))
+    return reason(ExplanationBuilder(*names), collider_of(a), collider_of(b), touching_hits(a._dimension, touching))
 
 
 def bit_list(bits: int) -> str:
@@ -61,7 +61,7 @@ def explain_items(a: Item, b: Item, touching: bool | None) -> Explanation:
     if problem := untestable(a, b):
         raise ValueError(problem)
     for item in (a, b):
-        if isinstance(item.body, Missing):
+        if isinstance(item.body, MissingFile):
             raise ValueError(f"{quoted(item.name)} collides with nothing until its file is found")
     plain = _explained((quoted(a.name), quoted(b.name)), a.shape, b.shape, touching, min(a.length, b.length))
     if layers_meet(a.layer, a.mask, b.layer, b.mask):

@@ -9,45 +9,45 @@ from ..._geometry.shapes.base import Shape
 from ..._geometry.shapes.sprite import Sprite
 from ..._text import brief, counted
 from ..other_engines import PYGAME_THRESHOLD, at_pygame_threshold
-from .explanation import Draft, Explanation, a_hit
+from .explanation import Explanation, ExplanationBuilder, a_hit
 from .shape_pairs import containment_step, record_axes, touching_reason
 
 
-def threshold_note(draft: Draft, hit: bool, pygame_hit: bool) -> None:
-    draft.values["pygame_threshold_hit"] = pygame_hit
+def threshold_note(builder: ExplanationBuilder, hit: bool, pygame_hit: bool) -> None:
+    builder.values["pygame_threshold_hit"] = pygame_hit
     if pygame_hit != hit:
-        draft.cautions.append(
+        builder.cautions.append(
             f"At pygame's default alpha threshold of {PYGAME_THRESHOLD} (mask.from_surface) "
             f"this is {a_hit(pygame_hit)}."
         )
 
 
-def explain_pixels(draft: Draft, a: Shape, b: Shape, closed: bool) -> Explanation:
+def explain_pixels(builder: ExplanationBuilder, a: Shape, b: Shape, closed: bool) -> Explanation:
     state, hit = queries.state(a, b), a.intersects(b, touching=closed)
     first, second = a._form, b._form
     count = int(pixels.shared(first, second)[1].sum())
-    record_axes(draft, a.bounds._form, b.bounds._form)
+    record_axes(builder, a.bounds._form, b.bounds._form)
     lo, hi, _ = box_box.shared_part(FLOATS, a.bounds._form, b.bounds._form)
     width, height = hi[0] - lo[0], hi[1] - lo[1]
-    draft.values |= {"pixels": count, "shared_bounds": (*lo, width, height) if min(width, height) >= 0 else None}
+    builder.values |= {"pixels": count, "shared_bounds": (*lo, width, height) if min(width, height) >= 0 else None}
 
     common = f"{counted(count, 'solid pixel')} in common" if count else "no solid pixel in common"
     if min(width, height) < 0:
-        draft.steps.append(f"bounds are apart by {brief(a.bounds.distance(b.bounds))}; no pixel needs testing")
-        reason = f"the bounds of {draft.a} and {draft.b} are apart"
+        builder.steps.append(f"bounds are apart by {brief(a.bounds.distance(b.bounds))}; no pixel needs testing")
+        reason = f"the bounds of {builder.a} and {builder.b} are apart"
     else:
-        draft.steps.append(f"bounds share {brief(width)} x {brief(height)}; {common}")
-        reason = f"the bounds of {draft.a} and {draft.b} meet, but they have {common}"
+        builder.steps.append(f"bounds share {brief(width)} x {brief(height)}; {common}")
+        reason = f"the bounds of {builder.a} and {builder.b} meet, but they have {common}"
     thresholds = dict.fromkeys(str(shape.threshold) for shape in (a, b) if isinstance(shape, Sprite))
-    draft.steps.append(
+    builder.steps.append(
         f"a pixel is solid where alpha is above {' and '.join(thresholds)}" + ", in that order" * (len(thresholds) > 1)
     )
     if any(isinstance(form, Pixels) and not form.mask.count for form in (first, second)):
-        draft.cautions.append("A sprite here has no solid pixel at all, so it can hit nothing.")
-    containment_step(draft, a, b)
+        builder.cautions.append("A sprite here has no solid pixel at all, so it can hit nothing.")
+    containment_step(builder, a, b)
     if state is State.OVERLAPPING:
-        reason = f"{draft.a} and {draft.b} " + (f"share {counted(count, 'pixel')}" if count else "overlap")
+        reason = f"{builder.a} and {builder.b} " + (f"share {counted(count, 'pixel')}" if count else "overlap")
     elif state is State.TOUCHING:
-        reason = touching_reason(draft, closed)
-    threshold_note(draft, hit, at_pygame_threshold(a).intersects(at_pygame_threshold(b), touching=closed))
-    return draft.finish(hit, state, reason)
+        reason = touching_reason(builder, closed)
+    threshold_note(builder, hit, at_pygame_threshold(a).intersects(at_pygame_threshold(b), touching=closed))
+    return builder.finish(hit, state, reason)

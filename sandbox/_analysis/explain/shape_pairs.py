@@ -13,7 +13,7 @@ from ..._geometry.shapes.base import Shape
 from ..._geometry.shapes.rectangle import Rectangle
 from ..._text import brief, brief_vector, exact
 from ..other_engines import float32_hit, truncated
-from .explanation import Draft, Explanation, a_hit, compared, told_apart
+from .explanation import Explanation, ExplanationBuilder, a_hit, compared, distinct_digits
 
 
 def _towards(ball: Ball, target: Vector) -> Vector:
@@ -37,22 +37,22 @@ def closest_points(a: Box | Ball, b: Box | Ball) -> tuple[Vector, Vector]:
     return tuple(ball_box.closest_point(FLOATS, middle, a)), tuple(ball_box.closest_point(FLOATS, middle, b))
 
 
-def record_axes(draft: Draft, a: Box, b: Box) -> None:
-    draft.values["axes"] = [
+def record_axes(builder: ExplanationBuilder, a: Box, b: Box) -> None:
+    builder.values["axes"] = [
         {"axis": AXES[k], "a": (a.lo[k], a.hi[k]), "b": (b.lo[k], b.hi[k]), "depth": depth}
         for k, depth in enumerate(box_box.axis_depths(FLOATS, a, b))
     ]
 
 
-def _axis_steps(draft: Draft) -> None:
-    for axis in draft.values["axes"]:
-        a_lo, a_hi, b_lo, b_hi = told_apart(*axis["a"], *axis["b"])
+def _axis_steps(builder: ExplanationBuilder) -> None:
+    for axis in builder.values["axes"]:
+        a_lo, a_hi, b_lo, b_hi = distinct_digits(*axis["a"], *axis["b"])
         depth = axis["depth"]
         outcome = "meet exactly" if depth == 0 else f"{'depth' if depth > 0 else 'separated by'} {brief(abs(depth))}"
-        draft.steps.append(f"{axis['axis']}: [{a_lo}, {a_hi}] and [{b_lo}, {b_hi}]: {outcome}")
+        builder.steps.append(f"{axis['axis']}: [{a_lo}, {a_hi}] and [{b_lo}, {b_hi}]: {outcome}")
 
 
-def _round_step(draft: Draft, a: Box | Ball, b: Box | Ball, outcome: str) -> None:
+def _round_step(builder: ExplanationBuilder, a: Box | Ball, b: Box | Ball, outcome: str) -> None:
     ball, other = (a, b) if isinstance(a, Ball) else (b, a)
     assert isinstance(ball, Ball)
     if isinstance(other, Ball):
@@ -62,69 +62,71 @@ def _round_step(draft: Draft, a: Box | Ball, b: Box | Ball, outcome: str) -> Non
     else:
         point, reach = tuple(ball_box.closest_point(FLOATS, ball.center, other)), ball.radius
         start, radius = f"closest point {brief_vector(point)}", f"{brief(reach)}²"
-        draft.values["closest_point"] = point
+        builder.values["closest_point"] = point
     offset = minus(ball.center, point)
     squared = dot(offset, offset)
-    draft.values |= {"squared_distance": squared, "squared_radius": reach * reach}
+    builder.values |= {"squared_distance": squared, "squared_radius": reach * reach}
     if squared == 0 and isinstance(other, Box):
-        draft.steps.append(f"{start} is the centre itself, which lies in the other shape: {outcome}")
+        builder.steps.append(f"{start} is the centre itself, which lies in the other shape: {outcome}")
     else:
         terms = " + ".join(f"{brief(abs(part))}²" for part in offset)
-        draft.steps.append(f"{start}; {terms} = {compared(squared, reach * reach)} = {radius}: {outcome}")
+        builder.steps.append(f"{start}; {terms} = {compared(squared, reach * reach)} = {radius}: {outcome}")
 
 
-def containment_step(draft: Draft, a: Shape, b: Shape) -> None:
+def containment_step(builder: ExplanationBuilder, a: Shape, b: Shape) -> None:
     holds, held = a.contains(b), b.contains(a)
-    draft.values |= {"a_contains_b": holds, "b_contains_a": held}
-    outer, inner = (draft.a, draft.b) if holds else (draft.b, draft.a)
+    builder.values |= {"a_contains_b": holds, "b_contains_a": held}
+    outer, inner = (builder.a, builder.b) if holds else (builder.b, builder.a)
     if holds == held:
-        draft.steps.append(f"{'each' if holds else 'neither'} contains the other")
+        builder.steps.append(f"{'each' if holds else 'neither'} contains the other")
     else:
-        draft.steps.append(f"{outer} contains {inner}, and not the reverse")
+        builder.steps.append(f"{outer} contains {inner}, and not the reverse")
 
 
-def touching_reason(draft: Draft, closed: bool) -> str:
-    draft.on_the_border(f"under the other touching rule (touching={not closed}) this is {a_hit(not closed)}")
+def touching_reason(builder: ExplanationBuilder, closed: bool) -> str:
+    builder.mark_borderline(f"under the other touching rule (touching={not closed}) this is {a_hit(not closed)}")
     if closed:
-        return f"{draft.a} and {draft.b} touch, and touching counts here"
-    return f"{draft.a} and {draft.b} only touch, and touching does not count here"
+        return f"{builder.a} and {builder.b} touch, and touching counts here"
+    return f"{builder.a} and {builder.b} only touch, and touching does not count here"
 
 
-def _truncation_note(draft: Draft, a: Shape, b: Shape, closed: bool, hit: bool) -> None:
+def _truncation_note(builder: ExplanationBuilder, a: Shape, b: Shape, closed: bool, hit: bool) -> None:
     cut = truncated(a), truncated(b)
     rectangles: list[Any] = [shape for shape in cut if isinstance(shape, Rectangle)]
     if not rectangles:
         return
-    draft.values["integer_hit"] = cut_hit = cut[0].intersects(cut[1], touching=closed)
+    builder.values["integer_hit"] = cut_hit = cut[0].intersects(cut[1], touching=closed)
     if cut_hit != hit:
         shown = " and ".join(f"({', '.join(map(exact, shape._arguments()))})" for shape in rectangles)
-        draft.cautions.append(
+        builder.cautions.append(
             f"Truncated to integers, as pygame's Rect and XNA's Rectangle are, this is {a_hit(cut_hit)}: {shown}."
         )
     elif hit and len(rectangles) == 2 and any(shape.is_empty for shape in rectangles):
-        draft.cautions.append("pygame's Rect says no hit: there, a width or height that truncates to 0 never collides.")
+        builder.cautions.append(
+            "pygame's Rect says no hit: there, a width or height that truncates to 0 never collides."
+        )
 
 
-def explain_shapes(draft: Draft, a: Shape, b: Shape, closed: bool) -> Explanation:
+def explain_shapes(builder: ExplanationBuilder, a: Shape, b: Shape, closed: bool) -> Explanation:
     state, first, second = queries.state(a, b), a._form, b._form
     hit, gap, push = a.intersects(b, touching=closed), a.distance(b), a.penetration(b)
-    draft.values |= {"gap": gap, "depth": push.depth if push else 0.0, "normal": push.normal if push else None}
-    record_axes(draft, box_around(first), box_around(second))
+    builder.values |= {"gap": gap, "depth": push.depth if push else 0.0, "normal": push.normal if push else None}
+    record_axes(builder, box_around(first), box_around(second))
     outcome = f"overlap by {brief(push.depth)}" if push else f"apart by {brief(gap)}" if gap else "touching"
     if isinstance(first, Box) and isinstance(second, Box):
-        _axis_steps(draft)
+        _axis_steps(builder)
     else:
-        _round_step(draft, first, second, outcome)
-    containment_step(draft, a, b)
+        _round_step(builder, first, second, outcome)
+    containment_step(builder, a, b)
     if push:
-        draft.steps.append(f"push-out: move {draft.a} by {brief(push.depth)} along {brief_vector(push.normal)}")
-        reason = f"{draft.a} and {draft.b} {outcome}"
+        builder.steps.append(f"push-out: move {builder.a} by {brief(push.depth)} along {brief_vector(push.normal)}")
+        reason = f"{builder.a} and {builder.b} {outcome}"
     else:
-        draft.values["closest_a"], draft.values["closest_b"] = closest_points(first, second)
+        builder.values["closest_a"], builder.values["closest_b"] = closest_points(first, second)
         touch = state is State.TOUCHING
-        reason = touching_reason(draft, closed) if touch else f"{draft.a} and {draft.b} are apart by {brief(gap)}"
-    draft.values["float32_hit"] = single = float32_hit(a, b, closed)
+        reason = touching_reason(builder, closed) if touch else f"{builder.a} and {builder.b} are apart by {brief(gap)}"
+    builder.values["float32_hit"] = single = float32_hit(a, b, closed)
     if single != hit:
-        draft.on_the_border(f"in float32, as most engines compute it, this is {a_hit(single)}")
-    _truncation_note(draft, a, b, closed, hit)
-    return draft.finish(hit, state, reason)
+        builder.mark_borderline(f"in float32, as most engines compute it, this is {a_hit(single)}")
+    _truncation_note(builder, a, b, closed, hit)
+    return builder.finish(hit, state, reason)

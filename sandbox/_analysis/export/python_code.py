@@ -8,16 +8,16 @@ import zlib
 from collections.abc import Sequence
 from typing import Any
 
-from ..._formats.scene.item_json import tidy
+from ..._formats.scene.item_json import whole_as_int
 from ..._geometry.images.texture import Texture
 from ..._geometry.shapes.sprite import Sprite
-from ..._scene.item import Item, Missing, layers_meet, type_name, untestable
+from ..._scene.item import Item, MissingFile, layers_meet, type_name, untestable
 
 _RESERVED = ("explain", "print", "np", "zlib", "base64")
 
 
 def literal(value: Any) -> str:
-    value = tidy(value)
+    value = whole_as_int(value)
     return repr(tuple(value) if isinstance(value, list) else value)
 
 
@@ -49,7 +49,7 @@ def _variable(item: Item, taken: set[str]) -> str:
 
 def as_python(items: Sequence[Item], touching: bool | None) -> str:
     """A program that builds the shapes (a model's is its volume) and, for a pair, prints the explanation."""
-    items = [item for item in items if not isinstance(item.body, Missing)]
+    items = [item for item in items if not isinstance(item.body, MissingFile)]
     taken = set(_RESERVED)
     names = [_variable(item, taken) for item in items]
     body = [f"{name} = {_constructor(item.shape)}" for name, item in zip(names, items, strict=True)]

@@ -87,8 +87,8 @@ def export_pair(a: Item, b: Item, touching: bool | None, finding: Finding | None
             f"assert normal == pytest.approx({literal(push.normal)})",
             f"assert depth == pytest.approx({literal(push.depth)})",
         ]
-    wish = Expectation(a.name, b.name, geometry_says(a, b, touching))
-    scene = _scene_of((a, b), Settings(description=note, touching=touching, expect=(wish,)))
+    expectation = Expectation(a.name, b.name, geometry_says(a, b, touching))
+    scene = _scene_of((a, b), Settings(description=note, touching=touching, expect=(expectation,)))
     return _export(finding.kind if finding else "pair", (a.name, b.name), scene, note, lines)
 
 

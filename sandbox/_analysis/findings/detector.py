@@ -8,14 +8,14 @@ from functools import partial
 from typing import Any
 
 from ..._limits import LimitError
-from ..._scene.item import Missing
+from ..._scene.item import MissingFile
 from ..._scene.settings import Expectation
 from ..._text import brief, brief_vector, quoted
 from ..._timeline.frames import Frame
 from ..explain.explanation import a_hit
 from .jitter import JITTER_FRAMES, jitters
 from .mismatch import causes_of, geometry_says
-from .tunnel import Path, Scenery, Tunnel, paths_between, tunnels
+from .tunnel import Path, StaticShapes, Tunnel, paths_between, tunnels
 
 MAX_FINDINGS = 100_000
 _SUDDEN = 4  # times the step before, from which a tunnel may well be a jump
@@ -55,25 +55,23 @@ def _tunnel_words(tunnel: Tunnel, step_before: dict[str, Path]) -> tuple[str, tu
     ), ()
 
 
-def _mismatch_words(wish: Expectation, frame: Frame, before: Frame | None) -> tuple[str, tuple[str, ...]]:
-    a: Any = frame.find(wish.a)
-    b: Any = frame.find(wish.b)
+def _mismatch_words(expectation: Expectation, frame: Frame, before: Frame | None) -> tuple[str, tuple[str, ...]]:
+    a: Any = frame.find(expectation.a)
+    b: Any = frame.find(expectation.b)
     touching = frame.still.settings.touching
-    causes = causes_of(a, b, touching, wish.hit)
-    text = (
-        f"The game says {a_hit(wish.hit)} for {quoted(wish.a)} and {quoted(wish.b)}, but it is {a_hit(not wish.hit)}."
-    )
+    causes = causes_of(a, b, touching, expectation.hit)
+    text = f"The game says {a_hit(expectation.hit)} for {quoted(expectation.a)} and {quoted(expectation.b)}, but it is {a_hit(not expectation.hit)}."
     if causes:
         text += f" The game's answer is reproduced by {'; and by '.join(causes.values())}."
-        if wish.hit and "touching" in causes:
+        if expectation.hit and "touching" in causes:
             text += " Or was the test made before a push-out, and the record after it?"
         return text, tuple(causes)
-    old_a, old_b = (before.find(name) if before else None for name in (wish.a, wish.b))
+    old_a, old_b = (before.find(name) if before else None for name in (expectation.a, expectation.b))
     comparable = old_a and old_b and (type(old_a.body), type(old_b.body)) == (type(a.body), type(b.body))
     if old_a and old_b and comparable and old_a.dimension == old_b.dimension:
-        was_right = geometry_says(old_a, old_b, touching) == wish.hit
+        was_right = geometry_says(old_a, old_b, touching) == expectation.hit
         text += " That was right a frame earlier: was something moved between the test and the record?" * was_right
-    return text + " If the game tests pixels, or a smaller hitbox, record that shape." * (not wish.hit), ()
+    return text + " If the game tests pixels, or a smaller hitbox, record that shape." * (not expectation.hit), ()
 
 
 def _jitter_words(a: str, b: str) -> tuple[str, tuple[str, ...]]:
@@ -97,7 +95,7 @@ class Detector:
         self._frames: deque[Frame] = deque(maxlen=JITTER_FRAMES)
         self._steps: deque[dict[str, Path]] = deque(maxlen=JITTER_FRAMES - 1)
         self._episodes: dict[tuple[str, frozenset[str]], Finding] = {}
-        self._scenery: Scenery | None = None
+        self._static: StaticShapes | None = None
 
     def take(self, frame: Frame) -> None:
         if self._frames and not frame.follows(last := self._frames[-1]):
@@ -108,11 +106,11 @@ class Detector:
                 self._episodes = {}
             self._frames.clear()
             self._steps.clear()
-        if self._scenery is None or self._scenery.store is not frame.still:
-            self._scenery = Scenery(frame.still)
+        if self._static is None or self._static.store is not frame.still:
+            self._static = StaticShapes(frame.still)
         self._frames.append(frame)
         earlier, self._episodes = self._episodes, {}
-        for kind, shapes, words in self._sightings(frame, self._scenery):
+        for kind, shapes, words in self._sightings(frame, self._static):
             if (key := (kind, frozenset(shapes))) in self._episodes:
                 continue
             if finding := earlier.get(key):
@@ -140,21 +138,21 @@ class Detector:
     def _first(self) -> str:
         return f"the first, in frame {self.findings[0].frame}: {self.findings[0].message}"
 
-    def _sightings(self, frame: Frame, scenery: Scenery) -> Iterator[Sighting]:
+    def _sightings(self, frame: Frame, static: StaticShapes) -> Iterator[Sighting]:
         before = self._frames[-2] if len(self._frames) > 1 else None
         for name, invalid in frame.invalid.items():
             yield "invalid", (name,), partial(_invalid_words, name, invalid.problem)
         if before:
             step_before = self._steps[-1] if self._steps else {}
             self._steps.append(paths_between(before, frame))
-            for tunnel in tunnels(self._steps[-1], scenery):
+            for tunnel in tunnels(self._steps[-1], static):
                 yield "tunnel", (tunnel.a.after.name, tunnel.b.after.name), partial(_tunnel_words, tunnel, step_before)
-        for wish in frame.expect:
-            pair: list[Any] = [frame.find(wish.a), frame.find(wish.b)]
-            if any(isinstance(item.body, Missing) for item in pair):
+        for expectation in frame.expect:
+            pair: list[Any] = [frame.find(expectation.a), frame.find(expectation.b)]
+            if any(isinstance(item.body, MissingFile) for item in pair):
                 continue
-            if geometry_says(pair[0], pair[1], frame.still.settings.touching) != wish.hit:
-                yield "mismatch", (wish.a, wish.b), partial(_mismatch_words, wish, frame, before)
+            if geometry_says(pair[0], pair[1], frame.still.settings.touching) != expectation.hit:
+                yield "mismatch", (expectation.a, expectation.b), partial(_mismatch_words, expectation, frame, before)
         if len(self._frames) == JITTER_FRAMES:
-            for a, b in jitters(self._frames, self._steps, scenery):
+            for a, b in jitters(self._frames, self._steps, static):
                 yield "jitter", (a, b), partial(_jitter_words, a, b)

@@ -9,7 +9,7 @@ from ..._geometry.forms import box_around
 from ..._scene.item import layers_meet
 from ..._spatial.broad_phase import Bounds
 from ..._timeline.frames import Frame
-from .tunnel import Path, Scenery, near_pairs, solid_form
+from .tunnel import Path, StaticShapes, near_pairs, solid_form
 
 JITTER_FRAMES = 4
 _NOISE = 2**-40  # of a coordinate: a last digit that flickers is no motion
@@ -41,7 +41,9 @@ def _bounds(paths: list[Path]) -> Bounds:
     return Bounds(*np.array([box_around(solid_form(path.after))[:2] for path in paths]).transpose(1, 2, 0))
 
 
-def jitters(frames: Sequence[Frame], steps: Sequence[dict[str, Path]], scenery: Scenery) -> Iterator[tuple[str, str]]:
+def jitters(
+    frames: Sequence[Frame], steps: Sequence[dict[str, Path]], static: StaticShapes
+) -> Iterator[tuple[str, str]]:
     """Takes the last JITTER_FRAMES frames and the steps between them. The one that shakes comes first."""
     shaking = [
         path
@@ -51,7 +53,7 @@ def jitters(frames: Sequence[Frame], steps: Sequence[dict[str, Path]], scenery: 
     for dimension in sorted({len(path.motion) for path in shaking}):
         few, every = ([p for p in paths if len(p.motion) == dimension] for paths in (shaking, steps[-1].values()))
         bounds = _bounds(few)
-        near = [(i, every[j].after) for i, j in near_pairs(bounds, _bounds(every))] + list(scenery.near(bounds))
+        near = [(i, every[j].after) for i, j in near_pairs(bounds, _bounds(every))] + list(static.near(bounds))
         for a, b in ((few[i].after.name, other.name) for i, other in near):
             if a != b and all(_overlap(frame, a, b) for frame in frames):
                 yield a, b

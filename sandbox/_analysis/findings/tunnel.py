@@ -16,7 +16,7 @@ from ..._geometry.shapes.base import Shape
 from ..._geometry.shapes.ray import Ray
 from ..._limits import LimitError
 from ..._scene.contacts import scan_bounds, testable_bounds
-from ..._scene.item import Item, Missing, layers_meet
+from ..._scene.item import Item, MissingFile, layers_meet
 from ..._scene.store import Store
 from ..._spatial.broad_phase import Bounds, meeting_bounds
 from ..._timeline.frames import Frame
@@ -53,7 +53,7 @@ class Tunnel(NamedTuple):
 
 def solid_form(item: Item) -> Any:
     """A box or a ball: for pixels, the bounds of the solid ones. None for what is not solid."""
-    if isinstance(item.body, Ray | Missing):
+    if isinstance(item.body, Ray | MissingFile):
         return None
     form = item.shape._form
     return (form.box if form.mask.count else None) if isinstance(form, Pixels) else form
@@ -156,7 +156,7 @@ def near_pairs(few: Bounds, many: Bounds) -> list[tuple[int, int]]:
     return sorted(pairs)
 
 
-class Scenery:
+class StaticShapes:
     """What stands still, ready to be searched in every frame."""
 
     def __init__(self, store: Store) -> None:
@@ -177,7 +177,7 @@ def paths_between(before: Frame, after: Frame) -> dict[str, Path]:
     return {name: path for name in followed if (path := path_of(before.items[name], after.items[name]))}
 
 
-def tunnels(paths: dict[str, Path], scenery: Scenery) -> Iterator[Tunnel]:
+def tunnels(paths: dict[str, Path], static: StaticShapes) -> Iterator[Tunnel]:
     fast = [path for path in paths.values() if _is_fast(path)]
     for dimension in sorted({len(path.motion) for path in fast}):
         quick = [path for path in fast if len(path.motion) == dimension]
@@ -185,5 +185,5 @@ def tunnels(paths: dict[str, Path], scenery: Scenery) -> Iterator[Tunnel]:
         bounds = _swept_bounds(every)
         reach = Bounds(bounds.lo[:, : len(quick)], bounds.hi[:, : len(quick)])
         pairs = [(quick[i], every[j]) for i, j in near_pairs(reach, bounds) if i < j] if every[1:] else []
-        pairs += [(quick[i], path) for i, item in scenery.near(reach) if (path := path_of(item, item))]
-        yield from filter(None, (_tunnel(a, b, scenery.store.settings.touching) for a, b in pairs))
+        pairs += [(quick[i], path) for i, item in static.near(reach) if (path := path_of(item, item))]
+        yield from filter(None, (_tunnel(a, b, static.store.settings.touching) for a, b in pairs))

@@ -49,7 +49,7 @@ class Slot:
         )
         document.mark_edited()
         if document.digest and document.digest.hex() != about.get("digest"):  # then the change is asked about
-            document.stamp = document.digest = None
+            document.status = document.digest = None
         return document, warnings
 
     def release(self, *, keep: bool) -> None:

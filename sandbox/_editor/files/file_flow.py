@@ -8,11 +8,11 @@ from ..._analysis.export.tests import Export
 from ..._formats.trace.reader import SUFFIXES as TRACE_SUFFIXES
 from ..._geometry.answers import Vector
 from ..._geometry.images.codec import SUFFIXES as IMAGE_SUFFIXES
-from ..._scene.item import Missing
+from ..._scene.item import MissingFile
 from ..._scene.model import MODEL_SUFFIXES
 from ..._scene.store import Put, Remove
 from ..._text import quoted
-from ..model.document import Document, disk_digest, disk_stamp
+from ..model.document import Document, disk_digest, file_status
 from ..model.editor import Editor, problem_text
 from ..tools import actions
 from . import import_assets
@@ -110,8 +110,8 @@ class FileFlow:
         if case := opened[0].lone_case:
             actions.freeze(self.editor, case)
         else:
-            stamp = disk_stamp(path)
-            self.unless_unsaved(lambda: self.show(*(opened if disk_stamp(path) == stamp else open_document(path))))
+            status = file_status(path)
+            self.unless_unsaved(lambda: self.show(*(opened if file_status(path) == status else open_document(path))))
 
     def drop(self, paths: list[Path], at: Vector) -> None:
         for path in paths:
@@ -128,12 +128,12 @@ class FileFlow:
 
     def warn(self, warnings: list[str]) -> None:
         if warnings:
-            self.editor.complain(warnings[0] + (f" (and {len(warnings) - 1} more)" if warnings[1:] else ""))
+            self.editor.report_problem(warnings[0] + (f" (and {len(warnings) - 1} more)" if warnings[1:] else ""))
 
     def choose_art(self, kind: str) -> None:
         self._browse(f"Add a {kind}", SUFFIXES[kind], lambda path: import_assets.add_file(self.editor, path))
 
-    def find(self, lost: Missing) -> None:
+    def find(self, lost: MissingFile) -> None:
         title = f"Find {lost.path.name}"
         self._browse(title, SUFFIXES[lost.type], lambda path: import_assets.relink(self.editor, lost, path))
 
@@ -157,13 +157,13 @@ class FileFlow:
         self.editor.commit("Edit")
         self.editor.document.save(path)
         self.recent.add(path.absolute())
-        self.editor.say(f"Saved {path}")
+        self.editor.notify(f"Saved {path}")
         then()
 
     def export(self, test: Export) -> None:
         def write(path: Path) -> None:
             test.write(path)
-            self.editor.say(f"Wrote {path.name} and {path.stem}.json in {path.parent}. Run it with pytest.")
+            self.editor.notify(f"Wrote {path.name} and {path.stem}.json in {path.parent}. Run it with pytest.")
 
         self._browse("Export as test", (".py",), write, f"test_{test.stem}.py")
 
@@ -174,15 +174,15 @@ class FileFlow:
     def watch_disk(self) -> bool:
         """Reloads a file that has changed, or asks. Returns whether there is anything new to show."""
         document = self.editor.document
-        stamp = disk_stamp(document.path)
-        if stamp == document.stamp or self.asking or document.history.previewing:
+        status = file_status(document.path)
+        if status == document.status or self.asking or document.history.previewing:
             return False
-        document.stamp, digest = stamp, disk_digest(document.path)
-        if digest and digest == document.digest and not document.outlived_its_file:
+        document.status, digest = status, disk_digest(document.path)
+        if digest and digest == document.digest and not document.file_differs:
             return False
-        document.outlived_its_file = True  # until a reload
-        if stamp is None:  # perhaps only for the moment in which another program replaces it
-            self.editor.complain(f"{document.name} is gone from its folder. Save to write it again.")
+        document.file_differs = True  # until a reload
+        if status is None:  # perhaps only for the moment in which another program replaces it
+            self.editor.report_problem(f"{document.name} is gone from its folder. Save to write it again.")
         elif document.edited:
             text = f"{quoted(document.name)} was changed by another program. Reloading replaces your unsaved changes."
             answers: dict[str, Then] = {"Keep my changes": lambda: setattr(document, "digest", digest)}
@@ -206,5 +206,7 @@ class FileFlow:
         else:
             editor.switch_to(document)
         editor.select_named(names)
-        editor.say(f"Reloaded {document.name}, which changed on disk" + ". Ctrl+Z brings your changes back" * undoable)
+        editor.notify(
+            f"Reloaded {document.name}, which changed on disk" + ". Ctrl+Z brings your changes back" * undoable
+        )
         self.warn(warnings)

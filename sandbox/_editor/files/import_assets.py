@@ -10,7 +10,7 @@ from ..._geometry.answers import Vector
 from ..._geometry.images.codec import SUFFIXES as IMAGE_SUFFIXES
 from ..._geometry.images.texture import Texture
 from ..._geometry.shapes.sprite import Sprite
-from ..._scene.item import Item, Missing
+from ..._scene.item import Item, MissingFile
 from ..._scene.model import Model
 from ..._scene.rows import Rows
 from ..._scene.store import put
@@ -45,11 +45,11 @@ def add_file(editor: Editor, path: Path, at: Vector | None = None) -> None:
         editor.frame(view, rows)
 
 
-def relink(editor: Editor, lost: Missing, path: Path) -> None:
+def relink(editor: Editor, lost: MissingFile, path: Path) -> None:
     """Gives a file to every item that lacks the same one, and looks beside it for the other lost files."""
     rows, assets, found = editor.store.rows, Assets(path.parent), []
-    for item in rows.take(rows.rich).items():
-        if isinstance(item.body, Missing):
+    for item in rows.take(rows.has_body).items():
+        if isinstance(item.body, MissingFile):
             same = item.body.path == lost.path
             candidate = replace(item.body, path=path if same else path.parent / item.body.path.name)
             try:
@@ -58,4 +58,4 @@ def relink(editor: Editor, lost: Missing, path: Path) -> None:
                 if same:
                     raise
     editor.edit("Find file", [put(*found)])
-    editor.say(f"Found the {'file' if len(found) == 1 else 'files'} of {counted(len(found), 'item')}")
+    editor.notify(f"Found the {'file' if len(found) == 1 else 'files'} of {counted(len(found), 'item')}")

@@ -26,7 +26,7 @@ def recover(files: FileFlow, autosave: Autosave) -> None:
     if autosave.orphans():
         files.unless_unsaved(lambda: offer_recovery(files, autosave))
     else:
-        files.editor.say("No window has left unsaved work behind.")
+        files.editor.notify("No window has left unsaved work behind.")
 
 
 def _ask(files: FileFlow, autosave: Autosave, slot: Slot, others: list[Path]) -> None:
@@ -40,9 +40,9 @@ def _ask(files: FileFlow, autosave: Autosave, slot: Slot, others: list[Path]) ->
         files.show(document, warnings)
         if others:
             waiting = f"{counted(len(others), 'more scene')} can be recovered"
-            files.editor.complain(f"{waiting}. Save this one, and then choose File > Recover unsaved work.")
+            files.editor.report_problem(f"{waiting}. Save this one, and then choose File > Recover unsaved work.")
         elif not warnings:
-            files.editor.say(f"Recovered {document.name}. It is not saved yet.")
+            files.editor.notify(f"Recovered {document.name}. It is not saved yet.")
 
     def pass_over(*, keep: bool) -> None:
         slot.release(keep=keep)

@@ -12,10 +12,10 @@ from ..._scene.pick_case import PickCase
 from ..._scene.store import Store
 from .history import History
 
-Stamp = tuple[int, int, int] | None
+FileStatus = tuple[int, int, int] | None
 
 
-def disk_stamp(path: Path | None) -> Stamp:
+def file_status(path: Path | None) -> FileStatus:
     """Changes when the file does. None if there is no file."""
     try:
         status = path.stat() if path else None
@@ -49,9 +49,9 @@ class Document:
 
     def mark_saved(self) -> None:
         """The scene and its file now hold the same."""
-        self.stamp = disk_stamp(self.path)  # as last seen
+        self.status = file_status(self.path)  # as last seen
         self.digest = disk_digest(self.path)  # of the last content that the user has had, or has turned down
-        self.outlived_its_file = False  # the file is gone or holds something else: this may be the only copy
+        self.file_differs = False  # the file is gone or holds something else: this may be the only copy
         self._saved_state: object = self.history.state
 
     @property
@@ -66,7 +66,7 @@ class Document:
     @property
     def dirty(self) -> bool:
         """Whether closing would lose anything."""
-        return self.edited or self.outlived_its_file
+        return self.edited or self.file_differs
 
     def mark_edited(self) -> None:
         """For work that no file holds, however much of it is undone."""

@@ -18,7 +18,7 @@ from ..._scene.settings import Expectation
 from ..._scene.store import Change, Store
 from ..._timeline.frames import Footage
 from ..tools.events import Pointer
-from ..view.auto_camera import Framing
+from ..view.auto_camera import AutoCamera
 from ..view.views import View
 from .document import Document
 from .playback import Playback
@@ -62,7 +62,7 @@ class Clipboard(NamedTuple):
     write: Callable[[str], object]
 
 
-class Editor(Framing):
+class Editor(AutoCamera):
     def __init__(self, document: Document, clipboard: Clipboard | None = None) -> None:
         super().__init__()
         held = [""]
@@ -82,7 +82,10 @@ class Editor(Framing):
         self.document = document
         self.selection = NOTHING  # ids, in the order that they were chosen
         self.hover: int | None = None
-        self.cut_pins: tuple[str, tuple[Expectation, ...]] = ("", ())  # the text last cut, and what went with it
+        self.cut_expectations: tuple[str, tuple[Expectation, ...]] = (
+            "",
+            (),
+        )  # the text last cut, and what went with it
         self._selection_before = NOTHING
         self._contacts: tuple[object, ContactTable | None] = None, None  # after the store and revision they are of
         self._wanted_names: list[str] | None = None  # the selection, of which a frame may lack some
@@ -95,7 +98,7 @@ class Editor(Framing):
     @property
     def store(self) -> Store:
         """What is shown: the document's scene, or one frame of it."""
-        return self.playback.stage if self.playback else self.document.store
+        return self.playback.scene if self.playback else self.document.store
 
     def begin_playback(self, footage: Footage) -> None:
         self._wanted_names, self.playback = self.selected_names, Playback(footage)
@@ -114,7 +117,7 @@ class Editor(Framing):
         if self.document.trace is not None and was_empty and len(self.store):
             self.look_at_scene()
         elif self.document.trace is not None:
-            self.keep_in_sight(self.scenery_count, self.selection)
+            self.keep_in_sight(self.static_count, self.selection)
 
     def check_editable(self) -> None:
         """Raises ValueError while a frame is shown. A played scene that rests on its first frame is reset instead."""
@@ -149,10 +152,10 @@ class Editor(Framing):
     def only_selected(self) -> Item | None:
         return self.store.item(int(self.selection[0])) if len(self.selection) == 1 else None
 
-    def say(self, text: str) -> None:
+    def notify(self, text: str) -> None:
         self.notice = Notice(text, problem=False)
 
-    def complain(self, text: str) -> None:
+    def report_problem(self, text: str) -> None:
         self.notice = Notice(text, problem=True)
 
     @contextmanager
@@ -161,7 +164,7 @@ class Editor(Framing):
         try:
             yield
         except (ValueError, OSError) as error:
-            self.complain(problem_text(error))
+            self.report_problem(problem_text(error))
 
     def preview(self, changes: Sequence[Change]) -> None:
         """Shows changes in place of the last preview. `commit` keeps them, and `cancel` takes them back."""
@@ -196,7 +199,7 @@ class Editor(Framing):
             step = history.cross(source, target, self.selection)
             self.selection = step.selection
             self._forget_absent()
-            self.say(f"{'Undid' if back else 'Redid'}: {step.label}")
+            self.notify(f"{'Undid' if back else 'Redid'}: {step.label}")
 
     def _forget_absent(self) -> None:
         self.selection = self.selection[self.store.present(self.selection)]
@@ -204,9 +207,9 @@ class Editor(Framing):
             self.hover = None
 
     @property
-    def scenery_count(self) -> int:
+    def static_count(self) -> int:
         """How many of the first rows are what stands still in a trace. A scene has none."""
-        return len(self.store) - self.playback.crowd if self.playback and self.document.trace is not None else 0
+        return len(self.store) - self.playback.moving_count if self.playback and self.document.trace is not None else 0
 
     def contacts(self) -> ContactTable | None:
         """None while there are too many to list. Those within a trace's scenery are left out: tiles all touch."""
@@ -218,8 +221,8 @@ class Editor(Framing):
             table = self.store.contacts(MAX_LIVE_CONTACTS)
         except LimitError:
             table = None
-        if table is not None and self.scenery_count:
-            table = table.take(self.store.rows_of(table.b) >= self.scenery_count)
+        if table is not None and self.static_count:
+            table = table.take(self.store.rows_of(table.b) >= self.static_count)
         self._contacts = now, table
         return table
 

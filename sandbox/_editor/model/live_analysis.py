@@ -12,7 +12,7 @@ from ..._analysis.report import judge
 from ..._geometry.answers import Hit
 from ..._geometry.shapes.ray import Ray
 from ..._scene.casting import cast_at_all, seen_by
-from ..._scene.item import Item, Missing
+from ..._scene.item import Item, MissingFile
 from ..._scene.rows import Rows
 from ..._scene.settings import Expectation
 from .editor import MAX_LIVE_CONTACTS, Editor
@@ -23,7 +23,7 @@ MAX_DRAWN_RAYS = 100
 MAX_CROSSINGS = 64  # of one ray, listed and drawn
 
 
-class Subject(NamedTuple):
+class ExplainedPair(NamedTuple):
     a: Item
     b: Item
     why: Explanation
@@ -52,14 +52,14 @@ def crossings_of(rows: Rows, ray: Ray, length: float, among: Any) -> Crossings:
     return Crossings(found, len(order))
 
 
-class Focus:
+class LiveAnalysis:
     def __init__(self, editor: Editor) -> None:
         self._editor = editor
         self._for: tuple[Any, ...] = ()
         self._known: dict[Any, Any] = {}
         self._partitions: dict[int, Partition | None] = {}
 
-    def remembered(self, key: Any, compute: Any) -> Any:
+    def cached(self, key: Any, compute: Any) -> Any:
         """`compute()`, kept until the scene changes."""
         store = self._editor.store
         if self._for != (store, store.revision) or len(self._known) > 4096:
@@ -68,27 +68,27 @@ class Focus:
             self._known[key] = compute()
         return self._known[key]
 
-    def subject(self) -> Subject | str:
+    def explained_pair(self) -> ExplainedPair | str:
         """The pair with its explanation, or else why there is none."""
         selection = self._editor.selection
         if not 1 <= len(selection) <= 2:
             return "Select one shape to see how it lies to its nearest neighbour, or two to compare them."
-        return self.remembered(("subject", *selection.tolist()), self._explain)  # type: ignore[no-any-return]
+        return self.cached(("pair", *selection.tolist()), self._explain)  # type: ignore[no-any-return]
 
-    def _explain(self) -> Subject | str:
+    def _explain(self) -> ExplainedPair | str:
         store = self._editor.store
         a, *rest = self._editor.selected_rows().items()
-        if isinstance(a.body, Missing):
+        if isinstance(a.body, MissingFile):
             return "It collides with nothing until its file is found."
         b = rest[0] if rest else nearest_neighbour(store, a)
         if b is None:
             return f"There is no other {a.dimension}D shape to compare it with."
         try:
-            return Subject(a, b, explain_items(a, b, store.settings.touching))
+            return ExplainedPair(a, b, explain_items(a, b, store.settings.touching))
         except ValueError as error:
             return f"{error}."
 
-    def shortfall(self, dimension: int, most_lit: int) -> str:
+    def omissions(self, dimension: int, most_lit: int) -> str:
         """What a view leaves out, if anything."""
         rows, contacts = self._editor.store.rows, self._editor.contacts()
         if contacts is None:
@@ -103,7 +103,7 @@ class Focus:
             notes = [f"At most {most_lit:,} of {pairs:,} contacts are lit, the selection's first."] * (pairs > most_lit)
             return " ".join(notes + [f"{MAX_DRAWN_RAYS} of {rays:,} rays are drawn."] * (rays > MAX_DRAWN_RAYS))
 
-        return self.remembered(("shortfall", dimension), count)  # type: ignore[no-any-return]
+        return self.cached(("omissions", dimension), count)  # type: ignore[no-any-return]
 
     def partition(self, dimension: int) -> Partition | None:
         """In a large scene it waits for the end of a drag, as the sweep itself does."""
@@ -111,26 +111,26 @@ class Focus:
         if not (
             editor.document.history.previewing and len(editor.store) > _LIVE_PARTITION and dimension in self._partitions
         ):
-            self._partitions[dimension] = self.remembered(
+            self._partitions[dimension] = self.cached(
                 ("partition", dimension), lambda: Partition.of(editor.store.rows, dimension)
             )
         return self._partitions[dimension]
 
-    def verdict_on(self, wish: Expectation) -> tuple[bool, str]:
+    def verdict_on(self, expectation: Expectation) -> tuple[bool, str]:
         """Whether an expectation is met, and why."""
 
         def verdict() -> tuple[bool, str]:
             try:
-                why = judge(self._editor.store, wish)
+                why = judge(self._editor.store, expectation)
             except ValueError as error:  # one of the two has lost its file
                 return False, str(error)
-            return why.hit == wish.hit, why._verdict
+            return why.hit == expectation.hit, why._verdict
 
-        return self.remembered(("expectation", wish.a, wish.b, wish.hit), verdict)  # type: ignore[no-any-return]
+        return self.cached(("expectation", expectation.a, expectation.b, expectation.hit), verdict)  # type: ignore[no-any-return]
 
     def crossings(self, item: Item) -> Crossings:
         rows, ray = self._editor.store.rows, item.body
         assert isinstance(ray, Ray)
-        return self.remembered(  # type: ignore[no-any-return]
+        return self.cached(  # type: ignore[no-any-return]
             ("ray", item.id), lambda: crossings_of(rows, ray, item.length, seen_by(rows, item))
         )

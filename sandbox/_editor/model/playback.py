@@ -19,7 +19,7 @@ from ..._timeline.play import Play
 from ..view.extents import points_to_frame
 from .trails import Trails
 
-MAX_SEARCHED_CROWD = 200  # moving items of a played scene; the search would slow the play of more
+MAX_SEARCHED_MOVERS = 200  # moving items of a played scene; the search would slow the play of more
 
 
 class Playback:
@@ -27,10 +27,10 @@ class Playback:
         self.footage = footage
         self.index = 0
         self.number = 0  # of the frame that is shown: a trace need not count from 0
-        self.stage = Store()  # the frame, as a scene
-        self.crowd = 0  # how many of its items move
+        self.scene = Store()  # the frame, as a scene
+        self.moving_count = 0  # how many of its items move
         self.chosen: Finding | None = None
-        self.outlived = False  # the frame that is shown has gone from its file
+        self.frame_gone = False  # the frame that is shown has gone from its file
         self.nearby = range(-30, 61, 10)  # the frames, from this one, whose moving things the camera takes in
         self.search_again()
 
@@ -38,7 +38,7 @@ class Playback:
         """For when frames that have been searched have changed."""
         self.detector, self.trails, self.chosen = Detector(), Trails(self.frame), None
         self.problem = ""  # the first frame that could not be searched
-        self.searchable = not isinstance(self.footage, Play) or self.footage.crowd <= MAX_SEARCHED_CROWD
+        self.searchable = not isinstance(self.footage, Play) or self.footage.moving_count <= MAX_SEARCHED_MOVERS
 
     @property
     def last(self) -> int:
@@ -46,10 +46,10 @@ class Playback:
 
     def seek(self, index: int) -> None:
         """A frame that cannot be read raises ValueError, and can still be stepped past."""
-        self.index, self.outlived = min(max(index, 0), self.last), False
-        self.stage = self.footage.staged(self.index, self.stage if len(self.stage) else None)
+        self.index, self.frame_gone = min(max(index, 0), self.last), False
+        self.scene = self.footage.as_scene(self.index, self.scene if len(self.scene) else None)
         frame = self.footage.frame(self.index, ())
-        self.number, self.crowd = frame.number, len(self.stage) - len(frame.still)
+        self.number, self.moving_count = frame.number, len(self.scene) - len(frame.still)
 
     def frame(self, index: int, names: Any = None) -> Frame | None:
         with contextlib.suppress(ValueError):

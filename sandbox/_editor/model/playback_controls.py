@@ -23,12 +23,12 @@ _STEP_BUDGET = 0.015  # seconds of a window's frame for steps
 _SEARCH_BUDGET = {True: 0.006, False: 0.03}  # likewise for the search, by whether it plays
 
 
-class Transport:
+class PlaybackControls:
     def __init__(self, editor: Editor) -> None:
         self._editor = editor
         self.speed = SPEEDS[0]
         self._running: Playback | None = None
-        self._owed = 0.0  # seconds of footage that are due
+        self._seconds_due = 0.0  # seconds of footage that are due
         self._held = self._tapped = 0
         self._overridden: tuple[Document, Switches, Switches] | None = None  # the scene's own, and the user's
 
@@ -48,7 +48,7 @@ class Transport:
         own = document.store.settings.switches
         return self._overridden[2] if self._overridden and self._overridden[:2] == (document, own) else own
 
-    def turn_over(self, switch: str) -> None:
+    def toggle_switch(self, switch: str) -> None:
         document, was_playing = self._editor.document, self.playing
         switches = replace(self.switches, **{switch: not getattr(self.switches, switch)})
         self._overridden = document, document.store.settings.switches, switches
@@ -73,7 +73,7 @@ class Transport:
             return
         if isinstance(playback.footage, Trace) and playback.index == playback.last:
             self._editor.show_frame(0)
-        self._running, self._owed = playback, -_LONGEST_LAG / 2  # the window may have slept until this key
+        self._running, self._seconds_due = playback, -_LONGEST_LAG / 2  # the window may have slept until this key
 
     def pause(self) -> None:
         self._running, self._editor.document.live = None, False
@@ -84,7 +84,7 @@ class Transport:
             self._editor.end_playback()
         else:
             self._editor.show_frame(0)
-        self._editor.draw_back()
+        self._editor.undo_zoom()
 
     def seek(self, index: int) -> None:
         self._begun()
@@ -137,11 +137,11 @@ class Transport:
             playback.search(_SEARCH_BUDGET[self.playing])
 
     def _run_on(self, playback: Playback, seconds: float) -> None:
-        self._running, self._owed = None, self._owed + seconds  # an error leaves it paused
+        self._running, self._seconds_due = None, self._seconds_due + seconds  # an error leaves it paused
         index, deadline = playback.index, time.perf_counter() + _STEP_BUDGET
-        while self._owed >= (duration := self._duration(playback, index)):
+        while self._seconds_due >= (duration := self._duration(playback, index)):
             index = self._following(playback, index)
-            self._owed = self._owed - duration if time.perf_counter() < deadline else 0.0
+            self._seconds_due = self._seconds_due - duration if time.perf_counter() < deadline else 0.0
         if index != playback.index:
             self._editor.show_frame(index)
         if isinstance(playback.footage, Play) or index < playback.last:
@@ -159,11 +159,11 @@ class Transport:
                 return False
             playback.search_again()
             playback.problem = str(error)
-            editor.complain(playback.problem)
+            editor.report_problem(playback.problem)
             return True
         if restarted:
             self._after_restart(playback, trace)
-        if changed and (editor.document.live or not playback.outlived):
+        if changed and (editor.document.live or not playback.frame_gone):
             with editor.reporting():
                 editor.show_frame(playback.last if editor.document.live else playback.index)
         return changed
@@ -177,10 +177,10 @@ class Transport:
         try:
             shift = trace.index_of(playback.number) - playback.index
         except ValueError:
-            playback.index, playback.outlived, playback.chosen = 0, True, chosen
-            self._editor.say(f"Frame {playback.number} has gone from the file. Shift+E keeps it, and End goes live.")
+            playback.index, playback.frame_gone, playback.chosen = 0, True, chosen
+            self._editor.notify(f"Frame {playback.number} has gone from the file. Shift+E keeps it, and End goes live.")
             return
-        playback.index, playback.outlived = playback.index + shift, False
+        playback.index, playback.frame_gone = playback.index + shift, False
         if chosen and shift:
             playback.chosen = replace(chosen, index=chosen.index + shift)
 
@@ -198,7 +198,7 @@ class Transport:
         earlier = [item for name in finding.shapes if before and (item := before.find(name))]
         if len(rows := Rows.join([editor.selected_rows(), Rows.of_items(earlier)])):
             editor.show([*editor.shown, dimension := int(rows.dimension[0])])
-            editor.close_in(editor.views[dimension], rows)
+            editor.zoom_to(editor.views[dimension], rows)
 
     def jump(self, way: int) -> None:
         """To the next finding, or with -1 the one before. It wraps round."""
@@ -220,14 +220,14 @@ class Transport:
     def edit_frame(self) -> None:
         """A trace's frame becomes a new scene. A played scene's becomes one undo step of that scene."""
         editor, playback = self._editor, self._begun()
-        rows, number, names = playback.stage.rows, playback.number, editor.selected_names
+        rows, number, names = playback.scene.rows, playback.number, editor.selected_names
         if editor.document.trace is None:
             self.reset()
             gone = np.setdiff1d(editor.store.rows.id, rows.id)
             editor.edit("Edit this frame", [*editor.store.removing(gone), Put(rows)])
-            editor.say(f"The scene now starts as frame {number} was. Ctrl+Z takes that back.")
+            editor.notify(f"The scene now starts as frame {number} was. Ctrl+Z takes that back.")
         else:
-            scene = Store(rows, playback.stage.settings)
+            scene = Store(rows, playback.scene.settings)
             editor.switch_to(Document(scene, name=f"{Path(editor.document.name).stem}-frame-{number}"))
-            editor.say(f"Frame {number} is now a scene of its own. The trace is under File > Open recent.")
+            editor.notify(f"Frame {number} is now a scene of its own. The trace is under File > Open recent.")
         editor.select_named(names)

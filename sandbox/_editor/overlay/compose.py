@@ -7,13 +7,13 @@ import numpy as np
 
 from ..._geometry.forms import Box
 from ..._geometry.shapes.sprite import Sprite
-from ..._scene.item import Missing
+from ..._scene.item import MissingFile
 from ..._scene.kinds import Kind
 from ..._scene.model import Model
 from ..._spatial.broad_phase import Bounds, meeting_bounds
 from ..._text import printable
 from ..model.editor import Editor
-from ..model.live_analysis import Subject
+from ..model.live_analysis import ExplainedPair
 from ..tools.gesture import CameraDrag, Marquee
 from ..tools.handles import Handle, Style, handles_of
 from ..view.extents import center_of, screen_bounds
@@ -32,7 +32,7 @@ _OUTLINED = 200  # placeholders, and sprites in the mask view
 
 
 def compose(workspace: Workspace, view: View) -> Sketch:
-    editor, sketch, subject = workspace.editor, Sketch(view), workspace.focus.subject()
+    editor, sketch, pair = workspace.editor, Sketch(view), workspace.analysis.explained_pair()
     gesture = workspace.controller.gesture
     if gesture and gesture.readout and gesture.view is view:  # not at the cursor, where the shared region is
         place = (view.area.center[0], view.area.y + 48 * view.scale)
@@ -41,15 +41,15 @@ def compose(workspace: Workspace, view: View) -> Sketch:
     if view.dimension == 2 and editor.options.masks:
         _mask_bounds(sketch, editor)
     if view.dimension == 3:
-        _footing(sketch, editor)
+        _drop_line(sketch, editor)
         if editor.store.settings.frozen:
             draw_frozen(sketch, workspace, editor.store.settings.frozen)
-    if editor.options.partition and (partition := workspace.focus.partition(view.dimension)):
+    if editor.options.partition and (partition := workspace.analysis.partition(view.dimension)):
         draw_partition(sketch, partition)
     draw_motion(sketch, workspace)
     draw_rays(sketch, workspace)
-    if isinstance(subject, Subject) and subject.a.dimension == view.dimension and not subject.a.hidden:
-        draw_reasons(sketch, subject)
+    if isinstance(pair, ExplainedPair) and pair.a.dimension == view.dimension and not pair.a.hidden:
+        draw_reasons(sketch, pair)
     if isinstance(gesture, Marquee) and gesture.view is view:
         (x0, y0), (x1, y1) = np.sort([gesture.press.at, gesture.end], axis=0)
         outline = np.array([(x0, y0), (x1, y0), (x1, y1), (x0, y1), (x0, y0)])
@@ -64,7 +64,7 @@ def compose(workspace: Workspace, view: View) -> Sketch:
                     low, high = handle.points.min(axis=0) - 5 * view.scale, handle.points.max(axis=0) + 5 * view.scale
                     sketch.reserved.append(Area(*low, *(high - low)))
                 _draw_handle(sketch, handle, lit)
-    _names(sketch, editor, subject)
+    _names(sketch, editor, pair)
     return sketch
 
 
@@ -89,7 +89,7 @@ def _draw_handle(sketch: Sketch, handle: Handle, lit: bool) -> None:
         marks += [Path(points[0] + square * (half + 1), BACKGROUND, 0), Path(points[0] + square * half, color, 0)]
 
 
-def _footing(sketch: Sketch, editor: Editor) -> None:
+def _drop_line(sketch: Sketch, editor: Editor) -> None:
     """A line down to the ground, without which a shape's height cannot be told from its distance."""
     item = editor.only_selected()
     if item is None or item.dimension != 3 or item.hidden:
@@ -107,7 +107,7 @@ def _placeholders(sketch: Sketch, editor: Editor) -> None:
     rows = editor.store.rows
     kind = Kind.MISSING_2D if sketch.view.dimension == 2 else Kind.MISSING_3D
     for item in rows.take(np.flatnonzero((rows.kind == kind) & ~rows.hidden)[:_OUTLINED]).items():
-        assert isinstance(item.body, Missing)
+        assert isinstance(item.body, MissingFile)
         box = item.body.bounds._form
         sketch.outline(box, SELECTED if item.id in editor.selection else WARNING, dashed=True)
         sketch.line(box.lo, box.hi, faded(WARNING, 0.6))
@@ -133,14 +133,14 @@ def _short(name: str) -> str:
     return printable(name if len(name) <= _NAME_LENGTH else name[: _NAME_LENGTH - 3] + "...")
 
 
-def _names(sketch: Sketch, editor: Editor, subject: Subject | str) -> None:
+def _names(sketch: Sketch, editor: Editor, pair: ExplainedPair | str) -> None:
     rows, view = editor.store.rows, sketch.view
     wanted = [*([] if editor.hover is None else [editor.hover]), *editor.selection[:_NAMED].tolist()]
-    wanted += [subject.b.id] if isinstance(subject, Subject) else []
+    wanted += [pair.b.id] if isinstance(pair, ExplainedPair) else []
     present = (rows.dimension == view.dimension) & ~rows.hidden
     others = np.flatnonzero(present)
     if len(others) > _NAMED:
-        others = others[others >= editor.scenery_count]
+        others = others[others >= editor.static_count]
     rest = others.tolist() if editor.options.labels and len(others) <= _NAMED else []
     first = [row for row in editor.store.rows_of(wanted).tolist() if present[row]]
     named = rows.take(list(dict.fromkeys(first + rest)))

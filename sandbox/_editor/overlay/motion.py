@@ -25,12 +25,12 @@ def draw_motion(sketch: Sketch, workspace: Workspace) -> None:
     editor, dimension = workspace.editor, sketch.view.dimension
     if arena := editor.store.settings.arenas.get(dimension):
         sketch.outline(arena._form, faded(ACCENT, 0.6), 2)
-    if editor.playback and not editor.playback.outlived:
+    if editor.playback and not editor.playback.frame_gone:
         if editor.options.trails:
             _trails(sketch, editor.playback, workspace)
-        if finding := workspace.transport.finding:
+        if finding := workspace.controls.finding:
             _finding(sketch, editor.playback, finding)
-    if not (workspace.transport.playing or workspace.transport.finding):
+    if not (workspace.controls.playing or workspace.controls.finding):
         _velocities(sketch, workspace)
 
 
@@ -57,7 +57,7 @@ def _caption(sketch: Sketch, form: Box | Ball, text: str, color: Color, *, above
 def _velocities(sketch: Sketch, workspace: Workspace) -> None:
     editor, dimension = workspace.editor, sketch.view.dimension
     rows = editor.store.rows
-    free = workspace.focus.remembered(
+    free = workspace.analysis.cached(
         ("moving", dimension),
         lambda: np.flatnonzero(rows.moves & (rows.control == 0) & (rows.dimension == dimension) & ~rows.hidden),
     )
@@ -72,7 +72,7 @@ def _velocities(sketch: Sketch, workspace: Workspace) -> None:
 
 def _trails(sketch: Sketch, playback: Playback, workspace: Workspace) -> None:
     chosen = workspace.editor.selected_names[:_FOLLOWED]
-    trails = playback.trails.until(playback.index, None if playback.crowd <= _FOLLOWED else chosen)
+    trails = playback.trails.until(playback.index, None if playback.moving_count <= _FOLLOWED else chosen)
     moved = {
         name: spots
         for name, spots in trails.items()
@@ -82,7 +82,7 @@ def _trails(sketch: Sketch, playback: Playback, workspace: Workspace) -> None:
         _trail(sketch, np.array([spot.at for spot in spots]), dotted=len(moved) <= _DOTTED or name in chosen)
         if spots[-2].at != spots[-1].at and (form := solid_form(spots[-2].item)):
             sketch.outline(form, faded(MOTION, 0.7), 1, dashed=True)
-            if name in chosen[:1] and workspace.transport.finding:
+            if name in chosen[:1] and workspace.controls.finding:
                 _caption(sketch, form, "a frame before", MOTION, above=False)
 
 

@@ -11,7 +11,19 @@ from ..._text import brief
 from ..model.live_analysis import MAX_DRAWN_RAYS, Crossings, crossings_of
 from ..view.extents import along, drawn_length
 from ..view.frustum import eye_of, frustum_points
-from ..view.palette import ACCENT, DIM_TEXT, LOOK_COLORS, MEASURE, RAY, SELECTED, WRONG, Color, Look, faded, rgb
+from ..view.palette import (
+    ACCENT,
+    DIM_TEXT,
+    HIGHLIGHT_COLORS,
+    MEASURE,
+    RAY,
+    SELECTED,
+    WRONG,
+    Color,
+    Highlight,
+    faded,
+    rgb,
+)
 from ..workspace import Workspace
 from .sketch import Sketch
 
@@ -36,7 +48,7 @@ def _draw_ray(sketch: Sketch, ray: Ray, length: float, crossings: Crossings, col
                 if 0 <= distance <= length:
                     sketch.dot(along(ray, distance), faded(color, 0.9), 3, hollow=is_exit)
     if first:
-        sketch.dot(first.point, LOOK_COLORS[Look.OVERLAPPING], 4.5)
+        sketch.dot(first.point, HIGHLIGHT_COLORS[Highlight.OVERLAPPING], 4.5)
         size = _NORMAL_LENGTH * sketch.view.point_size(first.point)
         if first.distance > 0:
             sketch.arrow(first.point, first.point + np.multiply(first.normal, size), MEASURE, 1.5)
@@ -54,12 +66,12 @@ def draw_rays(sketch: Sketch, workspace: Workspace) -> None:
         chosen = item.id == editor.hover or item.id in editor.selection
         color = SELECTED if chosen else rgb(int(item.color[1:], 16)) if item.color else RAY
         detail = chosen or len(present) <= _LABELLED_RAYS
-        _draw_ray(sketch, item.body, item.length, workspace.focus.crossings(item), color, detail)
+        _draw_ray(sketch, item.body, item.length, workspace.analysis.crossings(item), color, detail)
 
 
 def draw_frozen(sketch: Sketch, workspace: Workspace, case: PickCase) -> None:
     rows = workspace.editor.store.rows
-    points = workspace.focus.remembered("frustum", lambda: frustum_points(case, rows))
+    points = workspace.analysis.cached("frustum", lambda: frustum_points(case, rows))
     for end, strength in ((points[:4], 0.9), (points[4:], 0.4)):
         sketch.path(end[[0, 1, 2, 3, 0]], faded(ACCENT, strength), 1.25)
     for near, far in zip(points[:4], points[4:], strict=True):
@@ -74,7 +86,7 @@ def draw_frozen(sketch: Sketch, workspace: Workspace, case: PickCase) -> None:
         rays = {"the right ray": (case.ray(), RAY), "your ray": (Ray(case.user_origin, case.user_direction), WRONG)}
     reach = float(np.linalg.norm(points[4:].mean(axis=0) - points[:4].mean(axis=0)))
     for name, (ray, color) in rays.items():
-        crossings = workspace.focus.remembered(name, lambda ray=ray: crossings_of(rows, ray, math.inf, ~rows.hidden))
+        crossings = workspace.analysis.cached(name, lambda ray=ray: crossings_of(rows, ray, math.inf, ~rows.hidden))
         skipped = max(0.0, float((points[:4].mean(axis=0) - ray.origin) @ ray.direction))
         _draw_ray(sketch, ray, skipped + reach * 1.15, crossings, color, detail=True)
         sketch.label(along(ray, skipped + reach * (0.3 if color is RAY else 0.45)), name, color)

@@ -10,15 +10,15 @@ from ..._geometry.shapes.ray import Ray
 from ..._geometry.shapes.rectangle import Rectangle
 from ..._scene.model import Model
 from ..._text import brief, counted
-from ..model.live_analysis import Subject
+from ..model.live_analysis import ExplainedPair
 from ..view.extents import along
-from ..view.palette import AXIS_COLORS, LOOK_COLORS, MEASURE, Look, faded
+from ..view.palette import AXIS_COLORS, HIGHLIGHT_COLORS, MEASURE, Highlight, faded
 from .sketch import Sketch
 
 
-def draw_reasons(sketch: Sketch, subject: Subject) -> None:
-    values = subject.why.values
-    a, b = (item.shape if isinstance(item.shape, Ray) else collider_of(item.shape) for item in subject[:2])
+def draw_reasons(sketch: Sketch, pair: ExplainedPair) -> None:
+    values = pair.why.values
+    a, b = (item.shape if isinstance(item.shape, Ray) else collider_of(item.shape) for item in pair[:2])
     if isinstance(a, Ray) or isinstance(b, Ray):
         ray, shape = (a, b) if isinstance(a, Ray) else (b, a)
         _ray_reasons(sketch, ray, shape, values)
@@ -31,7 +31,7 @@ def draw_reasons(sketch: Sketch, subject: Subject) -> None:
         _push_out(sketch, a, b, np.array(values["normal"]), values["depth"])
     else:
         start, end = values["closest_a"], values["closest_b"]
-        color = MEASURE if values["gap"] else LOOK_COLORS[Look.TOUCHING]
+        color = MEASURE if values["gap"] else HIGHLIGHT_COLORS[Highlight.TOUCHING]
         sketch.line(start, end, color, 1.75)
         sketch.dot(start, color)
         sketch.dot(end, color)

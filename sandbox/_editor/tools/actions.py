@@ -18,10 +18,10 @@ from ..._scene.settings import Arena, Expectation, Settings
 from ..._scene.store import Put, put
 from ..._text import counted, quoted
 from ..model.editor import Editor, power_of_two, rounded
-from ..model.live_analysis import Subject
+from ..model.live_analysis import ExplainedPair
 from ..view.extents import ARROW_SECONDS, points_to_frame
 from ..view.picking import pickable
-from .snap import land
+from .snap import snap_to_contact
 
 _DUPLICATE_OFFSET = 32  # points
 _FIRST_ARROW = 128  # points, likewise
@@ -39,7 +39,7 @@ def delete(editor: Editor) -> None:
     before = len(editor.store.settings.expect)
     editor.edit("Delete", editor.store.removing(rows.id[~rows.locked]))
     if lost := before - len(editor.store.settings.expect):
-        editor.say(f"Also removed {counted(lost, 'pinned expectation')}")
+        editor.notify(f"Also removed {counted(lost, 'pinned expectation')}")
 
 
 def add(editor: Editor, label: str, items: Sequence[Item], pins: Sequence[Expectation] = ()) -> None:
@@ -102,34 +102,40 @@ def arena_around(editor: Editor, dimension: int) -> Arena:
     return BoundingBox(lo, hi) if dimension == 3 else Rectangle(*lo, *(hi - lo))
 
 
-def separate(editor: Editor, subject: Subject) -> None:
-    a, b = subject.a, subject.b
-    if isinstance(a.body, Ray) or isinstance(b.body, Ray) or subject.why.state is not State.OVERLAPPING:
+def separate(editor: Editor, pair: ExplainedPair) -> None:
+    a, b = pair.a, pair.b
+    if isinstance(a.body, Ray) or isinstance(b.body, Ray) or pair.why.state is not State.OVERLAPPING:
         raise ValueError("Only overlapping shapes can be separated.")
     if a.locked:
         raise ValueError(f"{quoted(a.name)} is locked.")
-    if (landed := land(a, b, tuple(range(a.dimension)), math.inf)) is None:
+    if (snapped := snap_to_contact(a, b, tuple(range(a.dimension)), math.inf)) is None:
         raise ValueError(f"No free place was found near {quoted(a.name)}.")
-    editor.edit("Separate", [put(landed)])
-    editor.say(f"Moved {quoted(a.name)} out of {quoted(b.name)}")
+    editor.edit("Separate", [put(snapped)])
+    editor.notify(f"Moved {quoted(a.name)} out of {quoted(b.name)}")
 
 
 def expectation_on(settings: Settings, a: str, b: str) -> Expectation | None:
-    return next((wish for wish in settings.expect if {wish.a, wish.b} == {a, b}), None)
+    return next((expectation for expectation in settings.expect if {expectation.a, expectation.b} == {a, b}), None)
 
 
-def pin(editor: Editor, subject: Subject) -> None:
-    settings, (a, b, why) = editor.store.settings, subject
+def pin(editor: Editor, pair: ExplainedPair) -> None:
+    settings, (a, b, why) = editor.store.settings, pair
     old = expectation_on(settings, a.name, b.name)
     new = replace(old, hit=why.hit) if old else Expectation(a.name, b.name, why.hit)
-    expect = tuple(new if wish is old else wish for wish in settings.expect) if old else (*settings.expect, new)
+    expect = (
+        tuple(new if expectation is old else expectation for expectation in settings.expect)
+        if old
+        else (*settings.expect, new)
+    )
     editor.edit("Pin expectation", [replace(settings, expect=expect)])
-    editor.say(f"Pinned: once saved, `sandbox check` fails if this {'stops being' if why.hit else 'becomes'} a hit")
+    editor.notify(f"Pinned: once saved, `sandbox check` fails if this {'stops being' if why.hit else 'becomes'} a hit")
 
 
-def unpin(editor: Editor, wish: Expectation) -> None:
+def unpin(editor: Editor, expectation: Expectation) -> None:
     settings = editor.store.settings
-    editor.edit("Unpin", [replace(settings, expect=tuple(other for other in settings.expect if other is not wish))])
+    editor.edit(
+        "Unpin", [replace(settings, expect=tuple(other for other in settings.expect if other is not expectation))]
+    )
 
 
 def rename(editor: Editor, item: Item, name: str) -> None:
@@ -171,4 +177,4 @@ def freeze(editor: Editor, case: PickCase) -> None:
     editor.select([])
     editor.show([3])
     editor.look_at_frozen()
-    editor.say("The click and its camera are now part of the scene")
+    editor.notify("The click and its camera are now part of the scene")

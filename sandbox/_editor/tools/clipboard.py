@@ -10,7 +10,7 @@ from ..._scene.pick_case import PickCase
 from ..._scene.settings import Settings
 from ..._text import counted
 from ..model.editor import Editor
-from ..model.live_analysis import Subject
+from ..model.live_analysis import ExplainedPair
 from ..view.extents import screen_bounds
 from .actions import add, delete, freeze
 
@@ -19,14 +19,17 @@ def copy(editor: Editor) -> None:
     """As a scene file's text, which another window, or a text editor, can take."""
     items = sorted(editor.selected_rows().items(), key=lambda item: item.id)
     editor.clipboard.write(scene_text(items, Settings(), None))
-    editor.say(f"Copied {counted(len(items), 'item')}")
+    editor.notify(f"Copied {counted(len(items), 'item')}")
 
 
 def cut(editor: Editor) -> None:
     before = editor.store.settings.expect
     copy(editor)
     delete(editor)
-    editor.cut_pins = editor.clipboard.read().strip(), tuple(e for e in before if e not in editor.store.settings.expect)
+    editor.cut_expectations = (
+        editor.clipboard.read().strip(),
+        tuple(e for e in before if e not in editor.store.settings.expect),
+    )
 
 
 def paste(editor: Editor) -> None:
@@ -36,19 +39,21 @@ def paste(editor: Editor) -> None:
         pasted, problems = read_pasted(text, editor.document.path.parent if editor.document.path else Path.cwd())
     if isinstance(pasted, PickCase):
         return freeze(editor, pasted)
-    add(editor, "Paste", pasted, editor.cut_pins[1] if text == editor.cut_pins[0] else ())
+    add(editor, "Paste", pasted, editor.cut_expectations[1] if text == editor.cut_expectations[0] else ())
     rows = editor.selected_rows()
     for view in editor.views.values():
         lo, hi = screen_bounds(view, rows.take(rows.dimension == view.dimension))
         if not all(map(view.area.holds, ((lo + hi) / 2)[:100])) or 0 < len(lo) == len(editor.store):
             editor.frame(view, editor.store.rows)
     if problems:
-        return editor.complain(f"Pasted {counted(len(pasted), 'item')}, and left out {len(problems):,}: {problems[0]}")
-    return editor.say(f"Pasted {counted(len(pasted), 'item')} in place")
+        return editor.report_problem(
+            f"Pasted {counted(len(pasted), 'item')}, and left out {len(problems):,}: {problems[0]}"
+        )
+    return editor.notify(f"Pasted {counted(len(pasted), 'item')} in place")
 
 
-def copy_as_python(editor: Editor, subject: Subject | str) -> None:
+def copy_as_python(editor: Editor, pair: ExplainedPair | str) -> None:
     """The pair that is being explained, if there is one, and else the selection."""
-    items = [subject.a, subject.b] if isinstance(subject, Subject) else editor.selected_rows().items()
+    items = [pair.a, pair.b] if isinstance(pair, ExplainedPair) else editor.selected_rows().items()
     editor.clipboard.write(as_python(items, editor.store.settings.touching))
-    editor.say("Copied as Python")
+    editor.notify("Copied as Python")

@@ -14,7 +14,7 @@ from ..view.picking import surface_under
 from ..view.views import OrbitView, View
 from .events import Pointer
 from .gesture import Gesture
-from .snap import land
+from .snap import snap_to_contact
 
 _CONTACT_REACH = 12  # points within which a shape jumps into contact
 _CONTACT_CANDIDATES = 6
@@ -60,20 +60,20 @@ class Move(Gesture):
         rows, dimension = self.editor.store.rows, self.view.dimension
         reach = _CONTACT_REACH * self.view.point_size(self._anchor)
         others = rows.collides & (rows.dimension == dimension) & ~rows.hidden & ~np.isin(rows.id, moved.id)
-        landings = []
+        snaps = []
         for row in np.flatnonzero(moved.collides)[:_SNAPPED_AS_A_GROUP].tolist():
             item, lo, hi = moved.item(row), moved.lo[:, row, None], moved.hi[:, row, None]
             gaps = np.maximum(lo - rows.hi, rows.lo - hi)[:dimension].max(axis=0)
             tested = layers_meet(rows.layer, rows.mask, moved.layer[row], moved.mask[row])
             near = np.flatnonzero(others & tested & (gaps <= reach))
             for other in rows.take(near[np.argsort(np.abs(gaps[near]))[:_CONTACT_CANDIDATES]]).items():
-                if landed := land(item, other, self.axes, reach):
-                    exact = Rows.of_items([landed])
-                    landings.append(((exact.lo - lo)[:dimension, 0], row, exact))
-        if not landings:
+                if snapped := snap_to_contact(item, other, self.axes, reach):
+                    exact = Rows.of_items([snapped])
+                    snaps.append(((exact.lo - lo)[:dimension, 0], row, exact))
+        if not snaps:
             return moved
         # A shape that slides along the floor already touches it, and should still snap to the wall.
-        shift, row, exact = min(landings, key=lambda landing: float(np.linalg.norm(landing[0])) or reach)
+        shift, row, exact = min(snaps, key=lambda snap: float(np.linalg.norm(snap[0])) or reach)
         moved = moved.translated(tuple(shift))
         moved.overwrite([row], exact)
         return moved

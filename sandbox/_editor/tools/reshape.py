@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..._geometry.answers import Floats
-from ..._geometry.rotations import rotation_matrix, turn
+from ..._geometry.rotations import cos_sin, rotation_matrix
 from ..._geometry.shapes.box import BoundingBox
 from ..._geometry.shapes.ray import Ray
 from ..._geometry.shapes.rectangle import Rectangle
@@ -139,7 +139,7 @@ def _aimed(item: Item, origin: Any, tip: Floats) -> Item:
 
 def image_point(sprite: Sprite, grip: Any) -> Floats:
     """The world position of a place in the image, from (-1, -1) at its top left to (1, 1)."""
-    top_left, top_right, _, bottom_left = np.array(sprite._stamp.corners(sprite.position))
+    top_left, top_right, _, bottom_left = np.array(sprite._resampler.corners(sprite.position))
     shares = (np.asarray(grip) + 1) / 2
     return top_left + (top_right - top_left) * shares[0] + (bottom_left - top_left) * shares[1]  # type: ignore[no-any-return]
 
@@ -156,10 +156,10 @@ class ScaleSprite(Reshape):
 
     def reshaped(self, pointer: Pointer) -> Any:
         sprite: Sprite = self.body
-        grip, (cos, sin) = np.array(self.grip), turn(sprite.rotation)
+        grip, (cos, sin) = np.array(self.grip), cos_sin(sprite.rotation)
         if (travel := self.travel(pointer, sprite.position)) is None:
             return None
-        arm = np.multiply(sprite._stamp.source[2:], sprite.scale) * grip
+        arm = np.multiply(sprite._resampler.source[2:], sprite.scale) * grip
         if not arm.any():
             return None
         factor = 1 + np.array([[cos, sin], [-sin, cos]]) @ travel @ arm / (arm @ arm)

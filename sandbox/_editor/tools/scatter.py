@@ -35,4 +35,4 @@ def scatter(editor: Editor) -> None:
     rows.id = np.arange(count) + store.next_id
     editor.edit("Scatter", [Put(rows)])
     editor.frame(view, store.rows)
-    editor.say(f"Scattered {counted(count, 'shape')}")
+    editor.notify(f"Scattered {counted(count, 'shape')}")

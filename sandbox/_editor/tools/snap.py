@@ -74,7 +74,7 @@ def _exactly_touching(a: Shape, b: Shape, axes: tuple[int, ...], normal: Floats,
     return None
 
 
-def _land_smooth(item: Item, other: Shape, axes: tuple[int, ...], reach: float) -> Item | None:
+def _snap_smooth(item: Item, other: Shape, axes: tuple[int, ...], reach: float) -> Item | None:
     free, travelled = np.isin(np.arange(item.dimension), axes), np.zeros(item.dimension)
     for _ in range(_NEWTON_STEPS):
         if queries.state(_collider(item), other) is State.TOUCHING:
@@ -101,7 +101,7 @@ def _land_smooth(item: Item, other: Shape, axes: tuple[int, ...], reach: float) 
     return None
 
 
-def _land_by_pixels(item: Item, other: Shape, axes: tuple[int, ...], reach: float) -> Item | None:
+def _snap_by_pixels(item: Item, other: Shape, axes: tuple[int, ...], reach: float) -> Item | None:
     """Pixels have no push-out: try whole-pixel steps in eight directions, nearest first."""
     overlapping = _collider(item).intersects(other, touching=False)
     headings = [step for step in product(*([-1, 0, 1] if k in axes else [0] for k in (0, 1))) if any(step)]
@@ -113,8 +113,8 @@ def _land_by_pixels(item: Item, other: Shape, axes: tuple[int, ...], reach: floa
     return None
 
 
-def land(item: Item, other: Item, axes: tuple[int, ...], reach: float) -> Item | None:
+def snap_to_contact(item: Item, other: Item, axes: tuple[int, ...], reach: float) -> Item | None:
     """The item, moved along `axes` by at most `reach` to touch the other; None if it cannot."""
     target = _collider(other)
     by_pixels = isinstance(target._form, Pixels) or isinstance(_collider(item)._form, Pixels)
-    return (_land_by_pixels if by_pixels else _land_smooth)(item, target, axes, reach)
+    return (_snap_by_pixels if by_pixels else _snap_smooth)(item, target, axes, reach)

@@ -13,16 +13,16 @@ from ..._scene.store import Store
 from ..model.playback import Playback
 from .extents import corners_of, points_to_frame, screen_bounds
 from .frustum import frustum_points
-from .views import FlatView, OrbitView, View
+from .views import OrbitView, View, View2D
 
 
-class Framing(ABC):
+class AutoCamera(ABC):
     playback: Playback | None
 
     def __init__(self) -> None:
-        self.flat, self.orbit = FlatView(), OrbitView()
+        self.flat, self.orbit = View2D(), OrbitView()
         self.views: dict[int, View] = {2: self.flat, 3: self.orbit}
-        self._closed_in: tuple[View, object] | None = None
+        self._zoomed: tuple[View, object] | None = None
 
     @property
     @abstractmethod
@@ -57,19 +57,19 @@ class Framing(ABC):
         if len(points):
             view.frame(points)
 
-    def close_in(self, view: View, rows: Rows) -> None:
+    def zoom_to(self, view: View, rows: Rows) -> None:
         """On where the smallest of these is and was: the whole of a long wall would leave a bullet a speck."""
         rows = rows.take(rows.dimension == view.dimension)
         small = rows.take(rows.name == rows.name[np.argmin((rows.hi - rows.lo).max(axis=0))])
         points = points_to_frame(small, view.dimension)
         reach = max(float(np.ptp(points, axis=0).max()) * 0.5, float((small.hi - small.lo).max()) * 2)
         view.frame(np.vstack([points - reach, points + reach]))
-        self._closed_in = view, view.camera
+        self._zoomed = view, view.camera
 
-    def draw_back(self) -> None:
-        """Undoes `close_in`, unless the camera has been moved since."""
-        if self._closed_in and self._closed_in[0].camera == self._closed_in[1]:
-            self.frame(self._closed_in[0], self.store.rows)
+    def undo_zoom(self) -> None:
+        """Undoes `zoom_to`, unless the camera has been moved since."""
+        if self._zoomed and self._zoomed[0].camera == self._zoomed[1]:
+            self.frame(self._zoomed[0], self.store.rows)
 
     def look_at_frozen(self) -> None:
         """From one side, where the frustum is seen at its length."""
@@ -78,9 +78,9 @@ class Framing(ABC):
             self.orbit.camera = replace(OrbitView.camera, yaw=math.degrees(math.atan2(-x, -z)) + 65, pitch=20.0)
             self.frame(self.orbit, self.store.rows)
 
-    def keep_in_sight(self, scenery_count: int, selection: Ints) -> None:
+    def keep_in_sight(self, static_count: int, selection: Ints) -> None:
         """Frames again once the rows after the scenery have left the view; not a camera that the user set."""
-        moving = self.store.rows.take(np.arange(scenery_count, len(self.store)))
+        moving = self.store.rows.take(np.arange(static_count, len(self.store)))
         chosen = moving.take(np.isin(moving.id, selection))
         moving = chosen if len(chosen) else moving
         if len(moving) and not np.isin(moving.dimension, self.shown).any():

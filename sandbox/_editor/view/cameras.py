@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._geometry.answers import Floats
-from ..._geometry.rotations import turn
-from ..._scene.settings import Framing3D
+from ..._geometry.rotations import cos_sin
+from ..._scene.settings import Camera3D
 
 with warnings.catch_warnings():  # a drawing in one of its docstrings has a stray backslash
     warnings.filterwarnings("ignore", ".*invalid escape sequence")
@@ -30,8 +30,8 @@ class Pose(NamedTuple):
     near: float
 
 
-def pose_of(camera: Framing3D, aspect: float) -> Pose:
-    (cos_yaw, sin_yaw), (cos_pitch, sin_pitch) = turn(camera.yaw), turn(camera.pitch)
+def pose_of(camera: Camera3D, aspect: float) -> Pose:
+    (cos_yaw, sin_yaw), (cos_pitch, sin_pitch) = cos_sin(camera.yaw), cos_sin(camera.pitch)
     back = np.array([sin_yaw * cos_pitch, sin_pitch, cos_yaw * cos_pitch])
     right = np.array([cos_yaw, 0.0, -sin_yaw])
     up = np.array([-sin_yaw * sin_pitch, cos_pitch, -cos_yaw * sin_pitch])  # not +y: the top view looks along it

@@ -32,7 +32,7 @@ def corners_of(form: Box | Ball) -> Floats:
 def drawn_bounds(rows: Rows, dimension: int) -> tuple[Floats, Floats]:
     """The colliders' bounds, grown to hold a sprite's art and a ray's length."""
     lo, hi = rows.lo[:dimension].copy(), rows.hi[:dimension].copy()
-    for row in np.flatnonzero(rows.rich & (rows.kind != Kind.PIXELS) & (rows.dimension == dimension)).tolist():
+    for row in np.flatnonzero(rows.has_body & (rows.kind != Kind.PIXELS) & (rows.dimension == dimension)).tolist():
         body = rows.body[row]
         if isinstance(body, Sprite):
             lo[:, row], hi[:, row] = body._window[:2], body._window[2:]

@@ -6,20 +6,20 @@ import numpy as np
 
 from ..._scene.contacts import ContactTable
 from ..._scene.store import Store
-from .palette import Look
+from .palette import Highlight
 
 
-def contact_looks(contacts: ContactTable) -> Any:
-    looks = np.full(len(contacts), Look.TOUCHING, np.uint8)
-    looks += contacts.overlapping * np.uint8(Look.OVERLAPPING - Look.TOUCHING)
-    looks[contacts.overlapping & (contacts.a_inside | contacts.b_inside)] = Look.CONTAINED
-    return looks
+def contact_highlights(contacts: ContactTable) -> Any:
+    highlights = np.full(len(contacts), Highlight.TOUCHING, np.uint8)
+    highlights += contacts.overlapping * np.uint8(Highlight.OVERLAPPING - Highlight.TOUCHING)
+    highlights[contacts.overlapping & (contacts.a_inside | contacts.b_inside)] = Highlight.CONTAINED
+    return highlights
 
 
-def item_looks(store: Store, contacts: ContactTable | None) -> Any:
-    looks = np.zeros(len(store), np.uint8)
+def item_highlights(store: Store, contacts: ContactTable | None) -> Any:
+    highlights = np.zeros(len(store), np.uint8)
     if contacts is not None:
-        of_contacts = contact_looks(contacts)
+        of_contacts = contact_highlights(contacts)
         for ids in (contacts.a, contacts.b):
-            np.maximum.at(looks, store.rows_of(ids), of_contacts)
-    return looks
+            np.maximum.at(highlights, store.rows_of(ids), of_contacts)
+    return highlights

@@ -13,7 +13,7 @@ def faded(color: Color, alpha: float) -> Color:
     return color[0], color[1], color[2], color[3] * alpha
 
 
-class Look(IntEnum):
+class Highlight(IntEnum):
     """How an item is drawn. One that is in several contacts takes the highest."""
 
     APART = 0
@@ -22,11 +22,11 @@ class Look(IntEnum):
     OVERLAPPING = 3
 
 
-LOOK_COLORS = {
-    Look.APART: rgb(0x8F9BAB),
-    Look.TOUCHING: rgb(0xFFF07A),
-    Look.CONTAINED: rgb(0x8577FF),
-    Look.OVERLAPPING: rgb(0xFF5F2E),
+HIGHLIGHT_COLORS = {
+    Highlight.APART: rgb(0x8F9BAB),
+    Highlight.TOUCHING: rgb(0xFFF07A),
+    Highlight.CONTAINED: rgb(0x8577FF),
+    Highlight.OVERLAPPING: rgb(0xFF5F2E),
 }
 BACKGROUND = rgb(0x14171C)
 GRID = rgb(0x9DB2D0)

@@ -17,7 +17,7 @@ from ..._scene.kinds import Kind
 from ..._scene.rows import Rows
 from ..._scene.store import Store
 from .extents import along, distance_to_path, drawn_length, screen_bounds
-from .views import FlatView, OrbitView, View
+from .views import OrbitView, View, View2D
 
 _SLACK = 5  # points by which a click may miss something thin
 _INDEXED_FROM = 5000  # items
@@ -44,7 +44,7 @@ def _flat_under(rows: Rows, probe: Circle, able: Bools) -> list[int]:
     for _, group, shapes in rows.plain_groups(near):
         hit[group] = look_up(PAIRS, form, shapes).margin(COLUMNS, form, shapes) >= 0
     hit |= near & (rows.kind == Kind.MISSING_2D)
-    for row in np.flatnonzero(rows.rich & able & (near | (rows.kind != Kind.PIXELS)) & ~hit).tolist():
+    for row in np.flatnonzero(rows.has_body & able & (near | (rows.kind != Kind.PIXELS)) & ~hit).tolist():
         if isinstance(sprite := rows.body[row], Sprite):  # by its art too, which may reach past its hitbox
             art = sprite if sprite.collider == "pixels" else sprite._replace(collider="pixels")
             hit[row] = art.intersects(probe, touching=True) or (near[row] and not art._form.mask.count)
@@ -57,9 +57,9 @@ def _solids_under(view: OrbitView, rows: Rows, at: Vector, able: Bools) -> list[
     missing = np.flatnonzero(able & (rows.kind == Kind.MISSING_3D)).tolist()
     # A room around the camera is hit at distance 0, and would hide everything in it.
     seen = [*order[distances > 0].tolist(), *(row for row in missing if ray.cast(rows.body[row].bounds))]
-    specks = np.flatnonzero(able & rows.collides & ((rows.hi - rows.lo).max(axis=0) <= view.point_size(view.focus) * 4))
-    offsets = np.linalg.norm(view.project(rows.lo[:, specks].T) - at, axis=1)
-    close = specks[offsets <= _SLACK * view.scale].tolist()
+    tiny = np.flatnonzero(able & rows.collides & ((rows.hi - rows.lo).max(axis=0) <= view.point_size(view.focus) * 4))
+    offsets = np.linalg.norm(view.project(rows.lo[:, tiny].T) - at, axis=1)
+    close = tiny[offsets <= _SLACK * view.scale].tolist()
     # A lone speck could never be reached behind a larger shape; in a crowd of them, the one that is hit comes first.
     return [*(close if len(rows) < _INDEXED_FROM else ()), *seen, *close, *order[distances == 0].tolist()]
 
@@ -70,7 +70,7 @@ def ids_under(view: View, rows: Rows, at: Vector) -> list[int]:
     found = _rays_under(view, rows, at, able)
     if isinstance(view, OrbitView):
         found += _solids_under(view, rows, at, able)
-    elif isinstance(view, FlatView):
+    elif isinstance(view, View2D):
         for radius in (0, _SLACK * view.point_size(view.focus)):
             found += _flat_under(rows, Circle(view.to_world(at).clip(-1e15, 1e15), radius), able)
     return rows.id[list(dict.fromkeys(found))].tolist()  # type: ignore[no-any-return]
@@ -83,7 +83,7 @@ class Hover:
         self._indexed: tuple[object, SceneIndex] | None = None
 
     def id_under(self, view: View, store: Store, at: Vector) -> int | None:
-        if isinstance(view, OrbitView) and len(store) >= _INDEXED_FROM and not store.rows.rich.any():
+        if isinstance(view, OrbitView) and len(store) >= _INDEXED_FROM and not store.rows.has_body.any():
             if self._indexed is None or self._indexed[0] != (store, store.revision):
                 self._indexed = (store, store.revision), SceneIndex(store.rows, pickable(store.rows, 3))
             ray = view.ray(at)

@@ -14,7 +14,7 @@ from ..._geometry.formulas.rays import slabs
 from ..._geometry.ops import FLOATS
 from ..._geometry.shapes.ray import Ray
 from ..._limits import MAX_COORDINATE
-from ..._scene.settings import Framing2D, Framing3D
+from ..._scene.settings import Camera2D, Camera3D
 from .cameras import SLOPE, Pose, pose_of
 
 _MARGIN = 1.22  # room around what is framed
@@ -63,7 +63,7 @@ class View(ABC):
         if area[2:] != before[2:] and self._framed and self.is_framed:
             self.frame(self._framed[0])
 
-    def hold_still(self) -> None:
+    def stop_framing(self) -> None:
         """From now on the camera moves only when it is told to."""
         self._framed = None
 
@@ -131,9 +131,9 @@ class View(ABC):
         """The world point in the middle."""
 
 
-class FlatView(View):
+class View2D(View):
     dimension = 2
-    camera: Framing2D = Framing2D((400.0, 300.0), 720.0)
+    camera: Camera2D = Camera2D((400.0, 300.0), 720.0)
 
     @property
     def focus(self) -> Floats:
@@ -165,12 +165,12 @@ class FlatView(View):
     def _fit(self, points: Floats) -> None:
         lo, hi = points.min(axis=0), points.max(axis=0)
         height = max(hi[1] - lo[1], (hi[0] - lo[0]) * self.area.height / self.area.width) * _MARGIN
-        self.camera = Framing2D(_within_limits((lo + hi) / 2), min(float(height) or 64.0, MAX_COORDINATE))
+        self.camera = Camera2D(_within_limits((lo + hi) / 2), min(float(height) or 64.0, MAX_COORDINATE))
 
 
 class OrbitView(View):
     dimension = 3
-    camera: Framing3D = Framing3D((0.0, 0.0, 0.0), 14.0, 30.0, 26.0)
+    camera: Camera3D = Camera3D((0.0, 0.0, 0.0), 14.0, 30.0, 26.0)
 
     @property
     def focus(self) -> Floats:

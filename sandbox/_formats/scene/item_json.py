@@ -12,7 +12,7 @@ from ..._geometry.shapes.ray import Ray
 from ..._geometry.shapes.rectangle import Rectangle
 from ..._geometry.shapes.sphere import BoundingSphere
 from ..._geometry.shapes.sprite import Sprite
-from ..._scene.item import ALL_LAYERS, Body, Item, Missing, type_name
+from ..._scene.item import ALL_LAYERS, Body, Item, MissingFile, type_name
 from ..._scene.model import Model
 from ..._text import quoted, suggestion
 from ..assets import Assets, path_reference
@@ -45,7 +45,7 @@ _DEFAULTS |= {"velocity": None, "response": "none", "control": "none"}
 FILE_FIELDS = {"sprite": "image", "model": "file"}
 
 
-def from_file(missing: Missing, assets: Assets) -> Sprite | Model:
+def from_file(missing: MissingFile, assets: Assets) -> Sprite | Model:
     """The body that a placeholder stands for. Raises ValueError while its file cannot be used."""
     with at(FILE_FIELDS[missing.type]):
         loaded = assets.texture(missing.path) if missing.type == "sprite" else assets.mesh(missing.path)
@@ -74,7 +74,7 @@ def read_body(fields: Fields, assets: Assets) -> Body:
             texture = assets.embedded(reference)
         if texture:
             return Sprite(texture, position, **options)
-    return Missing(kind, assets.path(FILE_FIELDS[kind], reference), position, options, "")
+    return MissingFile(kind, assets.path(FILE_FIELDS[kind], reference), position, options, "")
 
 
 def read_item_fields(fields: Fields, body: Body) -> dict[str, Any]:
@@ -84,7 +84,7 @@ def read_item_fields(fields: Fields, body: Body) -> dict[str, Any]:
 
 
 def body_json(body: Body, folder: Path | None, image: Callable[[Texture], str]) -> dict[str, Any]:
-    if isinstance(body, Missing):
+    if isinstance(body, MissingFile):
         return {
             FILE_FIELDS[body.type]: path_reference(body.path, folder),
             "position": body.position,
@@ -98,10 +98,10 @@ def body_json(body: Body, folder: Path | None, image: Callable[[Texture], str]) 
     return dict(zip(body._fields, body._arguments(), strict=True))
 
 
-def tidy(value: Any) -> Any:
+def whole_as_int(value: Any) -> Any:
     """Whole floats as integers, which people would rather read, and which load as the same float."""
     if isinstance(value, tuple):
-        return [tidy(part) for part in value]
+        return [whole_as_int(part) for part in value]
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
@@ -114,4 +114,4 @@ def item_json(item: Item, folder: Path | None, image: Callable[[Texture], str]) 
         known["mask"] = item.mask - 2**64  # -3 rather than twenty digits, which other JSON readers round
     # A field that was unknown to a shape's old type may be a known one of its new type.
     kept = {key: value for key, value in item.extras.items() if key.strip().lower() not in known}
-    return {key: tidy(value) for key, value in known.items()} | kept
+    return {key: whole_as_int(value) for key, value in known.items()} | kept

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..._limits import MAX_ITEMS, LimitError
-from ..._scene.item import Body, Item, Missing, type_name, untestable
+from ..._scene.item import Body, Item, MissingFile, type_name, untestable
 from ..._scene.kinds import Kind
 from ..._scene.rows import Rows
 from ..._scene.settings import Expectation
@@ -15,7 +15,7 @@ from ..._scene.store import Store
 from ..._text import quoted, suggestion
 from ..assets import Assets
 from ..pick_json import is_pick_case
-from ..text.fields import Fields, Notes, at, flag, listed, text, whole, word
+from ..text.fields import Fields, Warnings, at, flag, listed, text, whole, word
 from ..text.loose_json import read_document
 from .item_json import from_file, read_body, read_item_fields
 from .plain_items import read_plain_items
@@ -36,7 +36,7 @@ def read_scene(path: Path, *, placeholders: bool = False) -> tuple[Store, list[s
 def scene_of(document: Any, folder: Path, *, placeholders: bool, format_name: str = FORMAT) -> tuple[Store, list[str]]:
     if is_pick_case(document):
         raise ValueError("this is a pick case, not a scene: use `sandbox pick`")
-    fields, notes = Fields(document), Notes()
+    fields, notes = Fields(document), Warnings()
     if (name := fields.optional("format", word)) not in (None, format_name):
         raise ValueError(f"format is {quoted(name or '')}, and must be {quoted(format_name)}")
     if (version := fields.optional("version", whole)) not in (None, VERSION):
@@ -46,7 +46,9 @@ def scene_of(document: Any, folder: Path, *, placeholders: bool, format_name: st
     expect = [_expectation(k, raw, store, notes) for k, raw in enumerate(fields.optional("expect", listed) or [], 1)]
     store.apply([replace(read_settings(fields, notes), expect=tuple(expect))])
     items = store.rows.take(np.isin(store.rows.kind, (Kind.MISSING_2D, Kind.MISSING_3D))).items()
-    problems = [f"item {quoted(item.name)}: {item.body.problem}" for item in items if isinstance(item.body, Missing)]
+    problems = [
+        f"item {quoted(item.name)}: {item.body.problem}" for item in items if isinstance(item.body, MissingFile)
+    ]
     return store, [*problems, *notes.lines.values()]
 
 
@@ -55,7 +57,7 @@ def check_item_count(raws: list[Any]) -> None:
         raise LimitError(f"shapes has {len(raws):,} items, past the limit of {MAX_ITEMS:,}")
 
 
-def read_item(raw: Any, row: int, assets: Assets, notes: Notes, placeholders: bool) -> tuple[Item, bool]:
+def read_item(raw: Any, row: int, assets: Assets, notes: Warnings, placeholders: bool) -> tuple[Item, bool]:
     """The item, with its row for an id, and whether it has a name. With none it is called by its type."""
     with at(place := f"item {row + 1}"):
         fields = Fields(raw)
@@ -66,7 +68,7 @@ def read_item(raw: Any, row: int, assets: Assets, notes: Notes, placeholders: bo
         return Item(row, name or type_name(body), body, **options, extras=fields.rest(place, notes)), bool(name)
 
 
-def _rows(raws: list[Any], assets: Assets, notes: Notes, placeholders: bool) -> Rows:
+def _rows(raws: list[Any], assets: Assets, notes: Warnings, placeholders: bool) -> Rows:
     check_item_count(raws)
     parts, left = read_plain_items(raws)
     read = [read_item(raws[row], row, assets, notes, placeholders) for row in left]
@@ -94,7 +96,7 @@ def _settle_names(names: Any, nameless: list[int]) -> None:
 
 
 def _filled(body: Body, assets: Assets, placeholders: bool) -> Body:
-    if not isinstance(body, Missing):
+    if not isinstance(body, MissingFile):
         return body
     try:
         return from_file(body, assets)
@@ -104,7 +106,7 @@ def _filled(body: Body, assets: Assets, placeholders: bool) -> Body:
         return replace(body, path=body.path.absolute(), problem=str(error))
 
 
-def _expectation(position: int, raw: Any, store: Store, notes: Notes) -> Expectation:
+def _expectation(position: int, raw: Any, store: Store, notes: Warnings) -> Expectation:
     with at(place := f"expectation {position}"):
         fields = Fields(raw)
         a, b, hit = fields.required("a", text), fields.required("b", text), fields.required("hit", flag)

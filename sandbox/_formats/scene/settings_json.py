@@ -6,20 +6,20 @@ from typing import Any
 
 from ..._geometry.shapes.box import BoundingBox
 from ..._geometry.shapes.rectangle import Rectangle
-from ..._scene.settings import Arena, Framing2D, Framing3D, Settings, Switches
+from ..._scene.settings import Arena, Camera2D, Camera3D, Settings, Switches
 from ..pick_json import case_json, read_case_fields
-from ..text.fields import Fields, Notes, as_is, at, flag, number, positive, text, vector, word
-from .item_json import tidy
+from ..text.fields import Fields, Warnings, as_is, at, flag, number, positive, text, vector, word
+from .item_json import whole_as_int
 
 Extras = dict[tuple[str, ...], dict[str, Any]]
 
 
-def _flat_camera(fields: Fields, notes: Notes) -> Framing2D:
-    return Framing2D(fields.required("center", vector(2)), fields.required("height", positive))
+def _flat_camera(fields: Fields, notes: Warnings) -> Camera2D:
+    return Camera2D(fields.required("center", vector(2)), fields.required("height", positive))
 
 
-def _orbit_camera(fields: Fields, notes: Notes) -> Framing3D:
-    return Framing3D(
+def _orbit_camera(fields: Fields, notes: Warnings) -> Camera3D:
+    return Camera3D(
         fields.required("target", vector(3)),
         fields.required("distance", positive),
         fields.required("yaw", number),
@@ -28,14 +28,14 @@ def _orbit_camera(fields: Fields, notes: Notes) -> Framing3D:
     )
 
 
-_CAMERAS: dict[str, tuple[str, Callable[[Fields, Notes], Any]]] = {
+_CAMERAS: dict[str, tuple[str, Callable[[Fields, Warnings], Any]]] = {
     "2d": ("camera_2d", _flat_camera),
     "3d": ("camera_3d", _orbit_camera),
     "frozen": ("frozen", read_case_fields),
 }
 
 
-def _read_cameras(raw: Any, notes: Notes, extras: Extras) -> dict[str, Any]:
+def _read_cameras(raw: Any, notes: Warnings, extras: Extras) -> dict[str, Any]:
     cameras, found = Fields(raw), {}
     for key, (attribute, read) in _CAMERAS.items():
         if (camera := cameras.optional(key, as_is)) is not None:
@@ -55,7 +55,7 @@ def _arena(fields: Fields) -> Arena:
     return BoundingBox(lo, hi) if len(lo) == 3 else Rectangle(lo[0], lo[1], hi[0] - lo[0], hi[1] - lo[1])
 
 
-def _read_arenas(raw: Any, notes: Notes, extras: Extras) -> dict[str, Any]:
+def _read_arenas(raw: Any, notes: Warnings, extras: Extras) -> dict[str, Any]:
     if isinstance(raw, list) and len(raw) == 4 and not isinstance(raw[0], dict):
         raw = dict(zip(Rectangle._fields, raw, strict=True))
     arenas: dict[int, Arena] = {}
@@ -67,14 +67,14 @@ def _read_arenas(raw: Any, notes: Notes, extras: Extras) -> dict[str, Any]:
     return {"arenas": arenas}
 
 
-def _read_switches(raw: Any, notes: Notes, extras: Extras) -> dict[str, Any]:
+def _read_switches(raw: Any, notes: Warnings, extras: Extras) -> dict[str, Any]:
     fields = Fields(raw)
     switches = Switches(**fields.given(sweep=flag, push_out=flag))
     extras["play",] = fields.rest("play", notes)
     return {"switches": switches}
 
 
-def read_settings(fields: Fields, notes: Notes) -> Settings:
+def read_settings(fields: Fields, notes: Warnings) -> Settings:
     """All but the expectations. It must read last, as it keeps whatever fields are left."""
     settings = Settings(**fields.given(title=text, description=text, touching=flag))
     extras: Extras = {}
@@ -90,7 +90,7 @@ def settings_json(settings: Settings) -> dict[str, Any]:
     """All but the expectations, and nothing that is at its default."""
 
     def with_extras(known: dict[str, Any], *place: str) -> dict[str, Any]:
-        return {**{key: tidy(value) for key, value in known.items()}, **settings.extras.get(place, {})}
+        return {**{key: whole_as_int(value) for key, value in known.items()}, **settings.extras.get(place, {})}
 
     cameras = {
         key: with_extras(case_json(camera) if key == "frozen" else asdict(camera), "cameras", key)

@@ -106,7 +106,7 @@ def as_is(field: str, value: Any) -> Any:
     return value
 
 
-class Notes:
+class Warnings:
     """The warnings of one file, one for each subject, such as the name of an unknown field."""
 
     def __init__(self) -> None:
@@ -159,7 +159,7 @@ class Fields:
         values = {field: self.optional(field, convert) for field, convert in converters.items()}
         return {field: value for field, value in values.items() if value is not None}
 
-    def rest(self, place: str, notes: Notes) -> dict[str, Any]:
+    def rest(self, place: str, notes: Warnings) -> dict[str, Any]:
         """What nothing has read, noted as unknown."""
         for key in self._unread.values():
             notes.unknown(place, key, self._known)

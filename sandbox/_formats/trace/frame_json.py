@@ -18,7 +18,7 @@ from ..assets import Assets
 from ..scene.plain_items import plain_shape
 from ..scene.reader import VERSION, check_item_count, read_item, scene_of
 from ..text import loose_json
-from ..text.fields import Fields, Notes, at, flag, listed, number, text, whole
+from ..text.fields import Fields, Warnings, at, flag, listed, number, text, whole
 
 TRACE_FORMAT, TRACE_VERSION = "collision-sandbox-trace", VERSION  # the first line is a scene, so they rise together
 # As C, C++, C#, Go, Lua, Python and Rust print them.
@@ -61,7 +61,7 @@ def _time(field: str, value: Any) -> float | None:
 
 class FrameReader:
     def __init__(self, folder: Path, *, placeholders: bool) -> None:
-        self.notes = Notes()
+        self.notes = Warnings()
         self._last_names: Container[str] = ()
         self._folder, self._assets, self._placeholders = folder, Assets(folder), placeholders
 
@@ -130,14 +130,16 @@ class FrameReader:
     def _answer(self, position: int, raw: Any, frame: Frame) -> Expectation | None:
         with at(place := f"expectation {position}"):
             fields = Fields(raw)
-            wish = Expectation(fields.required("a", text), fields.required("b", text), fields.required("hit", flag))
+            expectation = Expectation(
+                fields.required("a", text), fields.required("b", text), fields.required("hit", flag)
+            )
             fields.rest(place, self.notes)
-            a, b = frame.find(wish.a), frame.find(wish.b)
+            a, b = frame.find(expectation.a), frame.find(expectation.b)
             if a and b and (problem := untestable(a, b)):
                 raise ValueError(problem)
-        for name in (wish.a, wish.b):
+        for name in (expectation.a, expectation.b):
             self._note_if_absent(place, name, frame)
-        return wish if a and b else None
+        return expectation if a and b else None
 
     def _note_if_absent(self, place: str, name: str, frame: Frame) -> None:
         """Not one that has just gone: a game may well test a bullet, remove it, and then record the frame."""

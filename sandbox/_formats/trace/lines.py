@@ -15,7 +15,7 @@ from ..text.loose_json import encoding_of
 
 _CHUNK = 2**20  # bytes
 _HEAD = 512  # bytes of a line that tell what kind it is
-_WITNESS = 2**16  # bytes at each end of what has been indexed, by which a new file is told from a grown one
+_CHECKSUMMED = 2**16  # bytes at each end of what has been indexed, by which a new file is told from a grown one
 _UNITS = {"utf-8": "u1", "utf-16-le": "<u2", "utf-16-be": ">u2", "utf-32-le": "<u4", "utf-32-be": ">u4"}
 _LF, _CR = 10, 13
 _COMMENTS = re.compile(r"(?:[\s\ufeff]++|//.*+|/\*.*?\*/)*+")
@@ -37,7 +37,7 @@ class Lines:
         self.unfinished = False  # whether the last one has no line break yet
         self._encoding, self._done, self._line, self._size = "utf-8", 0, 1, 0
         self._after_cr = self._in_comment = False
-        self._witness = 0
+        self._checksum = 0
 
     def __len__(self) -> int:
         return len(self._starts)
@@ -51,18 +51,18 @@ class Lines:
         except UnicodeDecodeError:
             raise SceneError("this is not UTF-8 or UTF-16 text; write it as UTF-8") from None
 
-    def _witnessed(self, stream: BinaryIO) -> int:
+    def _checksum_of(self, stream: BinaryIO) -> int:
         checksum = 0
-        for start in (0, max(self._size - _WITNESS, 0)):
+        for start in (0, max(self._size - _CHECKSUMMED, 0)):
             stream.seek(start)
-            checksum = zlib.crc32(stream.read(min(self._size, _WITNESS)), checksum)
+            checksum = zlib.crc32(stream.read(min(self._size, _CHECKSUMMED)), checksum)
         return checksum
 
     def refresh(self) -> tuple[bool, bool]:
         """Indexes what is new. Returns whether anything has changed, and whether the file has started again."""
         with opened(self.path) as stream:
             size = stream.seek(0, 2)
-            if restarted := size < self._size or self._witnessed(stream) != self._witness:
+            if restarted := size < self._size or self._checksum_of(stream) != self._checksum:
                 self._reset()
             if size == self._size:
                 return restarted, restarted
@@ -74,7 +74,7 @@ class Lines:
             for start, end, head, ending in self._split(stream, size):
                 self._take(stream, start, end, head, ending)
             self._size = size
-            self._witness = self._witnessed(stream)
+            self._checksum = self._checksum_of(stream)
         return True, restarted
 
     def _drop_last(self) -> None:

@@ -60,7 +60,7 @@ class Trace(Footage):
         self._runs: OrderedDict[int, tuple[Store, dict[str, Invalid]]] = OrderedDict()
         self._frames: OrderedDict[int, Frame] = OrderedDict()
         self._kept_items = 0
-        self._staged: tuple[Store, Store] | None = None  # a stage, and the still things that it holds
+        self._last_scene: tuple[Store, Store] | None = None  # a scene, and the still things that it holds
 
     def refresh(self) -> tuple[bool, bool]:
         """Takes in what has been written since. Returns whether there was any, and whether the file started again."""
@@ -168,16 +168,16 @@ class Trace(Footage):
                     return index
         raise ValueError(f"{self.path}: no frame has the number {number}; they run from {first} to {last}")
 
-    def staged(self, index: int, stage: Store | None = None) -> Store:
+    def as_scene(self, index: int, scene: Store | None = None) -> Store:
         frame = self.frame(index)
-        if stage is None or self._staged != (stage, frame.still):
-            stage = Store(frame.still.rows)
-            self._staged = stage, frame.still
+        if scene is None or self._last_scene != (scene, frame.still):
+            scene = Store(frame.still.rows)
+            self._last_scene = scene, frame.still
         # Ids follow the place in the frame, so that a long trace of short-lived bullets uses no more of them.
         moving = Rows.of_items(list(frame.items.values()))
         moving.id = np.arange(len(moving)) + frame.still.next_id
-        surplus = stage.rows.id[len(frame.still) + len(moving) :]
+        surplus = scene.rows.id[len(frame.still) + len(moving) :]
         removal: list[Change] = [Remove(surplus)] if surplus.size else []
         with at(self._place(self._line_of(index)[1]) if len(self) else self.path):
-            stage.apply([*removal, Put(moving), replace(frame.still.settings, expect=frame.expect)])
-        return stage
+            scene.apply([*removal, Put(moving), replace(frame.still.settings, expect=frame.expect)])
+        return scene

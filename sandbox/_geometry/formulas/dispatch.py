@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
-from ..forms import Ball, Box, Line, Point
+from ..forms import Ball, Box, HalfLine, Point
 from ..mask import Pixels
 from ..ops import Axes, Ops, Real
 from . import ball_ball, ball_box, box_box, pixels, rays, sweeps
@@ -61,9 +61,9 @@ CONTAINS: dict[tuple[type, type], Formula] = {
 }
 
 CASTS: dict[tuple[type, type], Formula] = {
-    (Line, Box): rays.cast_box,
-    (Line, Ball): rays.cast_ball,
-    (Line, Pixels): pixels.cast,
+    (HalfLine, Box): rays.cast_box,
+    (HalfLine, Ball): rays.cast_ball,
+    (HalfLine, Pixels): pixels.cast,
 }
 
 

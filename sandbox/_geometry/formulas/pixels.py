@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from ..answers import Bools, Ints
-from ..forms import Ball, Box, Line, Point, box_around
+from ..forms import Ball, Box, HalfLine, Point, box_around
 from ..mask import Pixels, Window
 from ..ops import COLUMNS, Ops
 from . import ball_box, box_box, rays
@@ -121,7 +121,7 @@ def ball_contains(m: Ops, a: Ball, b: Pixels) -> bool:
     return b.mask.count > 0 and bool(ball_box.ball_contains_box(COLUMNS, a, b.runs).all())
 
 
-def cast(m: Ops, ray: Line, target: Pixels) -> rays.Cast:
+def cast(m: Ops, ray: HalfLine, target: Pixels) -> rays.Cast:
     if target.mask.count == 0 or rays.cast_box(m, ray, target.box)[0] == math.inf:
         return math.inf, ray.origin, ray.unit
     with np.errstate(over="ignore"):

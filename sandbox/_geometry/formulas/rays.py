@@ -4,7 +4,7 @@ from functools import reduce
 from math import inf
 from typing import NamedTuple
 
-from ..forms import Ball, Box, Line
+from ..forms import Ball, Box, HalfLine
 from ..ops import Axes, Ops, Real, dot, minus
 
 Cast = tuple[Real, Axes, Axes]
@@ -25,7 +25,7 @@ def slabs(m: Ops, origin: Axes, step: Axes, box: Box) -> list[tuple[Real, Real]]
     return [slab(m, origin[k], step[k], box.lo[k], box.hi[k]) for k in range(len(origin))]
 
 
-def cast_box(m: Ops, ray: Line, box: Box) -> Cast:
+def cast_box(m: Ops, ray: HalfLine, box: Box) -> Cast:
     entries, exits = zip(*slabs(m, ray.origin, ray.aim, box), strict=True)
     enter, leave = reduce(m.max, entries), reduce(m.min, exits)
     hit = (enter <= leave) & (leave >= 0) & (enter < inf)
@@ -57,7 +57,7 @@ class Approach(NamedTuple):
     squared_half_chord: Real  # negative where the line misses
 
 
-def approach(m: Ops, ray: Line, ball: Ball) -> Approach:
+def approach(m: Ops, ray: HalfLine, ball: Ball) -> Approach:
     to_center, aim = minus(ball.center, ray.origin), ray.aim
     # The cross product keeps its digits at long range, where b² - c of the quadratic cancels to noise.
     cross = [to_center[i] * aim[j] - to_center[j] * aim[i] for j in range(len(aim)) for i in range(j)]
@@ -70,7 +70,7 @@ def approach(m: Ops, ray: Line, ball: Ball) -> Approach:
     )
 
 
-def cast_ball(m: Ops, ray: Line, ball: Ball) -> Cast:
+def cast_ball(m: Ops, ray: HalfLine, ball: Ball) -> Cast:
     along, _, squared_half_chord = approach(m, ray, ball)
     start = minus(ray.origin, ball.center)
     outside_by = dot(start, start) - ball.radius * ball.radius

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..answers import Vector
 from ..mask import Window
-from ..rotations import turn
+from ..rotations import cos_sin
 from .codec import Rgba
 from .texture import Texture
 
@@ -30,7 +30,7 @@ def split(coordinate: float, on_grid: bool) -> tuple[int, float]:
     return whole, (steps if steps.is_integer() else math.floor(steps) + 0.5) / _FRACTION_STEPS
 
 
-class Stamp(NamedTuple):
+class Resampler(NamedTuple):
     """All that decides which texel a pixel shows, apart from the whole pixels of the position."""
 
     texture: Texture
@@ -42,7 +42,7 @@ class Stamp(NamedTuple):
 
     def corners(self, position: Vector) -> list[Vector]:
         """The source rectangle's corners in the world, clockwise from its top left."""
-        cos, sin = turn(self.rotation)
+        cos, sin = cos_sin(self.rotation)
         width, height = self.source[2:]
         result: list[Vector] = []
         for u, v in ((0, 0), (width, 0), (width, height), (0, height)):
@@ -53,7 +53,7 @@ class Stamp(NamedTuple):
     def window(self) -> Window:
         """The pixels whose centres lie within the image's bounds, counted from the position's whole pixel."""
         xs, ys = zip(*self.corners(self.fraction), strict=True)
-        cos, sin = turn(self.rotation)
+        cos, sin = cos_sin(self.rotation)
         # A texel owns its low edges only. Which world edges those are depends on flips and quarter turns.
         across = self.scale[0] * cos - self.scale[1] * sin if cos * sin == 0 else 0
         down = self.scale[0] * sin + self.scale[1] * cos if cos * sin == 0 else 0
@@ -66,7 +66,7 @@ class Stamp(NamedTuple):
         x, y, width, height = self.source
         if 0 in self.scale or left == right:
             return
-        cos, sin = turn(self.rotation)
+        cos, sin = cos_sin(self.rotation)
         texels = np.pad(plane[y : y + height, x : x + width], 1).ravel()
         dx = (np.arange(left, right) + 0.5 - self.fraction[0])[None, :]
         rows = max(1, _BAND // (right - left))

@@ -9,14 +9,14 @@ import numpy as np
 from .. import checks, queries
 from ..answers import Floats, Hit, Hits, Vector
 from ..checks import Numbers
-from ..forms import Line
+from ..forms import HalfLine
 from ..ops import COLUMNS, FLOATS, Axes, Ops, dot, plus
 from ..unproject import unproject
 from ..value import Value, ValueArray, assign
 from .base import Shape, ShapeArray
 
 
-def _aim_and_unit(m: Ops, direction: Axes) -> tuple[Axes, Axes]:
+def _raw_and_unit(m: Ops, direction: Axes) -> tuple[Axes, Axes]:
     # A tiny direction would square to zero.
     largest = reduce(m.max, map(abs, direction))
     divisor = m.where(largest < 1e-30, largest, 1.0)
@@ -30,19 +30,19 @@ def _aim_and_unit(m: Ops, direction: Axes) -> tuple[Axes, Axes]:
 class Ray(Value):
     """A half-line in 2D or 3D. `direction` is normalised, so distances along it are world units."""
 
-    __slots__ = ("_aim", "direction", "origin")
+    __slots__ = ("_raw_direction", "direction", "origin")
     _fields = ("origin", "direction")
     origin: Vector
     direction: Vector
-    _aim: Vector
+    _raw_direction: Vector
 
     def __init__(self, origin: Numbers, direction: Numbers) -> None:
         assign(self, "origin", checks.vector("origin", origin, 2, 3))
         given = checks.vector("direction", direction, len(self.origin))
         if not any(given):
             raise checks.ImpossibleValueError(f"direction must not be zero, but is {given}")
-        aim, unit = _aim_and_unit(FLOATS, given)
-        assign(self, "_aim", tuple(aim))
+        aim, unit = _raw_and_unit(FLOATS, given)
+        assign(self, "_raw_direction", tuple(aim))
         assign(self, "direction", tuple(unit))
 
     @property
@@ -50,11 +50,11 @@ class Ray(Value):
         return len(self.origin)
 
     @property
-    def _form(self) -> Line:
-        return Line(self.origin, self.direction, self._aim)
+    def _form(self) -> HalfLine:
+        return HalfLine(self.origin, self.direction, self._raw_direction)
 
     def _arguments(self) -> tuple[Any, ...]:
-        return self.origin, self._aim
+        return self.origin, self._raw_direction
 
     def _identity(self) -> tuple[Any, ...]:
         return self.origin, self.direction
@@ -72,7 +72,7 @@ class Ray(Value):
 
     def translated(self, offset: Numbers) -> "Ray":
         """The same ray from another origin."""
-        return Ray(plus(self.origin, checks.vector("offset", offset, self._dimension)), self._aim)
+        return Ray(plus(self.origin, checks.vector("offset", offset, self._dimension)), self._raw_direction)
 
     @staticmethod
     def from_screen(
@@ -104,12 +104,12 @@ def _normalised(m: Ops, direction: Axes) -> Axes:
 class RayArray(ValueArray[Ray]):
     """N rays, from (N, 2 or 3) origins and directions. Either may be one vector for all."""
 
-    __slots__ = ("_aim", "direction", "origin")
+    __slots__ = ("_raw_direction", "direction", "origin")
     _fields = Ray._fields
     _row_type = Ray
     origin: Floats
     direction: Floats
-    _aim: Floats
+    _raw_direction: Floats
 
     def __init__(self, origin: Numbers, direction: Numbers) -> None:
         origins, directions = checks.numeric("origin", origin), checks.numeric("direction", direction)
@@ -124,7 +124,7 @@ class RayArray(ValueArray[Ray]):
         if (zero := ~given.any(axis=0)).any():
             raise ValueError(f"direction in row {checks.first_row(zero)} must not be zero")
         assign(self, "origin", starts.T)
-        for field, axes in zip(("_aim", "direction"), _aim_and_unit(COLUMNS, given), strict=True):
+        for field, axes in zip(("_raw_direction", "direction"), _raw_and_unit(COLUMNS, given), strict=True):
             stacked = np.stack(axes)
             stacked.flags.writeable = False
             assign(self, field, stacked.T)
@@ -134,11 +134,11 @@ class RayArray(ValueArray[Ray]):
         return int(self.origin.shape[1])
 
     @property
-    def _form(self) -> Line:
-        return Line(self.origin.T, self.direction.T, self._aim.T)
+    def _form(self) -> HalfLine:
+        return HalfLine(self.origin.T, self.direction.T, self._raw_direction.T)
 
     def _arguments(self) -> tuple[Any, ...]:
-        return self.origin, self._aim
+        return self.origin, self._raw_direction
 
     def cast(self, shape: Shape | ShapeArray[Any], *, max_distance: float = math.inf) -> Hits:
         """Each ray against one shape (index 0 for a hit), or against its own row of an array."""

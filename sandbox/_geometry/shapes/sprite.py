@@ -10,7 +10,7 @@ from ..checks import Numbers
 from ..forms import Box
 from ..formulas import pixels
 from ..images.codec import check_pixel_count
-from ..images.resample import Stamp, split
+from ..images.resample import Resampler, split
 from ..images.texture import Texture
 from ..mask import Mask, Pixels, Window
 from ..ops import plus
@@ -59,7 +59,7 @@ class Sprite(Shape):
     scales the last two about their centre by `1 - shrink`.
     """
 
-    __slots__ = (*DEFAULTS, "texture", "position", "_stamp", "_window", "_pixels")
+    __slots__ = (*DEFAULTS, "texture", "position", "_resampler", "_window", "_pixels")
     _fields = ("texture", "position", *DEFAULTS)
     _dimension = 2
     texture: Texture
@@ -71,7 +71,7 @@ class Sprite(Shape):
     threshold: int
     collider: str
     shrink: float
-    _stamp: Stamp
+    _resampler: Resampler
     _window: Window  # the world pixels that the image covers
     _pixels: Pixels | None  # set once a query has needed the mask of a "pixels" collider
 
@@ -110,11 +110,11 @@ class Sprite(Shape):
         )
         (x, fraction_x), (y, fraction_y) = (split(coordinate, on_grid) for coordinate in self.position)
         source = self.source or (0, 0, self.texture.width, self.texture.height)
-        stamp = Stamp(self.texture, source, self.origin, self.scale, self.rotation, (fraction_x, fraction_y))
-        left, top, right, bottom = stamp.window()
+        resampler = Resampler(self.texture, source, self.origin, self.scale, self.rotation, (fraction_x, fraction_y))
+        left, top, right, bottom = resampler.window()
         check_pixel_count("the sprite's footprint", max(right - left, 1), max(bottom - top, 1))
         checks.vector("the sprite's footprint", (x + left, y + top, x + right, y + bottom), 4)
-        assign(self, "_stamp", stamp)
+        assign(self, "_resampler", resampler)
         assign(self, "_window", (x + left, y + top, x + right, y + bottom))
         assign(self, "_pixels", None)
 
@@ -134,13 +134,15 @@ class Sprite(Shape):
 
     def _solid_pixels(self) -> Pixels:
         """The mask in the world, whatever the collider."""
-        stamp, threshold = self._stamp, self.threshold
+        resampler, threshold = self._resampler, self.threshold
         # The digest stands for the texture, so that the cache keeps no image alive.
-        mask = MASKS.get((stamp.texture._digest, stamp[1:], threshold), lambda: Mask(stamp.alpha() > threshold))
+        mask = MASKS.get(
+            (resampler.texture._digest, resampler[1:], threshold), lambda: Mask(resampler.alpha() > threshold)
+        )
         return Pixels(mask, self._window[0] + mask.left, self._window[1] + mask.top)
 
     def _image_bounds(self) -> Rectangle:
-        xs, ys = zip(*self._stamp.corners(self.position), strict=True)
+        xs, ys = zip(*self._resampler.corners(self.position), strict=True)
         return rectangle_of(Box((min(xs), min(ys)), (max(xs), max(ys))))
 
     def _hitbox(self) -> Rectangle | Circle:

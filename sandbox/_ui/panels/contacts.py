@@ -5,8 +5,8 @@ from imgui_bundle import imgui
 
 from ..._analysis.report import describe
 from ..._editor.model.editor import MAX_LIVE_CONTACTS
-from ..._editor.view.highlights import contact_looks
-from ..._editor.view.palette import DIM_TEXT, WARNING, Look
+from ..._editor.view.highlights import contact_highlights
+from ..._editor.view.palette import DIM_TEXT, WARNING, Highlight
 from ..._editor.workspace import Workspace
 from ..._scene.contact import Contact, contacts_of
 from ..._text import brief, counted, quoted
@@ -16,10 +16,10 @@ from ..widgets import fitted, list_row, paint_text, pane, paragraph, pt, text, t
 _WATCHED_EXPECTATIONS = 200  # more would stall each edit; the Scene tab judges those in view
 
 
-def _measure(contact: Contact, look: Look) -> str:
-    if look is Look.TOUCHING:
+def _measure(contact: Contact, highlight: Highlight) -> str:
+    if highlight is Highlight.TOUCHING:
         return "touch, a hit" if contact.hit else "touch, no hit"
-    if look is Look.CONTAINED:
+    if highlight is Highlight.CONTAINED:
         return "contained"
     return f"depth {brief(contact.depth)}" if contact.depth is not None else f"{contact.pixels:,} px"
 
@@ -37,7 +37,7 @@ def contacts_pane(workspace: Workspace) -> None:
     text(f"{len(table):,}", DIM_TEXT)
     expect = editor.store.settings.expect
     watched = () if len(expect) > _WATCHED_EXPECTATIONS or editor.document.history.previewing else expect
-    if failing := sum(not workspace.focus.verdict_on(wish)[0] for wish in watched):
+    if failing := sum(not workspace.analysis.verdict_on(expectation)[0] for expectation in watched):
         imgui.same_line(spacing=pt(14))
         wrong = counted(failing, "wrong answer") if editor.playback else f"{counted(failing, 'expectation')} not met"
         text(wrong, WARNING)
@@ -49,21 +49,21 @@ def contacts_pane(workspace: Workspace) -> None:
         mine = (table.a == selected[0]) | (table.b == selected[0])
         return np.concatenate([np.flatnonzero(mine), np.flatnonzero(~mine)])
 
-    order = workspace.focus.remembered(("order", *selected), in_order) if len(selected) == 1 else range(len(table))
+    order = workspace.analysis.cached(("order", *selected), in_order) if len(selected) == 1 else range(len(table))
     with pane("pairs"):
         if not len(table):
             text("Nothing touches.", DIM_TEXT)
         for k in visible_rows(len(table)):
             row = table.take([order[k]])
-            pair, [contact], look = (
+            pair, [contact], highlight = (
                 [int(row.a[0]), int(row.b[0])],
                 contacts_of(editor.store, row),
-                Look(contact_looks(row)[0]),
+                Highlight(contact_highlights(row)[0]),
             )
             clicked, area = list_row(k, chosen=bool(selected) and set(selected) <= set(pair))
             tooltip(f"{quoted(contact.a)} and {quoted(contact.b)}: {describe(contact)}")
-            measure = _measure(contact, look)
-            paint_swatch(area.x + pt(2), area.y, look)
+            measure = _measure(contact, highlight)
+            paint_swatch(area.x + pt(2), area.y, highlight)
             paint_text(
                 area.x + pt(24), area.y, fitted(f"{contact.a}  ·  {contact.b}", area.width - width_of(measure) - pt(36))
             )

@@ -2,7 +2,7 @@
 
 from imgui_bundle import imgui
 
-from ..._editor.model.playback import MAX_SEARCHED_CROWD, Playback
+from ..._editor.model.playback import MAX_SEARCHED_MOVERS, Playback
 from ..._editor.view.palette import DIM_TEXT, FINDING_COLORS, GOOD, WARNING
 from ..._editor.workspace import Workspace
 from ..._text import counted
@@ -26,7 +26,7 @@ _LISTED = 5  # rows, before the list scrolls
 def _summary(playback: Playback) -> None:
     found, seen = len(playback.detector.findings), playback.detector.seen
     if not playback.searchable and not playback.problem:
-        paragraph(f"A scene in which more than {MAX_SEARCHED_CROWD} shapes move is not searched.", DIM_TEXT)
+        paragraph(f"A scene in which more than {MAX_SEARCHED_MOVERS} shapes move is not searched.", DIM_TEXT)
     elif seen + 30 < len(playback.footage) and playback.searching:
         text(f"Searching, {seen / len(playback.footage):.0%} done: {counted(found, 'finding')}", DIM_TEXT)
     elif found:
@@ -40,7 +40,7 @@ def _summary(playback: Playback) -> None:
 
 
 def findings_pane(workspace: Workspace) -> None:
-    editor, transport = workspace.editor, workspace.transport
+    editor, controls = workspace.editor, workspace.controls
     if (playback := editor.playback) is None:
         paragraph("Play the scene, or open a trace of your own game, to have its frames searched.", DIM_TEXT)
         return
@@ -51,7 +51,7 @@ def findings_pane(workspace: Workspace) -> None:
     with pane("findings", min(len(findings), _LISTED) * imgui.get_text_line_height_with_spacing()):
         for k in visible_rows(len(findings)):
             finding = findings[k]
-            clicked, area = list_row(k, chosen=finding is transport.finding)
+            clicked, area = list_row(k, chosen=finding is controls.finding)
             frame = f"frame {finding.frame:,}"
             paint_text(area.x + pt(2), area.y, finding.kind, FINDING_COLORS[finding.kind])
             names = fitted("  ·  ".join(finding.shapes), area.width - width_of(frame) - pt(82))
@@ -59,9 +59,9 @@ def findings_pane(workspace: Workspace) -> None:
             paint_text(area.x + area.width - width_of(frame) - pt(4), area.y, frame, DIM_TEXT)
             if clicked:
                 with editor.reporting():
-                    transport.jump_to(finding)
+                    controls.jump_to(finding)
     imgui.separator()
-    if (chosen := transport.finding) is None:
+    if (chosen := controls.finding) is None:
         paragraph("Click one to go to its frame and see why.", DIM_TEXT)
         return
     paragraph(chosen.message + (f" It lasts {chosen.frames:,} frames." if chosen.frames > 1 else ""))

@@ -27,7 +27,7 @@ def _preview(ctx: moderngl.Context, texture: Texture) -> moderngl.Texture:
 
 def frame_chooser(backend: Backend, sprite: Sprite) -> tuple[int, ...] | None:
     """The source that the user has just chosen: () for the whole image, None for no change."""
-    texture, source = sprite.texture, np.array(sprite._stamp.source)
+    texture, source = sprite.texture, np.array(sprite._resampler.source)
     size = np.array([texture.width, texture.height])
     if not size.all():
         return None

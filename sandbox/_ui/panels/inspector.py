@@ -20,7 +20,7 @@ from ..._geometry.shapes.ray import Ray
 from ..._geometry.shapes.rectangle import Rectangle
 from ..._geometry.shapes.sphere import BoundingSphere
 from ..._geometry.shapes.sprite import COLLIDERS, Sprite
-from ..._scene.item import CONTROLS, RESPONSES, Item, Missing
+from ..._scene.item import CONTROLS, RESPONSES, Item, MissingFile
 from ..._scene.model import Model
 from ..._scene.rows import NO_COLOR, Rows
 from ..._scene.store import put
@@ -79,9 +79,12 @@ class Inspector:
             form.numbers("Centre", body.center, making(lambda v: type(body)(v, body.radius)), step)
             form.numbers("Radius", (body.radius,), making(lambda v: type(body)(body.center, v[0])), step, "r")
         elif isinstance(body, Ray):
-            form.numbers("Origin", body.origin, making(lambda v: Ray(v, body._aim)), step)
+            form.numbers("Origin", body.origin, making(lambda v: Ray(v, body._raw_direction)), step)
             form.numbers(
-                "Direction", body._aim, making(lambda v: Ray(body.origin, v)), power_of_two(math.hypot(*body._aim) / 64)
+                "Direction",
+                body._raw_direction,
+                making(lambda v: Ray(body.origin, v)),
+                power_of_two(math.hypot(*body._raw_direction) / 64),
             )
             shown = exact(item.length) if item.length < math.inf else ""
             form.text_row("Length", shown, lambda typed: self._set_length(item, typed), "Empty for a ray with no end")
@@ -89,7 +92,7 @@ class Inspector:
             self._sprite(body, lambda name: making(lambda value: body._replace(**{name: value})), step)
         elif isinstance(body, Model):
             self._model(body, lambda name: making(lambda value: replace(body, **{name: value})), step)
-        elif isinstance(body, Missing):
+        elif isinstance(body, MissingFile):
             paragraph(body.problem, WARNING)
             if imgui.button("Find the file..."):
                 self._workspace.files.find(body)
@@ -134,7 +137,7 @@ class Inspector:
             form.numbers("Origin", sprite.origin, setting("origin"), 1)
             form.numbers("Scale", sprite.scale, setting("scale"), 1 / 64)
             form.numbers("Rotation", (sprite.rotation,), lambda v: setting("rotation")(v[0]), 1, "°")
-            source = sprite._stamp.source
+            source = sprite._resampler.source
             form.numbers("Source", source[:2], lambda v: setting("source")((*v, *source[2:])), 1)
             form.numbers("Frame size", source[2:], lambda v: setting("source")((*source[:2], *v)), 1, "wh")
             if (frame := frame_chooser(self._backend, sprite)) is not None:

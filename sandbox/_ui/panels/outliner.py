@@ -7,10 +7,10 @@ from imgui_bundle import imgui
 
 from ..._editor import commands
 from ..._editor.tools import actions
-from ..._editor.view.highlights import item_looks
-from ..._editor.view.palette import DIM_TEXT, LOOK_COLORS, TEXT, WARNING, Look, faded
+from ..._editor.view.highlights import item_highlights
+from ..._editor.view.palette import DIM_TEXT, HIGHLIGHT_COLORS, TEXT, WARNING, Highlight, faded
 from ..._editor.workspace import Workspace
-from ..._scene.item import Item, Missing, type_name
+from ..._scene.item import Item, MissingFile, type_name
 from ..._text import printable
 from ..theme import TYPE_ICONS, icon
 from ..widgets import (
@@ -64,9 +64,11 @@ class Outliner:
             elif not len(rows):
                 paragraph("No name matches the filter.", DIM_TEXT)
             self._follow_selection(rows)
-            looks = self._workspace.focus.remembered("looks", lambda: item_looks(editor.store, editor.contacts()))
+            highlights = self._workspace.analysis.cached(
+                "highlights", lambda: item_highlights(editor.store, editor.contacts())
+            )
             for k in visible_rows(len(rows)):
-                self._row(editor.store.rows.item(rows[k]), Look(looks[rows[k]]), rows)
+                self._row(editor.store.rows.item(rows[k]), Highlight(highlights[rows[k]]), rows)
 
     def _follow_selection(self, rows: Any) -> None:
         selection = self._editor.selection
@@ -77,7 +79,7 @@ class Outliner:
             if not 0 <= y - imgui.get_scroll_y() <= imgui.get_window_height() - line:
                 imgui.set_scroll_y(y - (imgui.get_window_height() - line) / 2)
 
-    def _row(self, item: Item, look: Look, rows: Any) -> None:
+    def _row(self, item: Item, highlight: Highlight, rows: Any) -> None:
         editor = self._editor
         if self._renaming == item.id:
             self._rename_field(item)
@@ -88,10 +90,10 @@ class Outliner:
             self._renaming, self._new_name, self._rename_is_new = item.id, printable(item.name), True
         elif clicked:
             self._choose(item.id, rows)
-        if isinstance(item.body, Missing):
+        if isinstance(item.body, MissingFile):
             paint_text(area.x + pt(2), area.y, icon("triangle_exclamation"), WARNING)
         else:
-            paint_text(area.x + pt(2), area.y, TYPE_ICONS[type_name(item.body)], LOOK_COLORS[look])
+            paint_text(area.x + pt(2), area.y, TYPE_ICONS[type_name(item.body)], HIGHLIGHT_COLORS[highlight])
         paint_text(area.x + pt(24), area.y, fitted(item.name, area.width - pt(74)), DIM_TEXT if item.hidden else TEXT)
         for k, (column, off, on, command) in enumerate(_FLAGS):
             x, raised = area.width - pt(44 - 22 * k), getattr(item, column)

@@ -47,7 +47,7 @@ class PickingPane:
 
     def _frozen(self, case: PickCase) -> None:
         if case.user_origin:
-            diagnosis = self._workspace.focus.remembered("diagnosis", lambda: diagnose(case))
+            diagnosis = self._workspace.analysis.cached("diagnosis", lambda: diagnose(case))
             for k, line in enumerate(diagnosis.verdict()):
                 paragraph(line.strip(), TEXT if k else GOOD if diagnosis.correct else WRONG)
             imgui.dummy((0, pt(2)))
@@ -56,7 +56,7 @@ class PickingPane:
             self._stage("your ray hits", self._outcome(Ray(case.user_origin, case.user_direction)))
         if imgui.button("Copy as a pick case"):
             self._editor.clipboard.write(json.dumps(case_json(case)))
-            self._editor.say("Copied the pick case")
+            self._editor.notify("Copied the pick case")
         tooltip("The JSON that `sandbox pick` reads")
 
     def _stages(self, case: PickCase) -> None:
@@ -66,7 +66,7 @@ class PickingPane:
 
     def _outcome(self, ray: Ray) -> str:
         rows = self._editor.store.rows
-        hit = self._workspace.focus.remembered(ray, lambda: nearest_hit(rows, ray, math.inf, ~rows.hidden))
+        hit = self._workspace.analysis.cached(ray, lambda: nearest_hit(rows, ray, math.inf, ~rows.hidden))
         return f"{quoted(hit.name)} at {brief(hit.distance)}, point {brief_vector(hit.point)}" if hit else "nothing"
 
     @staticmethod

@@ -85,21 +85,21 @@ def _switches(editor: Editor, form: Form) -> None:
     imgui.new_line()
 
 
-def _expectation_row(workspace: Workspace, key: int, wish: Expectation) -> None:
+def _expectation_row(workspace: Workspace, key: int, expectation: Expectation) -> None:
     editor = workspace.editor
-    met, reason = workspace.focus.verdict_on(wish)
+    met, reason = workspace.analysis.verdict_on(expectation)
     clicked, area = list_row(key)
     tooltip(reason)
-    note = "hit" if wish.hit else "no hit"
+    note = "hit" if expectation.hit else "no hit"
     paint_text(area.x + pt(2), area.y, icon("check" if met else "triangle_exclamation"), GOOD if met else WRONG)
-    paint_text(area.x + pt(24), area.y, fitted(f"{wish.a}  ·  {wish.b}", area.width - pt(100)))
+    paint_text(area.x + pt(24), area.y, fitted(f"{expectation.a}  ·  {expectation.b}", area.width - pt(100)))
     paint_text(area.x + area.width - pt(28) - width_of(note), area.y, note, DIM_TEXT)
     if clicked:
-        editor.select_named((wish.a, wish.b))
+        editor.select_named((expectation.a, expectation.b))
     if editor.playback:
         return
     imgui.same_line(area.width - pt(18))
     if imgui.invisible_button(f"unpin {key}", (pt(18), area.height)):
-        actions.unpin(editor, wish)
+        actions.unpin(editor, expectation)
     tooltip("Remove this expectation")
     paint_text(area.x + area.width - pt(14), area.y, icon("xmark"), DIM_TEXT)

@@ -3,7 +3,7 @@
 import numpy as np
 from imgui_bundle import imgui
 
-from ..._editor.view.palette import ACCENT, DIM_TEXT, LOOK_COLORS, MEASURE, MOTION, Look
+from ..._editor.view.palette import ACCENT, DIM_TEXT, HIGHLIGHT_COLORS, MEASURE, MOTION, Highlight
 from ..._editor.workspace import Workspace
 from ..._formats.text import fields
 from ..._geometry.answers import touching_hits
@@ -13,7 +13,14 @@ from ..frame_times import KEPT_FRAMES, STAGES, FrameTimes
 from ..theme import FIELD, icon
 from ..widgets import command_button, packed, paint_text, paragraph, pt, room, text, tooltip, width_of
 
-_COLORS = (LOOK_COLORS[Look.TOUCHING], MOTION, LOOK_COLORS[Look.OVERLAPPING], MEASURE, ACCENT, DIM_TEXT)
+_COLORS = (
+    HIGHLIGHT_COLORS[Highlight.TOUCHING],
+    MOTION,
+    HIGHLIGHT_COLORS[Highlight.OVERLAPPING],
+    MEASURE,
+    ACCENT,
+    DIM_TEXT,
+)
 _PLOT_HEIGHT = 64  # points
 
 
@@ -28,7 +35,7 @@ def _figure(title: str, value: str, hint: str = "") -> None:
 def _counts(workspace: Workspace) -> None:
     editor = workspace.editor
     dimension, table = editor.active.dimension, editor.contacts()
-    if (partition := workspace.focus.partition(dimension)) is None:
+    if (partition := workspace.analysis.partition(dimension)) is None:
         paragraph(f"The {dimension}D view has no pair to test.", DIM_TEXT)
         return
     hits = None

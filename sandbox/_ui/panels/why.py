@@ -5,18 +5,18 @@ from typing import Any
 from imgui_bundle import imgui
 
 from ..._analysis.explain.explanation import a_hit
-from ..._editor.model.live_analysis import Subject
+from ..._editor.model.live_analysis import ExplainedPair
 from ..._editor.tools import actions
 from ..._editor.view.palette import (
     AXIS_COLORS,
     DIM_TEXT,
-    LOOK_COLORS,
+    HIGHLIGHT_COLORS,
     MEASURE,
     SHAPE_FILL,
     TEXT,
     WARNING,
     Color,
-    Look,
+    Highlight,
     faded,
 )
 from ..._editor.workspace import Workspace
@@ -26,7 +26,7 @@ from ..._text import brief, counted
 from ..theme import FIELD, icon
 from ..widgets import command_button, fitted, list_row, packed, paint_text, paragraph, pt, room, section, text, width_of
 
-_STATE_LOOKS = {"apart": Look.APART, "touching": Look.TOUCHING, "overlapping": Look.OVERLAPPING}
+_STATE_HIGHLIGHTS = {"apart": Highlight.APART, "touching": Highlight.TOUCHING, "overlapping": Highlight.OVERLAPPING}
 _FIRST, _SECOND = TEXT, SHAPE_FILL
 _NOTE_WIDTH = 92  # points
 Bar = tuple[float, float, Color]
@@ -52,20 +52,20 @@ def _bar_row(letter: str, scale: tuple[float, float], bars: list[Bar], band: Bar
     imgui.dummy((room(), height))
 
 
-def _axis_bars(subject: Subject) -> None:
+def _axis_bars(pair: ExplainedPair) -> None:
     share = room() / 2 - pt(20)
-    for k, (item, color) in enumerate(((subject.a, _FIRST), (subject.b, _SECOND))):
+    for k, (item, color) in enumerate(((pair.a, _FIRST), (pair.b, _SECOND))):
         if k:
             imgui.same_line(spacing=pt(14))
         text(f"{icon('minus')} {fitted(item.name, share)}", color)
-    for axis in subject.why.values["axes"]:
+    for axis in pair.why.values["axes"]:
         (a_lo, a_hi), (b_lo, b_hi), depth = axis["a"], axis["b"], axis["depth"]
-        ink = MEASURE if depth < 0 else LOOK_COLORS[Look.OVERLAPPING if depth else Look.TOUCHING]
+        ink = MEASURE if depth < 0 else HIGHLIGHT_COLORS[Highlight.OVERLAPPING if depth else Highlight.TOUCHING]
         start, end = sorted((max(a_lo, b_lo), min(a_hi, b_hi)))
         note = f"{'depth' if depth > 0 else 'gap'} {brief(abs(depth))}" if depth else "touching"
         bars = [(a_lo, a_hi, _FIRST), (b_lo, b_hi, _SECOND)]
         _bar_row(axis["axis"], (min(a_lo, b_lo), max(a_hi, b_hi)), bars, (start, end, faded(ink, 0.55)), note, ink)
-    if "squared_distance" in subject.why.values and not subject.why.values["filtered"]:
+    if "squared_distance" in pair.why.values and not pair.why.values["filtered"]:
         paragraph("Those are bounds; the distance decides:", DIM_TEXT)
 
 
@@ -74,7 +74,7 @@ def _slab_bars(values: dict[str, Any]) -> None:
     margin = (max(ends) - min(ends)) * 0.06 or 1
     scale = min(ends) - margin, max(ends) + margin
     common = values.get("enter") is not None and values.get("leave") is not None and values["miss"] != "disjoint"
-    band = (values["enter"], values["leave"], faded(LOOK_COLORS[Look.OVERLAPPING], 0.55)) if common else None
+    band = (values["enter"], values["leave"], faded(HIGHLIGHT_COLORS[Highlight.OVERLAPPING], 0.55)) if common else None
     for k, slab in enumerate(values["slabs"]):
         endless = slab["enter"] is None or slab["leave"] is None
         bars = [] if slab["never"] else [(*(scale if endless else (slab["enter"], slab["leave"])), AXIS_COLORS[k])]
@@ -85,7 +85,7 @@ def _slab_bars(values: dict[str, Any]) -> None:
 
 
 def _hit_list(workspace: Workspace, ray: Item) -> None:
-    crossings = workspace.focus.crossings(ray)
+    crossings = workspace.analysis.crossings(ray)
     if not section(f"{counted(crossings.total, 'hit')}, nearest first###hits"):
         return
     for k, (item, hit, stretches) in enumerate(crossings.nearest):
@@ -102,33 +102,34 @@ def _hit_list(workspace: Workspace, ray: Item) -> None:
 
 
 def why_pane(workspace: Workspace, *, buttons: bool = True) -> None:
-    editor, subject = workspace.editor, workspace.focus.subject()
+    editor, pair = workspace.editor, workspace.analysis.explained_pair()
     if (item := editor.only_selected()) and isinstance(item.body, Ray):
         _hit_list(workspace, item)
     if len(editor.selection):
         imgui.separator()
-    if isinstance(subject, str):
-        paragraph(subject, DIM_TEXT)
+    if isinstance(pair, str):
+        paragraph(pair, DIM_TEXT)
         return
-    why = subject.why
+    why = pair.why
     paragraph(
-        why._verdict, TEXT if why.state == "apart" or why.values["filtered"] else LOOK_COLORS[_STATE_LOOKS[why.state]]
+        why._verdict,
+        TEXT if why.state == "apart" or why.values["filtered"] else HIGHLIGHT_COLORS[_STATE_HIGHLIGHTS[why.state]],
     )
     if buttons:
-        _buttons(workspace, subject)
+        _buttons(workspace, pair)
     if "slabs" in why.values:
         _slab_bars(why.values)
     elif "axes" in why.values:
-        _axis_bars(subject)
+        _axis_bars(pair)
     for step in why._steps:
         paragraph(step, faded(TEXT, 0.85))
     for caution in why._cautions:
         paragraph(caution, WARNING)
 
 
-def _buttons(workspace: Workspace, subject: Subject) -> None:
-    editor, why = workspace.editor, subject.why
-    pinned = actions.expectation_on(editor.store.settings, subject.a.name, subject.b.name)
+def _buttons(workspace: Workspace, pair: ExplainedPair) -> None:
+    editor, why = workspace.editor, pair.why
+    pinned = actions.expectation_on(editor.store.settings, pair.a.name, pair.b.name)
     if editor.playback:
         command_button(workspace, "export test", flat=False)
         imgui.same_line()

@@ -117,7 +117,7 @@ def test_the_frozen_version_1_trace_opens_whole():
         ("invalid", 12, "shot"),
     ]
     trace = Trace(V1)
-    assert trace.staged(0).rows.name.tolist() == ["wall", "crate", "shot", "hero", "ball", "ghost"]
+    assert trace.as_scene(0).rows.name.tolist() == ["wall", "crate", "shot", "hero", "ball", "ghost"]
     assert (trace.frame(2).time, trace.frame(2).items["sight"].length, trace.warnings) == (0.2, 5, [])
 
 

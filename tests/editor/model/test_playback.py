@@ -12,9 +12,9 @@ from tests.support.traces import SHOT, WALL, rect, trace_text, write_trace
 
 def wait(workspace, frames):
     for _ in range(frames):
-        workspace.transport.tick(1 / 60 + 1e-9)
+        workspace.controls.tick(1 / 60 + 1e-9)
     while workspace.editor.playback and workspace.editor.playback.searching:
-        workspace.transport.tick(0)
+        workspace.controls.tick(0)
 
 
 @pytest.fixture
@@ -49,15 +49,15 @@ def test_slow_motion_takes_the_same_steps():
 
 def test_keys_replay_until_another_takes_over():
     d = Driver(locate("pong"))
-    transport = d.workspace.transport
+    controls = d.workspace.controls
     d.keys(".")
-    transport.hold(Keys.S)
+    controls.hold(Keys.S)
     d.keys(*"....")
-    transport.hold(Keys(0))
+    controls.hold(Keys(0))
     d.keys(*",,,...")
     assert d.scene["left paddle"].y == 192 + 4 * 6
     d.keys(*",,,")
-    transport.hold(Keys.W)
+    controls.hold(Keys.W)
     d.keys(".")
     assert (d.scene["left paddle"].y, d.editor.playback.last) == (192, 3)
 
@@ -76,7 +76,7 @@ def test_the_velocity_arrow_is_dragged_and_undone():
 
 def test_a_played_frame_becomes_one_undo_step():
     d = Driver(locate("tunnelling"))
-    d.workspace.transport.go_to(30)
+    d.workspace.controls.go_to(30)
     d.keys("Shift+E")
     assert (list(d.scene), d.scene["slow ball"].center) == (["wall", "slow ball"], (196, 220))
     d.keys("Ctrl+Z")
@@ -155,7 +155,7 @@ def test_what_is_paused_on_stays_while_the_file_is_cut(tmp_path):
     for first, drawn in ((6, True), (11, False)):
         write_trace(tmp_path, [WALL], frames[first:])
         wait(d.workspace, 1)
-        assert (d.scene["bullet"].x, d.workspace.transport.finding.frame) == (450, 9)
+        assert (d.scene["bullet"].x, d.workspace.controls.finding.frame) == (450, 9)
         assert ("first touch, at 24%" in d.labels(2)) == drawn
     assert "has gone" in d.editor.notice.text
     d.keys("End")

@@ -141,7 +141,7 @@ def test_ray_handles_and_hits_in_order():
     assert d.scene["ray"] == Ray((100, 100), (200, 200))
     d.drag(d.handle("origin", 2), (100, d.handle("tip", 2)[1].round()))
     d.scene["ray"] = Ray(d.scene["ray"].origin, (1, 0)).translated((0, 300 - d.scene["ray"].origin[1]))
-    crossings = d.focus.crossings(d.editor.only_selected()).nearest
+    crossings = d.analysis.crossings(d.editor.only_selected()).nearest
     assert [(c.item.name, c.stretches) for c in crossings] == [("near", [(100, 200)]), ("far", [(300, 350)])]
 
 

@@ -65,7 +65,7 @@ def test_the_members_of_groups_keep_their_names(tmp_path):
     _, start, later, _ = lines_of(path)
     assert start["shapes"][2:] == [rect("more[x]", 0, 50, 1, 2), rect("more[y]", 100, -9, 2, 99, mask=0)]
     assert later["shapes"] == [rect("b[1]", 200, 0, 4, 4), rect("b[2]", 300, 0, 4, 4)]
-    assert ([wish["a"] for wish in later["expect"]], later["teleported"]) == (["b[0]", "b[1]"], ["b[1]"])
+    assert ([expectation["a"] for expectation in later["expect"]], later["teleported"]) == (["b[0]", "b[1]"], ["b[1]"])
     report = check_trace(Trace(path))
     [tunnel] = report.findings
     assert (tunnel.frame, tunnel.shapes, report.warnings) == (2, ("b[1]", "wall[0]"), [])

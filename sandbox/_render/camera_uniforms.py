@@ -7,7 +7,7 @@ import numpy as np
 from .._geometry.answers import Floats, Vector
 
 
-class Lens:
+class CameraUniforms:
     def __init__(self, view: Any, projection: Any, size: tuple[int, int], depth_range: Vector = (-1, 1)) -> None:
         view, projection = np.reshape(view, (4, 4)), np.reshape(projection, (4, 4))
         to_world = np.linalg.inv(view[:3, :3])
