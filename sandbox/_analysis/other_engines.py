@@ -16,11 +16,6 @@ from .._scene.kinds import KIND_OF, NUMBERS, PLAIN
 PYGAME_THRESHOLD = 127  # the default of pygame.mask.from_surface
 
 
-def collider_of(shape: Shape) -> Shape:
-    """A sprite's hitbox in place of the sprite, where it has one."""
-    return shape._hitbox() if isinstance(shape, Sprite) and shape.collider != "pixels" else shape
-
-
 def _float32_form(shape: Shape) -> Any:
     plain, numbers = PLAIN[KIND_OF[type(shape)]], np.zeros(NUMBERS, np.float32)
     plain.store(shape, numbers)

@@ -1,12 +1,48 @@
 """The forms that the formulas work on.
 
 A form holds one component an axis. A component is a float for a single shape and a numpy column for an
-array, so one formula serves both, and gives the same bits.
+array, so one formula serves both, and gives the same bits. Callers use a form's methods, never its type.
 """
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol, Self
 
-from .ops import Axes, Real
+import numpy as np
+
+from .ops import Axes, Real, plus
+
+_ROUNDING = 2**-48  # relative; well above the rounding of a sum
+_UNDERFLOW = 1e-150  # a shorter length squares to zero
+
+
+class Form(Protocol):
+    """What every collider's form has."""
+
+    @property
+    def rows(self) -> int | None:
+        """How many shapes it holds; None for a single one."""
+
+    @property
+    def bounds(self) -> "Box": ...
+
+    def take(self, rows: Any) -> Self:
+        """Some rows of an array's form. A single shape stands for every row."""
+
+    def row(self, row: int) -> Self:
+        """One row, in Python's own floats."""
+
+    def moved(self, offset: Axes) -> Self: ...
+
+
+def _rows(component: Real) -> int | None:
+    return len(component) if isinstance(component, np.ndarray) else None
+
+
+def _take(axes: Axes, rows: Any) -> list[Real]:
+    return [part.take(rows) for part in axes]
+
+
+def _row(axes: Axes, row: int) -> tuple[float, ...]:
+    return tuple([float(part[row]) for part in axes])
 
 
 class Box(NamedTuple):
@@ -14,32 +50,89 @@ class Box(NamedTuple):
     hi: Axes
     half_open: bool = False  # leaves out the points on its high edges
 
+    @property
+    def rows(self) -> int | None:
+        return _rows(self.lo[0])
+
+    @property
+    def bounds(self) -> "Box":
+        return self
+
+    def take(self, rows: Any) -> "Box":
+        return self if self.rows is None else Box(_take(self.lo, rows), _take(self.hi, rows), self.half_open)
+
+    def row(self, row: int) -> "Box":
+        return self if self.rows is None else Box(_row(self.lo, row), _row(self.hi, row), self.half_open)
+
+    def moved(self, offset: Axes) -> "Box":
+        return Box(plus(self.lo, offset), plus(self.hi, offset), self.half_open)
+
+    def shrunk(self, skin: Real) -> "Box":
+        inset = np.minimum(skin, np.subtract(self.hi, self.lo) / 2)
+        return Box(self.lo + inset, np.maximum(self.hi - inset, self.lo + inset))
+
+    def padded(self) -> "Box":
+        """Grown by more than the rounding of any form's bounds, so that a broad phase loses no touching pair."""
+        slack = np.maximum(np.abs(self.lo), np.abs(self.hi)) * _ROUNDING + _UNDERFLOW
+        return Box(self.lo - slack, self.hi + slack)
+
 
 class Ball(NamedTuple):
     center: Axes
     radius: Real
 
+    @property
+    def rows(self) -> int | None:
+        return _rows(self.center[0])
+
+    @property
+    def bounds(self) -> Box:
+        return Box([c - self.radius for c in self.center], [c + self.radius for c in self.center])
+
+    def take(self, rows: Any) -> "Ball":
+        return self if self.rows is None else Ball(_take(self.center, rows), self.radius.take(rows))
+
+    def row(self, row: int) -> "Ball":
+        return self if self.rows is None else Ball(_row(self.center, row), float(self.radius[row]))
+
+    def moved(self, offset: Axes) -> "Ball":
+        return Ball(plus(self.center, offset), self.radius)
+
+    def shrunk(self, skin: Real) -> "Ball":
+        return Ball(self.center, np.maximum(self.radius - skin, 0))
+
 
 class Point(NamedTuple):
     at: Axes
 
+    @property
+    def rows(self) -> int | None:
+        return _rows(self.at[0])
+
+    @property
+    def bounds(self) -> Box:
+        return Box(self.at, self.at)
+
+    def take(self, rows: Any) -> "Point":
+        return self if self.rows is None else Point(_take(self.at, rows))
+
+    def row(self, row: int) -> "Point":
+        return self if self.rows is None else Point(_row(self.at, row))
+
 
 class HalfLine(NamedTuple):
-    """A ray. `aim` is its direction as given, free of the rounding that normalising brings."""
+    """A ray."""
 
     origin: Axes
     unit: Axes
-    aim: Axes
+    raw: Axes  # its direction as given, free of the rounding that normalising brings
 
+    @property
+    def rows(self) -> int | None:
+        return _rows(self.origin[0])
 
-def box_around(form: Box | Ball) -> Box:
-    if isinstance(form, Box):
-        return form
-    return Box([c - form.radius for c in form.center], [c + form.radius for c in form.center])
+    def take(self, rows: Any) -> "HalfLine":
+        return self if self.rows is None else HalfLine(*(_take(field, rows) for field in self))
 
-
-def rows_of(form: Any, rows: Any) -> Any:
-    """Some rows of an array's form."""
-    if isinstance(form, Ball):
-        return Ball([part.take(rows) for part in form.center], form.radius.take(rows))
-    return type(form)(*([part.take(rows) for part in field] for field in form if not isinstance(field, bool)))
+    def row(self, row: int) -> "HalfLine":
+        return self if self.rows is None else HalfLine(*(_row(field, row) for field in self))

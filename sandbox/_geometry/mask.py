@@ -7,6 +7,7 @@ import numpy as np
 
 from .answers import Bools, Floats
 from .forms import Box
+from .ops import Axes
 
 Window = tuple[int, int, int, int]  # left, top, right, bottom in whole pixels; right and bottom are outside
 
@@ -65,7 +66,21 @@ class Pixels(NamedTuple):
         return self.x, self.y, self.x + self.mask.width, self.y + self.mask.height
 
     @property
-    def box(self) -> Box:
+    def rows(self) -> None:
+        return None
+
+    def take(self, rows: object) -> "Pixels":
+        return self
+
+    def row(self, row: int) -> "Pixels":
+        return self
+
+    def moved(self, offset: Axes) -> "Pixels":
+        """By the nearest whole pixels."""
+        return Pixels(self.mask, self.x + round(offset[0]), self.y + round(offset[1]))
+
+    @property
+    def bounds(self) -> Box:
         left, top, right, bottom = map(float, self.window)
         return Box((left, top), (right, bottom))
 

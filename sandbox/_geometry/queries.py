@@ -8,7 +8,7 @@ import numpy as np
 
 from . import checks
 from .answers import Containment, Floats, Hit, Hits, Impact, Penetration, State, state_of, touching_hits
-from .forms import Box, HalfLine, Point, box_around
+from .forms import HalfLine, Point
 from .formulas import box_box
 from .formulas.dispatch import CASTS, CONTAINS, PAIRS, Formula, look_up
 from .mask import Pixels
@@ -60,20 +60,6 @@ def _same_space(a: Value, dimension: int, what: str = "the point") -> None:
         raise TypeError(f"{type(a).__name__} is {a._dimension}D and {what} is {dimension}D")
 
 
-def _row(form: Any, row: int) -> Any:
-    if isinstance(form, Pixels):
-        return form
-
-    def pick(field: Any) -> Any:
-        if isinstance(field, tuple):
-            return tuple(map(pick, field))
-        if isinstance(field, np.ndarray):
-            return tuple(field[:, row].tolist()) if field.ndim == 2 else float(field[row])
-        return field
-
-    return type(form)(*map(pick, form))
-
-
 def _run(formula: Formula, a: Any, b: Any, count: int | None, when_far: Any) -> Any:
     """Runs a formula whose result is one value a row. `when_far` is its result for shapes far apart."""
     if count is None:
@@ -81,10 +67,10 @@ def _run(formula: Formula, a: Any, b: Any, count: int | None, when_far: Any) -> 
     if not isinstance(a, Pixels) and not isinstance(b, Pixels):
         return formula(COLUMNS, a, b)
     pixels, many = (a, b) if isinstance(a, Pixels) else (b, a)
-    bounds = Box(many.at, many.at) if isinstance(many, Point) else box_around(many)
+    bounds = many.bounds
     results = np.full(count, when_far)
-    for row in np.flatnonzero(box_box.margin(COLUMNS, pixels.box, bounds) >= -1).tolist():
-        results[row] = formula(FLOATS, _row(a, row), _row(b, row))
+    for row in np.flatnonzero(box_box.margin(COLUMNS, pixels.bounds, bounds) >= -1).tolist():
+        results[row] = formula(FLOATS, a.row(row), b.row(row))
     return results
 
 
@@ -153,7 +139,7 @@ def _cast_rows(formula: Callable[..., Any], rays: HalfLine, target: Any, count: 
             return formula(COLUMNS, rays, target)  # type: ignore[no-any-return]
     distances, points, normals = np.empty(count), np.empty((2, count)), np.empty((2, count))
     for row in range(count):
-        distances[row], points[:, row], normals[:, row] = formula(FLOATS, _row(rays, row), target)
+        distances[row], points[:, row], normals[:, row] = formula(FLOATS, rays.row(row), target)
     return distances, points, normals
 
 

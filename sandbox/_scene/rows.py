@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._geometry.answers import Bools, Floats, Ints, Vector
-from .._geometry.forms import Ball, Box, box_around
+from .._geometry.forms import Ball, Box
 from .._geometry.shapes.base import ShapeArray
 from .._geometry.shapes.ray import Ray
 from .._geometry.shapes.sprite import Sprite
@@ -118,7 +118,7 @@ class Rows(Columns):
         """Brings the bounds up to date with the numbers."""
         self.dimension = DIMENSION[self.kind]
         for _, rows, form in self.plain_groups():
-            lo, hi, _ = box_around(form)
+            lo, hi, _ = form.bounds
             self.lo[: len(lo), rows], self.hi[: len(hi), rows] = lo, hi
 
     def plain_groups(self, among: Bools | None = None) -> Iterator[tuple[Kind, Ints, Box | Ball]]:

@@ -28,7 +28,7 @@ def has_numba() -> bool:
 
 
 def compiled_for(work: int, *, may_compile: bool) -> ModuleType | None:
-    """The numba loops, or None for numpy's. A first use compiles for seconds, which only a `may_compile` caller risks."""
+    """The numba loops, or None for numpy's. A first use compiles for seconds, so only if `may_compile`."""
     wanted = wanted_backend()
     if wanted == "numpy" or not may_compile or (wanted == "auto" and work < _SMALL):
         return None

@@ -137,10 +137,10 @@ def walk_rays(line: Any, begin: int, end: int, grid: Any, shapes: Any, balls: bo
     """Improves some rays' hits by one grid. After the `last` grid it completes them."""
     index, distance, point, normal = hits
     for ray in range(begin, end):
-        origin, unit, aim = _triple(line[0], ray), _triple(line[1], ray), _triple(line[2], ray)
-        best, row = walk.walk(origin, unit, aim, grid, shapes, balls, distance[ray], index[ray])
+        origin, unit, raw = _triple(line[0], ray), _triple(line[1], ray), _triple(line[2], ray)
+        best, row = walk.walk(origin, unit, raw, grid, shapes, balls, distance[ray], index[ray])
         index[ray], distance[ray] = row, inf if last and row < 0 else best
         if last and row >= 0 and balls:
-            walk.ball_surface(origin, unit, aim, shapes, row, point[ray], normal[ray])
+            walk.ball_surface(origin, unit, raw, shapes, row, point[ray], normal[ray])
         elif last and row >= 0:
-            walk.box_surface(origin, unit, aim, shapes, row, point[ray], normal[ray])
+            walk.box_surface(origin, unit, raw, shapes, row, point[ray], normal[ray])

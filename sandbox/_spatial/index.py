@@ -10,7 +10,7 @@ import numpy as np
 
 from .._geometry import checks, queries
 from .._geometry.answers import Hits, Ints
-from .._geometry.forms import Ball, Box, HalfLine, box_around, rows_of
+from .._geometry.forms import Ball, Box, HalfLine
 from .._geometry.formulas.dispatch import CASTS
 from .._geometry.ops import COLUMNS
 from .._geometry.shapes.base import Shape, ShapeArray
@@ -39,7 +39,7 @@ class SpatialIndex:
             raise TypeError(f"SpatialIndex takes an array of shapes, such as BoxArray, not {type(array).__name__}")
         self._array, self._form = array, array._form
         self._balls = isinstance(self._form, Ball)
-        lo, hi = map(_in_3d, box_around(self._form)[:2])
+        lo, hi = map(_in_3d, self._form.bounds[:2])
         self._bounds = Box(lo, hi)
         self._shapes = np.empty((len(array), 6))
         self._shapes.T[:3], self._shapes.T[3:] = (
@@ -103,15 +103,15 @@ class SpatialIndex:
         return grids, self._shapes.data
 
     def _walk(self, line: Any, limit: float, hits: Hits, at: int) -> None:
-        origin, unit, aim = ((*vector, 0.0)[:3] for vector in line)
+        origin, unit, raw = ((*vector, 0.0)[:3] for vector in line)
         grids, shapes = self._unboxed
         distance, row = limit, -1
         for grid in grids:
-            distance, row = walk.walk(origin, unit, aim, grid, shapes, self._balls, distance, row)
+            distance, row = walk.walk(origin, unit, raw, grid, shapes, self._balls, distance, row)
         hits.index[at], hits.distance[at] = row, distance if row >= 0 else math.inf
         if row >= 0:
             surface = walk.ball_surface if self._balls else walk.box_surface
-            surface(origin, unit, aim, shapes, row, hits.point[at], hits.normal[at])
+            surface(origin, unit, raw, shapes, row, hits.point[at], hits.normal[at])
 
     def _walk_compiled(self, loops: Any, line: HalfLine, limit: float, hits: Hits) -> None:
         hits.index[:], hits.distance[:] = -1, limit
@@ -135,7 +135,7 @@ class SpatialIndex:
         hits.index[missed], hits.distance[missed] = -1, math.inf
         hit = np.flatnonzero(~missed)
         cast = CASTS[HalfLine, type(self._form)]
-        _, point, normal = cast(COLUMNS, rows_of(line, hit), rows_of(self._form, hits.index[hit]))
+        _, point, normal = cast(COLUMNS, line.take(hit), self._form.take(hits.index[hit]))
         hits.point[hit], hits.normal[hit] = np.transpose(point), np.transpose(normal)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from .._geometry.answers import Floats, Ints
-from .._geometry.forms import Ball, Box, HalfLine, rows_of
+from .._geometry.forms import Ball, Box, HalfLine
 from .._geometry.formulas.dispatch import CASTS
 from .._geometry.ops import COLUMNS
 from .broad_phase import expand
@@ -82,7 +82,7 @@ class Marcher:
         self._waiting = []
 
     def _test(self, ray: Ints, row: Ints) -> None:
-        line, form = rows_of(self._line, ray), rows_of(self._form, row)
+        line, form = self._line.take(ray), self._form.take(row)
         t = CASTS[HalfLine, type(form)](COLUMNS, line, form)[0]
         before = self._best.take(ray)
         np.minimum.at(self._best, ray, t)

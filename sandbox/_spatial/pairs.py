@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from .._geometry.answers import Ints, touching_hits
-from .._geometry.forms import Ball, Box, rows_of
+from .._geometry.forms import Ball, Box
 from .._geometry.formulas.dispatch import PAIRS, look_up
 from .._geometry.ops import COLUMNS
 from .._geometry.shapes.base import ShapeArray
@@ -53,7 +53,7 @@ def overlapping_pairs(
     for i, j in meeting_bounds(padded_bounds(first), None if b is None else padded_bounds(second), loops):
         keys = i << 32 | j
         if not bounds_decide:
-            margins = margin(COLUMNS, rows_of(first, i), rows_of(second, j))
+            margins = margin(COLUMNS, first.take(i), second.take(j))
             keys = keys[margins >= 0 if closed else margins > 0]
         total += len(keys)
         if total > max_pairs:

@@ -20,34 +20,34 @@ def slab(origin: float, step: float, lo: float, hi: float) -> tuple[float, float
     return (to_lo, to_hi) if step > 0 else (to_hi, to_lo)
 
 
-def cast_box(origin: Triple, unit: Triple, aim: Triple, shapes: Any, row: int) -> tuple[float, int]:
+def cast_box(origin: Triple, unit: Triple, raw: Triple, shapes: Any, row: int) -> tuple[float, int]:
     """The distance, and the axis of the face that is entered: -1 from inside."""
-    enter_x, leave_x = slab(origin[0], aim[0], shapes[row, 0], shapes[row, 3])
-    enter_y, leave_y = slab(origin[1], aim[1], shapes[row, 1], shapes[row, 4])
-    enter_z, leave_z = slab(origin[2], aim[2], shapes[row, 2], shapes[row, 5])
+    enter_x, leave_x = slab(origin[0], raw[0], shapes[row, 0], shapes[row, 3])
+    enter_y, leave_y = slab(origin[1], raw[1], shapes[row, 1], shapes[row, 4])
+    enter_z, leave_z = slab(origin[2], raw[2], shapes[row, 2], shapes[row, 5])
     enter, leave = max(enter_x, enter_y, enter_z), min(leave_x, leave_y, leave_z)
     if not (enter <= leave and leave >= 0 and enter < inf):
         return inf, -1
     if enter < 0:
         return 0.0, -1
     axis = 0 if enter_x == enter else 1 if enter_y == enter else 2
-    face = shapes[row, axis if aim[axis] > 0 else axis + 3]
+    face = shapes[row, axis if raw[axis] > 0 else axis + 3]
     return (face - origin[axis]) / (unit[axis] if unit[axis] != 0 else 1.0) + 0.0, axis
 
 
-def cast_ball(origin: Triple, aim: Triple, shapes: Any, row: int) -> tuple[float, float, float, bool]:
+def cast_ball(origin: Triple, raw: Triple, shapes: Any, row: int) -> tuple[float, float, float, bool]:
     """The distance, the distance to the closest approach, the half chord, and whether the ray enters."""
     x, y, z = shapes[row, 0] - origin[0], shapes[row, 1] - origin[1], shapes[row, 2] - origin[2]
     squared_radius = shapes[row, 3] * shapes[row, 3]
-    a, b, c = x * aim[1] - y * aim[0], x * aim[2] - z * aim[0], y * aim[2] - z * aim[1]
-    squared_aim = aim[0] * aim[0] + aim[1] * aim[1] + aim[2] * aim[2]
-    room = squared_radius * squared_aim - (a * a + b * b + c * c)
+    a, b, c = x * raw[1] - y * raw[0], x * raw[2] - z * raw[0], y * raw[2] - z * raw[1]
+    squared_raw = raw[0] * raw[0] + raw[1] * raw[1] + raw[2] * raw[2]
+    room = squared_radius * squared_raw - (a * a + b * b + c * c)
     outside_by = x * x + y * y + z * z - squared_radius
     if outside_by > 0 and room < -1e-200:  # most candidates: spare them the roots
         return inf, 0.0, 0.0, False
-    along = (x * aim[0] + y * aim[1] + z * aim[2]) / sqrt(squared_aim)
-    entering = outside_by >= 0 and along > 0 and room / squared_aim >= 0
-    half_chord = sqrt(max(room / squared_aim, 0.0))
+    along = (x * raw[0] + y * raw[1] + z * raw[2]) / sqrt(squared_raw)
+    entering = outside_by >= 0 and along > 0 and room / squared_raw >= 0
+    half_chord = sqrt(max(room / squared_raw, 0.0))
     distance = 0.0 if outside_by <= 0 else max(along - half_chord, 0.0) if entering else inf
     return distance, along, half_chord, entering
 
@@ -63,7 +63,7 @@ def first_cell(
 
 
 def walk(
-    origin: Triple, unit: Triple, aim: Triple, grid: Any, shapes: Any, balls: bool, best: float, best_row: int
+    origin: Triple, unit: Triple, raw: Triple, grid: Any, shapes: Any, balls: bool, best: float, best_row: int
 ) -> tuple[float, int]:
     """Improves on a hit (or on a `max_distance` with row -1). A tie goes to the lower row."""
     corner, cell, dims, starts, entries = grid
@@ -84,7 +84,7 @@ def walk(
         begin, end = (starts[0], starts[len(starts) - 1]) if far_away else (starts[here], starts[here + 1])
         for entry in range(begin, end):
             row = entries[entry]
-            t = cast_ball(origin, aim, shapes, row)[0] if balls else cast_box(origin, unit, aim, shapes, row)[0]
+            t = cast_ball(origin, raw, shapes, row)[0] if balls else cast_box(origin, unit, raw, shapes, row)[0]
             if t < best or (t == best and t < inf and (best_row < 0 or row < best_row)):
                 best, best_row = t, row
         if far_away or best < min(next_x, next_y, next_z):
@@ -99,19 +99,19 @@ def walk(
             return best, best_row
 
 
-def box_surface(origin: Triple, unit: Triple, aim: Triple, shapes: Any, row: int, point: Any, normal: Any) -> None:
+def box_surface(origin: Triple, unit: Triple, raw: Triple, shapes: Any, row: int, point: Any, normal: Any) -> None:
     """Writes the point and the normal of a cast that is known to hit."""
-    distance, axis = cast_box(origin, unit, aim, shapes, row)
+    distance, axis = cast_box(origin, unit, raw, shapes, row)
     for k in range(len(point)):
         if k == axis:
-            point[k], normal[k] = (shapes[row, k], -1.0) if aim[k] > 0 else (shapes[row, k + 3], 1.0)
+            point[k], normal[k] = (shapes[row, k], -1.0) if raw[k] > 0 else (shapes[row, k + 3], 1.0)
         else:
             point[k] = min(max(origin[k] + unit[k] * distance, shapes[row, k]), shapes[row, k + 3])
             normal[k] = 0.0 if axis >= 0 else 0.0 - unit[k]
 
 
-def ball_surface(origin: Triple, unit: Triple, aim: Triple, shapes: Any, row: int, point: Any, normal: Any) -> None:
-    distance, along, half_chord, entering = cast_ball(origin, aim, shapes, row)
+def ball_surface(origin: Triple, unit: Triple, raw: Triple, shapes: Any, row: int, point: Any, normal: Any) -> None:
+    distance, along, half_chord, entering = cast_ball(origin, raw, shapes, row)
     outward = (
         origin[0] - shapes[row, 0] + unit[0] * along - unit[0] * half_chord,
         origin[1] - shapes[row, 1] + unit[1] * along - unit[1] * half_chord,

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from .._geometry.answers import Floats, Ints
-from .._geometry.forms import Ball, Box, box_around
 from .._geometry.formulas.dispatch import PAIRS, Pair, look_up
 from .._geometry.ops import COLUMNS
 from .._scene.kinds import PLAIN, Kind
@@ -22,19 +21,12 @@ def play_shapes(rows: Rows) -> tuple[Any, Floats]:
     for row in np.flatnonzero(rows.kind >= Kind.PIXELS).tolist():
         lo, hi = rows.lo[:, row], rows.hi[:, row]
         if rows.kind[row] == Kind.PIXELS:
-            lo, hi = np.array(rows.form(row).box[:2])
+            lo, hi = np.array(rows.form(row).bounds[:2])
         if rows.dimension[row] == 2:
             kinds[row], numbers[:4, row] = Kind.RECT, (*lo[:2], *(hi - lo)[:2])
         else:
             kinds[row], numbers[:, row] = Kind.BOX, (*lo, *hi)
     return kinds, numbers
-
-
-def _shrunk(form: Box | Ball, skin: Floats) -> Box | Ball:
-    if isinstance(form, Ball):
-        return Ball(form.center, np.maximum(form.radius - skin, 0))
-    inset = np.minimum(skin, np.subtract(form.hi, form.lo) / 2)
-    return Box(form.lo + inset, np.maximum(form.hi - inset, form.lo + inset))
 
 
 class Bodies:
@@ -45,7 +37,7 @@ class Bodies:
     def bounds(self) -> tuple[Floats, Floats]:
         lo, hi = np.empty((2, self.dimension, len(self.kinds)))
         for kind, group in self._groups.items():
-            lo[:, group], hi[:, group], _ = box_around(PLAIN[kind].form(self.numbers[:, group]))
+            lo[:, group], hi[:, group], _ = PLAIN[kind].form(self.numbers[:, group]).bounds
         return lo, hi
 
     def move(self, offsets: Floats) -> None:
@@ -90,7 +82,7 @@ class Bodies:
         near = np.flatnonzero(((behind <= hi[:, j]) & (lo[:, j] <= ahead)).all(axis=0))
         for among, pair, a, b in self._by_kinds(i[near], j[near]):
             chosen = near[among]
-            step, core = motion[:, chosen], _shrunk(a, skin[chosen])
+            step, core = motion[:, chosen], a.shrunk(skin[chosen])
             with np.errstate(over="ignore", invalid="ignore"):
                 core_time, normal = pair.sweep(COLUMNS, core, step, b)
                 time = pair.sweep(COLUMNS, a, step, b)[0] if (core_time <= 1).any() else core_time

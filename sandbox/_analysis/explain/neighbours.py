@@ -6,7 +6,7 @@ import numpy as np
 
 from ..._geometry import queries
 from ..._geometry.answers import Bools, State
-from ..._geometry.forms import Box, box_around
+from ..._geometry.forms import Box
 from ..._geometry.formulas.dispatch import PAIRS, look_up
 from ..._geometry.mask import Pixels
 from ..._geometry.ops import COLUMNS
@@ -17,7 +17,6 @@ from ..._scene.item import Item, MissingFile, layers_meet
 from ..._scene.kinds import Kind
 from ..._scene.rows import Rows
 from ..._scene.store import Store
-from ..other_engines import collider_of
 
 _MOST_MEASURED = 2000  # with more items, bounds narrow the search first
 _MOST_RANKED = 32  # neighbours at distance 0 that are looked at one by one
@@ -33,10 +32,10 @@ def nearest_neighbour(store: Store, item: Item) -> Item | None:
         others &= rows.mask != 0
     if isinstance(item.shape, Ray):
         return rows.item(_nearest_to_ray(store, item, item.shape, others))
-    form = collider_of(item.shape)._form
+    form = item.shape._collider._form
     form = item.shape.bounds._form if isinstance(form, Pixels) else form
     if np.count_nonzero(others) > _MOST_MEASURED:
-        others = _close_to(rows, others, box_around(form))
+        others = _close_to(rows, others, form.bounds)
     gaps = np.full(len(rows), np.inf)
     sprites = np.flatnonzero(others & (rows.kind == Kind.PIXELS))
     groups = [(group, forms) for _, group, forms in rows.plain_groups(others)]

@@ -11,7 +11,6 @@ from ..._geometry.shapes.base import Shape
 from ..._geometry.shapes.ray import Ray
 from ..._scene.item import ALL_LAYERS, Item, MissingFile, layers_meet, untestable
 from ..._text import quoted
-from ..other_engines import collider_of
 from .explanation import Explanation, ExplanationBuilder
 from .pixel_pairs import explain_pixels
 from .ray_pairs import explain_ray
@@ -40,10 +39,10 @@ def _explained(names: tuple[str, str], a: Any, b: Any, touching: bool | None, ma
         names, a, b = names[::-1], b, a
     queries.operands("explain", a, b)
     if isinstance(a, Ray):
-        return explain_ray(ExplanationBuilder(*names), a, collider_of(b), max_distance)
+        return explain_ray(ExplanationBuilder(*names), a, b._collider, max_distance)
     by_pixels = isinstance(a._form, Pixels) or isinstance(b._form, Pixels)
     reason = explain_pixels if by_pixels else explain_shapes
-    return reason(ExplanationBuilder(*names), collider_of(a), collider_of(b), touching_hits(a._dimension, touching))
+    return reason(ExplanationBuilder(*names), a._collider, b._collider, touching_hits(a._dimension, touching))
 
 
 def bit_list(bits: int) -> str:

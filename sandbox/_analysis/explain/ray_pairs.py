@@ -73,7 +73,7 @@ def _slab_steps(builder: ExplanationBuilder, ray: Ray, box: Box, target: str) ->
     if parallel_miss:
         return parallel_miss, False
 
-    # Decided on the multiples of the aim, as the cast is: scaling to distances could round two together.
+    # Decided on the multiples of the raw direction, as the cast is: scaling to distances could round two together.
     multiples = rays.slabs(FLOATS, ray.origin, ray._raw_direction, box)
     last_in = max(range(len(multiples)), key=lambda k: multiples[k][0])
     first_out = min(range(len(multiples)), key=lambda k: multiples[k][1])

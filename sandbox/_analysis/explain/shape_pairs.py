@@ -6,7 +6,7 @@ from typing import Any
 from ..._geometry import queries
 from ..._geometry.answers import State, Vector
 from ..._geometry.checks import AXES
-from ..._geometry.forms import Ball, Box, box_around
+from ..._geometry.forms import Ball, Box
 from ..._geometry.formulas import ball_box, box_box
 from ..._geometry.ops import FLOATS, dot, minus
 from ..._geometry.shapes.base import Shape
@@ -111,7 +111,7 @@ def explain_shapes(builder: ExplanationBuilder, a: Shape, b: Shape, closed: bool
     state, first, second = queries.state(a, b), a._form, b._form
     hit, gap, push = a.intersects(b, touching=closed), a.distance(b), a.penetration(b)
     builder.values |= {"gap": gap, "depth": push.depth if push else 0.0, "normal": push.normal if push else None}
-    record_axes(builder, box_around(first), box_around(second))
+    record_axes(builder, first.bounds, second.bounds)
     outcome = f"overlap by {brief(push.depth)}" if push else f"apart by {brief(gap)}" if gap else "touching"
     if isinstance(first, Box) and isinstance(second, Box):
         _axis_steps(builder)

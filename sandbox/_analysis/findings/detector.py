@@ -60,7 +60,8 @@ def _mismatch_words(expectation: Expectation, frame: Frame, before: Frame | None
     b: Any = frame.find(expectation.b)
     touching = frame.still.settings.touching
     causes = causes_of(a, b, touching, expectation.hit)
-    text = f"The game says {a_hit(expectation.hit)} for {quoted(expectation.a)} and {quoted(expectation.b)}, but it is {a_hit(not expectation.hit)}."
+    names = f"{quoted(expectation.a)} and {quoted(expectation.b)}"
+    text = f"The game says {a_hit(expectation.hit)} for {names}, but it is {a_hit(not expectation.hit)}."
     if causes:
         text += f" The game's answer is reproduced by {'; and by '.join(causes.values())}."
         if expectation.hit and "touching" in causes:

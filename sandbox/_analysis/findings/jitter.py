@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from ..._geometry.forms import box_around
 from ..._scene.item import layers_meet
 from ..._spatial.broad_phase import Bounds
 from ..._timeline.frames import Frame
@@ -17,7 +16,7 @@ _NOISE = 2**-40  # of a coordinate: a last digit that flickers is no motion
 
 def _reverses(paths: Sequence[Path]) -> bool:
     """On any one axis: a ball that is stuck in a wall still slides along it."""
-    lo, hi, _ = box_around(paths[0].form)
+    lo, hi, _ = paths[0].form.bounds
     for k, steps in enumerate(zip(*(path.motion for path in paths), strict=True)):
         least = max(-lo[k], hi[k]) * _NOISE
         if all(abs(step) > least and (step > 0) == ((steps[0] > 0) == (n % 2 == 0)) for n, step in enumerate(steps)):
@@ -38,7 +37,7 @@ def _overlap(frame: Frame, a: str, b: str) -> bool:
 
 
 def _bounds(paths: list[Path]) -> Bounds:
-    return Bounds(*np.array([box_around(solid_form(path.after))[:2] for path in paths]).transpose(1, 2, 0))
+    return Bounds(*np.array([solid_form(path.after).bounds[:2] for path in paths]).transpose(1, 2, 0))
 
 
 def jitters(

@@ -12,7 +12,6 @@ from ..._text import exact
 from ..other_engines import (
     PYGAME_THRESHOLD,
     at_pygame_threshold,
-    collider_of,
     float32_cast_hits,
     float32_hit,
     truncated,
@@ -51,7 +50,7 @@ def _shape_causes(a: Any, b: Any, closed: bool, answer: bool) -> Iterator[tuple[
 
 def causes_of(a: Item, b: Item, touching: bool | None, answer: bool) -> dict[str, str]:
     """Each way of computing that gives the game's wrong answer, by a code for programs."""
-    first, second = (item.shape if isinstance(item.shape, Ray) else collider_of(item.shape) for item in (a, b))
+    first, second = (item.shape if isinstance(item.shape, Ray) else item.shape._collider for item in (a, b))
     if isinstance(second, Ray):
         first, second = second, first
     if not isinstance(first, Ray):

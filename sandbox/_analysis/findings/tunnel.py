@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..._geometry.answers import Floats, Vector
-from ..._geometry.forms import Ball, Box, box_around
+from ..._geometry.forms import Ball, Box
 from ..._geometry.formulas.dispatch import PAIRS, look_up
 from ..._geometry.formulas.sweeps import sweep_boxes
 from ..._geometry.mask import Pixels
@@ -48,7 +48,7 @@ class Tunnel(NamedTuple):
     @property
     def meeting(self) -> Box | Ball:
         """The faster one, where it first touches the other."""
-        return _moved(self.a.form, [part * self.time for part in self.a.motion])
+        return self.a.form.moved([part * self.time for part in self.a.motion])
 
 
 def solid_form(item: Item) -> Any:
@@ -56,14 +56,14 @@ def solid_form(item: Item) -> Any:
     if isinstance(item.body, Ray | MissingFile):
         return None
     form = item.shape._form
-    return (form.box if form.mask.count else None) if isinstance(form, Pixels) else form
+    return (form.bounds if form.mask.count else None) if isinstance(form, Pixels) else form
 
 
 def travel(before: Box | Ball, after: Box | Ball) -> Vector:
     """How far both sides have gone the same way on each axis: a shape that only crouches has not moved."""
     if isinstance(before, Ball) and isinstance(after, Ball):
         return tuple(minus(after.center, before.center))
-    (lo, hi, _), (new_lo, new_hi, _) = box_around(before), box_around(after)
+    (lo, hi, _), (new_lo, new_hi, _) = before.bounds, after.bounds
     sides = zip(minus(new_lo, lo), minus(new_hi, hi), strict=True)
     return tuple([min(low, high, key=abs) if low * high > 0 else 0.0 for low, high in sides])
 
@@ -79,14 +79,8 @@ def path_of(before: Item, after: Item) -> Path | None:
     return Path(before, after, Box(lo, list(map(max, lo, map(min, old.hi, minus(new.hi, motion))))), motion)
 
 
-def _moved(form: Box | Ball, offset: Any) -> Box | Ball:
-    if isinstance(form, Ball):
-        return Ball(plus(form.center, offset), form.radius)
-    return Box(plus(form.lo, offset), plus(form.hi, offset))
-
-
 def _middle_half(form: Box | Ball) -> Box:
-    lo, hi, _ = box_around(form)
+    lo, hi, _ = form.bounds
     inset = [side / 4 for side in minus(hi, lo)]
     return Box(plus(lo, inset), minus(hi, inset))
 
@@ -97,13 +91,13 @@ def _passes_through(a: Box | Ball, motion: Vector, b: Box | Ball) -> float | Non
     enter, way_in = pair.sweep(FLOATS, a, motion, b)
     if enter > 1:
         return None
-    from_end, way_out = pair.sweep(FLOATS, _moved(a, motion), back, b)
+    from_end, way_out = pair.sweep(FLOATS, a.moved(motion), back, b)
     if from_end > 1:
         return None
     if sweep_boxes(FLOATS, _middle_half(a), motion, _middle_half(b))[0] <= 1:
         return enter  # type: ignore[no-any-return]
-    depth = pair.push_out(FLOATS, _moved(a, [part * (enter + 1 - from_end) / 2 for part in motion]), b)[1]
-    greatest = min(plus(*(minus(box.hi, box.lo) for box in map(box_around, (a, b))))) / 2
+    depth = pair.push_out(FLOATS, a.moved([part * (enter + 1 - from_end) / 2 for part in motion]), b)[1]
+    greatest = min(plus(*(minus(box.hi, box.lo) for box in (a.bounds, b.bounds)))) / 2
     return enter if dot(way_in, way_out) < 0 and depth >= greatest * _GRAZE else None
 
 
@@ -135,12 +129,12 @@ def tunnel_between(before: Frame, after: Frame, names: Sequence[str]) -> Tunnel 
 
 def _is_fast(path: Path) -> bool:
     """To cross a quarter of two shapes' width, one of the two must move a quarter of its own."""
-    lo, hi, _ = box_around(path.form)
+    lo, hi, _ = path.form.bounds
     return math.hypot(*path.motion) > min(minus(hi, lo)) / 4  # type: ignore[no-any-return]
 
 
 def _swept_bounds(paths: list[Path]) -> Bounds:
-    lo, hi = np.array([box_around(path.form)[:2] for path in paths]).transpose(1, 2, 0)
+    lo, hi = np.array([path.form.bounds[:2] for path in paths]).transpose(1, 2, 0)
     motion: Floats = np.array([path.motion for path in paths]).T
     return Bounds(lo + np.minimum(motion, 0), hi + np.maximum(motion, 0))
 

@@ -7,7 +7,6 @@ from ..._analysis.explain.explanation import Explanation
 from ..._analysis.explain.neighbours import nearest_neighbour
 from ..._analysis.explain.pairs import explain_items
 from ..._analysis.explain.ray_pairs import stretches_inside
-from ..._analysis.other_engines import collider_of
 from ..._analysis.report import judge
 from ..._geometry.answers import Hit
 from ..._geometry.shapes.ray import Ray
@@ -47,7 +46,7 @@ def crossings_of(rows: Rows, ray: Ray, length: float, among: Any) -> Crossings:
     found = []
     for item in rows.take(order[:MAX_CROSSINGS]).items():
         shape: Any = item.shape
-        ahead = [part for part in stretches_inside(ray, collider_of(shape)._form) if part[1] >= 0 and part[0] <= length]
+        ahead = [part for part in stretches_inside(ray, shape._collider._form) if part[1] >= 0 and part[0] <= length]
         found.append(Crossing(item, ray.cast(shape), ahead))
     return Crossings(found, len(order))
 

@@ -4,8 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..._analysis.other_engines import collider_of
-from ..._geometry.forms import Ball, box_around
+from ..._geometry.forms import Ball
 from ..._geometry.shapes.ray import Ray
 from ..._geometry.shapes.rectangle import Rectangle
 from ..._scene.model import Model
@@ -18,7 +17,7 @@ from .sketch import Sketch
 
 def draw_reasons(sketch: Sketch, pair: ExplainedPair) -> None:
     values = pair.why.values
-    a, b = (item.shape if isinstance(item.shape, Ray) else collider_of(item.shape) for item in pair[:2])
+    a, b = (item.shape if isinstance(item.shape, Ray) else item.shape._collider for item in pair[:2])
     if isinstance(a, Ray) or isinstance(b, Ray):
         ray, shape = (a, b) if isinstance(a, Ray) else (b, a)
         _ray_reasons(sketch, ray, shape, values)
@@ -45,7 +44,7 @@ def _push_out(sketch: Sketch, a: Any, b: Any, normal: Any, depth: float) -> None
     elif isinstance(b._form, Ball):
         deepest = b.center + normal * (b.radius - depth)
     else:
-        (a_lo, a_hi, _), (b_lo, b_hi, _) = box_around(a._form), box_around(b._form)
+        (a_lo, a_hi, _), (b_lo, b_hi, _) = a._form.bounds, b._form.bounds
         middle = (np.maximum(a_lo, b_lo) + np.minimum(a_hi, b_hi)) / 2
         deepest = np.where(normal > 0, a_lo, np.where(normal < 0, a_hi, middle))
     sketch.dot(deepest, MEASURE, 3)

@@ -11,10 +11,9 @@ from typing import Any
 import numpy as np
 
 from ..._analysis.explain.shape_pairs import closest_points
-from ..._analysis.other_engines import collider_of
 from ..._geometry import queries
 from ..._geometry.answers import Floats, State
-from ..._geometry.forms import Ball, box_around
+from ..._geometry.forms import Ball
 from ..._geometry.formulas.dispatch import PAIRS, look_up
 from ..._geometry.mask import Pixels
 from ..._geometry.ops import COLUMNS, FLOATS
@@ -33,7 +32,7 @@ def _moved(item: Item, offset: Any) -> Item:
 
 def _collider(item: Item) -> Any:
     assert isinstance(item.shape, Shape)
-    return collider_of(item.shape)
+    return item.shape._collider
 
 
 def _to_contact(a: Shape, b: Shape) -> tuple[Floats, float]:
@@ -48,7 +47,7 @@ def _to_contact(a: Shape, b: Shape) -> tuple[Floats, float]:
 
 
 def _float_step(a: Shape) -> float:
-    return float(np.spacing(np.abs(box_around(a._form)[:2]).max()))
+    return float(np.spacing(np.abs(a._form.bounds[:2]).max()))
 
 
 def _exactly_touching(a: Shape, b: Shape, axes: tuple[int, ...], normal: Floats, spacing: float) -> Shape | None:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ..._geometry.answers import Floats
-from ..._geometry.forms import Ball, Box, box_around
+from ..._geometry.forms import Ball, Box
 from ..._geometry.shapes.ray import Ray
 from ..._geometry.shapes.sprite import Sprite
 from ..._scene.item import Item
@@ -26,7 +26,7 @@ def corners(lo: Floats, hi: Floats) -> Floats:
 
 def corners_of(form: Box | Ball) -> Floats:
     """The (2**d, d) corners of one shape's bounds."""
-    return corners(*np.array(box_around(form)[:2])[..., None])[0]  # type: ignore[no-any-return]
+    return corners(*np.array(form.bounds[:2])[..., None])[0]  # type: ignore[no-any-return]
 
 
 def drawn_bounds(rows: Rows, dimension: int) -> tuple[Floats, Floats]:

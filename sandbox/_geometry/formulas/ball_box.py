@@ -1,6 +1,6 @@
 """Circles against rectangles, and spheres against boxes."""
 
-from ..forms import Ball, Box, box_around
+from ..forms import Ball, Box
 from ..ops import Axes, Flag, Ops, Real, dot, minus
 from . import box_box
 from .ball_ball import reach_left, squared_distance
@@ -37,4 +37,4 @@ def ball_contains_box(m: Ops, a: Ball, b: Box) -> Flag:
 
 
 def box_contains_ball(m: Ops, a: Box, b: Ball) -> Flag:
-    return box_box.contains(m, a, box_around(b))
+    return box_box.contains(m, a, b.bounds)

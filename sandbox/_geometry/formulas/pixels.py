@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from ..answers import Bools, Ints
-from ..forms import Ball, Box, HalfLine, Point, box_around
+from ..forms import Ball, Box, HalfLine, Point
 from ..mask import Pixels, Window
 from ..ops import COLUMNS, Ops
 from . import ball_box, box_box, rays
@@ -16,7 +16,7 @@ Smooth = Box | Ball
 
 def _reached(form: Smooth) -> Window:
     """The pixels that the form's bounds overlap or touch."""
-    lo, hi, _ = box_around(form)
+    lo, hi, _ = form.bounds
     return math.ceil(lo[0]) - 1, math.ceil(lo[1]) - 1, math.floor(hi[0]) + 1, math.floor(hi[1]) + 1
 
 
@@ -39,7 +39,7 @@ def _square_margins(window: Window, form: Smooth) -> Any:
 
 def _seam_axes(form: Smooth) -> list[int]:
     """The axes on which the form has no size and lies on a line between pixels."""
-    lo, hi, _ = box_around(form)
+    lo, hi, _ = form.bounds
     return [k for k in (0, 1) if lo[k] == hi[k] and lo[k].is_integer()]
 
 
@@ -52,7 +52,7 @@ def _across_seams(form: Smooth, a: Pixels, combine: np.ufunc) -> tuple[Bools, An
     solid, seams = a.read(window), _seam_axes(form)
     if not seams:
         return solid, _square_margins(window, form)
-    lo, hi, _ = box_around(form)
+    lo, hi, _ = form.bounds
     widened = Box([lo[k] - 0.5 * (k in seams) for k in (0, 1)], [hi[k] + 0.5 * (k in seams) for k in (0, 1)])
     for k in seams:
         solid = combine.reduce(solid, axis=1 - k, keepdims=True)
@@ -103,18 +103,18 @@ def contains_point(m: Ops, a: Pixels, b: Point) -> bool:
 
 
 def contains_smooth(m: Ops, a: Pixels, b: Smooth) -> bool:
-    if not box_box.contains(m, a.box, box_around(b)):
+    if not box_box.contains(m, a.bounds, b.bounds):
         return False
     solid, margins = _across_seams(b, a, np.logical_or)
     return bool((solid | (margins <= 0)).all())
 
 
 def contains_pixels(m: Ops, a: Pixels, b: Pixels) -> bool:
-    return b.mask.count > 0 and box_box.contains(m, a.box, b.box) and int(shared(a, b)[1].sum()) == b.mask.count
+    return b.mask.count > 0 and box_box.contains(m, a.bounds, b.bounds) and int(shared(a, b)[1].sum()) == b.mask.count
 
 
 def box_contains(m: Ops, a: Box, b: Pixels) -> bool:
-    return b.mask.count > 0 and box_box.contains(m, a, b.box)
+    return b.mask.count > 0 and box_box.contains(m, a, b.bounds)
 
 
 def ball_contains(m: Ops, a: Ball, b: Pixels) -> bool:
@@ -122,7 +122,7 @@ def ball_contains(m: Ops, a: Ball, b: Pixels) -> bool:
 
 
 def cast(m: Ops, ray: HalfLine, target: Pixels) -> rays.Cast:
-    if target.mask.count == 0 or rays.cast_box(m, ray, target.box)[0] == math.inf:
+    if target.mask.count == 0 or rays.cast_box(m, ray, target.bounds)[0] == math.inf:
         return math.inf, ray.origin, ray.unit
     with np.errstate(over="ignore"):
         distances, point, normal = rays.cast_box(COLUMNS, ray, target.runs)

@@ -26,7 +26,7 @@ def slabs(m: Ops, origin: Axes, step: Axes, box: Box) -> list[tuple[Real, Real]]
 
 
 def cast_box(m: Ops, ray: HalfLine, box: Box) -> Cast:
-    entries, exits = zip(*slabs(m, ray.origin, ray.aim, box), strict=True)
+    entries, exits = zip(*slabs(m, ray.origin, ray.raw, box), strict=True)
     enter, leave = reduce(m.max, entries), reduce(m.min, exits)
     hit = (enter <= leave) & (leave >= 0) & (enter < inf)
     entering = hit & (enter >= 0)
@@ -35,7 +35,7 @@ def cast_box(m: Ops, ray: HalfLine, box: Box) -> Cast:
     distance, unclaimed = 0.0, 1.0
     for k, entry in enumerate(entries):
         claim = m.where(entering & (entry == enter), unclaimed, 0.0)
-        face = m.where(ray.aim[k] > 0, box.lo[k], box.hi[k])
+        face = m.where(ray.raw[k] > 0, box.lo[k], box.hi[k])
         distance = m.where(claim > 0, (face - ray.origin[k]) / m.divisor(ray.unit[k]) + 0.0, distance)
         unclaimed = unclaimed - claim
         faces.append(face)
@@ -45,7 +45,7 @@ def cast_box(m: Ops, ray: HalfLine, box: Box) -> Cast:
     for k, claim in enumerate(claims):
         reached = m.min(m.max(ray.origin[k] + ray.unit[k] * distance, box.lo[k]), box.hi[k])
         point.append(m.where(claim > 0, faces[k], reached))
-        normal.append(m.where(entering, m.where(ray.aim[k] > 0, 0.0 - claim, claim), 0.0 - ray.unit[k]))
+        normal.append(m.where(entering, m.where(ray.raw[k] > 0, 0.0 - claim, claim), 0.0 - ray.unit[k]))
     return m.where(hit, distance, inf), point, normal
 
 
@@ -58,15 +58,15 @@ class Approach(NamedTuple):
 
 
 def approach(m: Ops, ray: HalfLine, ball: Ball) -> Approach:
-    to_center, aim = minus(ball.center, ray.origin), ray.aim
+    to_center, raw = minus(ball.center, ray.origin), ray.raw
     # The cross product keeps its digits at long range, where b² - c of the quadratic cancels to noise.
-    cross = [to_center[i] * aim[j] - to_center[j] * aim[i] for j in range(len(aim)) for i in range(j)]
+    cross = [to_center[i] * raw[j] - to_center[j] * raw[i] for j in range(len(raw)) for i in range(j)]
     squared_cross = dot(cross, cross) if len(cross) == 3 else cross[0] * cross[0]
-    squared_aim = dot(aim, aim)
+    squared_raw = dot(raw, raw)
     return Approach(
-        dot(to_center, aim) / m.sqrt(squared_aim),
-        squared_cross / squared_aim,
-        (ball.radius * ball.radius * squared_aim - squared_cross) / squared_aim,
+        dot(to_center, raw) / m.sqrt(squared_raw),
+        squared_cross / squared_raw,
+        (ball.radius * ball.radius * squared_raw - squared_cross) / squared_raw,
     )
 
 

@@ -105,6 +105,11 @@ class Shape(Value):
         """
         return queries.sweep(self, motion, other)
 
+    @property
+    def _collider(self) -> "Shape":
+        """What collides: the shape itself, or a sprite's hitbox where it has one."""
+        return self
+
     def translated(self, offset: Numbers) -> Self:
         """The same shape, moved."""
         raise NotImplementedError

@@ -3,7 +3,7 @@
 from .. import checks, constructions
 from ..answers import Vector
 from ..checks import Numbers
-from ..forms import Ball, box_around
+from ..forms import Ball
 from ..ops import plus
 from ..value import assign
 from .ball_array import BallArray
@@ -30,7 +30,7 @@ class Circle(Shape):
 
     @property
     def bounds(self) -> Rectangle:
-        return rectangle_of(box_around(self._form))
+        return rectangle_of(self._form.bounds)
 
     def translated(self, offset: Numbers) -> "Circle":
         return Circle(plus(self.center, checks.vector("offset", offset, 2)), self.radius)
@@ -49,4 +49,4 @@ class CircleArray(BallArray[Circle]):
 
     @property
     def bounds(self) -> RectangleArray:
-        return rectangles_of(box_around(self._form))
+        return rectangles_of(self._form.bounds)

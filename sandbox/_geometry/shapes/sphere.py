@@ -4,7 +4,7 @@ from .. import checks, constructions
 from ..answers import Vector
 from ..checks import Numbers
 from ..enclosing import smallest_ball
-from ..forms import Ball, box_around
+from ..forms import Ball
 from ..ops import plus
 from ..value import assign
 from .ball_array import BallArray
@@ -36,7 +36,7 @@ class BoundingSphere(Shape):
 
     @property
     def bounds(self) -> BoundingBox:
-        return box_of(box_around(self._form))
+        return box_of(self._form.bounds)
 
     def translated(self, offset: Numbers) -> "BoundingSphere":
         return BoundingSphere(plus(self.center, checks.vector("offset", offset, 3)), self.radius)
@@ -59,7 +59,7 @@ class SphereArray(BallArray[BoundingSphere]):
 
     @property
     def bounds(self) -> BoxArray:
-        return boxes_of(box_around(self._form))
+        return boxes_of(self._form.bounds)
 
     def transformed(self, matrix: Numbers) -> "SphereArray":
         return self._like(constructions.transformed_ball(self._form, matrix))

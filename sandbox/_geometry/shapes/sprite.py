@@ -153,6 +153,10 @@ class Sprite(Shape):
         return Rectangle(image.x + inset_x, image.y + inset_y, image.width * keep, image.height * keep)
 
     @property
+    def _collider(self) -> Shape:
+        return self if self.collider == "pixels" else self._hitbox()
+
+    @property
     def _form(self) -> Any:
         if self.collider != "pixels":
             return self._hitbox()._form
