@@ -39,7 +39,7 @@ def dragging(ctx: moderngl.Context, shapes: workloads.Shapes) -> Iterator[tuple[
 
     def frame() -> None:
         imgui.set_current_context(context)
-        x, y = workspace.editor.active.area.center
+        x, y = workspace.editor.cameras.active.area.center
         io.add_mouse_pos_event(x + max(next(steps) - 5, 0) % 200, y)
         main_window.frame(target.framebuffer, SIZE)
         ctx.finish()
@@ -65,7 +65,7 @@ def drag_cost(ctx: moderngl.Context) -> Row:
 def whole_frame(ctx: moderngl.Context) -> Row:
     shapes = workloads.shapes("boxes", "uniform", 10_000)
     with dragging(ctx, shapes) as (frame, workspace):
-        lens, target = camera_uniforms(workspace.editor.orbit, SIZE), Target(ctx, SIZE, depth=True)
+        lens, target = camera_uniforms(workspace.editor.cameras.orbit, SIZE), Target(ctx, SIZE, depth=True)
         program = ctx.program(_BARE_VERTEX, _BARE_FRAGMENT)
         program["to_clip"] = lens.uniforms["to_clip"].ravel().tolist()
         instances = np.hstack([shapes.center - lens.eye, shapes.half]).astype("f4").tobytes()

@@ -69,7 +69,7 @@ class Monkey:
         at = [chance.uniform(0, side) for side in glfw.get_window_size(self._window)]
         if len(editor.store) and chance.random() < 0.4:
             row = editor.store.rows.take([chance.randrange(len(editor.store))])
-            view = editor.views[int(row.dimension[0])]
+            view = editor.cameras.views[int(row.dimension[0])]
             middle = sum(screen_bounds(view, row))[0] / 2  # type: ignore[index]
             at = middle.tolist() if view.area.holds(middle) else at
         self._io.add_mouse_pos_event(at[0], at[1])

@@ -47,7 +47,7 @@ def _look_at_frame(workspace: Workspace) -> None:
     playback = workspace.editor.playback
     assert playback
     playback.nearby = range(-TRAIL_FRAMES, 1, 10)
-    workspace.editor.look_at_scene()
+    workspace.editor.cameras.look_at_scene()
     if finding := playback.search_here():
         workspace.controls.jump_to(finding)
 
@@ -76,9 +76,9 @@ def draw_gif(ctx: moderngl.Context, document: Document, size: tuple[int, int], f
     assert editor.playback
     indices = range(max(editor.playback.index + 1 - GIF_FRAMES, 0), editor.playback.index + 1)
     editor.playback.nearby = range(0, -len(indices) - 9, -10)
-    editor.look_at_scene()
+    editor.cameras.look_at_scene()
     with _camera(ctx, workspace, size) as take:
-        for view in editor.views.values():
+        for view in editor.cameras.views.values():
             view.stop_framing()
 
         def picture(index: int) -> Rgba:

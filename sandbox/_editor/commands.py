@@ -48,7 +48,7 @@ def _tool(label: str, key: str, tool: Tool) -> Command:
     def choose(w: Workspace) -> None:
         w.editor.tool = tool
         if tool is Tool.FREEZE:
-            w.editor.show([*w.editor.shown, 3])
+            w.editor.cameras.show([*w.editor.cameras.shown, 3])
 
     return Command(label, (key,), choose, checked=lambda w: w.editor.tool is tool)
 
@@ -61,47 +61,54 @@ def _option(label: str, keys: tuple[str, ...], name: str) -> Command:
 
 
 def _layout(label: str, key: str, *dimensions: int) -> Command:
-    return Command(label, (key,), lambda w: w.editor.show(dimensions), checked=lambda w: w.editor.shown == dimensions)
+    return Command(
+        label,
+        (key,),
+        lambda w: w.editor.cameras.show(dimensions),
+        checked=lambda w: w.editor.cameras.shown == dimensions,
+    )
 
 
 def _shows_3d(w: Workspace) -> bool:
-    return 3 in w.editor.shown
+    return 3 in w.editor.cameras.shown
 
 
 def _side(label: str, key: str, yaw: float, pitch: float) -> Command:
     def turn(w: Workspace) -> None:
-        w.editor.orbit.camera = replace(w.editor.orbit.camera, yaw=yaw, pitch=pitch)
+        w.editor.cameras.orbit.camera = replace(w.editor.cameras.orbit.camera, yaw=yaw, pitch=pitch)
 
     def faces(w: Workspace) -> bool:
-        return (w.editor.orbit.camera.yaw, w.editor.orbit.camera.pitch) == (yaw, pitch)
+        return (w.editor.cameras.orbit.camera.yaw, w.editor.cameras.orbit.camera.pitch) == (yaw, pitch)
 
     return Command(label, (key,), turn, _shows_3d, faces)
 
 
 def _toggle_projection(w: Workspace) -> None:
-    w.editor.orbit.camera = replace(w.editor.orbit.camera, orthographic=not w.editor.orbit.camera.orthographic)
+    w.editor.cameras.orbit.camera = replace(
+        w.editor.cameras.orbit.camera, orthographic=not w.editor.cameras.orbit.camera.orthographic
+    )
 
 
 def _frame(w: Workspace, *, everything: bool) -> None:
     editor = w.editor
-    for dimension in editor.shown:
+    for dimension in editor.cameras.shown:
         whole = everything or not _has_selection(w)
-        editor.frame(editor.views[dimension], editor.store.rows if whole else editor.selected_rows())
+        editor.cameras.frame(editor.cameras.views[dimension], editor.store.rows if whole else editor.selected_rows())
 
 
 def _zoom(factor: float) -> Run:
-    return lambda w: w.editor.active.zoom(factor, w.editor.active.area.center)
+    return lambda w: w.editor.cameras.active.zoom(factor, w.editor.cameras.active.area.center)
 
 
 def _scale_grid(w: Workspace, factor: float) -> None:
-    steps, dimension = w.editor.options.grid_steps, w.editor.active.dimension
+    steps, dimension = w.editor.options.grid_steps, w.editor.cameras.active.dimension
     steps[dimension] = min(max(steps[dimension] * factor, 2.0**-10), 2.0**20)
     w.editor.notify(f"{dimension}D grid: {steps[dimension]:.10g}")
 
 
 def _keep_view(w: Workspace) -> None:
     editor = w.editor
-    cameras = {f"camera_{dimension}d": editor.views[dimension].camera for dimension in editor.shown}
+    cameras = {f"camera_{dimension}d": editor.cameras.views[dimension].camera for dimension in editor.cameras.shown}
     editor.edit("Keep view", [replace(editor.store.settings, **cameras)])
     editor.notify("The scene will open on this view")
 
@@ -254,7 +261,7 @@ COMMANDS: dict[str, Command] = {
     "top": _side("Top", "7", 0, 90),
     "corner": _side("Corner", "0", 30, 26),
     "orthographic": Command(
-        "Orthographic", ("5",), _toggle_projection, _shows_3d, lambda w: w.editor.orbit.camera.orthographic
+        "Orthographic", ("5",), _toggle_projection, _shows_3d, lambda w: w.editor.cameras.orbit.camera.orthographic
     ),
     "keep view": Command("Open the scene on this view", (), _keep_view),
     "labels": _option("Names", ("N",), "labels"),

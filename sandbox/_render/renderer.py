@@ -4,17 +4,21 @@ from collections.abc import Callable
 from typing import Any
 
 import moderngl
+import numpy as np
 
-from .._editor.model.editor import NOTHING, Editor
+from .._editor.view.content import ViewContent
 from .._editor.view.frustum import frustum_points
 from .._editor.view.views import OrbitView, View, View2D
 from .._geometry.answers import Ints
 from .._scene.pick_case import PickCase
+from .._scene.store import Store
 from .camera_uniforms import CameraUniforms
 from .gpu import GlResources, Pool, Target
 from .pass_2d import Pass2D
 from .pass_3d import Pass3D
 from .styles import DrawState
+
+_NO_SELECTION = np.empty(0, np.int64)
 
 
 class _Canvas(Target):
@@ -42,12 +46,11 @@ class Renderer(GlResources):
             canvas.shows = shows
         return canvas.color  # type: ignore[no-any-return]
 
-    def view(self, editor: Editor, view: View) -> moderngl.Texture:
+    def view(self, content: ViewContent, view: View) -> moderngl.Texture:
         size = max(1, round(view.area.width * view.pixel_ratio)), max(1, round(view.area.height * view.pixel_ratio))
-        store, contacts = editor.store, editor.contacts()
 
         def paint(target: Target) -> None:
-            picture = DrawState(store, editor.lit_contacts(), editor.selection, editor.hover, editor.options.masks)
+            picture = DrawState(content.store, content.lit_contacts(), content.selection, content.hover, content.masks)
             if isinstance(view, View2D):
                 self.skipped[2] = self._flat.draw(target, view, picture)
             elif isinstance(view, OrbitView):
@@ -57,33 +60,25 @@ class Renderer(GlResources):
                 )
                 self._drew_solids = True
 
-        content = (
-            store,
-            store.revision,
-            contacts is None,
-            editor.selection.tobytes(),
-            editor.hover,
-            editor.options.masks,
-        )
-        return self._painted(view.dimension, size, (content, view.camera, view.scale, editor.options.light_all), paint)
+        return self._painted(view.dimension, size, (content.key, view.camera, view.scale), paint)
 
-    def frozen(self, editor: Editor, case: PickCase, size: tuple[int, int]) -> moderngl.Texture:
+    def frozen(self, content: ViewContent, view: OrbitView, case: PickCase, size: tuple[int, int]) -> moderngl.Texture:
         """What the frozen camera sees."""
-        store = editor.store
+        store = content.store
 
         def paint(target: Target) -> None:
             camera = CameraUniforms(case.view, case.projection, size, case.depth_range)
             focus = frustum_points(case, store.rows).mean(axis=0)
-            point_size = editor.orbit.scale * editor.orbit.pixel_ratio * 0.7
+            point_size = view.scale * view.pixel_ratio * 0.7
             self._solids.draw(
-                target, camera, DrawState(store, editor.contacts(), NOTHING), focus, point_size, inset=True
+                target, camera, DrawState(store, content.contacts, _NO_SELECTION), focus, point_size, inset=True
             )
 
         return self._painted("frozen", size, (store, store.revision), paint)
 
-    def drawn_rows(self, editor: Editor, size: tuple[int, int]) -> Ints:
-        picture = DrawState(editor.store, None, NOTHING)
-        return self._solids.drawn_rows(camera_uniforms(editor.orbit, size), picture, size, editor.orbit.focus)
+    def drawn_rows(self, store: Store, view: OrbitView, size: tuple[int, int]) -> Ints:
+        picture = DrawState(store, None, _NO_SELECTION)
+        return self._solids.drawn_rows(camera_uniforms(view, size), picture, size, view.focus)
 
     def end_frame(self) -> None:
         """Frees what this frame has not used."""

@@ -98,7 +98,7 @@ def _divider() -> None:
 
 
 def _grid_step(workspace: Workspace) -> None:
-    steps, dimension = workspace.editor.options.grid_steps, workspace.editor.active.dimension
+    steps, dimension = workspace.editor.options.grid_steps, workspace.editor.cameras.active.dimension
 
     def name(step: float) -> str:
         return (exact(step) if step >= 1 else f"1/{exact(1 / step)}") + (" px" if dimension == 2 else "")
@@ -172,4 +172,4 @@ def hint(workspace: Workspace) -> str:
         if editor.document.live and not len(editor.playback.footage):
             return f"Waiting for the game to write {editor.document.name}."
         return "Space plays or pauses, comma and full stop step, J goes to the next finding, Shift+Space resets."
-    return key_names(_HINTS.get(editor.tool) or _SELECT_HINTS[editor.active.dimension])
+    return key_names(_HINTS.get(editor.tool) or _SELECT_HINTS[editor.cameras.active.dimension])

@@ -84,7 +84,9 @@ class Input:
         pointer = Pointer((io.mouse_pos.x, io.mouse_pos.y), io.key_shift, io.key_ctrl, io.key_alt, space)
         # What is under a still cursor changes with the scene and the camera too; a drag's result does not.
         under = (
-            () if controller.busy else (editor.store.revision, editor.active.camera, editor.tool, len(editor.selection))
+            ()
+            if controller.busy
+            else (editor.store.revision, editor.cameras.active.camera, editor.tool, len(editor.selection))
         )
         if (pointer, under) != self._last:
             controller.move(pointer)

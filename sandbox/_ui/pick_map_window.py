@@ -41,14 +41,14 @@ class PickMapWindow:
         return self._backend.ctx.texture((width, height), 3, picks.image(mode).tobytes())
 
     def _contents(self, side: float) -> None:
-        editor, view = self._editor, self._editor.orbit
+        editor, view = self._editor, self._editor.cameras.orbit
         if editor.contacts() is None:
             paragraph("There is no pick map of such a pile: every ray would meet every shape.", DIM_TEXT, 2 * side)
             return
         size = map_size(view, min(round(side), 320))
         key = editor.store, editor.store.revision, view.camera, view.area, size
         if self._map is None or self._map[0] != key:
-            self._map = key, PickMap.of(editor.store.rows, view, self._renderer.drawn_rows(editor, size))
+            self._map = key, PickMap.of(editor.store.rows, view, self._renderer.drawn_rows(editor.store, view, size))
         picks, zoom = self._map[1], side / max(size)
         for mode in MODES:
             if flat_button(mode.capitalize(), chosen=mode == self._mode):

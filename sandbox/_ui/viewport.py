@@ -40,8 +40,8 @@ class Viewport:
         io = imgui.get_io()
         imgui.get_background_draw_list().add_rect_filled(*_corners(area), packed(RULE))
         top = area.y + (self._description(area) if described else 0)
-        height, shown = max(area.y + area.height - top, 1), self._editor.shown
-        for view in self._editor.views.values():
+        height, shown = max(area.y + area.height - top, 1), self._editor.cameras.shown
+        for view in self._editor.cameras.views.values():
             k = shown.index(view.dimension) if view.dimension in shown else 0
             left, right = (round(area.x + (area.width + 1) * n / len(shown)) for n in (k, k + 1))
             view.scale, view.pixel_ratio = pt(1), io.display_framebuffer_scale.x
@@ -62,8 +62,8 @@ class Viewport:
 
     def paint(self, *, controls: bool) -> None:
         canvas = imgui.get_background_draw_list()
-        for view in (self._editor.views[dimension] for dimension in self._editor.shown):
-            texture = self._backend.reference(self._renderer.view(self._editor, view))
+        for view in (self._editor.cameras.views[dimension] for dimension in self._editor.cameras.shown):
+            texture = self._backend.reference(self._renderer.view(self._editor.view_content(), view))
             canvas.push_clip_rect(*_corners(view.area))
             canvas.add_image(texture, *_corners(view.area), (0, 1), (1, 0))
             taken = [self._header(view)] if controls else []
@@ -93,7 +93,7 @@ class Viewport:
             command_button(self._workspace, name, label)
             imgui.same_line(spacing=pt(1))
         if flat_button(icon("expand")):
-            self._editor.frame(view, self._editor.store.rows)
+            self._editor.cameras.frame(view, self._editor.store.rows)
         tooltip("Frame everything", "Home")
         area = Area(*imgui.get_window_pos(), *imgui.get_window_size())
         imgui.end()
@@ -112,9 +112,15 @@ class Viewport:
 
     def _paint_inset(self, canvas: imgui.ImDrawList, area: Area, case: PickCase, controls: bool) -> None:
         editor = self._editor
-        size = round(area.width * editor.orbit.pixel_ratio), round(area.height * editor.orbit.pixel_ratio)
+        size = (
+            round(area.width * editor.cameras.orbit.pixel_ratio),
+            round(area.height * editor.cameras.orbit.pixel_ratio),
+        )
         canvas.add_image(
-            self._backend.reference(self._renderer.frozen(editor, case, size)), *_corners(area), (0, 1), (1, 0)
+            self._backend.reference(self._renderer.frozen(editor.view_content(), editor.cameras.orbit, case, size)),
+            *_corners(area),
+            (0, 1),
+            (1, 0),
         )
         canvas.add_rect(*_corners(area), packed(ACCENT), thickness=pt(1))
         click = area[:2] + np.subtract(case.pixel, case.viewport[:2]) / case.viewport[2:] * area[2:]

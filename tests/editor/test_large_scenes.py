@@ -9,7 +9,7 @@ from tests.support.driver import Driver
 
 def scattered(dimension, count):
     d = Driver()
-    d.editor.active, d.editor.options.scatter_count = d.editor.views[dimension], count
+    d.editor.cameras.active, d.editor.options.scatter_count = d.editor.cameras.views[dimension], count
     commands.run(d.workspace, "scatter")
     return d
 
@@ -30,10 +30,10 @@ def test_the_partitions_counts_equal_brute_force(dimension):
 
 def test_hover_neighbours_and_drags_in_a_crowd():
     d = scattered(3, 6000)
-    store, middle = d.editor.store, d.editor.orbit.area.center
+    store, middle = d.editor.store, d.editor.cameras.orbit.area.center
     for at in middle + np.random.default_rng(15).uniform(-100, 100, (10, 2)):
         d.hover(at)
-        hit = d.scene.cast(d.editor.orbit.ray(at))
+        hit = d.scene.cast(d.editor.cameras.orbit.ray(at))
         assert d.editor.hover == (hit and store.named(hit.name).id)
     d.drag(middle, middle + np.array([300, 250]))
     item = d.editor.only_selected()

@@ -32,7 +32,7 @@ class Editing(RuleBasedStateMachine):
         if not len(self.store):
             return 0, 0
         row = k % len(self.store)
-        view = self.d.editor.views[int(self.store.rows.dimension[row])]
+        view = self.d.editor.cameras.views[int(self.store.rows.dimension[row])]
         at = view.project((self.store.rows.lo + self.store.rows.hi)[: view.dimension, row] / 2)
         return tuple(at) if view.area.holds(at) else (0, 0)
 
@@ -46,7 +46,7 @@ class Editing(RuleBasedStateMachine):
 
     @rule(k=st.integers(0, 30), dimension=st.sampled_from([2, 3]), end=PLACES)
     def drag_a_handle(self, k, dimension, end):
-        if handles := handles_of(self.d.editor, self.d.editor.views[dimension]):
+        if handles := handles_of(self.d.editor, self.d.editor.cameras.views[dimension]):
             self.d.drag(handles[k % len(handles)].points[-1], end)
 
     @rule(k=st.integers(0, 30), end=PLACES)

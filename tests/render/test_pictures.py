@@ -16,7 +16,7 @@ from tests.support.shapes import texture_of
 
 
 def picture(ctx, d, dimension):
-    texture = Renderer(ctx).view(d.editor, d.editor.views[dimension])
+    texture = Renderer(ctx).view(d.editor.view_content(), d.editor.cameras.views[dimension])
     return np.frombuffer(texture.read(), np.uint8).reshape(600, 800, 4)[::-1, :, :3].astype(int)
 
 
@@ -40,11 +40,13 @@ def test_2d_regions_are_the_shared_ones(ctx):
 def test_the_3d_region_is_the_exact_volume_seen_through_the_shapes(ctx, orthographic, far):
     box, ball = BoundingBox((far - 2, -2, -2), (far + 2, 2, 2)), BoundingSphere((far - 2, -2, -2), 3)
     d = Driver(box=box, ball=ball)
-    d.editor.orbit.camera = replace(d.editor.orbit.camera, target=(far, 0, 0), orthographic=orthographic)
+    d.editor.cameras.orbit.camera = replace(
+        d.editor.cameras.orbit.camera, target=(far, 0, 0), orthographic=orthographic
+    )
     lit, rng = is_lit(picture(ctx, d, 3)), np.random.default_rng(11)
     outcomes = []
     for x, y in rng.integers((200, 120), (500, 480), (300, 2)):
-        ray = d.editor.orbit.ray((x + 800.5, y + 0.5))
+        ray = d.editor.cameras.orbit.ray((x + 800.5, y + 0.5))
         start = ray.cast(BoundingSphere((far, 0, 0), 9)).distance
         points = ray.origin + np.outer(np.linspace(start, start + 18, 2000), ray.direction)
         around = lit[y - 3 : y + 4, x - 3 : x + 4]
@@ -63,7 +65,7 @@ def test_what_is_drawn_solid_is_what_collides(ctx):
         ({"a": a, "b": b}, is_lit, a.shared_pixels(b)),
     ):
         d = Driver(**shapes)
-        d.editor.flat.camera = Camera2D((20, 15), 30)
+        d.editor.cameras.flat.camera = Camera2D((20, 15), 30)
         assert np.argwhere(test(picture(ctx, d, 2)[10::20, 10::20]))[:, ::-1].tolist() == expected.tolist()
 
 
@@ -74,7 +76,7 @@ def test_zoomed_texels_have_no_dark_fringe(ctx):
         white=Sprite(texture_of(np.full((9, 9), True)), (0, 0)), dot=Sprite(type(texture_of([[0]]))(rgba), (3, 3))
     )
     d.editor.options.light_all = False
-    d.editor.flat.camera = Camera2D((4.53, 4.51), 5)
+    d.editor.cameras.flat.camera = Camera2D((4.53, 4.51), 5)
     assert picture(ctx, d, 2).min() >= 150  # the paper is 200, and the grid only tints it
 
 
@@ -85,8 +87,12 @@ def test_the_core_picks_what_the_gpu_draws(ctx, orthographic, far):
     centers = rng.uniform(-4, 4, (40, 3)) + far
     shapes = [BoundingSphere(c, 0.8) if k % 2 else BoundingBox(c - 0.6, c + 0.7) for k, c in enumerate(centers)]
     d = Driver(**{str(k): shape for k, shape in enumerate(shapes)})
-    d.editor.orbit.camera = replace(d.editor.orbit.camera, target=(far,) * 3, orthographic=orthographic)
-    picks = PickMap.of(d.editor.store.rows, d.editor.orbit, Renderer(ctx).drawn_rows(d.editor, (320, 240)))
+    d.editor.cameras.orbit.camera = replace(d.editor.cameras.orbit.camera, target=(far,) * 3, orthographic=orthographic)
+    picks = PickMap.of(
+        d.editor.store.rows,
+        d.editor.cameras.orbit,
+        Renderer(ctx).drawn_rows(d.editor.store, d.editor.cameras.orbit, (320, 240)),
+    )
     assert len(np.unique(picks.drawn)) > 25
     assert not picks.inner_disagreements.any() and picks.disagreements.mean() < 0.002
     assert replace(picks, drawn=picks.drawn[::-1]).inner_disagreements.any()
@@ -121,5 +127,7 @@ def test_patched_instances_draw_what_fresh_ones_do(ctx, dimension):
     ]
     for step in [lambda: None, *steps]:
         step()
-        view = d.editor.views[dimension]
-        assert kept.view(d.editor, view).read() == Renderer(ctx).view(d.editor, view).read()
+        view = d.editor.cameras.views[dimension]
+        assert (
+            kept.view(d.editor.view_content(), view).read() == Renderer(ctx).view(d.editor.view_content(), view).read()
+        )

@@ -29,11 +29,11 @@ class Driver:
         self.workspace = Workspace(document, state_folder)
         self.editor, self.controller = self.workspace.editor, self.workspace.controller
         self.files, self.analysis = self.workspace.files, self.workspace.analysis
-        self.editor.show([2, 3])
-        self.editor.flat.place(Area(0, 0, 800, 600))
-        self.editor.orbit.place(Area(800, 0, 800, 600))
-        self.editor.flat.camera = Camera2D((400, 300), 600)
-        self.editor.orbit.camera = Camera3D((0, 0, 0), 14, 30, 26)
+        self.editor.cameras.show([2, 3])
+        self.editor.cameras.flat.place(Area(0, 0, 800, 600))
+        self.editor.cameras.orbit.place(Area(800, 0, 800, 600))
+        self.editor.cameras.flat.camera = Camera2D((400, 300), 600)
+        self.editor.cameras.orbit.camera = Camera3D((0, 0, 0), 14, 30, 26)
 
     @property
     def scene(self):
@@ -50,7 +50,7 @@ class Driver:
 
     def at(self, point):
         """A 3D point's place on screen; a 2D one is its own."""
-        return tuple(map(float, self.editor.orbit.project(point) if len(point) == 3 else point))
+        return tuple(map(float, self.editor.cameras.orbit.project(point) if len(point) == 3 else point))
 
     def hover(self, point):
         self.controller.move(Pointer(self.at(point)))
@@ -68,7 +68,7 @@ class Driver:
         self.drag(point, point, **keys)
 
     def handle(self, name, dimension):
-        handle = next(h for h in handles_of(self.editor, self.editor.views[dimension]) if h.name == name)
+        handle = next(h for h in handles_of(self.editor, self.editor.cameras.views[dimension]) if h.name == name)
         return handle.points.mean(axis=0) if handle.style in (Style.ARROW, Style.PLANE) else handle.points[-1]
 
     def pull(self, name, by, **keys):
@@ -81,4 +81,4 @@ class Driver:
             commands.run(self.workspace, commands.BY_KEY[chord])
 
     def labels(self, dimension):
-        return [label.text for label in compose(self.workspace, self.editor.views[dimension]).labels]
+        return [label.text for label in compose(self.workspace, self.editor.cameras.views[dimension]).labels]

@@ -30,9 +30,9 @@ def item_of_file(path: Path) -> Item:
 def add_file(editor: Editor, path: Path, at: Vector | None = None) -> None:
     """Centred on a screen position if that is in the right view, and else where it can be seen."""
     rows = Rows.of_items([item_of_file(path)])
-    view = editor.views[int(rows.dimension[0])]
+    view = editor.cameras.views[int(rows.dimension[0])]
     was_empty = not (editor.store.rows.dimension == view.dimension).any()
-    dropped = at is not None and view.dimension in editor.shown and view.area.holds(at)
+    dropped = at is not None and view.dimension in editor.cameras.shown and view.area.holds(at)
     step = 1.0 if view.dimension == 2 else power_of_two(view.point_size(view.focus) * 8)
     target = point_under(view, editor.store.rows, at, step) if at and dropped else view.focus
     if not dropped and not was_empty and view.dimension == 3:  # beside the others, not buried in one
@@ -42,7 +42,7 @@ def add_file(editor: Editor, path: Path, at: Vector | None = None) -> None:
     add(editor, f"Add {path.name}", rows.items())
     on_screen = float((rows.hi - rows.lo).max()) / view.unit_size(target) / view.area.height
     if not (0.1 if view.dimension == 3 else 0.01) < on_screen < 1 or not view.area.holds(view.project(target)):
-        editor.frame(view, rows)
+        editor.cameras.frame(view, rows)
 
 
 def relink(editor: Editor, lost: MissingFile, path: Path) -> None:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..._geometry.answers import Ints
+from ..._geometry.answers import Floats, Ints
 from ..._limits import LimitError
 from ..._scene.contacts import ContactTable
 from ..._scene.item import Item
@@ -18,7 +18,8 @@ from ..._scene.settings import Expectation
 from ..._scene.store import Change, Store
 from ..._timeline.frames import Footage
 from ..tools.events import Pointer
-from ..view.auto_camera import AutoCamera
+from ..view.cameras import Cameras
+from ..view.content import ViewContent
 from ..view.views import View
 from .document import Document
 from .playback import Playback
@@ -62,9 +63,9 @@ class Clipboard(NamedTuple):
     write: Callable[[str], object]
 
 
-class Editor(AutoCamera):
+class Editor:
     def __init__(self, document: Document, clipboard: Clipboard | None = None) -> None:
-        super().__init__()
+        self.cameras = Cameras(lambda: self.store, self._nearby_points)
         held = [""]
         self.clipboard = clipboard or Clipboard(lambda: held[0], lambda text: held.__setitem__(0, text))
         self.options = Options()
@@ -74,7 +75,7 @@ class Editor(AutoCamera):
 
     def open(self, document: Document) -> None:
         self.switch_to(document)
-        self.look_at_scene()
+        self.cameras.look_at_scene()
         contacts = self.contacts()
         self.options.light_all = contacts is None or int((contacts.pixels >= 0).sum()) <= _LEVEL_CONTACTS
 
@@ -89,7 +90,7 @@ class Editor(AutoCamera):
         self._selection_before = NOTHING
         self._contacts: tuple[object, ContactTable | None] = None, None  # after the store and revision they are of
         self._wanted_names: list[str] | None = None  # the selection, of which a frame may lack some
-        self.playback = None
+        self.playback: Playback | None = None
         if document.trace is not None:
             self.playback = Playback(document.trace)
             with self.reporting():
@@ -99,6 +100,9 @@ class Editor(AutoCamera):
     def store(self) -> Store:
         """What is shown: the document's scene, or one frame of it."""
         return self.playback.scene if self.playback else self.document.store
+
+    def _nearby_points(self, dimension: int) -> Floats:
+        return self.playback.nearby_points(dimension) if self.playback else np.empty((0, dimension))
 
     def begin_playback(self, footage: Footage) -> None:
         self._wanted_names, self.playback = self.selected_names, Playback(footage)
@@ -115,9 +119,9 @@ class Editor(AutoCamera):
         self.select_named(names)
         self._forget_absent()
         if self.document.trace is not None and was_empty and len(self.store):
-            self.look_at_scene()
+            self.cameras.look_at_scene()
         elif self.document.trace is not None:
-            self.keep_in_sight(self.static_count, self.selection)
+            self.cameras.keep_in_sight(self.static_count, self.selection)
 
     def check_editable(self) -> None:
         """Raises ValueError while a frame is shown. A played scene that rests on its first frame is reset instead."""
@@ -226,12 +230,9 @@ class Editor(AutoCamera):
         self._contacts = now, table
         return table
 
-    def lit_contacts(self) -> ContactTable | None:
-        table = self.contacts()
-        if table is None or self.options.light_all:
-            return table
-        ids = [*self.selection, -1 if self.hover is None else self.hover]
-        return table.take(np.isin(table.a, ids) | np.isin(table.b, ids))
+    def view_content(self) -> ViewContent:
+        options = self.options
+        return ViewContent(self.store, self.contacts(), self.selection, self.hover, options.masks, options.light_all)
 
     def snaps_to_grid(self, pointer: Pointer) -> bool:
         return self.options.grid_snap != pointer.ctrl

@@ -84,7 +84,7 @@ class PlaybackControls:
             self._editor.end_playback()
         else:
             self._editor.show_frame(0)
-        self._editor.undo_zoom()
+        self._editor.cameras.undo_zoom()
 
     def seek(self, index: int) -> None:
         self._begun()
@@ -197,8 +197,8 @@ class PlaybackControls:
         before = playback.frame(finding.index - 1, finding.shapes)
         earlier = [item for name in finding.shapes if before and (item := before.find(name))]
         if len(rows := Rows.join([editor.selected_rows(), Rows.of_items(earlier)])):
-            editor.show([*editor.shown, dimension := int(rows.dimension[0])])
-            editor.zoom_to(editor.views[dimension], rows)
+            editor.cameras.show([*editor.cameras.shown, dimension := int(rows.dimension[0])])
+            editor.cameras.zoom_to(editor.cameras.views[dimension], rows)
 
     def jump(self, way: int) -> None:
         """To the next finding, or with -1 the one before. It wraps round."""

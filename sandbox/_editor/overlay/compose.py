@@ -55,7 +55,7 @@ def compose(workspace: Workspace, view: View) -> Sketch:
         outline = np.array([(x0, y0), (x1, y0), (x1, y1), (x0, y1), (x0, y0)])
         sketch.marks += [Path(outline[:4], faded(ACCENT, 0.12), 0), Path(outline, ACCENT, 1)]
     else:
-        held = workspace.controller.handle if editor.active is view else None
+        held = workspace.controller.handle if editor.cameras.active is view else None
         for handle in reversed(handles_of(editor, view)):
             lit = held is not None and held.name == handle.name
             # While something is dragged, its other handles would only hide the shared region.

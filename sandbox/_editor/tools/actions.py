@@ -29,7 +29,7 @@ _FIRST_ARROW = 128  # points, likewise
 
 def select_all(editor: Editor) -> None:
     rows = editor.store.rows
-    editor.select(rows.id[np.logical_or.reduce([pickable(rows, dimension) for dimension in editor.shown])])
+    editor.select(rows.id[np.logical_or.reduce([pickable(rows, dimension) for dimension in editor.cameras.shown])])
 
 
 def delete(editor: Editor) -> None:
@@ -49,12 +49,12 @@ def add(editor: Editor, label: str, items: Sequence[Item], pins: Sequence[Expect
     back = [e for e in pins if {e.a, e.b} & names and all(n in names or store.has_name(n) for n in (e.a, e.b))]
     editor.edit(label, [change, replace(store.settings, expect=(*store.settings.expect, *back))])
     editor.select(change.rows.id)
-    editor.show([*editor.shown, *change.rows.dimension.tolist()])
+    editor.cameras.show([*editor.cameras.shown, *change.rows.dimension.tolist()])
 
 
 def duplicate(editor: Editor) -> None:
     rows = editor.store.rows.take(np.sort(editor.store.rows_of(editor.selection)))
-    for view in editor.views.values():
+    for view in editor.cameras.views.values():
         step = power_of_two(_DUPLICATE_OFFSET * view.point_size(view.focus))
         if editor.options.grid_snap:
             step = max(step, editor.options.grid_steps[view.dimension])
@@ -65,11 +65,15 @@ def duplicate(editor: Editor) -> None:
 def nudge(editor: Editor, right: int, down: int) -> None:
     """By screen directions: in 3D, along the world axes that lie nearest to them."""
     dimensions = set(editor.selected_rows().dimension.tolist())
-    view = editor.active if editor.active.dimension in dimensions else editor.views[dimensions.pop()]
+    view = (
+        editor.cameras.active
+        if editor.cameras.active.dimension in dimensions
+        else editor.cameras.views[dimensions.pop()]
+    )
     rows = editor.movable_rows(view.dimension)
     offset = np.array([right, down], np.float64)
-    if view is editor.orbit:
-        pose, axes, offset = editor.orbit.pose, list(view.free_axes()), np.zeros(3)
+    if view is editor.cameras.orbit:
+        pose, axes, offset = editor.cameras.orbit.pose, list(view.free_axes()), np.zeros(3)
         across = max(axes, key=lambda k: abs(pose.right[k]))
         upward = next(k for k in axes if k != across)
         offset[[across, upward]] = np.sign([pose.right[across], pose.up[upward]]) * (right, -down)
@@ -82,7 +86,7 @@ def set_moving(editor: Editor) -> None:
     """Gives what stands still an arrow to drag, and makes it bounce. If all of it moves already, stops it."""
     rows = editor.selected_rows()
     if (still := ~rows.moves).any():
-        for view in editor.views.values():
+        for view in editor.cameras.views.values():
             speed = power_of_two(_FIRST_ARROW * view.point_size(view.focus)) / ARROW_SECONDS
             mine = still & (rows.dimension == view.dimension)
             # Askew, where it does not lie on the arrows that move the shape.
@@ -95,7 +99,7 @@ def set_moving(editor: Editor) -> None:
 
 def arena_around(editor: Editor, dimension: int) -> Arena:
     """With room to move, on round numbers."""
-    rows, view = editor.store.rows.take(editor.store.rows.dimension == dimension), editor.views[dimension]
+    rows, view = editor.store.rows.take(editor.store.rows.dimension == dimension), editor.cameras.views[dimension]
     points = points_to_frame(rows, dimension) if len(rows) else view.focus[None]
     step = power_of_two(max(float(np.ptp(points, axis=0).max()) / 4, _FIRST_ARROW * view.point_size(view.focus)))
     lo, hi = rounded(points.min(axis=0) - step, step), rounded(points.max(axis=0) + step, step)
@@ -159,7 +163,7 @@ def toggle_flag(editor: Editor, rows: Rows, column: str) -> None:
 
 def click_case(editor: Editor, at: Vector) -> PickCase:
     """A click in the 3D view, as the user's own program would know it."""
-    view, ratio = editor.orbit, editor.orbit.pixel_ratio
+    view, ratio = editor.cameras.orbit, editor.cameras.orbit.pixel_ratio
     window = view.window
     return PickCase(
         tuple(view.pose.view.ravel().tolist()),
@@ -175,6 +179,6 @@ def freeze(editor: Editor, case: PickCase) -> None:
     """Keeps a camera and its click in the scene, and steps aside to show them."""
     editor.edit("Freeze click", [replace(editor.store.settings, frozen=case)])
     editor.select([])
-    editor.show([3])
-    editor.look_at_frozen()
+    editor.cameras.show([3])
+    editor.cameras.look_at_frozen()
     editor.notify("The click and its camera are now part of the scene")

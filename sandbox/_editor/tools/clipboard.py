@@ -41,10 +41,10 @@ def paste(editor: Editor) -> None:
         return freeze(editor, pasted)
     add(editor, "Paste", pasted, editor.cut_expectations[1] if text == editor.cut_expectations[0] else ())
     rows = editor.selected_rows()
-    for view in editor.views.values():
+    for view in editor.cameras.views.values():
         lo, hi = screen_bounds(view, rows.take(rows.dimension == view.dimension))
         if not all(map(view.area.holds, ((lo + hi) / 2)[:100])) or 0 < len(lo) == len(editor.store):
-            editor.frame(view, editor.store.rows)
+            editor.cameras.frame(view, editor.store.rows)
     if problems:
         return editor.report_problem(
             f"Pasted {counted(len(pasted), 'item')}, and left out {len(problems):,}: {problems[0]}"

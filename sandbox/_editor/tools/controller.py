@@ -45,7 +45,7 @@ class Controller:
         return self._press is not None
 
     def view_at(self, at: Vector) -> View | None:
-        views = (self.editor.views[dimension] for dimension in self.editor.shown)
+        views = (self.editor.cameras.views[dimension] for dimension in self.editor.cameras.shown)
         return next((view for view in views if view.area.holds(at)), None)
 
     def press(self, pointer: Pointer, button: Button) -> None:
@@ -98,7 +98,7 @@ class Controller:
             editor.select(stack[:1])
 
     def _freeze(self, view: View, pointer: Pointer) -> None:
-        if view is not self.editor.orbit:
+        if view is not self.editor.cameras.orbit:
             raise ValueError("Click in the 3D view: that is where a click becomes a ray.")
         self.editor.tool = Tool.SELECT
         actions.freeze(self.editor, actions.click_case(self.editor, pointer.at))
@@ -123,7 +123,7 @@ class Controller:
         if pointer is None or (view := self.view_at(pointer.at)) is None:
             self.pointer = None
             return
-        editor.active = view
+        editor.cameras.active = view
         self.handle = next((h for h in handles_of(editor, view) if h.is_under(pointer.at, view.scale)), None)
         if editor.tool is Tool.SELECT and not self.handle:
             with contextlib.suppress(ValueError):  # the cursor points past the limit on coordinates

@@ -50,7 +50,7 @@ class Place(Gesture):
         self._start = point_under(view, self._others, press.at, editor.step(view, view.focus, press))
         self._size = power_of_two(_CLICK_RADIUS * view.point_size(self._start))
         in_3d = isinstance(view, OrbitView)
-        if self._tool is Tool.RAY and in_3d and (hit := surface_under(editor.orbit, self._others, press.at)):
+        if self._tool is Tool.RAY and in_3d and (hit := surface_under(editor.cameras.orbit, self._others, press.at)):
             # From the surface itself, the ray would hit at distance 0.
             self._start = self._start + np.multiply(hit.normal, self._size / 8)
 

@@ -196,7 +196,9 @@ class RotateModel(Reshape):
 
     def reshaped(self, pointer: Pointer) -> Any:
         model: Model = self.body
-        towards_viewer = model_axis(model, self.grip) @ self.editor.orbit.sight_line(np.array(model.position)) >= 0
+        towards_viewer = (
+            model_axis(model, self.grip) @ self.editor.cameras.orbit.sight_line(np.array(model.position)) >= 0
+        )
         angle = model.rotation[self.grip] + self.swept_angle(pointer, model.position) * (-1 if towards_viewer else 1)
         angle = math.remainder(float(rounded(angle, self.angle_step(pointer))), 360)
         self.readout = f"{brief(angle)}° about {'xyz'[self.grip]}"

@@ -18,7 +18,7 @@ _UNIT = {2: 16.0, 3: 1.0}  # the largest half extent
 
 
 def scatter(editor: Editor) -> None:
-    view, count, store = editor.active, editor.options.scatter_count, editor.store
+    view, count, store = editor.cameras.active, editor.options.scatter_count, editor.store
     if len(store) + count > MAX_ITEMS:
         raise LimitError(f"The scene would be past the limit of {MAX_ITEMS:,} items.")
     rng, dimension, unit = np.random.default_rng(store.next_id), view.dimension, _UNIT[view.dimension]
@@ -34,5 +34,5 @@ def scatter(editor: Editor) -> None:
     rows = Rows.join([store.adding_array(array).rows for array in arrays])
     rows.id = np.arange(count) + store.next_id
     editor.edit("Scatter", [Put(rows)])
-    editor.frame(view, store.rows)
+    editor.cameras.frame(view, store.rows)
     editor.notify(f"Scattered {counted(count, 'shape')}")

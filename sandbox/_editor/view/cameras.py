@@ -1,47 +1,90 @@
-"""The orbiting camera's geometry. This is the one module that uses pyrr."""
+"""The two views: which of them are shown, and where their cameras are pointed for the user."""
 
 import math
-import warnings
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 import numpy as np
 
-from ..._geometry.answers import Floats
-from ..._geometry.rotations import cos_sin
-from ..._scene.settings import Camera3D
-
-with warnings.catch_warnings():  # a drawing in one of its docstrings has a stray backslash
-    warnings.filterwarnings("ignore", ".*invalid escape sequence")
-    from pyrr import matrix44
-
-FIELD_OF_VIEW = 40  # degrees, vertical
-SLOPE = math.tan(math.radians(FIELD_OF_VIEW / 2))
-_NEAR, _FAR = 1 / 64, 4096  # as multiples of the distance to the target
-_ORTHOGRAPHIC_REACH = 64  # likewise, before and behind the eye: zooming in must not clip what is near
+from ..._geometry.answers import Floats, Ints
+from ..._scene.rows import Rows
+from ..._scene.store import Store
+from .extents import corners_of, points_to_frame, screen_bounds
+from .frustum import frustum_points
+from .views import OrbitView, View, View2D
 
 
-class Pose(NamedTuple):
-    eye: Floats
-    right: Floats
-    up: Floats
-    back: Floats  # from the target to the eye
-    view: Floats
-    projection: Floats
-    near: float
+class Cameras:
+    """`store` gives the scene that is shown, and `nearby_points` where its shapes go in the frames around this one."""
 
+    def __init__(self, store: Callable[[], Store], nearby_points: Callable[[int], Floats]) -> None:
+        self._store, self._nearby_points = store, nearby_points
+        self.flat, self.orbit = View2D(), OrbitView()
+        self.views: dict[int, View] = {2: self.flat, 3: self.orbit}
+        self._zoomed: tuple[View, object] | None = None
 
-def pose_of(camera: Camera3D, aspect: float) -> Pose:
-    (cos_yaw, sin_yaw), (cos_pitch, sin_pitch) = cos_sin(camera.yaw), cos_sin(camera.pitch)
-    back = np.array([sin_yaw * cos_pitch, sin_pitch, cos_yaw * cos_pitch])
-    right = np.array([cos_yaw, 0.0, -sin_yaw])
-    up = np.array([-sin_yaw * sin_pitch, cos_pitch, -cos_yaw * sin_pitch])  # not +y: the top view looks along it
-    eye = camera.target + back * camera.distance
-    # Aimed from the origin and moved after: far out, eye - target has lost the direction's digits.
-    view = matrix44.create_from_translation(-eye) @ matrix44.create_look_at(np.zeros(3), -back, up)
-    if camera.orthographic:
-        half, reach = camera.distance * SLOPE, camera.distance * _ORTHOGRAPHIC_REACH
-        projection = matrix44.create_orthogonal_projection(-half * aspect, half * aspect, -half, half, -reach, reach)
-        return Pose(eye, right, up, back, view, projection, -reach)
-    near = camera.distance * _NEAR
-    projection = matrix44.create_perspective_projection(FIELD_OF_VIEW, aspect, near, camera.distance * _FAR)
-    return Pose(eye, right, up, back, view, projection, near)
+    @property
+    def store(self) -> Store:
+        return self._store()
+
+    def look_at_scene(self) -> None:
+        """Shows the spaces that the scene holds, framed to fit unless it has cameras."""
+        settings = self.store.settings
+        held = {*self.store.rows.dimension.tolist(), *settings.arenas, *([3] if settings.frozen else [])}
+        self.shown = tuple(sorted(held)) or (2, 3)
+        self.active = self.views[self.shown[0]]  # the view that keys act on
+        for view, saved in ((self.flat, settings.camera_2d), (self.orbit, settings.camera_3d)):
+            view.camera = saved or type(view).camera
+            if not saved:
+                self.frame(view, self.store.rows)
+        if not settings.camera_3d:
+            self.look_at_frozen()
+
+    def show(self, dimensions: Iterable[int]) -> None:
+        self.shown = tuple(sorted(set(dimensions)))
+        if self.active.dimension not in self.shown:
+            self.active = self.views[self.shown[0]]
+
+    def frame(self, view: View, rows: Rows) -> None:
+        points = points_to_frame(rows.take((rows.dimension == view.dimension) & ~rows.hidden), view.dimension)
+        if view is self.orbit and self.store.settings.frozen and rows is self.store.rows:
+            points = np.vstack([points, frustum_points(self.store.settings.frozen, self.store.rows)])
+        if (arena := self.store.settings.arenas.get(view.dimension)) and rows is self.store.rows:
+            points = np.vstack([points, corners_of(arena._form)])
+        elif rows is self.store.rows:
+            points = np.vstack([points, self._nearby_points(view.dimension)])
+        if len(points):
+            view.frame(points)
+
+    def zoom_to(self, view: View, rows: Rows) -> None:
+        """On where the smallest of these is and was: the whole of a long wall would leave a bullet a speck."""
+        rows = rows.take(rows.dimension == view.dimension)
+        small = rows.take(rows.name == rows.name[np.argmin((rows.hi - rows.lo).max(axis=0))])
+        points = points_to_frame(small, view.dimension)
+        reach = max(float(np.ptp(points, axis=0).max()) * 0.5, float((small.hi - small.lo).max()) * 2)
+        view.frame(np.vstack([points - reach, points + reach]))
+        self._zoomed = view, view.camera
+
+    def undo_zoom(self) -> None:
+        """Undoes `zoom_to`, unless the camera has been moved since."""
+        if self._zoomed and self._zoomed[0].camera == self._zoomed[1]:
+            self.frame(self._zoomed[0], self.store.rows)
+
+    def look_at_frozen(self) -> None:
+        """From one side, where the frustum is seen at its length."""
+        if case := self.store.settings.frozen:
+            x, _, z = case.ray().direction
+            self.orbit.camera = replace(OrbitView.camera, yaw=math.degrees(math.atan2(-x, -z)) + 65, pitch=20.0)
+            self.frame(self.orbit, self.store.rows)
+
+    def keep_in_sight(self, static_count: int, selection: Ints) -> None:
+        """Frames again once the rows after the scenery have left the view; not a camera that the user set."""
+        moving = self.store.rows.take(np.arange(static_count, len(self.store)))
+        chosen = moving.take(np.isin(moving.id, selection))
+        moving = chosen if len(chosen) else moving
+        if len(moving) and not np.isin(moving.dimension, self.shown).any():
+            self.show([*self.shown, int(moving.dimension[0])])
+        for view in (view for view in self.views.values() if view.is_framed):
+            lo, hi = screen_bounds(view, moving.take(moving.dimension == view.dimension))
+            if len(lo) and not ((hi >= view.area[:2]) & (lo <= np.add(view.area[:2], view.area[2:]))).all(axis=1).any():
+                self.frame(view, self.store.rows)

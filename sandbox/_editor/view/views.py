@@ -15,7 +15,7 @@ from ..._geometry.ops import FLOATS
 from ..._geometry.shapes.ray import Ray
 from ..._limits import MAX_COORDINATE
 from ..._scene.settings import Camera2D, Camera3D
-from .cameras import SLOPE, Pose, pose_of
+from .camera_matrices import SLOPE, Pose, pose_of
 
 _MARGIN = 1.22  # room around what is framed
 _GRAZING = 0.02  # the sine of the angle under which a plane or an axis is too edge-on to drag along

@@ -66,7 +66,7 @@ class Inspector:
         imgui.pop_id()
 
     def _body(self, item: Item) -> None:
-        form, body, view = self._form, item.body, self._editor.views[item.dimension]
+        form, body, view = self._form, item.body, self._editor.cameras.views[item.dimension]
         size = view.point_size(view.focus)
         step = power_of_two(size * 2) if item.dimension == 3 else power_of_two(max(size, 1))
 

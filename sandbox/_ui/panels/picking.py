@@ -35,9 +35,9 @@ class PickingPane:
         if not section("Under the cursor"):
             return
         pointer = workspace.controller.pointer
-        if pointer and workspace.controller.view_at(pointer.at) is editor.orbit:
+        if pointer and workspace.controller.view_at(pointer.at) is editor.cameras.orbit:
             self._last = pointer.at
-        if self._last is None or workspace.controller.view_at(self._last) is not editor.orbit:
+        if self._last is None or workspace.controller.view_at(self._last) is not editor.cameras.orbit:
             paragraph("Move the cursor over the 3D view to follow it from pixel to hit.", DIM_TEXT)
             return
         try:

@@ -34,7 +34,7 @@ def scene_pane(workspace: Workspace, form: Form) -> None:
     with read_only(editor.playback is not None):
         _fields(editor, form)
     if editor.playback is None and section("Arena and play", opened=bool(settings.arenas)):
-        for dimension in editor.shown:
+        for dimension in editor.cameras.shown:
             _arena(editor, form, dimension)
         _switches(editor, form)
     imgui.separator()
@@ -70,7 +70,7 @@ def _arena(editor: Editor, form: Form, dimension: int) -> None:
     if imgui.checkbox(f"walls hold things in##{dimension}", arena is not None)[0]:
         with editor.reporting():
             editor.edit("Set arena", with_arena(None if arena else actions.arena_around(editor, dimension)))
-            editor.frame(editor.views[dimension], editor.store.rows)
+            editor.cameras.frame(editor.cameras.views[dimension], editor.store.rows)
     if arena:
         form.box(arena, with_arena, 1 if dimension == 2 else 1 / 16)
 

@@ -34,7 +34,7 @@ def _figure(title: str, value: str, hint: str = "") -> None:
 
 def _counts(workspace: Workspace) -> None:
     editor = workspace.editor
-    dimension, table = editor.active.dimension, editor.contacts()
+    dimension, table = editor.cameras.active.dimension, editor.contacts()
     if (partition := workspace.analysis.partition(dimension)) is None:
         paragraph(f"The {dimension}D view has no pair to test.", DIM_TEXT)
         return

@@ -168,9 +168,11 @@ def test_an_invalid_shape_shows_where_it_last_was_and_a_reset_draws_back(tmp_pat
     wait(d.workspace, 0)
     assert len(d.editor.contacts()) == 1 and d.labels(2) == ["p"]
     d.keys("J")
-    assert "last valid, in frame 0" in d.labels(2) and not d.editor.flat.area.holds(d.editor.flat.project((1500, 300)))
+    assert "last valid, in frame 0" in d.labels(2) and not d.editor.cameras.flat.area.holds(
+        d.editor.cameras.flat.project((1500, 300))
+    )
     d.keys("Shift+Space")
-    assert d.editor.flat.area.holds(d.editor.flat.project((1500, 300)))
+    assert d.editor.cameras.flat.area.holds(d.editor.cameras.flat.project((1500, 300)))
 
 
 LOGGED = {

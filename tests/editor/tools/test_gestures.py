@@ -125,7 +125,7 @@ def test_sprites_scale_from_the_far_corner_and_turn_about_the_middle():
 
 def test_a_model_is_fitted_again_as_it_turns_and_grows():
     d = Driver()
-    d.editor.orbit.camera = replace(d.editor.orbit.camera, yaw=0, pitch=0, distance=10)
+    d.editor.cameras.orbit.camera = replace(d.editor.cameras.orbit.camera, yaw=0, pitch=0, distance=10)
     import_assets.add_file(d.editor, Path(__file__).parents[2] / "data/scene-v1/wedge.obj")
     middle = np.array(d.at(d.editor.only_selected().body.position))
     d.drag(middle + np.array([-65, 65]), middle + np.array([65, 65]))
@@ -197,17 +197,19 @@ def test_separate_finds_a_touch_among_the_finer_floats_of_a_centre():
 def test_cameras():
     d = Driver(cube=CUBE.translated((50, 0, 0)))
     d.controller.scroll(Pointer((100, 50)), 0, 3)
-    assert d.editor.flat.to_world((100, 50)) == pytest.approx((100, 50)) and d.editor.flat.unit_size() < 1
+    assert (
+        d.editor.cameras.flat.to_world((100, 50)) == pytest.approx((100, 50)) and d.editor.cameras.flat.unit_size() < 1
+    )
     d.drag((100, 50), (130, 70), Button.RIGHT)
-    assert d.editor.flat.to_world((130, 70)) == pytest.approx((100, 50))
+    assert d.editor.cameras.flat.to_world((130, 70)) == pytest.approx((100, 50))
     d.drag((1000, 300), (1050, 310), alt=True)
-    assert (d.editor.orbit.camera.yaw, d.editor.orbit.camera.pitch) == pytest.approx((10, 30))
+    assert (d.editor.cameras.orbit.camera.yaw, d.editor.cameras.orbit.camera.pitch) == pytest.approx((10, 30))
     d.drag((1000, 300), (1050, 310), space=True)
     assert d.at((0, 0, 0)) == pytest.approx((1250, 310))
     for keys in (["7"], ["5"], ["3", "5"]):
         d.keys(*keys, "F")
         corners = np.array([d.at(corner) for corner in d.scene["cube"].corners])
-        assert all(map(d.editor.orbit.area.holds, corners)) and np.ptp(corners[:, 1]) > 400
+        assert all(map(d.editor.cameras.orbit.area.holds, corners)) and np.ptp(corners[:, 1]) > 400
 
 
 def test_a_frozen_click_keeps_the_ray_that_picked():
