@@ -1,14 +1,13 @@
 """One line of a trace, read as a frame. A shape with an impossible value is kept as evidence, not refused."""
 
 import math
-import re
 from collections.abc import Container
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ..._geometry.checks import ImpossibleValueError
-from ..._limits import MAX_COORDINATE, SceneError
+from ..._limits import MAX_COORDINATE
 from ..._scene.item import Item, untestable
 from ..._scene.settings import Expectation
 from ..._scene.store import Store
@@ -17,30 +16,10 @@ from ..._timeline.frames import Frame, Invalid
 from ..assets import Assets
 from ..scene.plain_items import plain_shape
 from ..scene.reader import VERSION, check_item_count, read_item, scene_of
-from ..text import loose_json
 from ..text.fields import Fields, Warnings, at, flag, listed, number, text, whole
 
 TRACE_FORMAT, TRACE_VERSION = "collision-sandbox-trace", VERSION  # the first line is a scene, so they rise together
-# As C, C++, C#, Go, Lua, Python and Rust print them.
-_PRINTED = re.compile(
-    rf"{loose_json.STRING}|(?<![\w.])(?:(?P<nan>[+-]?(?:nan(?:\(\w*\))?|1\.#(?:ind|[qs]nan)\d*))"
-    r"|(?P<sign>[+-]?)(?:inf(?:inity)?|∞|1\.#inf\d*)|(?P<truth>true|false))(?!\w)",
-    re.IGNORECASE,
-)
 _GEOMETRY = {"x", "y", "width", "height", "center", "radius", "min", "max", "origin", "direction", "position"}
-
-
-def _as_json(match: re.Match[str]) -> str:
-    if match["sign"] is not None:
-        return match["sign"].strip("+") + "Infinity"
-    return "NaN" if match["nan"] else match["truth"].lower() if match["truth"] else match[0]
-
-
-def parse_line(line: str, line_number: int) -> Any:
-    try:
-        return loose_json.parse(line, line_number)
-    except SceneError:
-        return loose_json.parse(_PRINTED.sub(_as_json, line), line_number)
 
 
 def _nulls_as_nan(raw: Any) -> Any:

@@ -18,8 +18,9 @@ from ..._timeline.frames import Footage, Frame, Invalid
 from ..scene.reader import FORMAT
 from ..text.fields import at
 from ..text.loose_json import encoding_of, is_cut_off
-from .frame_json import TRACE_FORMAT, FrameReader, parse_line
+from .frame_json import TRACE_FORMAT, FrameReader
 from .lines import Lines
+from .printed_json import parse_line
 
 SUFFIXES = (".jsonl", ".ndjson")
 _FORMAT = re.compile(r'"\s*format\s*"\s*:\s*"\s*(collision-sandbox[\w-]*)', re.IGNORECASE)
