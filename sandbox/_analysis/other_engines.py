@@ -1,6 +1,6 @@
 """The same question, as engines with other numbers would answer it."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from .._geometry.shapes.ray import Ray
 from .._geometry.shapes.rectangle import Rectangle
 from .._geometry.shapes.sprite import Sprite
 from .._scene.kinds import KIND_OF, NUMBERS, PLAIN
+from .._text import exact
 
 PYGAME_THRESHOLD = 127  # the default of pygame.mask.from_surface
 
@@ -40,6 +41,22 @@ def float32_cast_hits(ray: Ray, shape: Shape, max_distance: float) -> bool:
 def truncated(shape: Shape) -> Shape:
     """A rectangle as pygame's `Rect` and XNA's `Rectangle` hold it: each field cut towards zero."""
     return Rectangle(*map(int, shape._arguments())) if isinstance(shape, Rectangle) else shape
+
+
+class Truncation(NamedTuple):
+    hit: bool
+    shown: str  # the rectangles, as they then are
+    empties: bool  # both are rectangles and one is left with no area, which pygame never lets collide
+
+
+def truncation(a: Shape, b: Shape, closed: bool) -> Truncation | None:
+    """What integer rectangles make of a pair. None if it has no rectangle."""
+    cut = truncated(a), truncated(b)
+    if not (rectangles := [shape for shape in cut if isinstance(shape, Rectangle)]):
+        return None
+    shown = " and ".join(f"({', '.join(map(exact, shape._arguments()))})" for shape in rectangles)
+    empties = len(rectangles) == 2 and any(shape.is_empty for shape in rectangles)
+    return Truncation(cut[0].intersects(cut[1], touching=closed), shown, empties)
 
 
 def at_pygame_threshold(shape: Shape) -> Shape:

@@ -16,7 +16,8 @@ from .._scene.store import Store
 from .._text import brief, brief_vector, counted, quoted
 from .explain.explanation import Explanation, a_hit
 from .explain.pairs import explain_items
-from .findings.detector import Detector, Finding
+from .findings.detector import Detector
+from .findings.finding import Finding
 
 
 @dataclass

@@ -4,11 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
+from .._geometry.answers import Vector
 from .._scene.item import Item
 from .._scene.settings import Expectation
 from .._scene.store import Store
 
 STEP = 1 / 60  # seconds a frame: play mode's fixed step, and the pace of a trace that gives no times
+Value = float | bool
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,8 @@ class Frame:
     expect: tuple[Expectation, ...] = ()  # the game's own answers
     teleported: Collection[str] = ()
     invalid: Mapping[str, Invalid] = field(default_factory=dict)
+    camera: Vector | None = None  # was added to the recorded screen positions: `items` are in the world
+    values: Mapping[str, Value] = field(default_factory=dict)  # the game's own numbers and flags
 
     def find(self, name: str) -> Item | None:
         return self.items.get(name) or (self.still.named(name) if self.still.has_name(name) else None)

@@ -5,10 +5,10 @@ from operator import attrgetter
 
 from imgui_bundle import imgui
 
-from .._analysis.findings.detector import Finding
+from .._analysis.findings.finding import Finding
 from .._editor.model.playback import Playback
 from .._editor.model.playback_controls import SPEEDS
-from .._editor.view.palette import ACCENT, DIM_TEXT, FINDING_COLORS, TEXT, faded
+from .._editor.view.palette import ACCENT, DIM_TEXT, TEXT, faded, rgb
 from .._editor.view.views import Area
 from .._editor.workspace import Workspace
 from .theme import BAR, FIELD, RULE, icon
@@ -86,7 +86,7 @@ class Timeline:
             canvas.add_rect_filled((track.x, track.y + pt(4)), end, packed(faded(ACCENT, strength)))
         marks = _marks(playback.detector.findings, track, span)
         for x, finding in marks:
-            color = packed(FINDING_COLORS[finding.kind])
+            color = packed(rgb(finding.color))
             canvas.add_rect_filled((x - pt(1), track.y + pt(4)), (x + pt(1), track.y + height - pt(4)), color)
             canvas.add_triangle_filled((x - pt(5), track.y), (x + pt(5), track.y), (x, track.y + pt(8)), color)
         x = round(track.x + track.width * playback.index / span)

@@ -1,7 +1,6 @@
 """Explains the test between two rectangles, circles, boxes or spheres."""
 
 import math
-from typing import Any
 
 from ..._geometry import queries
 from ..._geometry.answers import State, Vector
@@ -10,9 +9,8 @@ from ..._geometry.forms import Ball, Box
 from ..._geometry.formulas import ball_box, box_box
 from ..._geometry.ops import FLOATS, dot, minus
 from ..._geometry.shapes.base import Shape
-from ..._geometry.shapes.rectangle import Rectangle
-from ..._text import brief, brief_vector, exact
-from ..other_engines import float32_hit, truncated
+from ..._text import brief, brief_vector
+from ..other_engines import float32_hit, truncation
 from .explanation import Explanation, ExplanationBuilder, a_hit, compared, distinct_digits
 
 
@@ -91,17 +89,14 @@ def touching_reason(builder: ExplanationBuilder, closed: bool) -> str:
 
 
 def _truncation_note(builder: ExplanationBuilder, a: Shape, b: Shape, closed: bool, hit: bool) -> None:
-    cut = truncated(a), truncated(b)
-    rectangles: list[Any] = [shape for shape in cut if isinstance(shape, Rectangle)]
-    if not rectangles:
+    if not (cut := truncation(a, b, closed)):
         return
-    builder.values["integer_hit"] = cut_hit = cut[0].intersects(cut[1], touching=closed)
-    if cut_hit != hit:
-        shown = " and ".join(f"({', '.join(map(exact, shape._arguments()))})" for shape in rectangles)
+    builder.values["integer_hit"] = cut.hit
+    if cut.hit != hit:
         builder.cautions.append(
-            f"Truncated to integers, as pygame's Rect and XNA's Rectangle are, this is {a_hit(cut_hit)}: {shown}."
+            f"Truncated to integers, as pygame's Rect and XNA's Rectangle are, this is {a_hit(cut.hit)}: {cut.shown}."
         )
-    elif hit and len(rectangles) == 2 and any(shape.is_empty for shape in rectangles):
+    elif hit and cut.empties:
         builder.cautions.append(
             "pygame's Rect says no hit: there, a width or height that truncates to 0 never collides."
         )

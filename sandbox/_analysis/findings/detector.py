@@ -3,7 +3,6 @@
 import math
 from collections import deque
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -11,34 +10,24 @@ from ..._limits import LimitError
 from ..._scene.item import MissingFile
 from ..._scene.settings import Expectation
 from ..._text import brief, brief_vector, quoted
-from ..._timeline.frames import Frame
+from ..._timeline.frames import Footage, Frame
 from ..explain.explanation import a_hit
-from .jitter import JITTER_FRAMES, jitters
-from .mismatch import causes_of, geometry_says
-from .tunnel import Path, StaticShapes, Tunnel, paths_between, tunnels
+from .finding import Finding
+from .invalid import InvalidShape
+from .jitter import JITTER_FRAMES, Jitter, jitters
+from .mismatch import Mismatch, causes_of
+from .pair_regression import geometry_says
+from .tunnel import Crossing, Path, StaticShapes, Tunnel, paths_between, tunnels
 
 MAX_FINDINGS = 100_000
+CONTEXT_FRAMES = JITTER_FRAMES  # searched on each side of a frame, to know what begins in it
 _SUDDEN = 4  # times the step before, from which a tunnel may well be a jump
 
 
-@dataclass(eq=False, slots=True)
-class Finding:
-    kind: str
-    frame: int  # the number of the episode's first frame
-    index: int  # the same frame's place in its footage
-    shapes: tuple[str, ...]
-    message: str
-    causes: tuple[str, ...] = ()
-    frames: int = 1  # how long it has lasted
-
-    def as_json(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("kind", "frame", "shapes", "message", "causes", "frames")}
+Sighting = tuple[type[Finding], tuple[str, ...], Callable[[], tuple[str, tuple[str, ...]]]]
 
 
-Sighting = tuple[str, tuple[str, ...], Callable[[], tuple[str, tuple[str, ...]]]]  # words come only for a new episode
-
-
-def _tunnel_words(tunnel: Tunnel, step_before: dict[str, Path]) -> tuple[str, tuple[str, ...]]:
+def _tunnel_words(tunnel: Crossing, step_before: dict[str, Path]) -> tuple[str, tuple[str, ...]]:
     advice = "Test the path with a sweep, or take shorter steps. If the jump was meant, list it as teleported."
     earlier = step_before.get(tunnel.a.after.name)
     if earlier and math.hypot(*earlier.motion) * _SUDDEN < math.hypot(*tunnel.a.motion):
@@ -91,11 +80,12 @@ class Detector:
 
     def __init__(self) -> None:
         self.findings: list[Finding] = []  # by their first frames
+        self.notes: list[Finding] = []  # what may well be meant
         self.seen = 0
         self.warnings: list[str] = []
         self._frames: deque[Frame] = deque(maxlen=JITTER_FRAMES)
         self._steps: deque[dict[str, Path]] = deque(maxlen=JITTER_FRAMES - 1)
-        self._episodes: dict[tuple[str, frozenset[str]], Finding] = {}
+        self._episodes: dict[tuple[type[Finding], frozenset[str]], Finding] = {}
         self._static: StaticShapes | None = None
 
     def take(self, frame: Frame) -> None:
@@ -119,17 +109,22 @@ class Detector:
             self._episodes[key] = finding or self._begin(kind, shapes, *words())
         self.seen += 1
 
+    def advance(self, footage: Footage, stop: int) -> None:
+        """Searches on towards frame `stop`, for some milliseconds. If frame `seen` is unreadable, raises ValueError."""
+        if self.seen < stop:
+            self.take(footage.frame(self.seen))
+
     def skip(self) -> None:
         """Passes over a frame that cannot be read."""
         self._frames.clear()
         self._steps.clear()
         self.seen += 1
 
-    def _begin(self, kind: str, shapes: tuple[str, ...], message: str, causes: tuple[str, ...]) -> Finding:
+    def _begin(self, kind: type[Finding], shapes: tuple[str, ...], message: str, causes: tuple[str, ...]) -> Finding:
         if len(self.findings) >= MAX_FINDINGS:
             raise LimitError(f"there are more than {MAX_FINDINGS:,} findings, which is the limit; {self._first()}")
-        length = JITTER_FRAMES if kind == "jitter" else 1
-        finding = Finding(kind, self._frames[-length].number, self.seen + 1 - length, shapes, message, causes, length)
+        length = JITTER_FRAMES if kind is Jitter else 1
+        finding = kind(self._frames[-length].number, self.seen + 1 - length, shapes, message, causes, length)
         place = len(self.findings)
         while place and self.findings[place - 1].index > finding.index:
             place -= 1
@@ -142,18 +137,18 @@ class Detector:
     def _sightings(self, frame: Frame, static: StaticShapes) -> Iterator[Sighting]:
         before = self._frames[-2] if len(self._frames) > 1 else None
         for name, invalid in frame.invalid.items():
-            yield "invalid", (name,), partial(_invalid_words, name, invalid.problem)
+            yield InvalidShape, (name,), partial(_invalid_words, name, invalid.problem)
         if before:
             step_before = self._steps[-1] if self._steps else {}
             self._steps.append(paths_between(before, frame))
             for tunnel in tunnels(self._steps[-1], static):
-                yield "tunnel", (tunnel.a.after.name, tunnel.b.after.name), partial(_tunnel_words, tunnel, step_before)
+                yield Tunnel, (tunnel.a.after.name, tunnel.b.after.name), partial(_tunnel_words, tunnel, step_before)
         for expectation in frame.expect:
             pair: list[Any] = [frame.find(expectation.a), frame.find(expectation.b)]
             if any(isinstance(item.body, MissingFile) for item in pair):
                 continue
             if geometry_says(pair[0], pair[1], frame.still.settings.touching) != expectation.hit:
-                yield "mismatch", (expectation.a, expectation.b), partial(_mismatch_words, expectation, frame, before)
+                yield Mismatch, (expectation.a, expectation.b), partial(_mismatch_words, expectation, frame, before)
         if len(self._frames) == JITTER_FRAMES:
             for a, b in jitters(self._frames, self._steps, static):
-                yield "jitter", (a, b), partial(_jitter_words, a, b)
+                yield Jitter, (a, b), partial(_jitter_words, a, b)

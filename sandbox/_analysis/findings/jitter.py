@@ -8,10 +8,15 @@ import numpy as np
 from ..._scene.item import layers_meet
 from ..._spatial.broad_phase import Bounds
 from ..._timeline.frames import Frame
+from .pair_regression import PairFinding
 from .tunnel import Path, StaticShapes, near_pairs, solid_form
 
 JITTER_FRAMES = 4
 _NOISE = 2**-40  # of a coordinate: a last digit that flickers is no motion
+
+
+class Jitter(PairFinding):
+    kind, color = "jitter", 0xE59BE0
 
 
 def _reverses(paths: Sequence[Path]) -> bool:

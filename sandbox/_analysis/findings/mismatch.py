@@ -6,35 +6,26 @@ from typing import Any
 from ..._geometry.answers import touching_hits
 from ..._geometry.mask import Pixels
 from ..._geometry.shapes.ray import Ray
-from ..._geometry.shapes.rectangle import Rectangle
 from ..._scene.item import Item
-from ..._text import exact
 from ..other_engines import (
     PYGAME_THRESHOLD,
     at_pygame_threshold,
     float32_cast_hits,
     float32_hit,
-    truncated,
+    truncation,
 )
+from .pair_regression import PairFinding
 
 
-def geometry_says(a: Item, b: Item, touching: bool | None) -> bool:
-    """Layers play no part: the game has tested this pair."""
-    first: Any = a.shape
-    second: Any = b.shape
-    if isinstance(first, Ray) or isinstance(second, Ray):
-        ray, shape = (first, second) if isinstance(first, Ray) else (second, first)
-        return ray.cast(shape, max_distance=min(a.length, b.length)) is not None
-    return bool(first.intersects(second, touching=touching))
+class Mismatch(PairFinding):
+    kind, color = "mismatch", 0xF5C46B
 
 
 def _shape_causes(a: Any, b: Any, closed: bool, answer: bool) -> Iterator[tuple[str, str]]:
-    cut = truncated(a), truncated(b)
-    rectangles: list[Any] = [shape for shape in cut if isinstance(shape, Rectangle)]
-    if cut[0].intersects(cut[1], touching=closed) == answer:
-        shown = " and ".join(f"({', '.join(map(exact, shape._arguments()))})" for shape in rectangles)
-        yield "truncation", f"integer truncation, as in pygame's Rect and XNA's Rectangle, which makes it {shown}"
-    elif not answer and len(rectangles) == 2 and any(shape.is_empty for shape in rectangles):
+    cut = truncation(a, b, closed)
+    if cut and cut.hit == answer:
+        yield "truncation", f"integer truncation, as in pygame's Rect and XNA's Rectangle, which makes it {cut.shown}"
+    elif cut and not answer and cut.empties:
         yield "empty-rect", "a width or height under 1, with which pygame's Rect never collides"
     if a.intersects(b, touching=not closed) == answer:
         yield (

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,9 +18,15 @@ from ..._geometry.shapes.ray import Ray
 from ..._limits import LimitError
 from ..._scene.contacts import scan_bounds, testable_bounds
 from ..._scene.item import Item, MissingFile, layers_meet
+from ..._scene.settings import Expectation, Settings, Switches
 from ..._scene.store import Store
 from ..._spatial.broad_phase import Bounds, meeting_bounds
-from ..._timeline.frames import Frame
+from ..._timeline.frames import STEP, Footage, Frame
+from ..export.python_code import literal
+from .finding import Finding, Regression
+from .pair_regression import is_smooth, verdict_lines
+from .picture import Mark, Outline, Tone
+from .solids import solid_shape
 
 _GRAZE = 1 / 64  # of the greatest depth that a pair can have; a shallower pass is rounding, or a solver's slop
 _SCANNED_PAIRS = 200_000  # up to this, comparing all bounds with all beats sorting them
@@ -36,7 +43,7 @@ class Path(NamedTuple):
     motion: Vector
 
 
-class Tunnel(NamedTuple):
+class Crossing(NamedTuple):
     a: Path  # the faster
     b: Path
     time: float  # the share of the step after which they meet
@@ -44,11 +51,6 @@ class Tunnel(NamedTuple):
     @property
     def motion(self) -> Vector:
         return tuple(minus(self.a.motion, self.b.motion))
-
-    @property
-    def meeting(self) -> Box | Ball:
-        """The faster one, where it first touches the other."""
-        return self.a.form.moved([part * self.time for part in self.a.motion])
 
 
 def solid_form(item: Item) -> Any:
@@ -106,7 +108,7 @@ def _pixels_meet(a: Any, motion: Vector, b: Shape) -> bool:
     return any(a.translated(np.round(np.multiply(motion, k / steps))).intersects(b) for k in range(1, steps))
 
 
-def _tunnel(a: Path, b: Path, touching: bool | None) -> Tunnel | None:
+def _tunnel(a: Path, b: Path, touching: bool | None) -> Crossing | None:
     motion = tuple(minus(a.motion, b.motion))
     if not any(motion) or not layers_meet(a.after.layer, a.after.mask, b.after.layer, b.after.mask):
         return None
@@ -117,10 +119,10 @@ def _tunnel(a: Path, b: Path, touching: bool | None) -> Tunnel | None:
         return None
     if any(isinstance(shape._form, Pixels) for shape in shapes) and not _pixels_meet(shapes[0], motion, shapes[1]):
         return None
-    return Tunnel(*sorted((a, b), key=lambda path: -math.hypot(*path.motion)), time)  # type: ignore[call-arg,arg-type]
+    return Crossing(*sorted((a, b), key=lambda path: -math.hypot(*path.motion)), time)  # type: ignore[call-arg,arg-type]
 
 
-def tunnel_between(before: Frame, after: Frame, names: Sequence[str]) -> Tunnel | None:
+def tunnel_between(before: Frame, after: Frame, names: Sequence[str]) -> Crossing | None:
     """Of one pair."""
     ends = [(before.find(name), after.find(name)) for name in names]
     paths = [path for old, new in ends if old and new and (path := path_of(old, new))]
@@ -156,14 +158,11 @@ class StaticShapes:
     def __init__(self, store: Store) -> None:
         self.store = store
         self._bounds = {dimension: testable_bounds(store.rows, dimension) for dimension in (2, 3)}
-        self._items: dict[int, Item] = {}
 
     def near(self, bounds: Bounds) -> Iterator[tuple[int, Item]]:
         rows, own = self._bounds[len(bounds.lo)]
         for k, place in near_pairs(bounds, own):
-            if (row := int(rows[place])) not in self._items:
-                self._items[row] = self.store.rows.item(row)
-            yield k, self._items[row]
+            yield k, self.store.named(self.store.rows.name[rows[place]])
 
 
 def paths_between(before: Frame, after: Frame) -> dict[str, Path]:
@@ -171,7 +170,7 @@ def paths_between(before: Frame, after: Frame) -> dict[str, Path]:
     return {name: path for name in followed if (path := path_of(before.items[name], after.items[name]))}
 
 
-def tunnels(paths: dict[str, Path], static: StaticShapes) -> Iterator[Tunnel]:
+def tunnels(paths: dict[str, Path], static: StaticShapes) -> Iterator[Crossing]:
     fast = [path for path in paths.values() if _is_fast(path)]
     for dimension in sorted({len(path.motion) for path in fast}):
         quick = [path for path in fast if len(path.motion) == dimension]
@@ -181,3 +180,34 @@ def tunnels(paths: dict[str, Path], static: StaticShapes) -> Iterator[Tunnel]:
         pairs = [(quick[i], every[j]) for i, j in near_pairs(reach, bounds) if i < j] if every[1:] else []
         pairs += [(quick[i], path) for i, item in static.near(reach) if (path := path_of(item, item))]
         yield from filter(None, (_tunnel(a, b, static.store.settings.touching) for a, b in pairs))
+
+
+class Tunnel(Finding):
+    kind, color = "tunnel", 0xFF7A90
+
+    def _crossing(self, footage: Footage) -> Crossing:
+        before, after = (footage.frame(index, self.shapes) for index in (self.index - 1, self.index))
+        if (crossing := tunnel_between(before, after, self.shapes)) is None:
+            raise ValueError("the trace has changed since this tunnel was found")
+        return crossing
+
+    def picture(self, footage: Footage) -> list[Mark]:
+        path, _, time = self._crossing(footage)
+        meeting = solid_shape(path.before).translated([part * time for part in path.motion])
+        return [Outline(meeting, Tone.FAULT, f"first touch, at {time:.0%}")]
+
+    def regression(self, footage: Footage) -> Regression:
+        """The scene is the frame before, with the velocities that replay the step."""
+        crossing, touching = self._crossing(footage), footage.frame(self.index, ()).still.settings.touching
+        a, b = (replace(path.before, velocity=tuple(part / STEP for part in path.motion)) for path in crossing[:2])
+        lines = [*verdict_lines(a, b, touching), f"motion = {literal(crossing.motion)}"]
+        # Pixels have no sweep, so their bounds stand in.
+        swept = ["a", "b"] if is_smooth(a) and is_smooth(b) else ["a.bounds", "b.bounds"]
+        shapes: list[Any] = [a.shape, b.shape]
+        shapes = shapes if swept[0] == "a" else [shape.bounds for shape in shapes]
+        lines += [
+            f"impact = {swept[0]}.sweep(motion, {swept[1]})  # YOURS",
+            f"assert impact.time == pytest.approx({literal(shapes[0].sweep(crossing.motion, shapes[1]).time)})",
+        ]
+        expect = (Expectation(a.name, b.name, False),)
+        return Regression((a, b), Settings(touching=touching, switches=Switches(sweep=False), expect=expect), lines)

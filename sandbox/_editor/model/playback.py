@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ..._analysis.findings.detector import Detector, Finding
-from ..._analysis.findings.jitter import JITTER_FRAMES
-from ..._analysis.findings.tunnel import Tunnel, tunnel_between
+from ..._analysis.findings.detector import CONTEXT_FRAMES, Detector
+from ..._analysis.findings.finding import Finding
+from ..._analysis.findings.picture import Mark
 from ..._formats.trace.reader import Trace
 from ..._geometry.answers import Floats
 from ..._limits import LimitError
@@ -68,11 +68,11 @@ class Playback:
     def search(self, seconds: float) -> None:
         deadline = time.perf_counter() + seconds
         while self.searching and time.perf_counter() < deadline:
-            self._search_one()
+            self._search_some(len(self.footage))
 
-    def _search_one(self) -> None:
+    def _search_some(self, stop: int) -> None:
         try:
-            self.detector.take(self.footage.frame(self.detector.seen))
+            self.detector.advance(self.footage, stop)
         except LimitError as error:
             self.problem, self.searchable = str(error), False
         except ValueError as error:
@@ -82,18 +82,16 @@ class Playback:
     def search_here(self) -> Finding | None:
         """One that begins in this frame, from the few frames around it alone."""
         self.search_again()
-        self.detector.seen = max(self.index - JITTER_FRAMES, 0)
-        while self.searching and self.detector.seen < self.index + JITTER_FRAMES:
-            self._search_one()
+        self.detector.seen = max(self.index - CONTEXT_FRAMES, 0)
+        while self.searching and self.detector.seen < self.index + CONTEXT_FRAMES:
+            self._search_some(min(self.index + CONTEXT_FRAMES, len(self.footage)))
         return next((finding for finding in self.detector.findings if finding.index == self.index), None)
 
-    def tunnel(self) -> Tunnel | None:
+    def picture(self) -> list[Mark]:
         """The chosen finding's, while its frame is shown."""
-        finding = self.chosen
-        if finding is None or finding.kind != "tunnel" or finding.index != self.index:
-            return None
-        before, after = (self.frame(index, finding.shapes) for index in (self.index - 1, self.index))
-        return tunnel_between(before, after, finding.shapes) if before and after else None
+        with contextlib.suppress(ValueError):
+            return self.chosen.picture(self.footage) if self.chosen and self.chosen.index == self.index else []
+        return []
 
     def nearby_points(self, dimension: int) -> Floats:
         """Where things are a little before and after this frame."""

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..._analysis.findings.detector import Finding
+from ..._analysis.findings.finding import Finding
 from ..._formats.trace.reader import Trace
 from ..._scene.rows import Rows
 from ..._scene.settings import Switches

@@ -5,13 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from ..._analysis.findings.detector import Finding
+from ..._analysis.findings.finding import Finding
+from ..._analysis.findings.picture import Outline
+from ..._analysis.findings.solids import has_pixels
 from ..._analysis.findings.tunnel import solid_form
 from ..._geometry.forms import Ball, Box
 from ..._text import brief
 from ..model.playback import Playback
 from ..view.extents import corners_of, velocity_arrow
-from ..view.palette import ACCENT, FINDING_COLORS, MOTION, WRONG, Color, faded
+from ..view.palette import ACCENT, MOTION, Color, faded, rgb
 from ..view.views import Area
 from ..workspace import Workspace
 from .sketch import Label, Sketch
@@ -35,14 +37,11 @@ def draw_motion(sketch: Sketch, workspace: Workspace) -> None:
 
 
 def _finding(sketch: Sketch, playback: Playback, finding: Finding) -> None:
-    if finding.kind == "invalid" and (before := playback.frame(finding.index - 1)):
-        item = before.items.get(finding.shapes[0])
-        if item and item.dimension == sketch.view.dimension and (form := solid_form(item)):
-            sketch.outline(form, FINDING_COLORS["invalid"], 2, dashed=True)
-            _caption(sketch, form, f"last valid, in frame {before.number}", FINDING_COLORS["invalid"], above=True)
-    if (tunnel := playback.tunnel()) and len(tunnel.motion) == sketch.view.dimension:
-        sketch.outline(tunnel.meeting, WRONG, 2)
-        _caption(sketch, tunnel.meeting, f"first touch, at {tunnel.time:.0%}", WRONG, above=True)
+    for mark in playback.picture():
+        if isinstance(mark, Outline) and mark.shape._dimension == sketch.view.dimension:
+            form = mark.shape.bounds._form if has_pixels(mark.shape) else mark.shape._form
+            sketch.outline(form, rgb(finding.color), 2, dashed=mark.dashed)
+            _caption(sketch, form, mark.caption, rgb(finding.color), above=True)
 
 
 def _caption(sketch: Sketch, form: Box | Ball, text: str, color: Color, *, above: bool) -> None:

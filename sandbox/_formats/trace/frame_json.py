@@ -1,22 +1,24 @@
 """One line of a trace, read as a frame. A shape with an impossible value is kept as evidence, not refused."""
 
 import math
+import sys
 from collections.abc import Container
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ..._geometry.answers import Vector
 from ..._geometry.checks import ImpossibleValueError
 from ..._limits import MAX_COORDINATE
 from ..._scene.item import Item, untestable
 from ..._scene.settings import Expectation
 from ..._scene.store import Store
 from ..._text import quoted, suggestion
-from ..._timeline.frames import Frame, Invalid
+from ..._timeline.frames import Frame, Invalid, Value
 from ..assets import Assets
 from ..scene.plain_items import plain_shape
 from ..scene.reader import VERSION, check_item_count, read_item, scene_of
-from ..text.fields import Fields, Warnings, at, flag, listed, number, text, whole
+from ..text.fields import Convert, Fields, T, Warnings, at, flag, listed, number, shown, text, vector, whole
 
 TRACE_FORMAT, TRACE_VERSION = "collision-sandbox-trace", VERSION  # the first line is a scene, so they rise together
 _GEOMETRY = {"x", "y", "width", "height", "center", "radius", "min", "max", "origin", "direction", "position"}
@@ -36,6 +38,24 @@ def _nulls_as_nan(raw: Any) -> Any:
 def _time(field: str, value: Any) -> float | None:
     """It only sets the pace of playback, so one that has gone wrong, or counts nanoseconds, is done without."""
     return None if isinstance(value, int | float) and not abs(value) <= MAX_COORDINATE else number(field, value)
+
+
+def _in_the_world(item: Item, camera: Vector | None) -> Item:
+    """A camera moves the shapes of its own space alone."""
+    if camera is None or len(camera) != item.dimension or not any(camera):
+        return item
+    with at(f"item {quoted(item.name)}"):
+        return replace(item, body=item.body.translated(camera))
+
+
+def _values(field: str, value: Any) -> dict[str, Value]:
+    """One that is NaN or infinite is kept, as evidence. Null stands for NaN, as in JavaScript."""
+    if not isinstance(value, dict):
+        raise ValueError(f"{field} must be an object in {{ }}, not {shown(value)}")
+    for name, part in value.items():
+        if not isinstance(part, int | float | None) or (isinstance(part, int) and abs(part) > sys.float_info.max):
+            raise ValueError(f"{field} must hold numbers and flags, and {quoted(name)} is {shown(part)}")
+    return {name: math.nan if part is None else part for name, part in value.items()}
 
 
 class FrameReader:
@@ -81,6 +101,8 @@ class FrameReader:
         fields, invalid = Fields(document), dict(broken)
         frame = Frame(fields.given(frame=whole).get("frame", position), still, {}, fields.optional("time", _time))
         check_item_count(raws := fields.required("shapes", listed))
+        frame.camera = self._if_it_fits(fields, "camera", vector(2, 3))
+        frame.values = self._if_it_fits(fields, "values", _values) or {}
         nameless = []
         for row, raw in enumerate(raws):
             name, item = self._item(raw, row, still.next_id)
@@ -92,6 +114,7 @@ class FrameReader:
             if isinstance(item, Invalid):
                 invalid[name] = item
             else:
+                item = _in_the_world(item, frame.camera)
                 frame.items[name] = item if item.name == name else replace(item, name=name)
         teleported = {text("teleported", name) for name in fields.optional("teleported", listed) or ()}
         if len(nameless) > 1:  # when one of them goes, the next would seem to have jumped to its place
@@ -105,6 +128,14 @@ class FrameReader:
         fields.rest("", self.notes)
         self._last_names = frame.items.keys()
         return frame
+
+    def _if_it_fits(self, fields: Fields, field: str, convert: Convert[T]) -> T | None:
+        """Version 1 had no such field, so a game may have used its name for something else."""
+        try:
+            return fields.optional(field, convert)
+        except (ValueError, TypeError) as error:
+            self.notes.add(field, f"unknown field {quoted(field)} is not used: {error}")
+            return None
 
     def _answer(self, position: int, raw: Any, frame: Frame) -> Expectation | None:
         with at(place := f"expectation {position}"):

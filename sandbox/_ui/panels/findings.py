@@ -3,7 +3,7 @@
 from imgui_bundle import imgui
 
 from ..._editor.model.playback import MAX_SEARCHED_MOVERS, Playback
-from ..._editor.view.palette import DIM_TEXT, FINDING_COLORS, GOOD, WARNING
+from ..._editor.view.palette import DIM_TEXT, GOOD, WARNING, rgb
 from ..._editor.workspace import Workspace
 from ..._text import counted
 from ..widgets import (
@@ -32,9 +32,7 @@ def _summary(playback: Playback) -> None:
     elif found:
         text(f"{counted(found, 'finding')} in {counted(seen, 'frame')}", DIM_TEXT)
     else:
-        paragraph(
-            f"No tunnel, mismatch, jitter or invalid value in {counted(seen, 'frame')}.", GOOD if seen else DIM_TEXT
-        )
+        paragraph(f"No finding in {counted(seen, 'frame')}.", GOOD if seen else DIM_TEXT)
     for warning in [*filter(None, [playback.problem]), *playback.warnings[:3]]:
         paragraph(warning, WARNING)
 
@@ -53,7 +51,7 @@ def findings_pane(workspace: Workspace) -> None:
             finding = findings[k]
             clicked, area = list_row(k, chosen=finding is controls.finding)
             frame = f"frame {finding.frame:,}"
-            paint_text(area.x + pt(2), area.y, finding.kind, FINDING_COLORS[finding.kind])
+            paint_text(area.x + pt(2), area.y, finding.kind, rgb(finding.color))
             names = fitted("  ·  ".join(finding.shapes), area.width - width_of(frame) - pt(82))
             paint_text(area.x + pt(70), area.y, names)
             paint_text(area.x + area.width - width_of(frame) - pt(4), area.y, frame, DIM_TEXT)
@@ -66,5 +64,5 @@ def findings_pane(workspace: Workspace) -> None:
         return
     paragraph(chosen.message + (f" It lasts {chosen.frames:,} frames." if chosen.frames > 1 else ""))
     command_button(workspace, "export test", flat=False)
-    if chosen.kind != "invalid":
+    if len(chosen.shapes) > 1:
         why_pane(workspace, buttons=False)

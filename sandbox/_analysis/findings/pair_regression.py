@@ -1,0 +1,58 @@
+"""The test of what two items answer where they stand."""
+
+from typing import Any
+
+from ..._geometry.shapes.ray import Ray
+from ..._scene.item import Item
+from ..._scene.settings import Expectation, Settings
+from ..._timeline.frames import Footage
+from ..export.python_code import literal
+from .finding import Finding, Regression
+from .solids import has_pixels, solid_shape
+
+
+def geometry_says(a: Item, b: Item, touching: bool | None) -> bool:
+    """Layers play no part: the game has tested this pair."""
+    first: Any = a.shape
+    second: Any = b.shape
+    if isinstance(first, Ray) or isinstance(second, Ray):
+        ray, shape = (first, second) if isinstance(first, Ray) else (second, first)
+        return ray.cast(shape, max_distance=min(a.length, b.length)) is not None
+    return bool(first.intersects(second, touching=touching))
+
+
+def verdict_lines(a: Item, b: Item, touching: bool | None) -> list[str]:
+    hit = geometry_says(a, b, touching)
+    lines = [f"a, b = scene[{a.name!r}], scene[{b.name!r}]"]
+    if isinstance(a.body, Ray):
+        reach = f", max_distance={literal(a.length)}" if a.length < float("inf") else ""
+        return [*lines, f"assert (a.cast(b{reach}) is not None) is {hit}  # YOURS"]
+    rule = "" if touching is None else f", touching={touching}"
+    return [*lines, f"assert a.intersects(b{rule}) is {hit}  # YOURS"]
+
+
+def is_smooth(item: Item) -> bool:
+    return (shape := solid_shape(item)) is not None and not has_pixels(shape)
+
+
+def pair_regression(a: Item, b: Item, touching: bool | None) -> Regression:
+    a, b = (b, a) if isinstance(b.body, Ray) else (a, b)
+    lines = verdict_lines(a, b, touching)
+    first: Any = a.shape
+    if is_smooth(a) and is_smooth(b) and (push := first.penetration(b.shape)):
+        lines += [
+            "normal, depth = a.penetration(b)  # YOURS",
+            f"assert normal == pytest.approx({literal(push.normal)})",
+            f"assert depth == pytest.approx({literal(push.depth)})",
+        ]
+    expectation = Expectation(a.name, b.name, geometry_says(a, b, touching))
+    return Regression((a, b), Settings(touching=touching, expect=(expectation,)), lines)
+
+
+class PairFinding(Finding):
+    """One whose test is of its two shapes, as they stand in its first frame."""
+
+    def regression(self, footage: Footage) -> Regression:
+        frame = footage.frame(self.index)
+        pair: list[Any] = [frame.find(name) for name in self.shapes]
+        return pair_regression(pair[0], pair[1], frame.still.settings.touching)
