@@ -46,7 +46,7 @@ def main() -> None:
             workspace = Workspace(open_document(locate(scene))[0])
             workspace.editor.select([workspace.editor.store.named(name).id for name in names])
             workspace.editor.options.scatter_count = 300
-            workspace.controls.tick(0)
+            workspace.tick(0)
             for step in steps:
                 commands.run(workspace, step)
             main_window = MainWindow(ctx, workspace)

@@ -11,8 +11,9 @@ import numpy as np
 
 from .._files import PathLike
 from .._formats.bundled import locate
-from .._formats.scene.reader import read_scene
+from .._formats.readers import read_shapes
 from .._formats.scene.writer import write_scene
+from .._formats.source import Source
 from .._geometry import checks
 from .._geometry.answers import touching_hits
 from .._geometry.shapes.base import Shape
@@ -42,9 +43,12 @@ class Scene:
 
     @classmethod
     def load(cls, path: PathLike) -> "Scene":
-        """Reads a scene file, or a bundled scene by name. Raises `SceneError`, and warns of unknown fields."""
+        """Reads a scene, an image, a model or a trace's first frame, from a file or by a bundled scene's name.
+
+        Raises `SceneError`, and warns of unknown fields.
+        """
         scene = cls()
-        scene._store, notes = read_scene(locate(path))
+        scene._store, notes = read_shapes(Source(locate(path))).scene()
         for note in notes:
             warnings.warn(note, stacklevel=2)
         return scene

@@ -5,8 +5,9 @@ import io
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib.metadata import version
+from typing import Any
 
 from .._formats.bundled import DEFAULT_SCENE
 from .._text import quoted, suggestion
@@ -14,17 +15,8 @@ from . import subcommands
 from .graphics import GraphicsError
 from .subcommands import BAD_INPUT, NO_GRAPHICS, complain
 
-_OVERVIEW = """\
-See why two shapes collide, or why a click misses.
-
-  sandbox [FILE]                 open the editor on a scene, trace, image, model or pick case
-  sandbox check FILE...          test a scene's expectations, or find what went wrong in a trace
-  sandbox explain SCENE A B      say why two items do or do not hit
-  sandbox pick CASE              find what is wrong with a picking ray
-  sandbox render FILE -o OUT.png draw a picture, or with .gif the motion; needs no display
-  sandbox scenes                 list the bundled scenes; their names work as files
-  sandbox doctor                 report on OpenGL and the display
-"""
+_EDITOR = "[FILE]"  # the command that runs when none is named
+_ANY_FILE = "a scene, trace, image or model, or the name of a bundled scene"
 _EXAMPLES = """\
 examples:
   sandbox ship.png
@@ -43,48 +35,65 @@ def _size(text: str) -> tuple[int, int]:
     return int(match[1]), int(match[2])
 
 
-def _editor_parser() -> argparse.ArgumentParser:
+class _CommandParser(argparse.ArgumentParser):
+    """Takes options between its files, as in `check a.json --json b.json`, which a plain subparser refuses."""
+
+    _intermixing = False  # before Python 3.12, `parse_intermixed_args` calls `parse_known_args`
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        if self._intermixing:
+            return super().parse_known_args(args, namespace)
+        self._intermixing = True
+        return self.parse_intermixed_args(args, namespace), []
+
+
+def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
+    """The parser, and the names of its commands."""
     parser = argparse.ArgumentParser(
-        "sandbox", description=_OVERVIEW, epilog=_EXAMPLES, formatter_class=argparse.RawTextHelpFormatter
+        "sandbox",
+        description="See why two shapes collide, or why a click misses.",
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("file", metavar="FILE", nargs="?", default=DEFAULT_SCENE, help="default: %(default)s")
-    parser.add_argument("--follow", action="store_true", help="show a trace live, as the game writes it")
-    parser.add_argument("--version", action="version", version=f"collision-sandbox {version('collision-sandbox')}")
-    parser.set_defaults(run=subcommands.edit)
-    return parser
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", parser_class=_CommandParser)
 
+    def add(run: Callable[..., int], summary: str, example: str, name: str = "") -> argparse.ArgumentParser:
+        command = commands.add_parser(name or run.__name__, help=summary, description=run.__doc__)
+        command.epilog = f"example: sandbox {example}"
+        command.set_defaults(run=run)
+        return command
 
-def _subcommand_parsers() -> dict[str, argparse.ArgumentParser]:
-    parsers = {}
+    edit = add(subcommands.edit, "open the editor; with --follow on a trace that is being written", "ship.png", _EDITOR)
+    edit.prog = "sandbox"
+    edit.add_argument("file", metavar="FILE", nargs="?", default=DEFAULT_SCENE, help=_ANY_FILE)
+    edit.add_argument("--follow", action="store_true", help="show a trace live, as the game writes it")
 
-    def add(name: str, example: str, *, json: bool = False) -> argparse.ArgumentParser:
-        run = getattr(subcommands, name)
-        parsers[name] = argparse.ArgumentParser(
-            f"sandbox {name}", description=run.__doc__, epilog=f"example: {example}"
-        )
-        parsers[name].set_defaults(run=run)
-        if json:
-            parsers[name].add_argument("--json", action="store_true", help="print one line of JSON for each file")
-        return parsers[name]
+    check = add(subcommands.check, "test a scene, or find what went wrong in a trace", "check level.json")
+    check.add_argument("files", metavar="FILE", nargs="+", help=_ANY_FILE)
 
-    scene = "a scene or a trace, or the name of a bundled scene"
-    add("check", "sandbox check level.json", json=True).add_argument("files", metavar="FILE", nargs="+", help=scene)
-    explain = add("explain", "sandbox explain level.json player wall", json=True)
-    explain.add_argument("file", metavar="SCENE", help=scene)
+    explain = add(subcommands.explain, "say why two items do or do not hit", "explain level.json player wall")
+    explain.add_argument("file", metavar="SCENE", help=_ANY_FILE)
     explain.add_argument("a", metavar="A", help="the name of an item")
     explain.add_argument("b", metavar="B", help="the name of another")
     explain.add_argument("--frame", metavar="N", type=int, help="of a trace, or of the scene as it plays")
-    add("pick", "sandbox pick click.json", json=True).add_argument(
-        "file", metavar="CASE", help="a pick case, or a scene with a frozen click"
-    )
-    render = add("render", "sandbox render tunnelling -o step.png --frame 9")
-    render.add_argument("file", metavar="FILE", help="a scene, trace, image, model or pick case")
+
+    pick = add(subcommands.pick, "find what is wrong with a picking ray", "pick click.json")
+    pick.add_argument("file", metavar="CASE", help="a pick case, or a scene with a frozen click")
+
+    render = add(subcommands.render, "draw a PNG or a GIF, with no display", "render tunnelling -o step.png --frame 9")
+    render.add_argument("file", metavar="FILE", help=_ANY_FILE)
     render.add_argument("-o", "--output", metavar="OUT.png", required=True, help="a .png or a .gif")
     render.add_argument("--frame", metavar="N", type=int, help="of a trace or a played scene; a GIF ends on it")
     render.add_argument("--size", metavar="WxH", type=_size, default=(1280, 720), help="default: 1280x720")
-    add("scenes", "sandbox scenes")
-    add("doctor", "sandbox doctor")
-    return parsers
+
+    add(subcommands.scenes, "list the bundled scenes; their names work as files", "scenes")
+    add(subcommands.doctor, "report on OpenGL and the display", "doctor")
+
+    for command in (check, explain, pick):
+        command.add_argument("--json", action="store_true", help="print one line of JSON for each file")
+    for command in (parser, edit):
+        command.add_argument("--version", action="version", version=f"collision-sandbox {version('collision-sandbox')}")
+    return parser, [name for name in commands.choices if name != _EDITOR]
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -94,13 +103,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a name or a ² must not crash a console that lacks it
             stream.reconfigure(errors="backslashreplace")
-    parsers = _subcommand_parsers()
-    named = bool(words) and words[0] in parsers
-    mistyped = not named and len(words) > 1 and not any(word.startswith("-") for word in words[:2])
-    if mistyped:
-        complain(f"unknown command {quoted(words[0])} (the editor takes one file){suggestion(words[0], parsers)}")
-        return BAD_INPUT
-    arguments = parsers[words[0]].parse_intermixed_args(words[1:]) if named else _editor_parser().parse_args(words)
+    parser, commands = _parser()
+    if not words or words[0] not in (*commands, "-h", "--help"):
+        if len(words) > 1 and not any(word.startswith("-") for word in words[:2]):
+            complain(f"unknown command {quoted(words[0])} (the editor takes one file){suggestion(words[0], commands)}")
+            return BAD_INPUT
+        words.insert(0, _EDITOR)
+    arguments = parser.parse_args(words)
     try:
         status: int = arguments.run(arguments)
         sys.stdout.flush()

@@ -54,10 +54,10 @@ def _look_at_frame(workspace: Workspace) -> None:
 
 def draw_png(ctx: moderngl.Context, document: Document, size: tuple[int, int], frame: int | None) -> bytes:
     workspace = Workspace(document)
-    if frame is not None and (frame or document.trace is not None):
+    if frame is not None and (frame or workspace.editor.playback):
         workspace.controls.go_to(frame)
         _look_at_frame(workspace)
-    elif document.trace is not None:
+    elif workspace.editor.playback:
         workspace.controls.seek(0)  # raises for a first frame that cannot be read
     with _camera(ctx, workspace, size) as take:
         return encode_png(take())
@@ -69,10 +69,10 @@ def draw_gif(ctx: moderngl.Context, document: Document, size: tuple[int, int], f
         raise LimitError(f"size is {size[0]} x {size[1]}, past the limit of {_GIF_PIXELS:,} pixels for a GIF")
     workspace = Workspace(document)
     controls, editor = workspace.controls, workspace.editor
-    if frame is None and document.trace is not None:
-        controls.seek(GIF_FRAMES - 1)
+    if frame is None:
+        controls.step(GIF_FRAMES - 1)
     else:
-        controls.go_to(GIF_FRAMES - 1 if frame is None else frame)
+        controls.go_to(frame)
     assert editor.playback
     indices = range(max(editor.playback.index + 1 - GIF_FRAMES, 0), editor.playback.index + 1)
     editor.playback.nearby = range(0, -len(indices) - 9, -10)

@@ -13,11 +13,10 @@ from .._analysis.explain.pairs import explain_items
 from .._analysis.picking.diagnosis import diagnose, stage_lines
 from .._analysis.report import Report, check_scene, check_trace
 from .._formats.bundled import bundled_scenes, locate
-from .._formats.pick_json import read_case
-from .._formats.scene.reader import read_scene
+from .._formats.readers import PICK_CASE, format_of, read_shapes
+from .._formats.source import Source
 from .._formats.text.fields import at
 from .._formats.text.loose_json import read_document
-from .._formats.trace.reader import Trace, is_trace
 from .._scene.store import Store
 from .._text import printable
 from .._timeline.play import Play
@@ -54,32 +53,28 @@ def _warn(notes: list[str]) -> None:
 def _scene(name: str, frame: int | None) -> Store:
     """A scene as it was saved, or one frame of it or of a trace."""
     with working(f"reading {name}"):
-        if is_trace(path := locate(name)):
-            trace = Trace(path)
-            store, notes = trace.as_scene(0 if frame is None else trace.index_of(frame)), trace.warnings
-            if frame is None and len(trace) > 1:
-                notes.append(f"{name}: this is its first frame; --frame N chooses another")
-        else:
-            store, notes = read_scene(path)
-            if frame:
-                with at(name):
-                    store = (play := Play(store, store.settings.switches)).as_scene(play.index_of(frame))
+        contents = read_shapes(Source(locate(name)))
+        store, notes = contents.scene(frame, hint="; --frame N chooses another")
+        if frame and contents.trace is None:
+            with at(name):
+                store = (play := Play(store, store.settings.switches)).as_scene(play.index_of(frame))
     _warn(notes)
     return store
 
 
 def _document(name: str, *, placeholders: bool, follow: bool = False) -> "tuple[Document, list[str]]":
-    from .._editor.files.open_document import open_document  # `check` need not load the editor
+    from .._editor.files.open_document import follow_trace, open_document  # `check` need not load the editor
 
     with working(f"reading {name}"):
-        document, notes = open_document(
-            Path(name) if follow else locate(name), placeholders=placeholders, follow=follow
+        document, notes = (
+            (follow_trace(Path(name)), []) if follow else open_document(locate(name), placeholders=placeholders)
         )
     _warn(notes)
     return document, notes
 
 
 def edit(arguments: Namespace) -> int:
+    """Opens the editor on a file, or else on the welcome scene. `sandbox --help` lists the other commands."""
     try:
         open_window(*_document(arguments.file, placeholders=True, follow=arguments.follow))
     except NoDisplayError as error:
@@ -91,11 +86,11 @@ def edit(arguments: Namespace) -> int:
 
 
 def _report(name: str) -> Report:
-    if is_trace(path := locate(name)):
-        return check_trace(Trace(path))
-    store, notes = read_scene(path)
+    contents = read_shapes(Source(locate(name)))
+    if contents.trace is not None:
+        return check_trace(contents.trace)
     with at(name):
-        return replace(check_scene(store), warnings=notes)
+        return replace(check_scene(contents.store), warnings=contents.warnings)
 
 
 def check(arguments: Namespace) -> int:
@@ -137,8 +132,12 @@ def explain(arguments: Namespace) -> int:
 
 def pick(arguments: Namespace) -> int:
     """Shows each stage from a click to the right ray, and names the mistake in yours. Exits 1 if it is wrong."""
-    case, notes = read_case(locate(arguments.file))
-    _warn(notes)
+    source = Source(locate(arguments.file), placeholders=True)
+    file_format = format_of(source, default=PICK_CASE)
+    contents = file_format.read(source)
+    if (case := contents.store.settings.frozen) is None:
+        raise ValueError(f"{source.path}: this is {file_format.noun} with no frozen click, not a pick case")
+    _warn(contents.warnings)
     with at(arguments.file):
         diagnosis = diagnose(case)
     if arguments.json:

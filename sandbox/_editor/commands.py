@@ -10,6 +10,7 @@ from .model.editor import Tool
 from .model.live_analysis import ExplainedPair
 from .model.playback_controls import SPEEDS
 from .tools import actions, clipboard
+from .tools.edit_frame import edit_frame
 from .tools.scatter import scatter
 from .workspace import Workspace
 
@@ -139,8 +140,8 @@ def _saving(save: Run) -> Run:
     """A trace is never written to: its frame becomes a scene first."""
 
     def run(w: Workspace) -> None:
-        if _shows_trace(w):
-            w.controls.edit_frame()
+        if _read_only(w):
+            edit_frame(w.editor, w.controls)
         save(w)
 
     return run
@@ -150,8 +151,8 @@ def _on_timeline(w: Workspace) -> bool:
     return w.editor.playback is not None
 
 
-def _shows_trace(w: Workspace) -> bool:
-    return w.editor.document.trace is not None
+def _read_only(w: Workspace) -> bool:
+    return w.editor.document.read_only
 
 
 def _has_findings(w: Workspace) -> bool:
@@ -163,7 +164,7 @@ def _switch(label: str, name: str) -> Command:
         label,
         (),
         lambda w: w.controls.toggle_switch(name),
-        lambda w: not _shows_trace(w),
+        lambda w: not _read_only(w),
         lambda w: getattr(w.controls.switches, name),
     )
 
@@ -285,10 +286,10 @@ COMMANDS: dict[str, Command] = {
         "Follow the game live",
         ("End",),
         lambda w: w.controls.go_live(),
-        _shows_trace,
+        _read_only,
         lambda w: w.editor.document.live,
     ),
-    "edit frame": Command("Edit this frame", ("Shift+E",), lambda w: w.controls.edit_frame(), _on_timeline),
+    "edit frame": Command("Edit this frame", ("Shift+E",), lambda w: edit_frame(w.editor, w.controls), _on_timeline),
     "help": _option("Keys and mouse", ("F1",), "help"),
     **_nudges(),
 }

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from .files.autosave import Autosave
 from .files.file_flow import FileFlow
+from .files.watch_footage import watch_footage
 from .model.document import Document
 from .model.editor import Clipboard, Editor, problem_text
 from .model.live_analysis import LiveAnalysis
@@ -23,6 +24,11 @@ class Workspace:
         self.autosave = Autosave(state_folder)
         self._warned_of_autosave = False
 
+    def tick(self, seconds: float) -> None:
+        """Once for each frame of the window."""
+        watch_footage(self.editor)
+        self.controls.tick(seconds)
+
     def watch_disk(self) -> bool:
         """Called a few times a second, also while the window sleeps. Returns whether there is anything new to show."""
         try:
@@ -32,7 +38,7 @@ class Workspace:
                 self._warned_of_autosave = True
                 self.editor.report_problem(f"No copy of your changes is kept against a crash: {problem_text(error)}")
                 return True
-        return self.controls.watch_trace() | self.files.watch_disk()
+        return watch_footage(self.editor) | self.files.watch_disk()
 
     @property
     def title(self) -> str:

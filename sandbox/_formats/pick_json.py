@@ -1,6 +1,5 @@
 """Pick cases, as files of their own and as a scene's frozen camera."""
 
-from pathlib import Path
 from typing import Any
 
 from .._geometry.answers import Vector
@@ -8,7 +7,6 @@ from .._geometry.shapes.ray import Ray
 from .._scene.pick_case import PickCase
 from .scene.item_json import whole_as_int
 from .text.fields import Fields, Warnings, as_is, at, comma_hint, positive, shown, vector
-from .text.loose_json import read_document
 
 
 def _matrix(field: str, value: Any) -> Vector:
@@ -51,18 +49,6 @@ def case_of(document: Any) -> tuple[PickCase, list[str]]:
     case = read_case_fields(fields, notes)
     fields.rest("", notes)
     return case, list(notes.lines.values())
-
-
-def read_case(path: Path) -> tuple[PickCase, list[str]]:
-    """The case, or a scene's frozen click, and warnings."""
-    document = read_document(path)
-    with at(path):
-        if isinstance(document, dict) and "shapes" in map(str.lower, document):
-            cameras = Fields(Fields(document).optional("cameras", as_is) or {})
-            if (document := cameras.optional("frozen", as_is)) is None:
-                raise ValueError("this is a scene with no frozen click, not a pick case")
-        case, notes = case_of(document)
-    return case, [f"{path}: {note}" for note in notes]
 
 
 def case_json(case: PickCase) -> dict[str, Any]:

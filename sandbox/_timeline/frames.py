@@ -1,5 +1,6 @@
 """What a played scene and a trace have in common: numbered frames of moving items, before things that stand still."""
 
+import contextlib
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
@@ -42,7 +43,12 @@ class Frame:
 
 
 class Footage(ABC):
-    """Frames by their index, from 0."""
+    """Frames by their index, from 0. The defaults are those of frames that never change."""
+
+    endless = False  # whether `advance` makes a frame past the last
+    camera_follows = True  # whether a view that the user has not set keeps what moves in sight
+    steering = 0  # the bits of the `Keys` that move something
+    search_refusal = ""  # why its frames are not searched for findings, if they are not
 
     @abstractmethod
     def __len__(self) -> int: ...
@@ -58,3 +64,29 @@ class Footage(ABC):
     @abstractmethod
     def index_of(self, number: int) -> int:
         """Raises ValueError if no frame has that number."""
+
+    @property
+    def notes(self) -> list[str]:
+        """Warnings about the frames that have been read so far."""
+        return []
+
+    def scenery_count(self, frame: Frame) -> int:
+        """How many of the first rows of the frame's scene are scenery, whose contacts with each other are left out."""
+        return len(frame.still)
+
+    def duration(self, index: int) -> float:
+        """Seconds until the next frame. Times that are missing, unreadable or far apart give `STEP`."""
+        with contextlib.suppress(ValueError):
+            if index + 1 < len(self):
+                now, then = self.frame(index, ()).time, self.frame(index + 1, ()).time
+                if now is not None and then is not None and 1e-4 < then - now <= 1:
+                    return then - now
+        return STEP
+
+    def advance(self, index: int, keys: int) -> bool:
+        """Readies the frame after `index`, with these keys held. Returns whether later frames were replaced."""
+        return False
+
+    def refresh(self) -> tuple[bool, bool]:
+        """Takes in new frames. Returns whether there were any, and whether the earlier ones are gone."""
+        return False, False

@@ -21,6 +21,7 @@ from .motion import Step
 
 CONTROL_SPEEDS = {2: 200.0, 3: 4.0}  # units a second, for a controlled item with no velocity
 MAX_FRAMES = 1_000_000  # four and a half hours
+MAX_SEARCHED_MOVERS = 200  # the search for findings would slow the play of more
 _BUDGET = 32 * 2**20  # bytes for the recent states, and as many for the checkpoints
 _RECENT = (32, 600)  # states: the least, which trails need, and the most
 
@@ -45,6 +46,8 @@ class _State(NamedTuple):
 
 
 class Play(Footage):
+    endless, camera_follows = True, False
+
     def __init__(self, scene: Store, switches: Switches) -> None:
         self.switches = switches
         self._rows, self._settings = scene.rows.copy(), scene.settings
@@ -53,8 +56,10 @@ class Play(Footage):
         self._changing = np.flatnonzero(changing)
         self._movers = self._rows.take(changing)
         controls = set(self._movers.control.tolist()) - {CONTROLS.index("none")}
-        self.steering = Keys(sum(15 << _first_bit(control) for control in controls))  # the keys that move something
-        self._places = {name: row for row, name in enumerate(self._movers.name.tolist())}
+        self.steering = sum(15 << _first_bit(control) for control in controls)
+        if len(self._movers) > MAX_SEARCHED_MOVERS:
+            self.search_refusal = f"A scene in which more than {MAX_SEARCHED_MOVERS} shapes move is not searched."
+        self._mover_rows = {name: row for row, name in enumerate(self._movers.name.tolist())}
         self._spaces = {
             dimension: (chosen, self._rows.take(chosen))
             for dimension in np.unique(self._movers.dimension).tolist()
@@ -63,20 +68,28 @@ class Play(Footage):
         self._still = self._store_of(self._rows.take(~changing))
         self._keys = bytearray()  # held in the step from each frame to the next
         start = _State(self._numbers[:, changing], self._movers.velocity, np.ones(len(self._movers), np.bool_))
-        self._room = _BUDGET // (sum(part.nbytes for part in start) + 600)
+        self._capacity = _BUDGET // (sum(part.nbytes for part in start) + 600)
         self._checkpoints, self._interval = {0: start}, 30
         self._recent: OrderedDict[int, _State] = OrderedDict()
 
     def _store_of(self, rows: Rows) -> Store:
-        return Store(rows, replace(self._settings, expect=()))  # they speak of the scene as it was saved
+        return Store(rows, replace(self._settings, expect=()))  # expectations hold for the saved scene only
 
     def __len__(self) -> int:
         return len(self._keys) + 1
 
-    @property
-    def moving_count(self) -> int:
-        """How many items can move or vanish."""
-        return len(self._movers)
+    def scenery_count(self, frame: Frame) -> int:
+        return 0  # the rows keep the scene's order, and every contact is shown
+
+    def duration(self, index: int) -> float:
+        return STEP
+
+    def advance(self, index: int, keys: int) -> bool:
+        """Repeats what it did before from here, unless a key takes over."""
+        replaced = bool(keys) and index < len(self) - 1
+        if keys or index == len(self) - 1:
+            self.step_from(index, keys)
+        return replaced
 
     def step_from(self, index: int, keys: int) -> None:
         """Makes frame `index + 1` with these keys held, in place of whatever followed `index`."""
@@ -101,11 +114,11 @@ class Play(Footage):
 
     def _keep(self, index: int, state: _State) -> None:
         self._recent[index] = state
-        if len(self._recent) > min(max(self._room, _RECENT[0]), _RECENT[1]):
+        if len(self._recent) > min(max(self._capacity, _RECENT[0]), _RECENT[1]):
             self._recent.popitem(last=False)
         if index % self._interval == 0:
             self._checkpoints[index] = state
-        if len(self._checkpoints) > max(self._room, 4):
+        if len(self._checkpoints) > max(self._capacity, 4):
             self._interval *= 2
             self._checkpoints = {k: kept for k, kept in self._checkpoints.items() if k % self._interval == 0}
 
@@ -162,7 +175,7 @@ class Play(Footage):
 
     def frame(self, index: int, names: Collection[str] | None = None) -> Frame:
         among = np.full(len(self._movers), names is None)
-        among[[self._places[name] for name in names or () if name in self._places]] = True
+        among[[self._mover_rows[name] for name in names or () if name in self._mover_rows]] = True
         items = {item.name: item for item in self._moved(index, among).items()}
         return Frame(index, self._still, items, index * STEP)
 

@@ -112,7 +112,7 @@ class MainWindow(GlResources):
             if dragging:  # before the panels, which then show this frame's numbers and share its work with the views
                 self._input.mouse()
         with self._part("play"):
-            workspace.controls.tick(seconds)
+            workspace.tick(seconds)
         with self._part("contacts"):
             editor.contacts()
         top, status = round(pt(bars.TOP_HEIGHT)), round(pt(_STATUS_HEIGHT))

@@ -82,7 +82,7 @@ class Sidebar:
             ("Speed", editor.options.partition),
             # By name, since on the timeline ids change from frame to frame.
             ("Selection", not editor.options.partition and editor.selected_names[:_COMPARED_NAMES]),
-            ("Findings", editor.document.trace is not None and editor.document),
+            ("Findings", editor.document.read_only and editor.document),
         ]
         before, self._seen = self._seen, causes
         return next((tab for tab, cause in causes if cause and (tab, cause) not in before), None)

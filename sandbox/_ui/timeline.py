@@ -1,4 +1,4 @@
-"""The bar under the views: transport buttons, and a scrubber that has the findings for marks."""
+"""The bar under the views: the playback buttons, and a scrubber that has the findings for marks."""
 
 from bisect import bisect_left
 from operator import attrgetter
@@ -6,6 +6,7 @@ from operator import attrgetter
 from imgui_bundle import imgui
 
 from .._analysis.findings.finding import Finding
+from .._editor.commands import COMMANDS
 from .._editor.model.playback import Playback
 from .._editor.model.playback_controls import SPEEDS
 from .._editor.view.palette import ACCENT, DIM_TEXT, TEXT, faded, rgb
@@ -18,6 +19,7 @@ _ROW = 33  # points
 _ONE_ROW_FROM = 860  # points of width; a narrower bar gives the scrubber a row of its own
 _MARK_REACH = 5  # points within which a click takes a mark
 _LEAST_SPAN = 300  # frames that a played scene's scrubber has room for, so that its first ones do not race
+_SWITCHES = {"sweep": "Sweep", "push out": "Push-out", "live": "Live"}  # by command
 _INDEX = attrgetter("index")
 
 
@@ -59,7 +61,7 @@ class Timeline:
         command_button(
             workspace, "slow", "1x" if controls.speed == SPEEDS[0] else f"1/{1 / controls.speed:.0f}", width=pt(40)
         )
-        switches = {"sweep": "Sweep", "push out": "Push-out"} if document.trace is None else {"live": "Live"}
+        switches = {name: label for name, label in _SWITCHES.items() if COMMANDS[name].enabled(workspace)}
         buttons = {**switches, "trails": "Trails", "edit frame": "Edit this frame"}
         if one_row:
             imgui.same_line(spacing=pt(8))
@@ -79,7 +81,7 @@ class Timeline:
         if playback is None:
             paint_text(track.x + pt(6), corner.y + pt(4), "Space plays", DIM_TEXT)
             return
-        span = max(playback.last, _LEAST_SPAN if self._editor.document.trace is None else 1)
+        span = max(playback.last, _LEAST_SPAN if playback.footage.endless else 1)
         searched = playback.detector.seen - 1 if playback.searching else playback.last
         for index, strength in ((playback.last, 0.1), (searched, 0.16)):
             end = (track.x + track.width * max(index, 0) / span, track.y + height - pt(4))

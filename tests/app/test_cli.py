@@ -59,6 +59,12 @@ def test_exit_status_and_harmless_names(tmp_path, capsys):
     assert 'did you mean "welcome"' in err and 'no item is named "c"' in err
 
 
+def test_options_may_stand_between_the_files(capsys):
+    assert main(["check", "circles", "--json", "touching"]) == 0
+    assert [json.loads(line)["file"] for line in capsys.readouterr().out.splitlines()] == ["circles", "touching"]
+    assert main(["chek", "circles"]) == 2 and 'did you mean "check"' in capsys.readouterr().err
+
+
 def test_explain_json(capsys):
     assert main(["explain", "circle-rectangle", "near", "block", "--json"]) == 0
     why = json.loads(capsys.readouterr().out)
@@ -79,7 +85,7 @@ def test_pick(tmp_path, capsys):
 
 
 def test_the_core_and_check_load_no_graphics():
-    heavy = "{'moderngl', 'imgui_bundle', 'glfw', 'numba', 'trimesh', 'PIL'}"
+    heavy = "{'moderngl', 'imgui_bundle', 'glfw', 'numba', 'trimesh', 'PIL', 'sandbox._editor'}"
     code = (
         f"import sys; from sandbox._app.cli import main; main(['check', 'circles']); print({heavy} & set(sys.modules))"
     )

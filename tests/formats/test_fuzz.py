@@ -15,9 +15,10 @@ from sandbox._analysis.picking.diagnosis import diagnose
 from sandbox._analysis.report import check_scene, check_trace
 from sandbox._formats.bundled import locate
 from sandbox._formats.pasted import read_pasted
-from sandbox._formats.pick_json import read_case
+from sandbox._formats.readers import PICK_CASE
 from sandbox._formats.scene.reader import read_scene
 from sandbox._formats.scene.writer import write_scene
+from sandbox._formats.source import Source
 from sandbox._formats.text.fields import at
 from sandbox._formats.trace.reader import Trace
 
@@ -57,7 +58,7 @@ def trace(path):
 
 
 def pick(path):
-    case = read_case(path)[0]
+    case = PICK_CASE.read(Source(path)).store.settings.frozen
     with at(path):
         diagnose(case)
 

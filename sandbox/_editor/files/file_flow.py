@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..._analysis.export.tests import Export
-from ..._formats.trace.reader import SUFFIXES as TRACE_SUFFIXES
+from ..._formats.readers import SUFFIXES, Opening, format_of
+from ..._formats.source import Source
 from ..._geometry.answers import Vector
 from ..._geometry.images.codec import SUFFIXES as IMAGE_SUFFIXES
 from ..._scene.item import MissingFile
@@ -17,11 +18,11 @@ from ..model.editor import Editor, problem_text
 from ..tools import actions
 from . import import_assets
 from .browser import Browser
-from .open_document import ART_SUFFIXES, open_document
+from .open_document import document_of, open_document
 from .recent import RecentFiles
 
 Then = Callable[[], object]
-SUFFIXES = {"sprite": IMAGE_SUFFIXES, "model": MODEL_SUFFIXES}
+_ASSET_SUFFIXES = {"sprite": IMAGE_SUFFIXES, "model": MODEL_SUFFIXES}
 
 
 def _nothing() -> None:
@@ -99,18 +100,20 @@ class FileFlow:
         self.unless_unsaved(lambda: setattr(self, "closing", True))
 
     def choose_to_open(self) -> None:
-        self._browse("Open", (".json", *TRACE_SUFFIXES, *ART_SUFFIXES), self.open)
+        self._browse("Open", SUFFIXES, self.open)
 
     def open(self, path: Path, at: Vector | None = None) -> None:
         """An image, a model or a pick case joins the scene; a scene takes its place."""
-        if path.suffix.lower() in ART_SUFFIXES:
-            import_assets.add_file(self.editor, path, at)
-            return
-        opened = open_document(path)  # before the question: a bad file must not cost the user their edits
-        if case := opened[0].lone_case:
+        file_format, status = format_of(source := Source(path, placeholders=True)), file_status(path)
+        contents = file_format.read(source)  # before the question: a bad file must not cost the user their edits
+        if file_format.opening is Opening.ADD:
+            import_assets.add_rows(self.editor, contents.store.rows, path.name, at)
+            self.warn(contents.warnings)
+        elif file_format.opening is Opening.FREEZE and (case := contents.store.settings.frozen):
             actions.freeze(self.editor, case)
+            self.warn(contents.warnings)
         else:
-            status = file_status(path)
+            opened = document_of(contents, file_format, path)
             self.unless_unsaved(lambda: self.show(*(opened if file_status(path) == status else open_document(path))))
 
     def drop(self, paths: list[Path], at: Vector) -> None:
@@ -131,11 +134,11 @@ class FileFlow:
             self.editor.report_problem(warnings[0] + (f" (and {len(warnings) - 1} more)" if warnings[1:] else ""))
 
     def choose_art(self, kind: str) -> None:
-        self._browse(f"Add a {kind}", SUFFIXES[kind], lambda path: import_assets.add_file(self.editor, path))
+        self._browse(f"Add a {kind}", _ASSET_SUFFIXES[kind], self.open)
 
     def find(self, lost: MissingFile) -> None:
         title = f"Find {lost.path.name}"
-        self._browse(title, SUFFIXES[lost.type], lambda path: import_assets.relink(self.editor, lost, path))
+        self._browse(title, _ASSET_SUFFIXES[lost.type], lambda path: import_assets.relink(self.editor, lost, path))
 
     def save(self, then: Then = _nothing) -> None:
         document = self.editor.document

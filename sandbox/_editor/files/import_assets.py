@@ -4,14 +4,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..._formats.assets import Assets
-from ..._formats.models import read_mesh
 from ..._formats.scene.item_json import from_file
 from ..._geometry.answers import Vector
-from ..._geometry.images.codec import SUFFIXES as IMAGE_SUFFIXES
-from ..._geometry.images.texture import Texture
-from ..._geometry.shapes.sprite import Sprite
-from ..._scene.item import Item, MissingFile
-from ..._scene.model import Model
+from ..._scene.item import MissingFile
 from ..._scene.rows import Rows
 from ..._scene.store import put
 from ..._text import counted
@@ -21,15 +16,8 @@ from ..tools.place import point_under
 from ..view.extents import center_of
 
 
-def item_of_file(path: Path) -> Item:
-    """An image as a sprite, or a model, at the origin."""
-    is_image = path.suffix.lower() in IMAGE_SUFFIXES
-    return Item(0, path.stem, Sprite(Texture.load(path), (0, 0)) if is_image else Model(read_mesh(path)))
-
-
-def add_file(editor: Editor, path: Path, at: Vector | None = None) -> None:
+def add_rows(editor: Editor, rows: Rows, name: str, at: Vector | None = None) -> None:
     """Centred on a screen position if that is in the right view, and else where it can be seen."""
-    rows = Rows.of_items([item_of_file(path)])
     view = editor.cameras.views[int(rows.dimension[0])]
     was_empty = not (editor.store.rows.dimension == view.dimension).any()
     dropped = at is not None and view.dimension in editor.cameras.shown and view.area.holds(at)
@@ -39,7 +27,7 @@ def add_file(editor: Editor, path: Path, at: Vector | None = None) -> None:
         solids = editor.store.rows.dimension == 3
         target[0] = editor.store.rows.hi[0, solids].max() + (rows.hi - rows.lo)[0, 0]
     rows = rows.translated(tuple(rounded(target - center_of(rows, view.dimension), step)))
-    add(editor, f"Add {path.name}", rows.items())
+    add(editor, f"Add {name}", rows.items())
     on_screen = float((rows.hi - rows.lo).max()) / view.unit_size(target) / view.area.height
     if not (0.1 if view.dimension == 3 else 0.01) < on_screen < 1 or not view.area.holds(view.project(target)):
         editor.cameras.frame(view, rows)

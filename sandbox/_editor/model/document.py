@@ -7,9 +7,8 @@ from pathlib import Path
 from ..._files import opened
 from ..._formats.bundled import is_bundled
 from ..._formats.scene.writer import write_scene
-from ..._formats.trace.reader import Trace
-from ..._scene.pick_case import PickCase
 from ..._scene.store import Store
+from ..._timeline.frames import Footage
 from .history import History
 
 FileStatus = tuple[int, int, int] | None
@@ -42,10 +41,21 @@ class Document:
         self.path = path.absolute() if path and not is_bundled(path) else None
         if path and not self.path:
             self.name = path.stem
-        self.lone_case: PickCase | None = None  # set when the file was a pick case, not a scene
-        self.trace: Trace | None = None  # set when it was a trace, which is shown and never written
-        self.live = False  # whether the trace's newest frame is shown as it is written
+        self.footage: Footage | None = None  # the frames of a recording, which are shown in place of `store`
+        self.live = False  # whether the newest frame is shown as it is written
+        self._footage_path: Path | None = None
         self.mark_saved()
+
+    @classmethod
+    def of_footage(cls, footage: Footage, path: Path) -> "Document":
+        bundled = is_bundled(path)
+        document = cls(name=path.stem if bundled else path.name)
+        document.footage, document._footage_path = footage, None if bundled else path.absolute()
+        return document
+
+    @property
+    def read_only(self) -> bool:
+        return self.footage is not None
 
     def mark_saved(self) -> None:
         """The scene and its file now hold the same."""
@@ -57,7 +67,7 @@ class Document:
     @property
     def source(self) -> Path | None:
         """What to open, to have it again."""
-        return self.path if self.trace is None else self.trace.path.absolute()
+        return self.path or self._footage_path
 
     @property
     def edited(self) -> bool:

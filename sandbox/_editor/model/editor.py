@@ -91,8 +91,8 @@ class Editor:
         self._contacts: tuple[object, ContactTable | None] = None, None  # after the store and revision they are of
         self._wanted_names: list[str] | None = None  # the selection, of which a frame may lack some
         self.playback: Playback | None = None
-        if document.trace is not None:
-            self.playback = Playback(document.trace)
+        if document.footage is not None:
+            self.playback = Playback(document.footage)
             with self.reporting():
                 self.playback.seek(self.playback.last if document.live else 0)
 
@@ -118,14 +118,23 @@ class Editor:
         self.playback.seek(index)
         self.select_named(names)
         self._forget_absent()
-        if self.document.trace is not None and was_empty and len(self.store):
+        if not self.playback.footage.camera_follows:
+            return
+        if was_empty and len(self.store):
             self.cameras.look_at_scene()
-        elif self.document.trace is not None:
+        else:
             self.cameras.keep_in_sight(self.static_count, self.selection)
+
+    def rewind(self) -> None:
+        """Back to what the document shows when it opens."""
+        if self.document.read_only:
+            self.show_frame(0)
+        else:
+            self.end_playback()
 
     def check_editable(self) -> None:
         """Raises ValueError while a frame is shown. A played scene that rests on its first frame is reset instead."""
-        if self.document.trace is not None:
+        if self.document.read_only:
             raise ValueError('A trace is a record, and stays as it is. "Edit this frame" makes a scene of it.')
         if self.playback and self.playback.index:
             raise ValueError('Play never changes the scene. Reset it with Shift+Space, or use "Edit this frame".')
@@ -213,7 +222,7 @@ class Editor:
     @property
     def static_count(self) -> int:
         """How many of the first rows are what stands still in a trace. A scene has none."""
-        return len(self.store) - self.playback.moving_count if self.playback and self.document.trace is not None else 0
+        return self.playback.scenery_count if self.playback else 0
 
     def contacts(self) -> ContactTable | None:
         """None while there are too many to list. Those within a trace's scenery are left out: tiles all touch."""

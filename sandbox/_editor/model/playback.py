@@ -9,17 +9,13 @@ import numpy as np
 from ..._analysis.findings.detector import CONTEXT_FRAMES, Detector
 from ..._analysis.findings.finding import Finding
 from ..._analysis.findings.picture import Mark
-from ..._formats.trace.reader import Trace
 from ..._geometry.answers import Floats
 from ..._limits import LimitError
 from ..._scene.rows import Rows
 from ..._scene.store import Store
 from ..._timeline.frames import Footage, Frame
-from ..._timeline.play import Play
 from ..view.extents import points_to_frame
 from .trails import Trails
-
-MAX_SEARCHED_MOVERS = 200  # moving items of a played scene; the search would slow the play of more
 
 
 class Playback:
@@ -29,6 +25,7 @@ class Playback:
         self.number = 0  # of the frame that is shown: a trace need not count from 0
         self.scene = Store()  # the frame, as a scene
         self.moving_count = 0  # how many of its items move
+        self.scenery_count = 0  # how many of its first rows are scenery
         self.chosen: Finding | None = None
         self.frame_gone = False  # the frame that is shown has gone from its file
         self.nearby = range(-30, 61, 10)  # the frames, from this one, whose moving things the camera takes in
@@ -38,7 +35,7 @@ class Playback:
         """For when frames that have been searched have changed."""
         self.detector, self.trails, self.chosen = Detector(), Trails(self.frame), None
         self.problem = ""  # the first frame that could not be searched
-        self.searchable = not isinstance(self.footage, Play) or self.footage.moving_count <= MAX_SEARCHED_MOVERS
+        self.searchable = not self.footage.search_refusal
 
     @property
     def last(self) -> int:
@@ -50,6 +47,7 @@ class Playback:
         self.scene = self.footage.as_scene(self.index, self.scene if len(self.scene) else None)
         frame = self.footage.frame(self.index, ())
         self.number, self.moving_count = frame.number, len(self.scene) - len(frame.still)
+        self.scenery_count = self.footage.scenery_count(frame)
 
     def frame(self, index: int, names: Any = None) -> Frame | None:
         with contextlib.suppress(ValueError):
@@ -58,8 +56,7 @@ class Playback:
 
     @property
     def warnings(self) -> list[str]:
-        notes = self.footage.notes if isinstance(self.footage, Trace) else []
-        return notes + self.detector.warnings
+        return self.footage.notes + self.detector.warnings
 
     @property
     def searching(self) -> bool:

@@ -2,16 +2,10 @@
 
 import time
 from dataclasses import replace
-from pathlib import Path
-
-import numpy as np
 
 from ..._analysis.findings.finding import Finding
-from ..._formats.trace.reader import Trace
 from ..._scene.rows import Rows
 from ..._scene.settings import Switches
-from ..._scene.store import Put, Store
-from ..._timeline.frames import STEP
 from ..._timeline.play import Keys, Play
 from .document import Document
 from .editor import Editor
@@ -28,7 +22,7 @@ class PlaybackControls:
         self._editor = editor
         self.speed = SPEEDS[0]
         self._running: Playback | None = None
-        self._seconds_due = 0.0  # seconds of footage that are due
+        self._seconds_due = 0.0  # of footage that has not been shown yet
         self._held = self._tapped = 0
         self._overridden: tuple[Document, Switches, Switches] | None = None  # the scene's own, and the user's
 
@@ -43,7 +37,7 @@ class PlaybackControls:
 
     @property
     def switches(self) -> Switches:
-        """The scene's own until the user turns one over, which does not change the scene."""
+        """The scene's own until the user toggles one, which does not change the scene."""
         document = self._editor.document
         own = document.store.settings.switches
         return self._overridden[2] if self._overridden and self._overridden[:2] == (document, own) else own
@@ -56,7 +50,7 @@ class PlaybackControls:
         if was_playing:
             self.toggle()
 
-    def _begun(self) -> Playback:
+    def _playback(self) -> Playback:
         editor = self._editor
         if editor.playback is None:
             editor.commit("Edit")
@@ -67,11 +61,11 @@ class PlaybackControls:
         return editor.playback
 
     def toggle(self) -> None:
-        playback, document = self._begun(), self._editor.document
+        playback, document = self._playback(), self._editor.document
         if self.playing or document.live:
             self.pause()
             return
-        if isinstance(playback.footage, Trace) and playback.index == playback.last:
+        if not playback.footage.endless and playback.index == playback.last:
             self._editor.show_frame(0)
         self._running, self._seconds_due = playback, -_LONGEST_LAG / 2  # the window may have slept until this key
 
@@ -80,117 +74,66 @@ class PlaybackControls:
 
     def reset(self) -> None:
         self.pause()
-        if self._editor.document.trace is None:
-            self._editor.end_playback()
-        else:
-            self._editor.show_frame(0)
+        self._editor.rewind()
         self._editor.cameras.undo_zoom()
 
     def seek(self, index: int) -> None:
-        self._begun()
+        self._playback()
         self.pause()
         self._editor.show_frame(index)
 
     def go_to(self, number: int) -> None:
-        self.seek(self._begun().footage.index_of(number))
+        self.seek(self._playback().footage.index_of(number))
 
     def step(self, count: int) -> None:
-        playback = self._begun()
+        playback = self._playback()
         index = playback.index
         for _ in range(count):
-            index = self._following(playback, index)
+            index = self._next_index(playback, index)
         self.seek(index + min(count, 0))
 
     @property
     def steering(self) -> Keys:
         """The keys that go to the played scene, and not to the editor."""
         playback = self._editor.playback
-        return playback.footage.steering if playback and isinstance(playback.footage, Play) else Keys(0)
+        return Keys(playback.footage.steering if playback else 0)
 
     def hold(self, keys: Keys) -> None:
         self._tapped = (self._tapped | keys & ~self._held) * self.playing  # a tap between two slow steps still counts
         self._held = int(keys)
 
-    def _following(self, playback: Playback, index: int) -> int:
-        """A played scene repeats what it did before from here, unless a key takes over."""
-        play, keys, self._tapped = playback.footage, self._tapped | self._held, 0
-        if isinstance(play, Play) and (index == playback.last or keys):
-            if index < playback.last:
-                playback.search_again()
-            play.step_from(index, keys)
+    def _next_index(self, playback: Playback, index: int) -> int:
+        keys, self._tapped = self._tapped | self._held, 0
+        if playback.footage.advance(index, keys):
+            playback.search_again()
         return min(index + 1, playback.last)
-
-    def _duration(self, playback: Playback, index: int) -> float:
-        if isinstance(playback.footage, Trace):
-            now, then = playback.frame(index), playback.frame(index + 1)
-            if now and then and now.time is not None and then.time is not None and 1e-4 < then.time - now.time <= 1:
-                return then.time - now.time
-        return STEP
 
     def tick(self, seconds: float) -> None:
         """Once for each frame of the window."""
-        self.watch_trace()
         if playback := self._editor.playback:
             if self.playing:
                 with self._editor.reporting():
-                    self._run_on(playback, min(seconds, _LONGEST_LAG) * self.speed)
+                    self._play_for(playback, min(seconds, _LONGEST_LAG) * self.speed)
             playback.search(_SEARCH_BUDGET[self.playing])
 
-    def _run_on(self, playback: Playback, seconds: float) -> None:
+    def _play_for(self, playback: Playback, seconds: float) -> None:
         self._running, self._seconds_due = None, self._seconds_due + seconds  # an error leaves it paused
         index, deadline = playback.index, time.perf_counter() + _STEP_BUDGET
-        while self._seconds_due >= (duration := self._duration(playback, index)):
-            index = self._following(playback, index)
+        while self._seconds_due >= (duration := playback.footage.duration(index)):
+            index = self._next_index(playback, index)
             self._seconds_due = self._seconds_due - duration if time.perf_counter() < deadline else 0.0
         if index != playback.index:
             self._editor.show_frame(index)
-        if isinstance(playback.footage, Play) or index < playback.last:
+        if playback.footage.endless or index < playback.last:
             self._running = playback
-
-    def watch_trace(self) -> bool:
-        """Takes in what the game has written since. Returns whether there is anything new to show."""
-        editor, playback = self._editor, self._editor.playback
-        if playback is None or not isinstance(trace := playback.footage, Trace):
-            return False
-        try:
-            changed, restarted = trace.refresh()
-        except ValueError as error:
-            if not trace.path.exists() or playback.problem == str(error):  # gone while the game starts again
-                return False
-            playback.search_again()
-            playback.problem = str(error)
-            editor.report_problem(playback.problem)
-            return True
-        if restarted:
-            self._after_restart(playback, trace)
-        if changed and (editor.document.live or not playback.frame_gone):
-            with editor.reporting():
-                editor.show_frame(playback.last if editor.document.live else playback.index)
-        return changed
-
-    def _after_restart(self, playback: Playback, trace: Trace) -> None:
-        """The game has started again, or `keep_last` has cut the file. What the user has paused on stays."""
-        chosen, self._editor.notice = playback.chosen, None
-        playback.search_again()
-        if self._editor.document.live:
-            return
-        try:
-            shift = trace.index_of(playback.number) - playback.index
-        except ValueError:
-            playback.index, playback.frame_gone, playback.chosen = 0, True, chosen
-            self._editor.notify(f"Frame {playback.number} has gone from the file. Shift+E keeps it, and End goes live.")
-            return
-        playback.index, playback.frame_gone = playback.index + shift, False
-        if chosen and shift:
-            playback.chosen = replace(chosen, index=chosen.index + shift)
 
     def go_live(self) -> None:
         was_live = self._editor.document.live
-        self.seek(self._begun().last)
+        self.seek(self._playback().last)
         self._editor.document.live = not was_live
 
     def jump_to(self, finding: Finding) -> None:
-        editor, playback = self._editor, self._begun()
+        editor, playback = self._editor, self._playback()
         self.seek(finding.index)
         editor.select_named(finding.shapes)
         playback.chosen = finding
@@ -202,7 +145,7 @@ class PlaybackControls:
 
     def jump(self, way: int) -> None:
         """To the next finding, or with -1 the one before. It wraps round."""
-        playback = self._begun()
+        playback = self._playback()
         findings = playback.detector.findings[::way]
         if (finding := self.finding) in findings and finding and finding.index == playback.index:
             ahead = findings[findings.index(finding) + 1 :]
@@ -216,18 +159,3 @@ class PlaybackControls:
         playback = self._editor.playback
         chosen = playback and playback.chosen
         return chosen if chosen and self._editor.selected_names == list(chosen.shapes) else None
-
-    def edit_frame(self) -> None:
-        """A trace's frame becomes a new scene. A played scene's becomes one undo step of that scene."""
-        editor, playback = self._editor, self._begun()
-        rows, number, names = playback.scene.rows, playback.number, editor.selected_names
-        if editor.document.trace is None:
-            self.reset()
-            gone = np.setdiff1d(editor.store.rows.id, rows.id)
-            editor.edit("Edit this frame", [*editor.store.removing(gone), Put(rows)])
-            editor.notify(f"The scene now starts as frame {number} was. Ctrl+Z takes that back.")
-        else:
-            scene = Store(rows, playback.scene.settings)
-            editor.switch_to(Document(scene, name=f"{Path(editor.document.name).stem}-frame-{number}"))
-            editor.notify(f"Frame {number} is now a scene of its own. The trace is under File > Open recent.")
-        editor.select_named(names)

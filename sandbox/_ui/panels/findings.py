@@ -2,7 +2,7 @@
 
 from imgui_bundle import imgui
 
-from ..._editor.model.playback import MAX_SEARCHED_MOVERS, Playback
+from ..._editor.model.playback import Playback
 from ..._editor.view.palette import DIM_TEXT, GOOD, WARNING, rgb
 from ..._editor.workspace import Workspace
 from ..._text import counted
@@ -26,7 +26,7 @@ _LISTED = 5  # rows, before the list scrolls
 def _summary(playback: Playback) -> None:
     found, seen = len(playback.detector.findings), playback.detector.seen
     if not playback.searchable and not playback.problem:
-        paragraph(f"A scene in which more than {MAX_SEARCHED_MOVERS} shapes move is not searched.", DIM_TEXT)
+        paragraph(playback.footage.search_refusal, DIM_TEXT)
     elif seen + 30 < len(playback.footage) and playback.searching:
         text(f"Searching, {seen / len(playback.footage):.0%} done: {counted(found, 'finding')}", DIM_TEXT)
     elif found:

@@ -52,7 +52,7 @@ class Inspector:
             with read_only(editor.playback is not None):
                 form.text_row("Name", item.name, lambda name: actions.rename(editor, item, name))
                 self._body(item)
-            if editor.document.trace is None:
+            if not editor.document.read_only:
                 self._motion(item)
         else:
             text(f"{counted(len(editor.selection), 'item')} selected", DIM_TEXT)

@@ -38,7 +38,7 @@ def scene_pane(workspace: Workspace, form: Form) -> None:
             _arena(editor, form, dimension)
         _switches(editor, form)
     imgui.separator()
-    text("Expectations" if editor.document.trace is None else "The game's answers in this frame")
+    text("The game's answers in this frame" if editor.document.read_only else "Expectations")
     if not settings.expect and editor.playback is None:
         paragraph("Select a pair and press P. `sandbox check` then fails if its verdict changes.", DIM_TEXT)
     for k in visible_rows(len(settings.expect)):

@@ -2,7 +2,7 @@ import pytest
 
 from sandbox import BoundingBox, BoundingSphere, Circle, Ray, Rectangle, Scene, Sprite, Texture
 from sandbox._editor import commands
-from sandbox._editor.files.open_document import open_document
+from sandbox._editor.files.open_document import follow_trace
 from sandbox._editor.workspace import Workspace
 from sandbox._formats.bundled import locate
 from sandbox._timeline.play import Keys
@@ -12,9 +12,9 @@ from tests.support.traces import SHOT, WALL, rect, trace_text, write_trace
 
 def wait(workspace, frames):
     for _ in range(frames):
-        workspace.controls.tick(1 / 60 + 1e-9)
+        workspace.tick(1 / 60 + 1e-9)
     while workspace.editor.playback and workspace.editor.playback.searching:
-        workspace.controls.tick(0)
+        workspace.tick(0)
 
 
 @pytest.fixture
@@ -123,7 +123,7 @@ def test_a_bad_frame_can_be_stepped_past(tmp_path):
 
 
 def test_following_waits_for_the_game_and_survives_its_restart(tmp_path):
-    workspace = Workspace(open_document(path := tmp_path / "t.jsonl", follow=True)[0])
+    workspace = Workspace(follow_trace(path := tmp_path / "t.jsonl"))
     editor = workspace.editor
 
     def shown(frames):

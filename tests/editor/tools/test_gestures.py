@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sandbox import BoundingBox, BoundingSphere, Circle, Ray, Rectangle, Sprite
-from sandbox._editor.files import import_assets
 from sandbox._editor.tools import actions
 from sandbox._editor.tools.events import Button, Pointer
 from sandbox._scene import contacts
@@ -126,7 +125,7 @@ def test_sprites_scale_from_the_far_corner_and_turn_about_the_middle():
 def test_a_model_is_fitted_again_as_it_turns_and_grows():
     d = Driver()
     d.editor.cameras.orbit.camera = replace(d.editor.cameras.orbit.camera, yaw=0, pitch=0, distance=10)
-    import_assets.add_file(d.editor, Path(__file__).parents[2] / "data/scene-v1/wedge.obj")
+    d.workspace.files.open(Path(__file__).parents[2] / "data/scene-v1/wedge.obj")
     middle = np.array(d.at(d.editor.only_selected().body.position))
     d.drag(middle + np.array([-65, 65]), middle + np.array([65, 65]))
     assert d.editor.only_selected().body.rotation == (0, 0, 90) and d.scene["wedge"].size == (1, 2, 1)
