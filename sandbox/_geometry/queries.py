@@ -1,18 +1,15 @@
 """The queries behind the methods of shapes, rays and arrays: pairs the operands and runs the formula."""
 
-from collections.abc import Callable
 from math import inf
 from typing import Any
 
 import numpy as np
 
 from . import checks
-from .answers import Containment, Floats, Hit, Hits, Impact, Penetration, State, state_of, touching_hits
+from .answers import Containment, Floats, Hit, Hits, Impact, Penetration, State, Vector, state_of, touching_hits
 from .forms import HalfLine, Point
-from .formulas import box_box
-from .formulas.dispatch import CASTS, CONTAINS, PAIRS, Formula, look_up
-from .mask import Pixels
-from .ops import COLUMNS, FLOATS, Axes
+from .formulas.dispatch import CASTS, CONTAINS, PAIRS, look_up
+from .ops import COLUMNS, FLOATS, Axes, Ops
 from .value import Value, ValueArray
 
 
@@ -60,23 +57,23 @@ def _same_space(a: Value, dimension: int, what: str = "the point") -> None:
         raise TypeError(f"{type(a).__name__} is {a._dimension}D and {what} is {dimension}D")
 
 
-def _run(formula: Formula, a: Any, b: Any, count: int | None, when_far: Any) -> Any:
-    """Runs a formula whose result is one value a row. `when_far` is its result for shapes far apart."""
-    if count is None:
-        return formula(FLOATS, a, b)
-    if not isinstance(a, Pixels) and not isinstance(b, Pixels):
-        return formula(COLUMNS, a, b)
-    pixels, many = (a, b) if isinstance(a, Pixels) else (b, a)
-    bounds = many.bounds
-    results = np.full(count, when_far)
-    for row in np.flatnonzero(box_box.margin(COLUMNS, pixels.bounds, bounds) >= -1).tolist():
-        results[row] = formula(FLOATS, a.row(row), b.row(row))
-    return results
+def _ops(count: int | None) -> Ops:
+    return FLOATS if count is None else COLUMNS
 
 
 def _margin(query: str, a: Value, b: object) -> Any:
     first, second, count = operands(query, a, b)
-    return _run(look_up(PAIRS, first, second).margin, first, second, count, -1.0)
+    return look_up(PAIRS, first, second).margin(_ops(count), first, second)
+
+
+def has_depth(a: Value, b: Value) -> bool:
+    """Whether `penetration` has a meaning for the two."""
+    return look_up(PAIRS, a._form, b._form).has_depth
+
+
+def closest_points(a: Value, b: Value) -> tuple[Vector, Vector]:
+    """The ends of the gap between two single shapes that do not overlap."""
+    return look_up(PAIRS, a._form, b._form).closest_points(a._form, b._form)
 
 
 def state(a: Value, b: Value) -> State:
@@ -90,7 +87,7 @@ def intersects(a: Value, b: object, touching: bool | None) -> Any:
 
 def contains(a: Value, b: object) -> Any:
     first, second, count = _operands_or_points("contains", a, b)
-    return _run(look_up(CONTAINS, first, second), first, second, count, False)
+    return look_up(CONTAINS, first, second)(_ops(count), first, second)
 
 
 def containment(a: Value, b: object) -> Any:
@@ -103,12 +100,12 @@ def containment(a: Value, b: object) -> Any:
 
 def distance(a: Value, b: object) -> Any:
     first, second, count = operands("distance", a, b)
-    return look_up(PAIRS, first, second).distance(FLOATS if count is None else COLUMNS, first, second)
+    return look_up(PAIRS, first, second).distance(_ops(count), first, second)
 
 
 def penetration(a: Value, b: object) -> Penetration | None:
     first, second, count = operands("penetration", a, b)
-    pair, m = look_up(PAIRS, first, second), FLOATS if count is None else COLUMNS
+    pair, m = look_up(PAIRS, first, second), _ops(count)
     normal, depth = pair.push_out(m, first, second)
     overlapping = pair.margin(m, first, second) > 0
     if count is None:
@@ -133,16 +130,6 @@ def _rows_where(keep: Any, vector: Axes) -> Floats:
     return np.stack([np.where(keep, part, 0.0) for part in vector], axis=1)
 
 
-def _cast_rows(formula: Callable[..., Any], rays: HalfLine, target: Any, count: int) -> tuple[Any, Axes, Axes]:
-    if not isinstance(target, Pixels):
-        with np.errstate(over="ignore", invalid="ignore"):  # a nearly parallel slab is infinitely far
-            return formula(COLUMNS, rays, target)  # type: ignore[no-any-return]
-    distances, points, normals = np.empty(count), np.empty((2, count)), np.empty((2, count))
-    for row in range(count):
-        distances[row], points[:, row], normals[:, row] = formula(FLOATS, rays.row(row), target)
-    return distances, points, normals
-
-
 def cast(ray: Value, target: object, max_distance: float) -> Hit | Hits | None:
     limit = checks.reach("max_distance", max_distance)
     line, form, count = operands("cast", ray, target)
@@ -150,7 +137,8 @@ def cast(ray: Value, target: object, max_distance: float) -> Hit | Hits | None:
     if count is None:
         reach, point, normal = formula(FLOATS, line, form)
         return Hit(reach, tuple(point), tuple(normal)) if reach <= limit and reach < inf else None
-    reach, point, normal = _cast_rows(formula, line, form, count)
+    with np.errstate(over="ignore", invalid="ignore"):  # a nearly parallel slab is infinitely far
+        reach, point, normal = formula(COLUMNS, line, form)
     hit = (reach <= limit) & (reach < inf)
     index = np.where(hit, np.arange(count) if isinstance(target, ValueArray) else 0, -1).astype(np.int64)
     return Hits(index, np.where(hit, reach, inf), _rows_where(hit, point), _rows_where(hit, normal))

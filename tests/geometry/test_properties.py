@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sandbox import BoundingBox, BoundingSphere, Circle, Ray, RayArray, Rectangle
+from sandbox._geometry.convex import Convex
 from sandbox._geometry.forms import Ball, Box, HalfLine, Point
 from sandbox._geometry.formulas import dispatch
 from sandbox._geometry.mask import Pixels
@@ -19,7 +20,7 @@ each_pair = pytest.mark.parametrize(("first", "second"), KIND_PAIRS)
 
 
 def test_the_tables_have_every_cell_and_a_missing_one_raises():
-    forms = (Box, Ball, Pixels)
+    forms = (Box, Ball, Convex, Pixels)
     assert set(dispatch.PAIRS) == set(product(forms, forms))
     assert set(dispatch.CONTAINS) == set(product(forms, (*forms, Point)))
     assert set(dispatch.CASTS) == set(product([HalfLine], forms))

@@ -1,9 +1,7 @@
 """Explains the test between two rectangles, circles, boxes or spheres."""
 
-import math
-
 from ..._geometry import queries
-from ..._geometry.answers import State, Vector
+from ..._geometry.answers import State
 from ..._geometry.checks import AXES
 from ..._geometry.forms import Ball, Box
 from ..._geometry.formulas import ball_box, box_box
@@ -12,27 +10,6 @@ from ..._geometry.shapes.base import Shape
 from ..._text import brief, brief_vector
 from ..other_engines import float32_hit, truncation
 from .explanation import Explanation, ExplanationBuilder, a_hit, compared, distinct_digits
-
-
-def _towards(ball: Ball, target: Vector) -> Vector:
-    """The point of the ball's surface that faces the target."""
-    length = math.dist(ball.center, target)
-    share = ball.radius / length if length else 0.0
-    return tuple(c + (t - c) * share for c, t in zip(ball.center, target, strict=True))
-
-
-def closest_points(a: Box | Ball, b: Box | Ball) -> tuple[Vector, Vector]:
-    """The ends of the gap between two shapes that do not overlap."""
-    if isinstance(a, Ball):
-        if isinstance(b, Ball):
-            return _towards(a, b.center), _towards(b, a.center)
-        on_box = tuple(ball_box.closest_point(FLOATS, a.center, b))
-        return _towards(a, on_box), on_box
-    if isinstance(b, Ball):
-        return closest_points(b, a)[::-1]
-    lo, hi, _ = box_box.shared_part(FLOATS, a, b)
-    middle = [(low + high) / 2 for low, high in zip(lo, hi, strict=True)]
-    return tuple(ball_box.closest_point(FLOATS, middle, a)), tuple(ball_box.closest_point(FLOATS, middle, b))
 
 
 def record_axes(builder: ExplanationBuilder, a: Box, b: Box) -> None:
@@ -117,7 +94,7 @@ def explain_shapes(builder: ExplanationBuilder, a: Shape, b: Shape, closed: bool
         builder.steps.append(f"push-out: move {builder.a} by {brief(push.depth)} along {brief_vector(push.normal)}")
         reason = f"{builder.a} and {builder.b} {outcome}"
     else:
-        builder.values["closest_a"], builder.values["closest_b"] = closest_points(first, second)
+        builder.values["closest_a"], builder.values["closest_b"] = queries.closest_points(a, b)
         touch = state is State.TOUCHING
         reason = touching_reason(builder, closed) if touch else f"{builder.a} and {builder.b} are apart by {brief(gap)}"
     builder.values["float32_hit"] = single = float32_hit(a, b, closed)

@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 
-from ..._analysis.explain.shape_pairs import closest_points
 from ..._geometry import queries
 from ..._geometry.answers import Floats, State
 from ..._geometry.forms import Ball
@@ -39,7 +38,7 @@ def _to_contact(a: Shape, b: Shape) -> tuple[Floats, float]:
     """The unit direction that leads `a` away from `b`, and how far along it they touch."""
     if push := a.penetration(b):
         return np.array(push.normal), push.depth
-    away = np.subtract(*closest_points(a._form, b._form))
+    away = np.subtract(*queries.closest_points(a, b))
     if not (length := float(np.linalg.norm(away))):  # a gap too small for its ends to differ
         pair = look_up(PAIRS, a._form, b._form)
         return np.array(pair.push_out(FLOATS, a._form, b._form)[0]), -a.distance(b)

@@ -1,5 +1,8 @@
 """Circles against circles, and spheres against spheres."""
 
+import math
+
+from ..answers import Vector
 from ..forms import Ball, Point
 from ..ops import Axes, Flag, Ops, Real, dot, minus
 
@@ -32,6 +35,17 @@ def push_out(m: Ops, a: Ball, b: Ball) -> tuple[Axes, Real]:
     length = m.divisor(m.sqrt(squared))
     normal = [m.where(squared > 0, part / length, float(k == 0)) for k, part in enumerate(offset)]
     return normal, reach_left(m, a.radius + b.radius, squared)
+
+
+def towards(ball: Ball, target: Axes) -> Vector:
+    """The point of the ball's surface that faces the target."""
+    length = math.dist(ball.center, target)
+    share = ball.radius / length if length else 0.0
+    return tuple(c + (t - c) * share for c, t in zip(ball.center, target, strict=True))
+
+
+def closest_points(a: Ball, b: Ball) -> tuple[Vector, Vector]:
+    return towards(a, b.center), towards(b, a.center)
 
 
 def contains(m: Ops, a: Ball, b: Ball) -> Flag:

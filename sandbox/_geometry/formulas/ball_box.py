@@ -1,9 +1,10 @@
 """Circles against rectangles, and spheres against boxes."""
 
+from ..answers import Vector
 from ..forms import Ball, Box
-from ..ops import Axes, Flag, Ops, Real, dot, minus
+from ..ops import FLOATS, Axes, Flag, Ops, Real, dot, minus
 from . import box_box
-from .ball_ball import reach_left, squared_distance
+from .ball_ball import reach_left, squared_distance, towards
 
 
 def closest_point(m: Ops, point: Axes, box: Box) -> list[Real]:
@@ -29,6 +30,11 @@ def push_out(m: Ops, a: Ball, b: Box) -> tuple[Axes, Real]:
     face_normal, face_depth = box_box.push_out(m, Box(a.center, a.center), b)
     normal = [m.where(squared > 0, part / length, face) for part, face in zip(offset, face_normal, strict=True)]
     return normal, m.where(squared > 0, reach_left(m, a.radius, squared), a.radius + face_depth)
+
+
+def closest_points(a: Ball, b: Box) -> tuple[Vector, Vector]:
+    on_box = tuple(closest_point(FLOATS, a.center, b))
+    return towards(a, on_box), on_box
 
 
 def ball_contains_box(m: Ops, a: Ball, b: Box) -> Flag:

@@ -2,8 +2,9 @@
 
 from functools import reduce
 
+from ..answers import Vector
 from ..forms import Box, Point
-from ..ops import Axes, Flag, Ops, Real, dot, every
+from ..ops import FLOATS, Axes, Flag, Ops, Real, dot, every
 
 
 def axis_depths(m: Ops, a: Box, b: Box) -> list[Real]:
@@ -45,6 +46,13 @@ def contains_point(m: Ops, a: Box, b: Point) -> Flag:
 def shared_part(m: Ops, a: Box, b: Box) -> Box:
     """Inside out (lo > hi) on an axis that separates the two."""
     return Box(list(map(m.max, a.lo, b.lo)), list(map(m.min, a.hi, b.hi)))
+
+
+def closest_points(a: Box, b: Box) -> tuple[Vector, Vector]:
+    lo, hi, _ = shared_part(FLOATS, a, b)
+    middle = [(low + high) / 2 for low, high in zip(lo, hi, strict=True)]
+    first, second = (tuple(map(min, map(max, middle, box.lo), box.hi)) for box in (a, b))
+    return first, second
 
 
 def union(m: Ops, a: Box, b: Box) -> Box:

@@ -1,4 +1,4 @@
-"""Pixel colliders against everything else. These take single shapes only, so `m` is always FLOATS."""
+"""Pixel colliders against everything else. These take single shapes only."""
 
 import math
 from typing import Any, NoReturn
@@ -6,12 +6,16 @@ from typing import Any, NoReturn
 import numpy as np
 
 from ..answers import Bools, Ints
+from ..convex import Convex
 from ..forms import Ball, Box, HalfLine, Point
 from ..mask import Pixels, Window
 from ..ops import COLUMNS, Ops
 from . import ball_box, box_box, rays
+from .convex import pairs as convex
+from .rowwise import Formula
 
-Smooth = Box | Ball
+Smooth = Box | Ball | Convex
+_MARGINS: dict[type, Formula] = {Box: box_box.margin, Ball: ball_box.margin, Convex: convex.margin}  # against boxes
 
 
 def _reached(form: Smooth) -> Window:
@@ -23,17 +27,12 @@ def _reached(form: Smooth) -> Window:
 def _square_margins(window: Window, form: Smooth) -> Any:
     """The sign of the margin of each unit square in the window against the form."""
     left, top, right, bottom = window
-    xs = np.arange(left, right, dtype=np.float64)[None, :]
     signs = np.empty((bottom - top, right - left), np.int8)
     band = max(1, 2**18 // max(1, right - left))  # rows at a time: a 64-million-pixel window is allowed
-    for start in range(top, bottom, band):
-        ys = np.arange(start, min(start + band, bottom), dtype=np.float64)[:, None]
-        squares = Box((xs, ys), (xs + 1, ys + 1))
-        if isinstance(form, Box):
-            margins = box_box.margin(COLUMNS, form, squares)
-        else:
-            margins = ball_box.margin(COLUMNS, form, squares)
-        signs[start - top : start - top + band] = np.sign(margins)
+    for start in range(0, bottom - top, band):
+        part = signs[start : start + band]
+        ys, xs = np.indices(part.shape, np.float64).reshape(2, -1) + np.array([[top + start], [left]])
+        part[:] = np.sign(_MARGINS[type(form)](COLUMNS, form, Box((xs, ys), (xs + 1, ys + 1)))).reshape(part.shape)
     return signs
 
 
@@ -113,12 +112,9 @@ def contains_pixels(m: Ops, a: Pixels, b: Pixels) -> bool:
     return b.mask.count > 0 and box_box.contains(m, a.bounds, b.bounds) and int(shared(a, b)[1].sum()) == b.mask.count
 
 
-def box_contains(m: Ops, a: Box, b: Pixels) -> bool:
-    return b.mask.count > 0 and box_box.contains(m, a, b.bounds)
-
-
-def ball_contains(m: Ops, a: Ball, b: Pixels) -> bool:
-    return b.mask.count > 0 and bool(ball_box.ball_contains_box(COLUMNS, a, b.runs).all())
+def held_by(contains_box: Formula) -> Formula:
+    """The formula for whether a form holds all the solid pixels, from the one for whether it holds a box."""
+    return lambda m, a, b: b.mask.count > 0 and bool(contains_box(COLUMNS, a, b.runs).all())
 
 
 def cast(m: Ops, ray: HalfLine, target: Pixels) -> rays.Cast:

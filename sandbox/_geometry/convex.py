@@ -1,0 +1,190 @@
+"""The general form: the hull of some corners, grown by a radius. It serves every convex shape."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .answers import Floats
+from .exact import hulls, integers
+from .forms import Ball, Box, Point
+from .ops import Axes, Real, plus
+
+Faces = tuple[tuple[int, ...], ...]
+BOX_FACES: Faces = ((0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3))
+BOX_CORNERS = {2: ((-1, -1), (1, -1), (1, 1), (-1, 1)), 3: tuple(product((-1, 1), repeat=3))}  # a side on each axis
+MAX_FACED_CORNERS = 256  # a 3D hull of more has no planes: finding its faces exactly would take seconds
+_IDENTITY = {dimension: tuple(map(tuple, np.eye(dimension).tolist())) for dimension in (2, 3)}
+
+
+class BoxFrame(NamedTuple):
+    """A box by its own axes, which quick tests use. It is within rounding of the corners, and they decide."""
+
+    center: Axes
+    half: Axes
+    axes: Sequence[Axes]  # of unit length
+
+
+class FacePlane(NamedTuple):
+    normal: Axes  # of unit length, facing out
+    point: Axes
+
+
+def _each(value: Any, convert: Any) -> Any:
+    """Converts the columns in nested sequences. A float stands for every row."""
+    if isinstance(value, np.ndarray) and value.ndim == 1:
+        return convert(value)
+    return tuple([_each(part, convert) for part in value]) if isinstance(value, np.ndarray | list | tuple) else value
+
+
+def _sum_rounded_up(a: Real, b: Real) -> Real:
+    total = a + b
+    part = total - a
+    return np.where((a - (total - part)) + (b - part) > 0, np.nextafter(total, np.inf), total)
+
+
+@dataclass(frozen=True, eq=False)
+class Convex:
+    """Only one or two corners take a radius. An array holds such shapes, or boxes with a frame."""
+
+    points: Sequence[Axes]  # in 2D, in order round the outline; a box's are in the order of BOX_CORNERS
+    radius: Real = 0.0
+    frame: BoxFrame | None = None
+    known_faces: Faces | None = None
+
+    @property
+    def rows(self) -> int | None:
+        first = self.points[0][0]
+        return len(first) if isinstance(first, np.ndarray) else None
+
+    @property
+    def dimension(self) -> int:
+        return len(self.points[0])
+
+    @cached_property
+    def bounds(self) -> Box:
+        """Rounded outwards."""
+        if self.rows is None:
+            by_axis = list(zip(*self.points, strict=True))
+            lo: Any = tuple(map(min, by_axis))
+            hi: Any = tuple(map(max, by_axis))
+        else:
+            lo, hi = np.min(self.points, axis=0), np.max(self.points, axis=0)
+        if not np.any(self.radius):
+            return Box(lo, hi)
+        lo, hi = 0.0 - _sum_rounded_up(np.negative(lo), self.radius), _sum_rounded_up(np.array(hi), self.radius)
+        return Box(tuple(lo.tolist()), tuple(hi.tolist())) if self.rows is None else Box(lo, hi)
+
+    def _converted(self, convert: Any) -> "Convex":
+        frame = self.frame and BoxFrame(*_each(self.frame, convert))
+        return Convex(_each(self.points, convert), _each(self.radius, convert), frame)
+
+    def take(self, rows: Any) -> "Convex":
+        return self if self.rows is None else self._converted(lambda column: column[rows])
+
+    def row(self, row: int) -> "Convex":
+        return self if self.rows is None else self._converted(lambda column: float(column[row]))
+
+    def moved(self, offset: Axes) -> "Convex":
+        frame = self.frame and self.frame._replace(center=plus(self.frame.center, offset))
+        return Convex([plus(point, offset) for point in self.points], self.radius, frame, self.known_faces)
+
+    def shrunk(self, skin: float) -> "Convex":
+        """A single shape, with its surface about `skin` further in."""
+        if self.radius:
+            return Convex(self.points, max(self.radius - skin, 0.0))
+        points = np.array(self.points)
+        inwards = points.mean(axis=0) - points
+        if self.frame:
+            steps = np.minimum(skin, self.frame.half) * BOX_CORNERS[self.dimension] @ np.negative(self.frame.axes)
+        else:
+            thinnest = min((abs(inwards @ normal).max() for normal, _ in self.planes), default=np.abs(inwards).max())
+            steps = inwards * min(4 * skin / (thinnest or 1), 1)
+        return Convex((points + steps).tolist(), 0.0, self.frame, self.known_faces)
+
+    @property
+    def batch_key(self) -> tuple[int, int] | None:
+        """Single shapes with one key can be stacked into an array."""
+        return (self.dimension, len(self.points)) if self.frame or len(self.points) <= 2 else None
+
+    @classmethod
+    def stacked(cls, forms: Sequence["Convex"]) -> "Convex":
+        def column(values: Any) -> Floats:
+            return np.ascontiguousarray(np.moveaxis(np.array(values, np.float64), 0, -1))
+
+        frames = [form.frame for form in forms if form.frame]
+        fields: list[Any] = [column(field) for field in zip(*frames, strict=True)]
+        frame = BoxFrame(*fields) if frames else None
+        return cls(list(column([form.points for form in forms])), column([form.radius for form in forms]), frame)
+
+    @cached_property
+    def faces(self) -> Faces:
+        """The corners round each face; in 2D, the ends of each edge. Only outermost corners, past MAX_FACED_CORNERS."""
+        count = len(self.points)
+        if self.dimension == 2:
+            return tuple((k, (k + 1) % count) for k in range(count))
+        if self.frame or self.known_faces:
+            return self.known_faces or BOX_FACES
+        kept = range(count) if count <= MAX_FACED_CORNERS else _outermost(np.array(self.points))
+        _, [corners] = integers.to_integers([self.points[k] for k in kept])
+        return tuple(tuple(kept[k] for k in face) for face in hulls.faces_of(corners))
+
+    @cached_property
+    def edges(self) -> list[tuple[int, int]]:
+        pairs = ((face[k - 1], face[k]) for face in self.faces for k in range(len(face)))
+        return sorted({(min(pair), max(pair)) for pair in pairs if pair[0] != pair[1]})
+
+    @cached_property
+    def planes(self) -> list[FacePlane]:
+        """Those that enclose it. There are none for a round shape, nor for a flat one that is no box."""
+        if self.frame:
+            low, high = self.points[0], self.points[2 if self.dimension == 2 else 7]
+            return [
+                plane
+                for axis in self.frame.axes
+                for plane in (FacePlane(axis, high), FacePlane([0.0 - part for part in axis], low))
+            ]
+        if len(self.points) <= self.dimension or (self.dimension == 3 and len(self.points) > MAX_FACED_CORNERS):
+            return []
+        _, [corners] = integers.to_integers(self.points)
+        x, y, z = map(sum, zip(*corners, strict=True))
+        planes = []
+        for face in self.faces:
+            first, second, *rest = (corners[k] for k in (face * 2)[: max(len(face), 2)])
+            across = integers.minus(rest[0], first) if rest else (0, 0, int(self.dimension == 2))
+            normal = integers.cross(integers.minus(second, first), across)
+            outwards = integers.dot(normal, integers.minus(integers.times(first, len(corners)), (x, y, z)))
+            if not outwards:
+                return []
+            normal = integers.times(normal, integers.sign(outwards))
+            planes.append(FacePlane(integers.unit(normal, self.dimension), self.points[face[0]]))
+        return planes
+
+
+def _outermost(points: Floats) -> list[int]:
+    """The farthest points in directions that are spread evenly, by the golden angle."""
+    k = np.arange(MAX_FACED_CORNERS)
+    height, angle = (2 * k + 1) / MAX_FACED_CORNERS - 1, k * np.pi * (3 - np.sqrt(5))
+    ways = np.stack([np.cos(angle) * np.sqrt(1 - height**2), height, np.sin(angle) * np.sqrt(1 - height**2)], axis=1)
+    local = (points - points[0]) / np.maximum(np.ptp(points, axis=0), 1e-300)
+    return sorted({int(np.argmax(local @ way)) for way in [*ways, *np.eye(3), *-np.eye(3)]})
+
+
+def as_convex(form: Box | Ball | Point | Convex) -> Convex:
+    """The same points, exactly."""
+    match form:
+        case Convex():
+            return form
+        case Ball(center, radius):
+            return Convex((center,), radius)
+        case Point(at):
+            return Convex((at,))
+        case Box(lo, hi):
+            sides = list(zip(lo, hi, strict=True))
+            points = [[ends[way > 0] for ends, way in zip(sides, ways, strict=True)] for ways in BOX_CORNERS[len(lo)]]
+            center, half = [(low + high) / 2 for low, high in sides], [(high - low) / 2 for low, high in sides]
+            return Convex(points, 0.0, BoxFrame(center, half, _IDENTITY[len(lo)]))
+    raise TypeError(f"{type(form).__name__} is not convex")

@@ -1,0 +1,107 @@
+"""The queries for two forms of which one is `Convex`. The other may be a box, a ball or a point."""
+
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from ...answers import Vector
+from ...convex import Convex, as_convex
+from ...exact.pairs import ExactPair
+from ...ops import COLUMNS, FLOATS, Axes, Flag, Ops, Real, dot, minus
+from ..rowwise import each_distance, each_sweep, fill, row_count
+from .filters import is_measurable, outside_by, quick_margin, slack_for
+
+_CHUNK = 4096  # rows at a time, which keeps the temporaries in the processor's cache
+_FEW = 6  # rows that are not worth numpy's fixed cost
+_LOOPED_CORNERS = 64  # more are tested for containment as one array
+
+
+def _exact(a: Convex, b: Convex) -> ExactPair:
+    return ExactPair.of(a.points, a.radius, b.points, b.radius)
+
+
+def _quick_margins(a: Convex, b: Convex, count: int) -> Any:
+    margins = np.empty(count)
+    with np.errstate(all="ignore"):
+        for start in range(0, count, _CHUNK):
+            rows = slice(start, start + _CHUNK)
+            margins[rows] = quick_margin(COLUMNS, a.take(rows), b.take(rows))
+    return margins
+
+
+def margin(m: Ops, first: Any, second: Any) -> Real:
+    a, b = as_convex(first), as_convex(second)
+    if (count := row_count(a, b)) is None:
+        return quick_margin(FLOATS, a, b) or float(_exact(a, b).margin())
+    if count <= _FEW:
+        return np.array([margin(FLOATS, a.row(row), b.row(row)) for row in range(count)])
+    margins = _quick_margins(a, b, count)
+    return fill(margins, np.flatnonzero(margins == 0), lambda row: _exact(a.row(row), b.row(row)).margin())
+
+
+@each_distance
+def distance(m: Ops, first: Any, second: Any) -> float:
+    a, b = as_convex(first), as_convex(second)
+    return 0.0 if quick_margin(FLOATS, a, b) > 0 else max(_exact(a, b).signed_gap(), 0.0)
+
+
+def push_out(m: Ops, first: Any, second: Any) -> tuple[Axes, Real]:
+    """In arrays, rows that do not overlap are left at zero."""
+    a, b = as_convex(first), as_convex(second)
+    if (count := row_count(a, b)) is None:
+        return _exact(a, b).push_out()
+    columns = np.zeros((a.dimension, count)), np.zeros(count)
+    fill(columns, np.flatnonzero(margin(m, a, b) > 0), lambda row: _exact(a.row(row), b.row(row)).push_out())
+    return columns
+
+
+def closest_points(first: Any, second: Any) -> tuple[Vector, Vector]:
+    a, b = as_convex(first), as_convex(second)
+    on_a, on_b = (pair := _exact(a, b)).closest_points()
+    if not (a.radius or b.radius):
+        return on_a, on_b
+    normal = pair.push_out()[0]
+    return (
+        tuple([part - way * a.radius for part, way in zip(on_a, normal, strict=True)]),
+        tuple([part + way * b.radius for part, way in zip(on_b, normal, strict=True)]),
+    )
+
+
+def against(motion: Axes) -> list[float]:
+    """The normal of an impact that has no surface of its own."""
+    largest = max(map(abs, motion)) or 1.0
+    back = [0.0 - part / largest for part in motion]
+    return [part / (dot(back, back) ** 0.5 or 1.0) for part in back]
+
+
+@each_sweep
+def sweep(m: Ops, first: Any, motion: Axes, second: Any) -> tuple[float, Axes]:
+    a, b = as_convex(first), as_convex(second)
+    pair, step = ExactPair.moving(a.points, a.radius, b.points, b.radius, motion)
+    time, normal = pair.sweep(step)
+    return time, normal or against(motion)
+
+
+def _holds(a: Convex, point: Axes, radius: float) -> bool:
+    return ExactPair.of(a.points, a.radius, [point], -radius).holds_ball()
+
+
+def contains(m: Ops, first: Any, second: Any) -> Flag:
+    """A convex shape holds another if it holds the ball at each of the other's corners."""
+    a, b = as_convex(first), as_convex(second)
+    count = row_count(a, b)
+    m = FLOATS if count is None else COLUMNS
+    if count is None:
+        (lo, hi, _), (inner_lo, inner_hi, _) = a.bounds, b.bounds
+        if max(minus(lo, inner_lo) + minus(inner_hi, hi)) > 0:
+            return False
+        if len(b.points) > _LOOPED_CORNERS:
+            return bool(contains(COLUMNS, a, Convex((np.transpose(b.points),))).all())
+    slack = slack_for(m, a, *b.bounds[:2])
+    beyond = [outside_by(m, a, point) + b.radius if is_measurable(a) else slack * 0 for point in b.points]
+    worst = reduce(m.max, beyond)
+    if count is None:
+        unsure = (point for point, length in zip(b.points, beyond, strict=True) if length >= -slack)
+        return worst <= slack and all(_holds(a, point, b.radius) for point in unsure)
+    return fill(worst < -slack, np.flatnonzero(abs(worst) <= slack), lambda k: contains(FLOATS, a.row(k), b.row(k)))
