@@ -6,12 +6,12 @@ from collections.abc import Callable, Hashable
 from typing import Generic, Protocol, TypeVar
 
 
-class Weighed(Protocol):
+class HasBytes(Protocol):
     @property
     def nbytes(self) -> int: ...
 
 
-Entry = TypeVar("Entry", bound=Weighed)
+Entry = TypeVar("Entry", bound=HasBytes)
 
 
 class ByteCache(Generic[Entry]):

@@ -38,7 +38,7 @@ def read_file(path: Path, limit: int) -> bytes:
 
 
 def write_atomically(path: Path, data: bytes, *, sync: bool = True) -> None:
-    """Raises OSError, naming `path`, if it fails. Without `sync` the file outlives a kill, but not a power cut."""
+    """Raises OSError, naming `path`, if it fails. Without `sync` the file survives a kill, but not a power cut."""
     target = Path(os.path.realpath(path))  # through a link, not over it
     temporary = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.tmp")
     try:

@@ -13,7 +13,7 @@ from .._formats.bundled import DEFAULT_SCENE
 from .._text import quoted, suggestion
 from . import subcommands
 from .graphics import GraphicsError
-from .subcommands import BAD_INPUT, NO_GRAPHICS, complain
+from .subcommands import BAD_INPUT, NO_GRAPHICS, print_error
 
 _EDITOR = "[FILE]"  # the command that runs when none is named
 _ANY_FILE = "a scene, trace, image or model, or the name of a bundled scene"
@@ -106,7 +106,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser, commands = _parser()
     if not words or words[0] not in (*commands, "-h", "--help"):
         if len(words) > 1 and not any(word.startswith("-") for word in words[:2]):
-            complain(f"unknown command {quoted(words[0])} (the editor takes one file){suggestion(words[0], commands)}")
+            print_error(
+                f"unknown command {quoted(words[0])} (the editor takes one file){suggestion(words[0], commands)}"
+            )
             return BAD_INPUT
         words.insert(0, _EDITOR)
     arguments = parser.parse_args(words)
@@ -118,16 +120,16 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except GraphicsError as error:
-        complain(*str(error).split("\n"))
+        print_error(*str(error).split("\n"))
         return NO_GRAPHICS
     except OSError as error:
-        complain(f"{error.filename}: cannot be written: {error.strerror}" if error.filename else str(error))
+        print_error(f"{error.filename}: cannot be written: {error.strerror}" if error.filename else str(error))
         return BAD_INPUT
     except ValueError as error:
-        complain(str(error))
+        print_error(str(error))
         return BAD_INPUT
     except MemoryError:
-        complain("out of memory. Millions of contacts need gigabytes: spread the shapes out, or set masks.")
+        print_error("out of memory. Millions of contacts need gigabytes: spread the shapes out, or set masks.")
         return BAD_INPUT
     except KeyboardInterrupt:
         return 130

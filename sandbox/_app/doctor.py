@@ -23,7 +23,7 @@ def _display() -> str:
         return name
 
 
-def examine() -> tuple[list[str], bool]:
+def diagnose_machine() -> tuple[list[str], bool]:
     """The report's lines, and whether the editor can open."""
     packages = ", ".join(f"{name} {version(name)}" for name in ("numpy", "moderngl", "imgui-bundle", "glfw"))
     lines = [

@@ -35,7 +35,7 @@ _CURSORS = {
     imgui.MouseCursor_.resize_ew: glfw.HRESIZE_CURSOR,
     imgui.MouseCursor_.resize_ns: glfw.VRESIZE_CURSOR,
 }
-_NOWHERE = -3.0e38  # how ImGui spells "no cursor"
+_NO_CURSOR = -3.0e38  # ImGui's position for no cursor
 
 
 def read_clipboard() -> str:
@@ -52,8 +52,8 @@ def write_clipboard(text: str) -> None:
 class GlfwInput:
     def __init__(self, handle: Any) -> None:
         self._handle, self._io = handle, imgui.get_io()
-        self.woken = True  # something has happened since the loop last cleared this
-        self._located = False
+        self.has_events = True  # something has happened since the loop last cleared this
+        self._cursor_known = False
         self._waiting: deque[tuple[Any, tuple[Any, ...]]] = deque()
         self._cursors = {shape.value: glfw.create_standard_cursor(code) for shape, code in _CURSORS.items()}
         self._cursor = imgui.MouseCursor_.arrow.value
@@ -79,7 +79,7 @@ class GlfwInput:
 
     def listen(self, register: Any, handler: Any) -> None:
         def callback(_: Any, *arguments: Any) -> None:
-            self.woken = True
+            self.has_events = True
             if handler:
                 self._waiting.append((handler, arguments))
 
@@ -116,20 +116,20 @@ class GlfwInput:
 
     def _on_button(self, button: int, action: int, mods: int) -> bool:
         self._set_modifiers(mods)
-        if not self._located:  # a window that comes up under a still cursor is told of no move
+        if not self._cursor_known:  # a window that comes up under a still cursor is told of no move
             self._on_move(*glfw.get_cursor_pos(self._handle))
         if button < imgui.MouseButton_.count.value:
             self._io.add_mouse_button_event(button, action == glfw.PRESS)
         return True
 
     def _on_move(self, x: float, y: float) -> None:
-        self._located = x != _NOWHERE
+        self._cursor_known = x != _NO_CURSOR
         self._io.add_mouse_pos_event(x, y)
 
     def _on_enter(self, entered: int) -> None:
         held = any(glfw.get_mouse_button(self._handle, button) for button in range(3))
         if not entered and not held:
-            self._on_move(_NOWHERE, _NOWHERE)
+            self._on_move(_NO_CURSOR, _NO_CURSOR)
 
     def update_cursor(self) -> None:
         if (wanted := int(imgui.get_mouse_cursor())) != self._cursor:

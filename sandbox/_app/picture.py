@@ -21,11 +21,13 @@ GIF_FRAMES = 180  # three seconds of play
 _DESIGN_SIZE = (1600, 900)  # larger pictures get thicker lines and larger text, not more of them
 _GIF_PIXELS = 1920 * 1080  # of one frame; all of them are held until the file is written
 _GIF_DELAYS = (20, 250)  # milliseconds a frame. Viewers slow anything under 20 down to 100.
-_LEAST_GIF = 2000  # milliseconds, to which a short trace is slowed
+_MIN_GIF_LENGTH = 2000  # milliseconds, to which a short trace is slowed
 
 
 @contextmanager
-def _camera(ctx: moderngl.Context, workspace: Workspace, size: tuple[int, int]) -> Iterator[Callable[[], Rgba]]:
+def _offscreen_window(
+    ctx: moderngl.Context, workspace: Workspace, size: tuple[int, int]
+) -> Iterator[Callable[[], Rgba]]:
     if max(size) > (most := min(ctx.info["GL_MAX_TEXTURE_SIZE"], ctx.info["GL_MAX_RENDERBUFFER_SIZE"])):
         raise LimitError(f"size is {size[0]} x {size[1]}, past this OpenGL's limit of {most} a side")
     scale = max(1.0, min(size[0] / _DESIGN_SIZE[0], size[1] / _DESIGN_SIZE[1]))
@@ -34,12 +36,12 @@ def _camera(ctx: moderngl.Context, workspace: Workspace, size: tuple[int, int]) 
         cleanup.callback((target := Target(ctx, size)).release)
         cleanup.callback((main_window := MainWindow(ctx, workspace)).release)
 
-        def take() -> Rgba:
+        def capture() -> Rgba:
             main_window.frame(target.framebuffer, size, scale=scale, panels=False)
             return read_pixels(target.framebuffer, size)
 
-        take()  # ImGui lays a window out in one frame, and shows it in the next
-        yield take
+        capture()  # ImGui lays a window out in one frame, and shows it in the next
+        yield capture
 
 
 def _look_at_frame(workspace: Workspace) -> None:
@@ -59,8 +61,8 @@ def draw_png(ctx: moderngl.Context, document: Document, size: tuple[int, int], f
         _look_at_frame(workspace)
     elif workspace.editor.playback:
         workspace.controls.seek(0)  # raises for a first frame that cannot be read
-    with _camera(ctx, workspace, size) as take:
-        return encode_png(take())
+    with _offscreen_window(ctx, workspace, size) as capture:
+        return encode_png(capture())
 
 
 def draw_gif(ctx: moderngl.Context, document: Document, size: tuple[int, int], frame: int | None) -> bytes:
@@ -77,17 +79,17 @@ def draw_gif(ctx: moderngl.Context, document: Document, size: tuple[int, int], f
     indices = range(max(editor.playback.index + 1 - GIF_FRAMES, 0), editor.playback.index + 1)
     editor.playback.nearby = range(0, -len(indices) - 9, -10)
     editor.cameras.look_at_scene()
-    with _camera(ctx, workspace, size) as take:
+    with _offscreen_window(ctx, workspace, size) as capture:
         for view in editor.cameras.views.values():
             view.stop_framing()
 
         def picture(index: int) -> Rgba:
             controls.seek(index)
-            return take()
+            return capture()
 
         palette = _palette([picture(index) for index in indices[:: len(indices) // 4 + 1]])
         images = (Image.fromarray(picture(k)).quantize(palette=palette, dither=Image.Dither.NONE) for k in indices)
-        delay = min(max(round(_LEAST_GIF / len(indices), -1), _GIF_DELAYS[0]), _GIF_DELAYS[1])
+        delay = min(max(round(_MIN_GIF_LENGTH / len(indices), -1), _GIF_DELAYS[0]), _GIF_DELAYS[1])
         stream = io.BytesIO()
         next(images).save(stream, "GIF", save_all=True, append_images=images, duration=delay, loop=0)
         return stream.getvalue()
@@ -98,6 +100,6 @@ def _palette(samples: list[Rgba]) -> Image.Image:
     common = Image.fromarray(np.vstack(samples)[::2, ::2]).quantize(
         256 - len(HIGHLIGHT_COLORS), Image.Quantize.MAXCOVERAGE
     )
-    looks = [round(part * 255) for color in HIGHLIGHT_COLORS.values() for part in color[:3]]
-    common.putpalette([*looks, *(common.getpalette() or [])[: 3 * (256 - len(HIGHLIGHT_COLORS))]])
+    highlights = [round(part * 255) for color in HIGHLIGHT_COLORS.values() for part in color[:3]]
+    common.putpalette([*highlights, *(common.getpalette() or [])[: 3 * (256 - len(HIGHLIGHT_COLORS))]])
     return common

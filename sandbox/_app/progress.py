@@ -13,7 +13,7 @@ _TICK = 0.4  # seconds; quicker work shows nothing
 
 
 @contextmanager
-def working(task: str) -> Iterator[None]:
+def show_progress(task: str) -> Iterator[None]:
     """The line is gone again before anything else is printed. Piped output never gets one."""
     if not sys.stderr.isatty():
         yield

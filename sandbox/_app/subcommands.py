@@ -20,39 +20,39 @@ from .._formats.text.loose_json import read_document
 from .._scene.store import Store
 from .._text import printable
 from .._timeline.play import Play
-from .doctor import examine
+from .doctor import diagnose_machine
 from .graphics import NoDisplayError
 from .launch import open_window, render_document
-from .progress import working
+from .progress import show_progress
 
 if TYPE_CHECKING:
     from .._editor.model.document import Document
 
-FINE, FAILED, BAD_INPUT, NO_GRAPHICS = range(4)
+SUCCESS, FAILED, BAD_INPUT, NO_GRAPHICS = range(4)
 
 
-def _say(lines: Iterable[str]) -> None:
+def _print_lines(lines: Iterable[str]) -> None:
     for line in lines:
         print(printable(line))
 
 
-def _say_json(content: dict[str, Any]) -> None:
+def _print_json(content: dict[str, Any]) -> None:
     print(json.dumps(content))
 
 
-def complain(first: str, *rest: str) -> None:
+def print_error(first: str, *rest: str) -> None:
     for line in (f"sandbox: {first}", *rest):
         print(printable(line), file=sys.stderr)
 
 
 def _warn(notes: list[str]) -> None:
     for note in notes:
-        complain(f"warning: {note}")
+        print_error(f"warning: {note}")
 
 
 def _scene(name: str, frame: int | None) -> Store:
     """A scene as it was saved, or one frame of it or of a trace."""
-    with working(f"reading {name}"):
+    with show_progress(f"reading {name}"):
         contents = read_shapes(Source(locate(name)))
         store, notes = contents.scene(frame, hint="; --frame N chooses another")
         if frame and contents.trace is None:
@@ -65,7 +65,7 @@ def _scene(name: str, frame: int | None) -> Store:
 def _document(name: str, *, placeholders: bool, follow: bool = False) -> "tuple[Document, list[str]]":
     from .._editor.files.open_document import follow_trace, open_document  # `check` need not load the editor
 
-    with working(f"reading {name}"):
+    with show_progress(f"reading {name}"):
         document, notes = (
             (follow_trace(Path(name)), []) if follow else open_document(locate(name), placeholders=placeholders)
         )
@@ -82,7 +82,7 @@ def edit(arguments: Namespace) -> int:
         raise NoDisplayError(
             f"{error} These work without one:\n  sandbox render {name} -o picture.png\n  sandbox check {name}"
         ) from None
-    return FINE
+    return SUCCESS
 
 
 def _report(name: str) -> Report:
@@ -95,21 +95,21 @@ def _report(name: str) -> Report:
 
 def check(arguments: Namespace) -> int:
     """Lists a scene's contacts and what its rays hit, or a trace's findings. Exits 1 for a finding or a failure."""
-    status = FINE
+    status = SUCCESS
     for number, name in enumerate(arguments.files, 1):
         try:
-            with working(f"checking {name}, file {number} of {len(arguments.files)}"):
+            with show_progress(f"checking {name}, file {number} of {len(arguments.files)}"):
                 report = _report(name)
         except ValueError as error:  # the other files are still checked
-            complain(str(error))
+            print_error(str(error))
             status = BAD_INPUT
             continue
         _warn(report.warnings)
         if arguments.json:
-            _say_json(report.as_json() | {"file": name})
+            _print_json(report.as_json() | {"file": name})
         else:
-            _say([f"{name}: {report.summary()}", *(f"  {line}" for line in report.lines())])
-        status = max(status, FAILED if report.failures or report.findings else FINE)
+            _print_lines([f"{name}: {report.summary()}", *(f"  {line}" for line in report.lines())])
+        status = max(status, FAILED if report.failures or report.findings else SUCCESS)
     return status
 
 
@@ -124,10 +124,10 @@ def explain(arguments: Namespace) -> int:
         why = explain_items(a, b, store.settings.touching)
     if arguments.json:
         verdict = {name: getattr(why, name) for name in ("hit", "state", "borderline", "values")}
-        _say_json({"a": a.name, "b": b.name, **verdict, "text": str(why)})
+        _print_json({"a": a.name, "b": b.name, **verdict, "text": str(why)})
     else:
-        _say(str(why).split("\n"))
-    return FINE
+        _print_lines(str(why).split("\n"))
+    return SUCCESS
 
 
 def pick(arguments: Namespace) -> int:
@@ -141,10 +141,12 @@ def pick(arguments: Namespace) -> int:
     with at(arguments.file):
         diagnosis = diagnose(case)
     if arguments.json:
-        _say_json(diagnosis.as_json())
+        _print_json(diagnosis.as_json())
     else:
-        _say([*(f"{name:12} {value}" for name, value in stage_lines(case, with_users=True)), "", *diagnosis.verdict()])
-    return FAILED if diagnosis.correct is False else FINE
+        _print_lines(
+            [*(f"{name:12} {value}" for name, value in stage_lines(case, with_users=True)), "", *diagnosis.verdict()]
+        )
+    return FAILED if diagnosis.correct is False else SUCCESS
 
 
 def render(arguments: Namespace) -> int:
@@ -153,19 +155,19 @@ def render(arguments: Namespace) -> int:
     if output.is_file() and Path(arguments.file).is_file() and output.samefile(arguments.file):
         raise ValueError(f"{output}: the picture would overwrite the file that it is drawn from")
     document = _document(arguments.file, placeholders=False)[0]
-    with working(f"drawing {output}"):
+    with show_progress(f"drawing {output}"):
         render_document(document, output, arguments.size, arguments.frame)
-    return FINE
+    return SUCCESS
 
 
 def scenes(arguments: Namespace) -> int:
     """Lists the bundled scenes. Their names work wherever a file does."""
-    _say(f"{name:20} {read_document(path)['title']}" for name, path in bundled_scenes().items())
-    return FINE
+    _print_lines(f"{name:20} {read_document(path)['title']}" for name, path in bundled_scenes().items())
+    return SUCCESS
 
 
 def doctor(arguments: Namespace) -> int:
     """Reports on OpenGL, the display and the back end, and how to mend what is missing."""
-    lines, healthy = examine()
-    _say(lines)
-    return FINE if healthy else NO_GRAPHICS
+    lines, healthy = diagnose_machine()
+    _print_lines(lines)
+    return SUCCESS if healthy else NO_GRAPHICS

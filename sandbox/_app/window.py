@@ -24,15 +24,15 @@ from .._geometry.images.codec import encode_png
 from .._render.gpu import read_pixels
 from .._text import printable
 from .._ui.main_window import MainWindow
-from .faults import Faults
+from .error_log import ErrorLog
 from .glfw_input import GlfwInput, read_clipboard, write_clipboard
 from .graphics import GL_VERSION, NoDisplayError, display_name, no_gl
 
-_SIZE, _LEAST_SIZE = (1440, 900), (800, 500)  # points
+_SIZE, _MIN_SIZE = (1440, 900), (800, 500)  # points
 _SETTLING_FRAMES = 3  # after an event: ImGui sizes a window in one frame and shows it in the next
-_SHORTEST_FRAME = 1 / 144  # seconds, for where the swap does not wait for the screen
+_MIN_FRAME_TIME = 1 / 144  # seconds, for where the swap does not wait for the screen
 _LATE_FRAMES = (0.2, 0.45)  # seconds after an event, when a tooltip may have come due
-_DISK_INTERVAL = 0.5  # seconds between looks at the open file
+_DISK_INTERVAL = 0.5  # seconds between polls of the open file
 _LIVE_INTERVAL = 1 / 60  # likewise, while a game is followed
 
 
@@ -62,8 +62,8 @@ def _create_window(title: str) -> Any:
 
 
 class Loop:
-    def __init__(self, window: Any, main_window: MainWindow, faults: Faults) -> None:
-        self._faults = faults
+    def __init__(self, window: Any, main_window: MainWindow, errors: ErrorLog) -> None:
+        self._errors = errors
         self._window, self._handle, self._main_window = window, glfw.get_current_context(), main_window
         self.workspace = main_window.workspace
         self.input = GlfwInput(self._handle)
@@ -82,25 +82,25 @@ class Loop:
         self.workspace.files.drop([Path(path) for path in paths], glfw.get_cursor_pos(self._handle))
 
     def run(self) -> None:
-        due, late, next_look = 0, [0.0], 0.0
+        due, late, next_poll = 0, [0.0], 0.0
         while not self.workspace.files.closing:
             now = time.monotonic()
-            if now >= next_look:
-                with self._faults.caught():
-                    self.input.woken |= self.workspace.watch_disk()
-                next_look = now + (_LIVE_INTERVAL if self.workspace.editor.document.live else _DISK_INTERVAL)
-            if self.input.woken or self.input.backlog or self.workspace.controls.busy:
-                self.input.woken, due, late = False, _SETTLING_FRAMES, [now + delay for delay in _LATE_FRAMES]
+            if now >= next_poll:
+                with self._errors.caught():
+                    self.input.has_events |= self.workspace.watch_disk()
+                next_poll = now + (_LIVE_INTERVAL if self.workspace.editor.document.live else _DISK_INTERVAL)
+            if self.input.has_events or self.input.backlog or self.workspace.controls.busy:
+                self.input.has_events, due, late = False, _SETTLING_FRAMES, [now + delay for delay in _LATE_FRAMES]
             elif not due and late and now >= late[0]:
                 due, late = 2, late[1:]
             if due:
                 due -= 1
                 self.turn()
             else:
-                glfw.wait_events_timeout(max(min([next_look, *late]) - now, 0.001))
+                glfw.wait_events_timeout(max(min([next_poll, *late]) - now, 0.001))
 
     def turn(self) -> None:
-        with self._faults.caught():
+        with self._errors.caught():
             self.input.deliver()
             self._frame()
         glfw.poll_events()
@@ -115,24 +115,24 @@ class Loop:
         scale = round(glfw.get_window_content_scale(self._handle)[0] / ratio, 2)
         if scale != self._scale:
             self._scale = scale
-            least = (min(round(side * scale), now) for side, now in zip(_LEAST_SIZE, units, strict=True))
+            least = (min(round(side * scale), now) for side, now in zip(_MIN_SIZE, units, strict=True))
             glfw.set_window_size_limits(self._handle, *least, glfw.DONT_CARE, glfw.DONT_CARE)
         now, screen = time.monotonic(), self._window.ctx.screen
         self._main_window.frame(screen, size, pixel_ratio=ratio, scale=scale, seconds=now - self._last_frame)
         self._last_frame = now
         self._take_screenshot(screen, size)
         glfw.swap_buffers(self._handle)
-        time.sleep(max(now + _SHORTEST_FRAME - time.monotonic(), 0))
+        time.sleep(max(now + _MIN_FRAME_TIME - time.monotonic(), 0))
         self.input.update_cursor()
         if self._title != (title := self.workspace.title):
             self._title = title
             glfw.set_window_title(self._handle, printable(title))
-            self.input.woken |= self.workspace.watch_disk()  # the copy of unsaved work comes and goes with the *
+            self.input.has_events |= self.workspace.watch_disk()  # the autosave is written or removed as the * changes
 
     def _take_screenshot(self, screen: Any, size: tuple[int, int]) -> None:
         files, editor = self.workspace.files, self.workspace.editor
         if files.screenshot_path:
-            self.input.woken = True
+            self.input.has_events = True
             self._frames_since_dialog += 1
             if self._frames_since_dialog > _SETTLING_FRAMES and imgui.get_current_context().dim_bg_ratio == 0:
                 path, files.screenshot_path, self._frames_since_dialog = files.screenshot_path, None, 0
@@ -146,12 +146,12 @@ def editor_window(document: Document, notes: list[str], state_folder: Path) -> I
     logging.getLogger("moderngl_window").setLevel(logging.WARNING)
     workspace = Workspace(document, state_folder, Clipboard(read_clipboard, write_clipboard))
     workspace.files.warn(notes)
-    faults = Faults(workspace, state_folder / "faults.log")
+    errors = ErrorLog(workspace, state_folder / "faults.log")
     with ExitStack() as cleanup:
         cleanup.enter_context(glfw_session())
         window = _create_window(printable(workspace.title))
-        cleanup.callback((main_window := MainWindow(window.ctx, workspace, faults.report)).release)
-        cleanup.callback((loop := Loop(window, main_window, faults)).input.release)
+        cleanup.callback((main_window := MainWindow(window.ctx, workspace, errors.report)).release)
+        cleanup.callback((loop := Loop(window, main_window, errors)).input.release)
         cleanup.callback(
             lambda: workspace.autosave.close(None if workspace.files.closing else workspace.editor.document)
         )

@@ -15,7 +15,7 @@ from .tools.scatter import scatter
 from .workspace import Workspace
 
 Run = Callable[[Workspace], object]
-Test = Callable[[Workspace], bool]
+Predicate = Callable[[Workspace], bool]
 
 
 @dataclass(frozen=True)
@@ -23,8 +23,8 @@ class Command:
     label: str
     keys: tuple[str, ...]  # "Ctrl" is Cmd on macOS
     run: Run
-    enabled: Test = lambda w: True
-    checked: Test | None = None
+    enabled: Predicate = lambda w: True
+    checked: Predicate | None = None
     repeats: bool = False  # while its key is held
 
 
@@ -128,7 +128,7 @@ def _escape(w: Workspace) -> None:
         editor.select([])
 
 
-def _with_pair(action: Callable[..., object]) -> Run:
+def _on_pair(action: Callable[..., object]) -> Run:
     return lambda w: action(w.editor, w.analysis.explained_pair())
 
 
@@ -188,7 +188,7 @@ def _arrow_key(w: Workspace, right: int, down: int) -> None:
 
 
 def _nudges() -> dict[str, Command]:
-    ways = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
+    directions = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
     return {
         f"nudge {key}": Command(
             f"Nudge {key}",
@@ -197,7 +197,7 @@ def _nudges() -> dict[str, Command]:
             lambda w: _has_selection(w) or _on_timeline(w),
             repeats=True,
         )
-        for way, (x, y) in ways.items()
+        for way, (x, y) in directions.items()
         for key, far in ((way, 1), (f"Shift+{way}", 8))
     }
 
@@ -227,14 +227,14 @@ COMMANDS: dict[str, Command] = {
     "cut": _on_selection("Cut", ("Ctrl+X",), clipboard.cut),
     "copy": _on_selection("Copy", ("Ctrl+C",), clipboard.copy),
     "paste": Command("Paste", ("Ctrl+V",), lambda w: clipboard.paste(w.editor)),
-    "copy python": Command("Copy as Python", ("Ctrl+Shift+C",), _with_pair(clipboard.copy_as_python), _has_selection),
+    "copy python": Command("Copy as Python", ("Ctrl+Shift+C",), _on_pair(clipboard.copy_as_python), _has_selection),
     "duplicate": _on_selection("Duplicate", ("Ctrl+D",), actions.duplicate),
     "delete": _on_selection("Delete", ("Delete", "Backspace"), actions.delete),
     "select all": Command("Select all", ("Ctrl+A",), lambda w: actions.select_all(w.editor)),
     "hide": Command("Hide or show", ("H",), _flag("hidden"), _has_selection),
     "lock": Command("Lock or unlock", ("L",), _flag("locked"), _has_selection),
-    "separate": Command("Separate", ("E",), _with_pair(actions.separate), _can_separate),
-    "pin": Command("Pin as expectation", ("P",), _with_pair(actions.pin), _has_pair),
+    "separate": Command("Separate", ("E",), _on_pair(actions.separate), _can_separate),
+    "pin": Command("Pin as expectation", ("P",), _on_pair(actions.pin), _has_pair),
     "export test": Command(
         "Export as test...", ("Ctrl+E",), _export_test, lambda w: _has_pair(w) or w.controls.finding is not None
     ),
@@ -297,7 +297,7 @@ BY_KEY = {key: name for name, command in COMMANDS.items() for key in command.key
 
 
 def run(workspace: Workspace, name: str) -> None:
-    """In the middle of a drag only Escape acts: anything else would pull the scene from under it."""
+    """In the middle of a drag only Escape acts: anything else would change the scene that the drag started from."""
     command = COMMANDS[name]
     if command.enabled(workspace) and (name == "escape" or not workspace.controller.busy):
         with workspace.editor.reporting():

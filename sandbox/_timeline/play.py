@@ -23,7 +23,7 @@ CONTROL_SPEEDS = {2: 200.0, 3: 4.0}  # units a second, for a controlled item wit
 MAX_FRAMES = 1_000_000  # four and a half hours
 MAX_SEARCHED_MOVERS = 200  # the search for findings would slow the play of more
 _BUDGET = 32 * 2**20  # bytes for the recent states, and as many for the checkpoints
-_RECENT = (32, 600)  # states: the least, which trails need, and the most
+_RECENT = (32, 600)  # states: the minimum, which trails need, and the maximum
 
 
 class Keys(IntFlag):

@@ -23,12 +23,12 @@ class Backend(GlResources):
         self._array = self.own(ctx.vertex_array(self._shader.program, content, self._indices, imgui.INDEX_SIZE))
         self._kept = self.own(Pool())
         self._atlases: dict[int, moderngl.Texture] = {}
-        self._lent: dict[int, moderngl.Texture] = {}
+        self._frame_textures: dict[int, moderngl.Texture] = {}
         imgui.get_io().backend_flags |= imgui.BackendFlags_.renderer_has_textures.value
 
     def reference(self, texture: moderngl.Texture) -> imgui.ImTextureRef:
         """Lets ImGui show a texture in this frame."""
-        self._lent[texture.glo] = texture
+        self._frame_textures[texture.glo] = texture
         return imgui.ImTextureRef(texture.glo)
 
     def keep(self, key: Hashable, make: Callable[[], moderngl.Texture]) -> imgui.ImTextureRef:
@@ -53,7 +53,7 @@ class Backend(GlResources):
     def draw(self, framebuffer: moderngl.Framebuffer, size: tuple[int, int]) -> None:
         data = imgui.get_draw_data()
         self._update_atlases()
-        textures, self._lent = self._atlases | self._lent, {}
+        textures, self._frame_textures = self._atlases | self._frame_textures, {}
         begin_painting(self.ctx, framebuffer)
         framebuffer.viewport = framebuffer.scissor = (0, 0, *size)
         framebuffer.clear(0, 0, 0, 1)

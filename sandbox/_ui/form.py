@@ -22,15 +22,15 @@ _LABEL_WIDTH = 72  # points
 class Form:
     def __init__(self, editor: Editor) -> None:
         self.editor = editor
-        self._about: Hashable = None
+        self._subject: Hashable = None
         self._typed: dict[str, str] = {}
         self._refused: dict[str, tuple[str, int]] = {}  # the reason, and the scene's revision then
         self._scrubbed_from = 0.0
 
     def begin(self, about: Hashable) -> None:
-        """What was typed about one thing must not land on the next."""
-        if about != self._about:
-            self._about, self._typed, self._refused = about, {}, {}
+        """Drops what was typed when the form's subject changes."""
+        if about != self._subject:
+            self._subject, self._typed, self._refused = about, {}, {}
 
     def label(self, title: str, hint: str = "") -> None:
         start = imgui.get_cursor_pos_x()
@@ -42,7 +42,7 @@ class Form:
 
     def field(self, key: str, current: str, accept: Callable[[str], object], width: float = -1, lines: int = 1) -> None:
         """`accept` gets the text when the field is left, and raises ValueError to refuse it."""
-        if key in self._refused and self._refused[key][1] != self.editor.store.revision:  # the user has moved on
+        if key in self._refused and self._refused[key][1] != self.editor.store.revision:  # the scene has changed since
             self._forget(key)
         shown = self._typed.get(key, "\n".join(map(printable, current.split("\n") if lines > 1 else [current])))
         imgui.set_next_item_width(width)

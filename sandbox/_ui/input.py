@@ -58,7 +58,7 @@ class Input:
                     self._on_release = bound
                 elif not in_a_widget:
                     commands.run(workspace, bound)
-                elif bound in _FILE_COMMANDS and io.want_text_input:  # the field hands in its text first
+                elif bound in _FILE_COMMANDS and io.want_text_input:  # the field submits its text first
                     imgui.internal.clear_active_id()
                     self._after_field = [bound]
 
@@ -70,7 +70,7 @@ class Input:
         return [_STEERING[key] for key in keys]
 
     def mouse(self) -> None:
-        """After the panels: a field that a click leaves must hand in its value before the click selects."""
+        """After the panels: a field that a click leaves must submit its value before the click selects."""
         io, editor, controller = imgui.get_io(), self._workspace.editor, self._workspace.controller
         over_views = imgui.is_mouse_pos_valid() and not io.want_capture_mouse
         if not over_views and not (controller.busy and imgui.is_mouse_pos_valid()):

@@ -5,7 +5,7 @@ from imgui_bundle import imgui
 
 from .._editor.overlay.sketch import Path
 from .._editor.view.palette import DIM_TEXT, HIGHLIGHT_COLORS, Highlight, faded
-from .marks import paint_mark
+from .sketch_painter import paint_mark
 from .widgets import packed, paint_text, pt, width_of
 
 _ORDER = (Highlight.APART, Highlight.TOUCHING, Highlight.OVERLAPPING, Highlight.CONTAINED)

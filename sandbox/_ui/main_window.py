@@ -27,18 +27,18 @@ _STATUS_HEIGHT = 26  # points
 
 class MainWindow(GlResources):
     def __init__(
-        self, ctx: moderngl.Context, workspace: Workspace, on_fault: Callable[[Exception], None] | None = None
+        self, ctx: moderngl.Context, workspace: Workspace, on_error: Callable[[Exception], None] | None = None
     ) -> None:
-        """With no `on_fault`, an exception in a frame goes to the caller."""
+        """With no `on_error`, an exception in a frame goes to the caller."""
         super().__init__(ctx)
-        self.workspace, self._on_fault = workspace, on_fault
+        self.workspace, self._on_error = workspace, on_error
         self._outer_context = imgui.get_current_context()  # a caller of render() may have an ImGui of their own
         self._context = imgui.create_context()
         imgui.set_current_context(self._context)
         io = imgui.get_io()
         io.set_ini_filename("")
         io.config_input_text_cursor_blink = False  # blinking would keep an idle window drawing
-        if on_fault:  # ImGui is then left to close what a fault has left open
+        if on_error:  # ImGui is then left to close what an exception has left open
             io.config_error_recovery_enable_assert = io.config_error_recovery_enable_debug_log = False
         load_fonts()
         self._scale, self._times = 0.0, FrameTimes()
@@ -92,16 +92,16 @@ class MainWindow(GlResources):
 
     @contextmanager
     def _part(self, stage: str) -> Iterator[None]:
-        """A fault in one part of the window leaves the others, and so the way to save, working."""
+        """An exception in one part of the window leaves the others, and so the way to save, working."""
         state = imgui.internal.ErrorRecoveryState()
         imgui.internal.error_recovery_store_state(state)
         try:
             yield
         except Exception as error:
-            if self._on_fault is None:
+            if self._on_error is None:
                 raise
             imgui.internal.error_recovery_try_to_recover_state(state)
-            self._on_fault(error)
+            self._on_error(error)
         self._times.lap(stage)
 
     def _draw_editor(self, whole: Area, seconds: float) -> None:
@@ -133,8 +133,8 @@ class MainWindow(GlResources):
         with self._part("views"):
             self._viewport.paint(controls=True)
             self._pick_map.draw(views)
-        said = editor.notice.text if editor.notice and not editor.notice.problem else ""
-        bars.status_bar(Area(0, top + height, whole.width, status), said or bars.hint(workspace), quiet=not said)
+        notice = editor.notice.text if editor.notice and not editor.notice.problem else ""
+        bars.status_bar(Area(0, top + height, whole.width, status), notice or bars.hint(workspace), quiet=not notice)
         problem_banner(editor, views)
         self._dialogs.draw()
 

@@ -23,23 +23,23 @@ from .panels.why import why_pane
 from .theme import RULE
 from .widgets import packed, pane, pt, room, window
 
-_WIDTH = (300, 344, 640)  # points: least, at first, most
-_LEAST_PANE = 52  # points
+_WIDTH = (300, 344, 640)  # points: minimum, initial, maximum
+_MIN_PANE = 52  # points
 _COMPARED_NAMES = 8  # are enough to tell one selection from another
 
 
-def _splitter(name: str, size: tuple[float, float], *, upright: bool) -> float:
+def _splitter(name: str, size: tuple[float, float], *, vertical: bool) -> float:
     """Returns how far it was dragged in this frame."""
     corner = imgui.get_cursor_screen_pos()
     imgui.invisible_button(name, size)
     lit = imgui.is_item_hovered() or imgui.is_item_active()
     if lit:
-        imgui.set_mouse_cursor(imgui.MouseCursor_.resize_ew if upright else imgui.MouseCursor_.resize_ns)
-    start = (corner.x, corner.y) if upright else (corner.x, corner.y + size[1] // 2)
-    end = (start[0] + pt(1), start[1] + size[1]) if upright else (start[0] + size[0], start[1] + pt(1))
+        imgui.set_mouse_cursor(imgui.MouseCursor_.resize_ew if vertical else imgui.MouseCursor_.resize_ns)
+    start = (corner.x, corner.y) if vertical else (corner.x, corner.y + size[1] // 2)
+    end = (start[0] + pt(1), start[1] + size[1]) if vertical else (start[0] + size[0], start[1] + pt(1))
     imgui.get_window_draw_list().add_rect_filled(start, end, packed(ACCENT if lit else RULE))
     delta = imgui.get_io().mouse_delta
-    return (delta.x if upright else delta.y) if imgui.is_item_active() else 0.0
+    return (delta.x if vertical else delta.y) if imgui.is_item_active() else 0.0
 
 
 class Sidebar:
@@ -61,7 +61,7 @@ class Sidebar:
             start = imgui.get_cursor_screen_pos()
             imgui.push_clip_rect(area[:2], (area.x + area.width, area.y + area.height), False)
             imgui.set_cursor_screen_pos(area[:2])
-            dragged = _splitter("##width", (pt(5), area.height), upright=True)
+            dragged = _splitter("##width", (pt(5), area.height), vertical=True)
             imgui.pop_clip_rect()
             self._points = min(max(self._points - dragged / pt(1), _WIDTH[0]), _WIDTH[2])
             imgui.set_cursor_screen_pos(start)
@@ -69,8 +69,8 @@ class Sidebar:
             for k, draw in enumerate(lists):
                 with pane(f"list {k}", round(self._shares[k] * area.height)):
                     draw()
-                share = self._shares[k] + _splitter(f"##split {k}", (room(), pt(5)), upright=False) / area.height
-                self._shares[k] = min(max(share, pt(_LEAST_PANE) / area.height), 0.8 - self._shares[1 - k])
+                share = self._shares[k] + _splitter(f"##split {k}", (room(), pt(5)), vertical=False) / area.height
+                self._shares[k] = min(max(share, pt(_MIN_PANE) / area.height), 0.8 - self._shares[1 - k])
             self._tabs()
 
     def _wanted_tab(self) -> str | None:

@@ -17,7 +17,7 @@ CHOSEN = rgb(0x2E4F7A)
 REFUSED = rgb(0x4A2029)
 
 _FONTS = Path(imgui_bundle.__file__).parent / "assets/fonts"
-# Roboto has Latin, Greek and Cyrillic. The first of these that exists lends names their other scripts.
+# Roboto has Latin, Greek and Cyrillic. The first of these that exists supplies the other scripts.
 _FALLBACK_FONTS = (
     "/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc",
     "/usr/share/fonts/noto-cjk/NotoSansCJK-Regular.ttc",

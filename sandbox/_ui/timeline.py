@@ -18,7 +18,7 @@ from .widgets import colored, command_button, packed, paint_text, pt, room, tool
 _ROW = 33  # points
 _ONE_ROW_FROM = 860  # points of width; a narrower bar gives the scrubber a row of its own
 _MARK_REACH = 5  # points within which a click takes a mark
-_LEAST_SPAN = 300  # frames that a played scene's scrubber has room for, so that its first ones do not race
+_MIN_SPAN = 300  # frames that a played scene's scrubber has room for, so that its first ones do not race
 _SWITCHES = {"sweep": "Sweep", "push out": "Push-out", "live": "Live"}  # by command
 _INDEX = attrgetter("index")
 
@@ -81,7 +81,7 @@ class Timeline:
         if playback is None:
             paint_text(track.x + pt(6), corner.y + pt(4), "Space plays", DIM_TEXT)
             return
-        span = max(playback.last, _LEAST_SPAN if playback.footage.endless else 1)
+        span = max(playback.last, _MIN_SPAN if playback.footage.endless else 1)
         searched = playback.detector.seen - 1 if playback.searching else playback.last
         for index, strength in ((playback.last, 0.1), (searched, 0.16)):
             end = (track.x + track.width * max(index, 0) / span, track.y + height - pt(4))

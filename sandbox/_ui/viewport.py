@@ -16,7 +16,7 @@ from .._render.styles import MAX_LIT
 from .._scene.pick_case import PickCase
 from .._text import brief, counted, printable
 from .backend import Backend
-from .marks import paint_mark, paint_sketch
+from .sketch_painter import paint_mark, paint_sketch
 from .theme import FONT_SIZE, PANEL, RULE, icon
 from .widgets import FIXED, command_button, fitted, flat_button, packed, pt, tooltip, width_of
 

@@ -106,7 +106,7 @@ def shortcut(name: str) -> str:
 
 
 def flat_button(label: str, *, chosen: bool = False, width: float = 0, color: Color = TEXT) -> bool:
-    """A button that shows its face only while it is hovered or chosen."""
+    """A button that has a background only while it is hovered or chosen."""
     with colored(
         button=CHOSEN if chosen else (0, 0, 0, 0), text=color, **({"button_hovered": CHOSEN} if chosen else {})
     ):

@@ -82,3 +82,11 @@ class Driver:
 
     def labels(self, dimension):
         return [label.text for label in compose(self.workspace, self.editor.cameras.views[dimension]).labels]
+
+
+def wait(workspace, frames):
+    """Lets that many frames of the window pass, and the search for findings end."""
+    for _ in range(frames):
+        workspace.tick(1 / 60 + 1e-9)
+    while workspace.editor.playback and workspace.editor.playback.searching:
+        workspace.tick(0)

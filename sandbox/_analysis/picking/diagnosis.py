@@ -17,8 +17,8 @@ _GEOMETRIC = tuple(sorted(set(MISTAKES) - {NOT_NORMALIZED}))
 _FLOAT32 = 2**-19  # relative error allowed to a ray that came through a float32 matrix inverse
 _PIXEL = 1.02  # "within a pixel" must hold for `height - y - 1`, after rounding
 _UNIT_LENGTH = 1e-3  # lets through a direction that was printed with three decimals
-_WILD = 0.05  # radians for a pixel; a mistaken ray that swings more could be made to fit anything
-_PROBE = (0.83, 0.21)  # a place in the viewport that no symmetry hides a mistake at
+_MAX_SENSITIVITY = 0.05  # radians for a pixel; a mistaken ray that swings more could be made to fit anything
+_PROBE = (0.83, 0.21)  # an off-centre place in the viewport, where no symmetry hides a mistake
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,7 @@ def _reproduces(case: PickCase, ray: Ray, made: Choice) -> bool:
     (origin, direction), *others = (model for model in models if model)
     turned = sum(float(np.linalg.norm(other[1] - direction)) for other in others)
     shifted = sum(float(np.linalg.norm(other[0] - origin)) for other in others)
-    if turned > _WILD:
+    if turned > _MAX_SENSITIVITY:
         return False
     to_origin = ray.origin - origin
     aside = np.linalg.norm(np.cross(to_origin, direction))
@@ -139,7 +139,7 @@ def _fits(case: PickCase, ray: Ray, causes: tuple[str, ...]) -> list[Choice]:
     return [made for made in choices(causes) if _reproduces(case, ray, made)]
 
 
-def _hidden_beside(case: PickCase, ray: Ray, made: Choice) -> tuple[str, ...]:
+def _hidden_mistakes(case: PickCase, ray: Ray, made: Choice) -> tuple[str, ...]:
     pixel = np.add(case.viewport[:2], np.multiply(case.viewport[2:], _PROBE))
     probe = replace(case, click=tuple(pixel * np.divide(case.window, case.framebuffer)))
     if (elsewhere := mistaken_ray(probe, np.array(probe.click), made)) is None:
@@ -168,7 +168,7 @@ def diagnose(case: PickCase) -> Diagnosis:
     scaled = (NOT_NORMALIZED,) if abs(math.hypot(*case.user_direction) - 1) > _UNIT_LENGTH else ()
     found = Diagnosis(case, case.ray(), on_line and not scaled, error)
     if on_line:
-        return replace(found, causes=scaled, hidden=_hidden_beside(case, ray, {}))
+        return replace(found, causes=scaled, hidden=_hidden_mistakes(case, ray, {}))
     if _reproduces(case, Ray(ray.origin, np.negative(ray.direction)), {}):
         return replace(found, backwards=True)
     if _reproduces(case, ray, {}):  # so nearly right that any mistake without effect would seem to fit
@@ -177,7 +177,7 @@ def diagnose(case: PickCase) -> Diagnosis:
         fits = {causes: made for causes in combinations(_GEOMETRIC, count) if (made := _fits(case, ray, causes))}
         if len(fits) == 1:
             [(causes, made)] = fits.items()
-            return replace(found, causes=tuple(sorted(causes + scaled)), hidden=_hidden_beside(case, ray, made[0]))
+            return replace(found, causes=tuple(sorted(causes + scaled)), hidden=_hidden_mistakes(case, ray, made[0]))
         if fits:
             certain = set.intersection(*map(set, fits))
             return replace(found, causes=tuple(sorted([*certain, *scaled])), alternatives=tuple(fits))

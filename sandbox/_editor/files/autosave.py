@@ -21,7 +21,7 @@ from ..._scene.rows import Rows
 from ..._scene.settings import Settings
 from ..model.document import Document
 
-_REST = 8  # times as long as a copy took to write, before the next: a large scene must not keep a core busy
+_COOLDOWN = 8  # times as long as a copy took to write, before the next: a large scene must not keep a core busy
 
 
 class Slot:
@@ -70,7 +70,7 @@ class Autosave:
         self._copied: object = None  # the state of the history that the copy holds
         self._writer = ThreadPoolExecutor(1)
         self._writing: Future[None] | None = None
-        self._rested_at = 0.0
+        self._next_copy_at = 0.0
 
     def orphans(self) -> list[Path]:
         """The copies that have no window, newest first."""
@@ -95,7 +95,7 @@ class Autosave:
             self.close(None)
         elif writing:
             writing.result()
-        if document.dirty and not document.history.previewing and time.monotonic() >= self._rested_at:
+        if document.dirty and not document.history.previewing and time.monotonic() >= self._next_copy_at:
             self._start(document)
 
     def _start(self, document: Document) -> None:
@@ -114,7 +114,7 @@ class Autosave:
     def _write(self, slot: Slot, about: Mapping[str, object], rows: Rows, settings: Settings) -> None:
         start = time.monotonic()
         slot.write(about, rows, settings)
-        self._rested_at = time.monotonic() + (time.monotonic() - start) * _REST
+        self._next_copy_at = time.monotonic() + (time.monotonic() - start) * _COOLDOWN
 
     def close(self, unsaved: Document | None) -> None:
         """Leaves a last copy of `unsaved` for the next window to offer. With None it leaves nothing."""

@@ -21,11 +21,11 @@ from .browser import Browser
 from .open_document import document_of, open_document
 from .recent import RecentFiles
 
-Then = Callable[[], object]
+Callback = Callable[[], object]
 _ASSET_SUFFIXES = {"sprite": IMAGE_SUFFIXES, "model": MODEL_SUFFIXES}
 
 
-def _nothing() -> None:
+def _do_nothing() -> None:
     pass
 
 
@@ -33,7 +33,7 @@ def _nothing() -> None:
 class Question:
     title: str
     text: str
-    answers: dict[str, Then]  # Enter gives the first
+    answers: dict[str, Callback]  # Enter gives the first
     escape: str = ""  # by default the last
 
 
@@ -72,7 +72,10 @@ class FileFlow:
                 return
             own = path == self.editor.document.path and disk_digest(path) == self.editor.document.digest
             if browser.saving and path.exists() and not replacing and not own:
-                answers: dict[str, Then] = {"Replace": lambda: self.accept_browser(replacing=True), "Cancel": _nothing}
+                answers: dict[str, Callback] = {
+                    "Replace": lambda: self.accept_browser(replacing=True),
+                    "Cancel": _do_nothing,
+                }
                 self.question = Question("Replace the file?", f"{quoted(path.name)} exists already.", answers)
                 return
             self.browser = None
@@ -82,12 +85,12 @@ class FileFlow:
             self.browser = browser
             browser.problem = problem_text(error)
 
-    def unless_unsaved(self, then: Then) -> None:
+    def unless_unsaved(self, then: Callback) -> None:
         self.editor.commit("Edit")
         if not self.editor.document.dirty:
             then()
             return
-        answers: dict[str, Then] = {"Save": lambda: self.save(then), "Don't save": then, "Cancel": _nothing}
+        answers: dict[str, Callback] = {"Save": lambda: self.save(then), "Don't save": then, "Cancel": _do_nothing}
         self.question = Question(
             "Save your changes?", f"{quoted(self.editor.document.name)} has unsaved changes.", answers
         )
@@ -140,7 +143,7 @@ class FileFlow:
         title = f"Find {lost.path.name}"
         self._browse(title, _ASSET_SUFFIXES[lost.type], lambda path: import_assets.relink(self.editor, lost, path))
 
-    def save(self, then: Then = _nothing) -> None:
+    def save(self, then: Callback = _do_nothing) -> None:
         document = self.editor.document
         if (path := document.path) is None:
             self.save_as(then)
@@ -148,15 +151,15 @@ class FileFlow:
             self._write(path, then)
         else:
             text = f"{quoted(document.name)} holds changes by another program that are not shown here."
-            answers: dict[str, Then] = {"Save as...": lambda: self.save_as(then)}
-            answers |= {"Replace": lambda: self._write(path, then), "Cancel": _nothing}
+            answers: dict[str, Callback] = {"Save as...": lambda: self.save_as(then)}
+            answers |= {"Replace": lambda: self._write(path, then), "Cancel": _do_nothing}
             self.question = Question("Replace the file?", text, answers)
 
-    def save_as(self, then: Then = _nothing) -> None:
+    def save_as(self, then: Callback = _do_nothing) -> None:
         name = Path(self.editor.document.name).stem + ".json"
         self._browse("Save as", (".json",), lambda path: self._write(path, then), name)
 
-    def _write(self, path: Path, then: Then) -> None:
+    def _write(self, path: Path, then: Callback) -> None:
         self.editor.commit("Edit")
         self.editor.document.save(path)
         self.recent.add(path.absolute())
@@ -188,7 +191,7 @@ class FileFlow:
             self.editor.report_problem(f"{document.name} is gone from its folder. Save to write it again.")
         elif document.edited:
             text = f"{quoted(document.name)} was changed by another program. Reloading replaces your unsaved changes."
-            answers: dict[str, Then] = {"Keep my changes": lambda: setattr(document, "digest", digest)}
+            answers: dict[str, Callback] = {"Keep my changes": lambda: setattr(document, "digest", digest)}
             self.question = Question("Reload the file?", text, answers | {"Reload": self._reload}, "Keep my changes")
         else:
             with self.editor.reporting():

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from ..._files import read_file, write_atomically
 
-_KEPT = 10
+_MAX_RECENT = 10
 
 
 class RecentFiles:
-    """A convenience: a list that cannot be read or written is no reason to bother anyone."""
+    """Errors in reading or writing the list are ignored."""
 
     def __init__(self, state_folder: Path | None) -> None:
         self._file = state_folder and state_folder / "recent.json"
@@ -19,12 +19,12 @@ class RecentFiles:
     def _read(self) -> list[Path]:
         with contextlib.suppress(ValueError, TypeError, RecursionError):
             if self._file:
-                return [Path(text) for text in json.loads(read_file(self._file, 2**20))][:_KEPT]
+                return [Path(text) for text in json.loads(read_file(self._file, 2**20))][:_MAX_RECENT]
         return []
 
     def add(self, path: Path) -> None:
         # Read again, because another window may have added to it.
-        self.paths = list(dict.fromkeys([path, *self._read(), *self.paths]))[:_KEPT]
+        self.paths = list(dict.fromkeys([path, *self._read(), *self.paths]))[:_MAX_RECENT]
         with contextlib.suppress(OSError):
             if self._file:
                 self._file.parent.mkdir(parents=True, exist_ok=True)

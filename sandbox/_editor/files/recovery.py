@@ -44,14 +44,14 @@ def _ask(files: FileFlow, autosave: Autosave, slot: Slot, others: list[Path]) ->
         elif not warnings:
             files.editor.notify(f"Recovered {document.name}. It is not saved yet.")
 
-    def pass_over(*, keep: bool) -> None:
+    def skip(*, keep: bool) -> None:
         slot.release(keep=keep)
         offer_recovery(files, autosave, others)
 
     about, when = slot.about(), time.strftime("%Y-%m-%d at %H:%M", time.localtime(slot.path.stat().st_mtime))
-    text = f"A window was cut off on {when}, with unsaved changes to {quoted(str(about.get('name', 'a scene')))}."
+    text = f"A window crashed on {when}, with unsaved changes to {quoted(str(about.get('name', 'a scene')))}."
     files.question = Question(
         "Recover unsaved work?",
         text + (f" Its file is {about['path']}." if about.get("path") else ""),
-        {"Recover": take, "Discard": lambda: pass_over(keep=False), "Later": lambda: pass_over(keep=True)},
+        {"Recover": take, "Discard": lambda: skip(keep=False), "Later": lambda: skip(keep=True)},
     )

@@ -60,7 +60,7 @@ class Document:
     def mark_saved(self) -> None:
         """The scene and its file now hold the same."""
         self.status = file_status(self.path)  # as last seen
-        self.digest = disk_digest(self.path)  # of the last content that the user has had, or has turned down
+        self.digest = disk_digest(self.path)  # of the last content that the user has loaded, or has declined to
         self.file_differs = False  # the file is gone or holds something else: this may be the only copy
         self._saved_state: object = self.history.state
 

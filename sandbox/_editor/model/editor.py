@@ -25,7 +25,7 @@ from .document import Document
 from .playback import Playback
 
 MAX_LIVE_CONTACTS = 500_000  # more could not be refreshed during a drag
-_LEVEL_CONTACTS = 24  # more among sprites mean a level laid in tiles, whose art the highlights would bury
+_LEVEL_CONTACTS = 24  # more among sprites mean a tiled level, whose art the highlights would hide
 NOTHING: Ints = np.empty(0, np.int64)
 
 
@@ -83,12 +83,10 @@ class Editor:
         self.document = document
         self.selection = NOTHING  # ids, in the order that they were chosen
         self.hover: int | None = None
-        self.cut_expectations: tuple[str, tuple[Expectation, ...]] = (
-            "",
-            (),
-        )  # the text last cut, and what went with it
+        # The text last cut, and the expectations that were removed with it.
+        self.cut_expectations: tuple[str, tuple[Expectation, ...]] = "", ()
         self._selection_before = NOTHING
-        self._contacts: tuple[object, ContactTable | None] = None, None  # after the store and revision they are of
+        self._contacts: tuple[object, ContactTable | None] = None, None  # by store and revision
         self._wanted_names: list[str] | None = None  # the selection, of which a frame may lack some
         self.playback: Playback | None = None
         if document.footage is not None:
@@ -133,9 +131,9 @@ class Editor:
             self.end_playback()
 
     def check_editable(self) -> None:
-        """Raises ValueError while a frame is shown. A played scene that rests on its first frame is reset instead."""
+        """Raises ValueError while a frame is shown. A played scene on its first frame is reset instead."""
         if self.document.read_only:
-            raise ValueError('A trace is a record, and stays as it is. "Edit this frame" makes a scene of it.')
+            raise ValueError('A trace is read-only. "Edit this frame" makes a scene of it.')
         if self.playback and self.playback.index:
             raise ValueError('Play never changes the scene. Reset it with Shift+Space, or use "Edit this frame".')
         if self.playback:
@@ -209,7 +207,7 @@ class Editor:
         history = self.document.history
         source, target = (history.done, history.undone) if back else (history.undone, history.done)
         if source:
-            step = history.cross(source, target, self.selection)
+            step = history.move_step(source, target, self.selection)
             self.selection = step.selection
             self._forget_absent()
             self.notify(f"{'Undid' if back else 'Redid'}: {step.label}")
@@ -221,7 +219,7 @@ class Editor:
 
     @property
     def static_count(self) -> int:
-        """How many of the first rows are what stands still in a trace. A scene has none."""
+        """How many of the first rows are a trace's scenery. A scene has none."""
         return self.playback.scenery_count if self.playback else 0
 
     def contacts(self) -> ContactTable | None:

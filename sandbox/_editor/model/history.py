@@ -8,21 +8,21 @@ from ..._geometry.answers import Ints
 from ..._scene.settings import Settings
 from ..._scene.store import Change, Put, Store
 
-_DEPTH = 1000  # steps; older ones are forgotten, so that a long day's memory stays bounded
+_MAX_STEPS = 1000  # older ones are dropped, to bound the memory
 
 
 @dataclass(eq=False)
 class Step:
     label: str
-    changes: list[Change]  # what crosses this step from the side that the scene is on
-    selection: Ints  # on the other side
-    state: object  # stands for the scene on the other side
+    changes: list[Change]  # undo it while it is in `done`, and redo it while it is in `undone`
+    selection: Ints  # to restore with the changes
+    state: object  # `History.state` once the changes are applied
 
 
 class History:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self.done: deque[Step] = deque(maxlen=_DEPTH)
+        self.done: deque[Step] = deque(maxlen=_MAX_STEPS)
         self.undone: deque[Step] = deque()
         self.state = object()  # the same object whenever undo or redo comes back to the same scene
         self._pending: list[Change] | None = None
@@ -56,7 +56,7 @@ class History:
             return not change.rows.same_as(store.rows.take(store.rows_of(change.rows.id)))
         return True
 
-    def cross(self, source: deque[Step], target: deque[Step], selection: Ints) -> Step:
+    def move_step(self, source: deque[Step], target: deque[Step], selection: Ints) -> Step:
         """Undoes (from `done` to `undone`) or redoes (the reverse) one step, and returns it."""
         self.cancel()
         step = source.pop()

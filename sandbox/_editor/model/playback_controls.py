@@ -12,7 +12,7 @@ from .editor import Editor
 from .playback import Playback
 
 SPEEDS = (1.0, 1 / 4, 1 / 16)
-_LONGEST_LAG = 0.1  # seconds that a slow window catches up on; past it, play slows down instead
+_MAX_LAG = 0.1  # seconds that a slow window catches up on; past it, play slows down instead
 _STEP_BUDGET = 0.015  # seconds of a window's frame for steps
 _SEARCH_BUDGET = {True: 0.006, False: 0.03}  # likewise for the search, by whether it plays
 
@@ -67,7 +67,7 @@ class PlaybackControls:
             return
         if not playback.footage.endless and playback.index == playback.last:
             self._editor.show_frame(0)
-        self._running, self._seconds_due = playback, -_LONGEST_LAG / 2  # the window may have slept until this key
+        self._running, self._seconds_due = playback, -_MAX_LAG / 2  # the window may have slept until this key
 
     def pause(self) -> None:
         self._running, self._editor.document.live = None, False
@@ -113,7 +113,7 @@ class PlaybackControls:
         if playback := self._editor.playback:
             if self.playing:
                 with self._editor.reporting():
-                    self._play_for(playback, min(seconds, _LONGEST_LAG) * self.speed)
+                    self._play_for(playback, min(seconds, _MAX_LAG) * self.speed)
             playback.search(_SEARCH_BUDGET[self.playing])
 
     def _play_for(self, playback: Playback, seconds: float) -> None:
@@ -143,14 +143,14 @@ class PlaybackControls:
             editor.cameras.show([*editor.cameras.shown, dimension := int(rows.dimension[0])])
             editor.cameras.zoom_to(editor.cameras.views[dimension], rows)
 
-    def jump(self, way: int) -> None:
+    def jump(self, direction: int) -> None:
         """To the next finding, or with -1 the one before. It wraps round."""
         playback = self._playback()
-        findings = playback.detector.findings[::way]
+        findings = playback.detector.findings[::direction]
         if (finding := self.finding) in findings and finding and finding.index == playback.index:
             ahead = findings[findings.index(finding) + 1 :]
         else:
-            ahead = [finding for finding in findings if (finding.index - playback.index) * way >= 0]
+            ahead = [finding for finding in findings if (finding.index - playback.index) * direction >= 0]
         self.jump_to((ahead or findings)[0])
 
     @property

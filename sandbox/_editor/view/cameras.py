@@ -57,7 +57,7 @@ class Cameras:
             view.frame(points)
 
     def zoom_to(self, view: View, rows: Rows) -> None:
-        """On where the smallest of these is and was: the whole of a long wall would leave a bullet a speck."""
+        """On the smallest of these, now and before: framing a whole wall would make a bullet too small to see."""
         rows = rows.take(rows.dimension == view.dimension)
         small = rows.take(rows.name == rows.name[np.argmin((rows.hi - rows.lo).max(axis=0))])
         points = points_to_frame(small, view.dimension)

@@ -1,4 +1,4 @@
-"""What becomes of an exception in a frame. A fault of ours must not take the user's unsaved scene with it."""
+"""Logs an exception in a frame and keeps the window open, so that the unsaved scene is not lost."""
 
 import contextlib
 import logging
@@ -10,10 +10,10 @@ from pathlib import Path
 from .._editor.workspace import Workspace
 
 _LOG_BYTES = 2**20  # past which the log starts again
-_MOST_LOGGED = 100  # places, for one window
+_MAX_LOGGED = 100  # distinct places in the code, for one window
 
 
-class Faults:
+class ErrorLog:
     def __init__(self, workspace: Workspace, log: Path) -> None:
         self._workspace, self._log = workspace, log
         self._logged: set[tuple[type, str, int | None]] = set()
@@ -29,7 +29,7 @@ class Faults:
         """One that comes back in every frame is logged once."""
         place = traceback.extract_tb(error.__traceback__)[-1]
         key = type(error), place.filename, place.lineno
-        if key not in self._logged and len(self._logged) < _MOST_LOGGED:
+        if key not in self._logged and len(self._logged) < _MAX_LOGGED:
             self._logged.add(key)
             logging.getLogger("sandbox").error("The editor failed in a frame", exc_info=error)
             self._write(error)

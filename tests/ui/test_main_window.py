@@ -12,24 +12,24 @@ from tests.support.traces import SHOT, WALL, rect, write_trace
 
 
 @pytest.fixture
-def open_bench(ctx):
+def open_window(ctx):
     from sandbox._ui.main_window import MainWindow
 
     opened = []
 
     def start(d, size=(1024, 640), **options):
-        opened.append(bench := MainWindow(ctx, d.workspace))
+        opened.append(window := MainWindow(ctx, d.workspace))
         target = Target(ctx, size)
-        return lambda count=1: [bench.frame(target.framebuffer, size, **options) for _ in range(count)]
+        return lambda count=1: [window.frame(target.framebuffer, size, **options) for _ in range(count)]
 
     yield start
     opened.pop().release()
 
 
 @pytest.mark.parametrize("name", bundled_scenes())
-def test_each_item_of_each_bundled_scene_can_be_inspected(open_bench, name):
+def test_each_item_of_each_bundled_scene_can_be_inspected(open_window, name):
     d = Driver(bundled_scenes()[name])
-    frames = open_bench(d, (800, 500))
+    frames = open_window(d, (800, 500))
     for item in list(d.scene)[:40]:
         d.select(item)
         frames()
@@ -42,11 +42,11 @@ def test_each_item_of_each_bundled_scene_can_be_inspected(open_bench, name):
 
 
 @pytest.mark.parametrize("pixel_ratio", [1, 2])
-def test_typing_a_value_and_having_one_refused(open_bench, pixel_ratio):
+def test_typing_a_value_and_having_one_refused(open_window, pixel_ratio):
     from imgui_bundle import imgui
 
     d = Driver(**{"100%s ##a\n": Circle((0, 0), 5)})
-    frames = open_bench(d, (1024 * pixel_ratio, 640 * pixel_ratio), pixel_ratio=pixel_ratio)
+    frames = open_window(d, (1024 * pixel_ratio, 640 * pixel_ratio), pixel_ratio=pixel_ratio)
     io = imgui.get_io()
     frames(2)
 
@@ -87,9 +87,9 @@ def painted(monkeypatch):
     [("a##b %s%n", "a##b %s%n"), ('"x"\n\x1b[2J', r'"x"\n\x1b[2J'), ("\ud800\0\u202e", r"\ud800\x00\u202e")],
     ids=["imgui", "terminal", "unicode"],
 )
-def test_names_stay_text_in_every_panel(open_bench, painted, tmp_path, name, shown):
+def test_names_stay_text_in_every_panel(open_window, painted, tmp_path, name, shown):
     d = Driver(write_trace(tmp_path, [WALL, rect("z", 0, 0, 999, 999)], [[shape | {"name": name}] for [shape] in SHOT]))
-    frames = open_bench(d, (1400, 900))
+    frames = open_window(d, (1400, 900))
     frames(3)
     d.keys("J")
     frames(3)
@@ -103,11 +103,11 @@ def test_names_stay_text_in_every_panel(open_bench, painted, tmp_path, name, sho
 
 
 @pytest.mark.parametrize(("array", "middle", "radius"), [(CircleArray, (400, 300), 200), (SphereArray, (0, 0, 0), 2)])
-def test_a_pile_can_be_edited_and_says_what_is_left_out(open_bench, painted, array, middle, radius):
+def test_a_pile_can_be_edited_and_says_what_is_left_out(open_window, painted, array, middle, radius):
     d = Driver()
     d.editor.edit("Pile", [d.editor.store.adding_array(array([middle] * 40_000, radius))])
     d.drag(middle, np.add(middle, radius / 2))
     commands.run(d.workspace, "pick map")
-    open_bench(d)(3)
+    open_window(d)(3)
     assert d.editor.only_selected().body.center != middle
     assert any("contacts are not listed or lit. Not drawn: 39,99" in text for text in painted)
