@@ -78,7 +78,7 @@ def one_sprite_moved() -> Row:
         return scene._store.contacts()
 
     def afresh() -> object:
-        return ContactCache().refreshed(scene._store.rows, 10**6)
+        return ContactCache().refreshed(scene._store.rows, scene._store.log, 10**6)
 
     scene = level()
     move()

@@ -26,7 +26,7 @@ from .._scene.settings import Settings
 from .._scene.store import Store, put
 from .._text import quoted, suggestion
 
-_ITEM_FIELDS = ("color", "layer", "mask", "hidden", "locked", "length", "velocity", "response", "control")
+_ITEM_FIELDS = ("color", "layer", "mask", "hidden", "locked", "length", "velocity", "response", "control", "role")
 
 
 class Scene:
@@ -76,8 +76,8 @@ class Scene:
     def add(self, shape: Shape | Ray, name: str | None = None, **item_fields: Any) -> str:
         """Appends an item and returns its name, which is made up if none is given.
 
-        The fields are `color`, `layer`, `mask`, `hidden`, `locked`, `velocity`, `response`, `control` and, for a
-        ray, `length`.
+        The fields are `color`, `layer`, `mask`, `hidden`, `locked`, `velocity`, `response`, `control`, `role` and,
+        for a ray, `length`.
         """
         for field in item_fields.keys() - _ITEM_FIELDS:
             raise TypeError(f"an item has no field {quoted(field)}{suggestion(field, _ITEM_FIELDS)}")

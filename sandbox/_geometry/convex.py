@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .answers import Floats
+from .batches import ALONE
 from .exact import hulls, integers
-from .forms import Ball, Box, Point
+from .forms import Ball, Box, Point, columns_of
 from .ops import Axes, Real, plus
 
 Faces = tuple[tuple[int, ...], ...]
@@ -106,19 +107,14 @@ class Convex:
         return Convex((points + steps).tolist(), 0.0, self.frame, self.known_faces)
 
     @property
-    def batch_key(self) -> tuple[int, int] | None:
-        """Single shapes with one key can be stacked into an array."""
-        return (self.dimension, len(self.points)) if self.frame or len(self.points) <= 2 else None
+    def batch_key(self) -> int:
+        return 1 + len(self.points) if self.frame or len(self.points) <= 2 else ALONE
 
     @classmethod
     def stacked(cls, forms: Sequence["Convex"]) -> "Convex":
-        def column(values: Any) -> Floats:
-            return np.ascontiguousarray(np.moveaxis(np.array(values, np.float64), 0, -1))
-
         frames = [form.frame for form in forms if form.frame]
-        fields: list[Any] = [column(field) for field in zip(*frames, strict=True)]
-        frame = BoxFrame(*fields) if frames else None
-        return cls(list(column([form.points for form in forms])), column([form.radius for form in forms]), frame)
+        frame = BoxFrame(*map(columns_of, zip(*frames, strict=True))) if frames else None
+        return cls(columns_of([form.points for form in forms]), columns_of([form.radius for form in forms]), frame)
 
     @cached_property
     def faces(self) -> Faces:

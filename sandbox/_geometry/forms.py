@@ -4,6 +4,7 @@ A form holds one component an axis. A component is a float for a single shape an
 array, so one formula serves both, and gives the same bits. Callers use a form's methods, never its type.
 """
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
@@ -31,6 +32,15 @@ class Form(Protocol):
         """One row, in Python's own floats."""
 
     def moved(self, offset: Axes) -> Self: ...
+
+    @property
+    def batch_key(self) -> int:
+        """Single shapes of one space and one key can be `stacked` into an array's form. ALONE if they cannot."""
+
+
+def columns_of(values: Any) -> Any:
+    """Many shapes' values of one field, with the rows on the last axis."""
+    return np.ascontiguousarray(np.moveaxis(np.array(values, np.float64), 0, -1))
 
 
 def _rows(component: Real) -> int | None:
@@ -71,6 +81,14 @@ class Box(NamedTuple):
         inset = np.minimum(skin, np.subtract(self.hi, self.lo) / 2)
         return Box(self.lo + inset, np.maximum(self.hi - inset, self.lo + inset))
 
+    @property
+    def batch_key(self) -> int:
+        return 0
+
+    @classmethod
+    def stacked(cls, forms: Sequence["Box"]) -> "Box":
+        return cls(columns_of([box.lo for box in forms]), columns_of([box.hi for box in forms]), forms[0].half_open)
+
     def padded(self) -> "Box":
         """Grown by more than the rounding of any form's bounds, so that a broad phase loses no touching pair."""
         slack = np.maximum(np.abs(self.lo), np.abs(self.hi)) * _ROUNDING + _UNDERFLOW
@@ -100,6 +118,14 @@ class Ball(NamedTuple):
 
     def shrunk(self, skin: Real) -> "Ball":
         return Ball(self.center, np.maximum(self.radius - skin, 0))
+
+    @property
+    def batch_key(self) -> int:
+        return 1
+
+    @classmethod
+    def stacked(cls, forms: Sequence["Ball"]) -> "Ball":
+        return cls(*map(columns_of, zip(*forms, strict=True)))
 
 
 class Point(NamedTuple):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .answers import Bools, Floats
+from .batches import ALONE
 from .forms import Box
 from .ops import Axes
 
@@ -68,6 +69,10 @@ class Pixels(NamedTuple):
     @property
     def rows(self) -> None:
         return None
+
+    @property
+    def batch_key(self) -> int:
+        return ALONE
 
     def take(self, rows: object) -> "Pixels":
         return self

@@ -53,7 +53,7 @@ class Batch:
 
     def _touched(self, state: DrawState) -> Ints | None:
         """The rows that have changed, or None if the choice of rows may have, too."""
-        if (ids := state.store.touched_since(self._revision)) is None:
+        if (ids := state.store.log.changed_since(self._revision)) is None:
             return None
         rows, touched = state.rows, state.store.rows_of(ids)
         drawable = (rows.dimension[touched] == self._dimension) & rows.collides[touched] & ~rows.hidden[touched]

@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from .._geometry.answers import Bools, Floats, Hit, Hits, Ints
+from .._geometry.answers import Bools, Floats, Hit, Ints
+from .._geometry.forms import Box
 from .._geometry.formulas.dispatch import CASTS, look_up
-from .._geometry.ops import COLUMNS, FLOATS
-from .._geometry.shapes.ray import Ray, RayArray
-from .._spatial.index import NumpyIndex
+from .._geometry.formulas.rays import cast_box
+from .._geometry.ops import COLUMNS
+from .._geometry.shapes.ray import Ray
+from .._spatial.index import MixedIndex
 from .item import Item, layers_meet
-from .kinds import PLAIN, Kind
 from .rows import Rows
 
 
@@ -29,12 +30,13 @@ def cast_at_all(rows: Rows, ray: Ray, among: Bools | None = None) -> tuple[Ints,
     space = rows.dimension == ray._dimension
     among = space if among is None else space & among
     distances, line = np.full(len(rows), math.inf), ray._form
-    for _, group, form in rows.plain_groups(among):
-        with np.errstate(over="ignore", invalid="ignore"):
+    with np.errstate(over="ignore", invalid="ignore"):  # a nearly parallel slab is infinitely far
+        if (slow := np.flatnonzero(among & rows.has_body)).size:  # these are cast at one by one: try their bounds first
+            bounds = Box(rows.lo[: ray._dimension, slow], rows.hi[: ray._dimension, slow])
+            slack = (np.abs(bounds.hi - np.reshape(ray.origin, (-1, 1))) + bounds.hi - bounds.lo).max(axis=0) * 2**-40
+            among[slow] = cast_box(COLUMNS, line, Box(bounds.lo - slack, bounds.hi + slack).padded())[0] < math.inf
+        for group, form in rows.batches(among):
             distances[group] = look_up(CASTS, line, form)(COLUMNS, line, form)[0]
-    for row in np.flatnonzero(among & (rows.kind == Kind.PIXELS)).tolist():
-        pixels = rows.form(row)
-        distances[row] = look_up(CASTS, line, pixels)(FLOATS, line, pixels)[0]
     hit = np.flatnonzero(distances < math.inf)
     hit = hit[np.argsort(distances[hit], kind="stable")]
     return hit, distances[hit]
@@ -58,23 +60,9 @@ def nearest_hit(rows: Rows, ray: Ray, max_distance: float, among: Bools | None =
     return named
 
 
-class SceneIndex:
-    """The plain colliders among some rows, ready for many casts. It does not follow later changes."""
+def scene_index(rows: Rows, among: Bools) -> MixedIndex:
+    """The colliders among some 3D rows, ready for many casts. It does not follow later changes.
 
-    def __init__(self, rows: Rows, among: Bools) -> None:
-        self._indexes = [
-            (group, NumpyIndex(PLAIN[kind].array(rows.numbers[:, group])))
-            for kind, group, _ in rows.plain_groups(among)
-        ]
-
-    def cast(self, rays: RayArray) -> Hits:
-        """Each ray's nearest hit, with rows for indices."""
-        count, shape = len(rays), rays.origin.shape
-        best = Hits(np.full(count, -1), np.full(count, math.inf), np.zeros(shape), np.zeros(shape))
-        for group, index in self._indexes:
-            hits = index.cast(rays)
-            hits = hits._replace(index=np.where(hits.index < 0, -1, group[hits.index]))
-            nearer = (hits.distance < best.distance) | ((hits.distance == best.distance) & (hits.index < best.index))
-            for kept, found in zip(best, hits, strict=True):
-                kept[nearer] = found[nearer]
-        return best
+    It stays in numpy: the window must never wait for a compiler.
+    """
+    return MixedIndex(list(rows.batches(among)), 3, may_compile=False)

@@ -1,5 +1,6 @@
 """A contact as users get it."""
 
+import math
 from dataclasses import dataclass
 
 from .._geometry.answers import State, Vector, touching_hits
@@ -38,8 +39,8 @@ def contacts_of(store: Store, table: ContactTable) -> list[Contact]:
             b,
             State.OVERLAPPING if overlapping else State.TOUCHING,
             overlapping or closed[dimension],
-            depth if pixels < 0 else None,
-            tuple(normal[:dimension]) if overlapping and pixels < 0 else None,
+            None if math.isnan(depth) else depth,
+            tuple(normal[:dimension]) if overlapping and not math.isnan(depth) else None,
             None if pixels < 0 else pixels,
             b if b_inside else a if a_inside else None,
         )

@@ -2,16 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from .._geometry.answers import Bools, Floats, Ints
+from .._geometry.batches import as_columns
+from .._geometry.forms import Box
 from .._geometry.formulas import pixels
 from .._geometry.formulas.dispatch import CONTAINS, PAIRS, look_up
 from .._geometry.ops import COLUMNS, FLOATS
 from .._spatial.broad_phase import Bounds, meeting_bounds
 from .._spatial.pairs import too_many_pairs
+from .change_log import ChangeLog
 from .columns import Columns, one_of
 from .item import layers_meet
 from .kinds import Kind
@@ -19,7 +23,6 @@ from .rows import Rows
 
 _COUNTED_FROM = 1_000_000  # contacts
 _FEW = 8  # changed items for which scanning every row beats sorting them
-_REMEMBERED_CHANGES = 4096  # past this, starting afresh is as quick, and the list must not grow for ever
 
 
 @dataclass(eq=False)
@@ -31,7 +34,7 @@ class ContactTable(Columns):
     overlapping: Bools  # else touching
     a_inside: Bools
     b_inside: Bools
-    depth: Floats  # 0 for pixel colliders
+    depth: Floats  # NaN where it has no meaning
     normal: Floats  # (3, K): the way that `a` must move
     pixels: Ints  # shared by a pixel collider; -1 for other pairs
 
@@ -46,27 +49,31 @@ class ContactTable(Columns):
         return cls.blank(np.empty(0, np.int64), np.empty(0, np.int64))
 
 
-def _forms(rows: Rows, chosen: Ints) -> Any:
-    return rows.forms(Kind(int(rows.kind[chosen[0]])), chosen)
-
-
-def _plain_contacts(rows: Rows, i: Ints, j: Ints) -> ContactTable:
-    """For pairs that are all of the same two plain kinds."""
-    a, b = _forms(rows, i), _forms(rows, j)
-    pair = look_up(PAIRS, a, b)
-    margins = pair.margin(COLUMNS, a, b)
-    table = ContactTable.blank(rows.id[i], rows.id[j])
-    table.overlapping = margins > 0
-    table.a_inside = look_up(CONTAINS, b, a)(COLUMNS, b, a)
-    table.b_inside = look_up(CONTAINS, a, b)(COLUMNS, a, b)
-    normal, depth = pair.push_out(COLUMNS, a, b)
-    table.normal[: len(normal)] = np.where(table.overlapping, normal, 0.0)
-    table.depth = np.where(table.overlapping, depth, 0.0)
-    return table.take(margins >= 0)
+def _smooth_contacts(rows: Rows, i: Ints, j: Ints) -> Iterator[ContactTable]:
+    """Of pairs without a pixel collider."""
+    for places, a, b in rows.pair_batches(i, j):
+        pair = look_up(PAIRS, a, b)
+        margins = np.broadcast_to(pair.margin(COLUMNS, a, b), len(places))
+        if not (meeting := np.flatnonzero(margins >= 0)).size:
+            continue
+        if len(meeting) < len(places):
+            places, margins, a, b = places[meeting], margins[meeting], a.take(meeting), b.take(meeting)
+        table = ContactTable.blank(rows.id[i[places]], rows.id[j[places]])
+        table.overlapping = margins > 0
+        table.a_inside[:] = look_up(CONTAINS, b, a)(COLUMNS, b, a)
+        table.b_inside[:] = look_up(CONTAINS, a, b)(COLUMNS, a, b)
+        if not pair.has_depth:
+            table.depth[:] = np.nan
+        elif table.overlapping.any():
+            normal, depth = pair.push_out(COLUMNS, a, b)
+            table.normal[: len(normal)] = np.where(table.overlapping, as_columns(normal), 0.0)
+            table.depth = np.where(table.overlapping, depth, 0.0)
+        yield table
 
 
 def _pixel_contacts(rows: Rows, i: Ints, j: Ints) -> ContactTable:
     table = ContactTable.blank(rows.id[i], rows.id[j])
+    table.depth[:] = np.nan
     for k, (a, b) in enumerate(zip(map(rows.form, i), map(rows.form, j), strict=True)):
         margin = look_up(PAIRS, a, b).margin(FLOATS, a, b)
         table.pixels[k] = 0 if margin == 0 else -1
@@ -78,26 +85,20 @@ def _pixel_contacts(rows: Rows, i: Ints, j: Ints) -> ContactTable:
     return table.take(table.pixels >= 0)
 
 
-def _by_kinds(rows: Rows, i: Ints, j: Ints) -> Iterator[tuple[bool, Ints, Ints]]:
-    """The pairs whose layers meet, in groups of the same two kinds, and whether one of those is pixels."""
+def _tested(rows: Rows, i: Ints, j: Ints) -> tuple[tuple[Ints, Ints], tuple[Ints, Ints]]:
+    """The pairs whose layers meet: those without a pixel collider, and those with one."""
     tested = layers_meet(rows.layer[i], rows.mask[i], rows.layer[j], rows.mask[j])
-    i, j = i[tested], j[tested]
-    codes = rows.kind[i].astype(np.int64) * len(Kind) + rows.kind[j]
-    for code in np.unique(codes).tolist():
-        yield Kind.PIXELS in divmod(code, len(Kind)), i[codes == code], j[codes == code]
-
-
-def _padded(lo: Floats, hi: Floats) -> Bounds:
-    """A ball's stored bounds are rounded, and may fall short of where its formula still finds a touch."""
-    slack = np.maximum(np.abs(lo), np.abs(hi)) * 2**-48 + 1e-150
-    return Bounds(lo - slack, hi + slack)
+    by_pixels = (rows.kind[i] == Kind.PIXELS.value) | (rows.kind[j] == Kind.PIXELS.value)
+    smooth, by_pixels = tested & ~by_pixels, tested & by_pixels
+    return (i[smooth], j[smooth]), (i[by_pixels], j[by_pixels])
 
 
 def testable_bounds(rows: Rows, dimension: int, among: Any = True) -> tuple[Ints, Bounds]:
     """The rows of a space that can meet anything, and the bounds that the broad phase is given for them."""
     chosen = np.flatnonzero(among & rows.collides & (rows.dimension == dimension))
     chosen = chosen[(rows.layer[chosen] != 0) & (rows.mask[chosen] != 0)]
-    return chosen, _padded(rows.lo[:dimension].take(chosen, axis=1), rows.hi[:dimension].take(chosen, axis=1))
+    lo, hi = (side[:dimension].take(chosen, axis=1) for side in (rows.lo, rows.hi))
+    return chosen, Bounds(*Box(lo, hi).padded()[:2])
 
 
 def _candidates(rows: Rows, changed: Bools) -> Iterator[tuple[Ints, Ints]]:
@@ -126,23 +127,18 @@ def scan_bounds(few: Bounds, many: Bounds) -> tuple[Any, Any]:
 
 class ContactCache:
     def __init__(self) -> None:
-        self._table: ContactTable | None = None
-        self._changed: list[Ints] = []
+        self._table = ContactTable.empty()
+        self._revision: int | None = None
 
-    def invalidate(self, ids: Ints) -> None:
-        if len(self._changed) > _REMEMBERED_CHANGES:
-            self._table, self._changed = None, []
-        if self._table is not None:
-            self._changed.append(ids)
-
-    def refreshed(self, rows: Rows, max_pairs: int) -> ContactTable:
-        if self._table is None:
+    def refreshed(self, rows: Rows, log: ChangeLog, max_pairs: int) -> ContactTable:
+        ids = None if self._revision is None else log.changed_since(self._revision)
+        if ids is None:
             self._table = _extended(ContactTable.empty(), rows, np.ones(len(rows), np.bool_), max_pairs)
-        elif self._changed:
-            ids = np.unique(np.concatenate(self._changed))
+        elif len(ids := np.unique(ids)):
             stale = one_of(self._table.a, ids) | one_of(self._table.b, ids)
             kept = self._table.take(~stale) if stale.any() else self._table
-            self._table, self._changed = _extended(kept, rows, one_of(rows.id, ids), max_pairs), []
+            self._table = _extended(kept, rows, one_of(rows.id, ids), max_pairs)
+        self._revision = log.revision
         if len(self._table) > max_pairs:
             raise too_many_pairs(max_pairs)
         return self._table
@@ -152,16 +148,19 @@ def _count_ahead(rows: Rows, changed: Bools, max_pairs: int) -> None:
     """Refuses a pile by its verdicts alone, which are quick and take no memory."""
     total = 0
     for i, j in _candidates(rows, changed):
-        for a, b in ((_forms(rows, a), _forms(rows, b)) for masked, a, b in _by_kinds(rows, i, j) if not masked):
-            if (total := total + int((look_up(PAIRS, a, b).margin(COLUMNS, a, b) >= 0).sum())) > max_pairs:
+        for _, a, b in rows.pair_batches(*_tested(rows, i, j)[0]):
+            if (total := total + int(np.sum(look_up(PAIRS, a, b).margin(COLUMNS, a, b) >= 0))) > max_pairs:
                 raise too_many_pairs(max_pairs)
 
 
 def _extended(kept: ContactTable, rows: Rows, changed: Bools, max_pairs: int) -> ContactTable:
     parts, total = [kept], len(kept)
     for i, j in _candidates(rows, changed):
-        for has_pixels, first, second in _by_kinds(rows, i, j):
-            parts.append((_pixel_contacts if has_pixels else _plain_contacts)(rows, first, second))
+        smooth, by_pixels = _tested(rows, i, j)
+        for part in chain(
+            _smooth_contacts(rows, *smooth), [_pixel_contacts(rows, *by_pixels)] if len(by_pixels[0]) else ()
+        ):
+            parts.append(part)
             before, total = total, total + len(parts[-1])
             if total > max_pairs:
                 raise too_many_pairs(max_pairs)

@@ -13,16 +13,16 @@ from .._geometry.answers import Vector
 from .._geometry.ops import plus
 from .._geometry.shapes.base import Shape
 from .._geometry.shapes.box import BoundingBox
-from .._geometry.shapes.circle import Circle
 from .._geometry.shapes.ray import Ray
 from .._geometry.shapes.rectangle import Rectangle
 from .._geometry.shapes.sphere import BoundingSphere
-from .._geometry.shapes.sprite import Sprite
 from .._text import quoted, suggestion
+from .item_types import TYPE_NAMES
 from .model import Model
 
 ALL_LAYERS = 2**64 - 1
 RESPONSES = ("none", "bounce", "slide", "remove")  # to a collision in play; a column holds the index
+ROLES = (None, "solid", "one-way", "trigger")  # what a game means it to be, for the findings
 CONTROLS = ("none", "arrows", "wasd")
 _PLACEHOLDER_PIXELS = 64
 
@@ -48,15 +48,6 @@ class MissingFile:
 
 
 Body = Shape | Ray | Model | MissingFile
-TYPE_NAMES: dict[type, str] = {
-    Rectangle: "rect",
-    Circle: "circle",
-    BoundingBox: "box",
-    BoundingSphere: "sphere",
-    Sprite: "sprite",
-    Model: "model",
-    Ray: "ray",
-}
 
 
 def type_name(body: object) -> str:
@@ -66,6 +57,12 @@ def type_name(body: object) -> str:
     if type(body) not in TYPE_NAMES:
         raise TypeError(f"a scene holds single shapes, sprites and rays, not {type(body).__name__}")
     return TYPE_NAMES[type(body)]
+
+
+def shape_of(body: Body) -> Shape | Ray:
+    if isinstance(body, Model):
+        return body.volume
+    return body.bounds if isinstance(body, MissingFile) else body
 
 
 def _bits(name: str, value: object) -> int:
@@ -97,6 +94,7 @@ class Item:
     velocity: Vector | None = None  # units a second, and never all zeros; with a control, the speed on each axis
     response: str = "none"
     control: str = "none"
+    role: str | None = None
 
     def __post_init__(self) -> None:
         type_name(self.body)
@@ -118,13 +116,13 @@ class Item:
             object.__setattr__(self, "velocity", velocity if any(velocity) else None)
         _check_choice("response", self.response, RESPONSES)
         _check_choice("control", self.control, CONTROLS)
+        if self.role is not None:
+            _check_choice("role", self.role, ROLES[1:])
 
     @property
     def shape(self) -> Shape | Ray:
         """What queries see: for a model its volume, for a missing file its placeholder."""
-        if isinstance(self.body, Model):
-            return self.body.volume
-        return self.body.bounds if isinstance(self.body, MissingFile) else self.body
+        return shape_of(self.body)
 
     @property
     def dimension(self) -> int:

@@ -4,8 +4,6 @@ from collections.abc import Callable
 from enum import IntEnum
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from .._geometry.forms import Ball, Box
 from .._geometry.ops import Axes
 from .._geometry.shapes.box import BoxArray
@@ -17,20 +15,16 @@ NUMBERS = 6  # the most that a plain shape needs
 
 
 class Kind(IntEnum):
-    """Those up to PIXELS collide."""
+    """How a row holds its collider. Those up to PIXELS collide."""
 
-    RECT = 0
+    RECT = 0  # these four, the plain kinds, are in `numbers`
     CIRCLE = 1
     BOX = 2
     SPHERE = 3
-    PIXELS = 4
-    RAY_2D = 5
-    RAY_3D = 6
-    MISSING_2D = 7
-    MISSING_3D = 8
-
-
-DIMENSION = np.array([2, 2, 3, 3, 2, 2, 3, 2, 3], np.uint8)
+    GENERAL = 4  # any other shape, of any number of points: its object is kept
+    PIXELS = 5
+    RAY = 6
+    MISSING = 7
 
 
 class Plain(NamedTuple):

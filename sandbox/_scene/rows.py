@@ -9,21 +9,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._geometry.answers import Bools, Floats, Ints, Vector
-from .._geometry.forms import Ball, Box
+from .._geometry.batches import ALONE, batch_keys, equal_places, pair_places, stacked
+from .._geometry.forms import Box
 from .._geometry.shapes.base import ShapeArray
 from .._geometry.shapes.ray import Ray
 from .._geometry.shapes.sprite import Sprite
 from .columns import Columns
-from .item import ALL_LAYERS, CONTROLS, RESPONSES, Item, MissingFile
-from .kinds import DIMENSION, KIND_OF, NUMBERS, PLAIN, Kind
+from .item import ALL_LAYERS, CONTROLS, RESPONSES, ROLES, Body, Item, MissingFile, shape_of, type_name
+from .item_types import ITEM_TYPES, TYPE_NAMES
+from .kinds import KIND_OF, NUMBERS, PLAIN, Kind
 
 NO_COLOR = -1
+_TYPE_CODES = {record.name: code for code, record in enumerate(ITEM_TYPES)}
 
 
 @dataclass(eq=False)
 class Rows(Columns):
     id: Ints
+    type_code: NDArray[np.uint8]  # its place in ITEM_TYPES
     kind: NDArray[np.uint8]
+    batch: NDArray[np.int8]  # rows with one key share a call of a formula
     dimension: NDArray[np.uint8]
     numbers: Floats  # (6, N): the collider, for the plain kinds
     lo: Floats  # (3, N): the collider's bounds, with z at 0 in 2D
@@ -35,11 +40,12 @@ class Rows(Columns):
     locked: Bools
     length: Floats
     velocity: Floats  # (3, N)
-    response: NDArray[np.uint8]  # indices into RESPONSES and CONTROLS
+    response: NDArray[np.uint8]  # indices into RESPONSES, CONTROLS and ROLES
     control: NDArray[np.uint8]
+    role: NDArray[np.uint8]
     has_body: Bools  # whether `body` is set
     name: NDArray[np.object_]
-    body: NDArray[np.object_]  # a sprite, model, ray or missing file; None where the numbers say it all
+    body: NDArray[np.object_]  # None for a plain shape, whose numbers say it all
     extras: NDArray[np.object_]
 
     @classmethod
@@ -47,7 +53,9 @@ class Rows(Columns):
         count = len(names)
         return cls(
             id=np.array(ids, np.int64),
+            type_code=np.zeros(count, np.uint8),
             kind=np.zeros(count, np.uint8),
+            batch=np.zeros(count, np.int8),
             dimension=np.zeros(count, np.uint8),
             numbers=np.zeros((NUMBERS, count)),
             lo=np.zeros((3, count)),
@@ -61,6 +69,7 @@ class Rows(Columns):
             velocity=np.zeros((3, count)),
             response=np.zeros(count, np.uint8),
             control=np.zeros(count, np.uint8),
+            role=np.zeros(count, np.uint8),
             has_body=np.zeros(count, np.bool_),
             name=np.array(names, np.object_),
             body=np.full(count, None),
@@ -69,8 +78,11 @@ class Rows(Columns):
 
     @classmethod
     def of_array(cls, array: ShapeArray[Any], ids: Any, names: Sequence[str]) -> "Rows":
+        if type(array) not in KIND_OF:
+            return cls.of_items([Item(int(k), name, shape) for k, name, shape in zip(ids, names, array, strict=True)])
         rows = cls._blank(ids, names)
-        rows.kind[:] = KIND_OF[type(array)]
+        rows.type_code[:], rows.dimension[:] = _TYPE_CODES[TYPE_NAMES[array._row_type]], array._dimension
+        rows.kind[:] = rows.batch[:] = KIND_OF[type(array)]
         PLAIN[KIND_OF[type(array)]].store(array, rows.numbers)
         rows.measure()
         return rows
@@ -82,8 +94,9 @@ class Rows(Columns):
             getattr(rows, column)[:] = [getattr(item, column) for item in items]
         rows.response[:] = [RESPONSES.index(item.response) for item in items]
         rows.control[:] = [CONTROLS.index(item.control) for item in items]
+        rows.role[:] = [ROLES.index(item.role) for item in items]
         for row, item in enumerate(items):
-            rows._store_body(row, item)
+            rows._store_body(row, item.body)
             if item.color:
                 rows.color[row] = int(item.color[1:], 16)
             if item.velocity:
@@ -93,51 +106,77 @@ class Rows(Columns):
         rows.measure()
         return rows
 
-    def _store_body(self, row: int, item: Item) -> None:
-        shape: Any = item.shape
-        if type(item.body) not in KIND_OF:
-            self.has_body[row], self.body[row] = True, item.body
-        if isinstance(shape, Sprite) and shape.collider != "pixels":
-            shape = shape._hitbox()
-        if isinstance(item.body, MissingFile):
-            self._store_extent(row, Kind.MISSING_2D if item.dimension == 2 else Kind.MISSING_3D, shape._form)
-        elif isinstance(shape, Sprite):
-            self._store_extent(row, Kind.PIXELS, shape.bounds._form)
+    def _store_body(self, row: int, body: Body) -> None:
+        shape: Any = shape_of(body)
+        self.type_code[row], self.dimension[row] = _TYPE_CODES[type_name(body)], shape._dimension
+        if type(body) not in KIND_OF:
+            self.has_body[row], self.body[row] = True, body
+        if isinstance(body, MissingFile):
+            self._store_bounds(row, Kind.MISSING, shape._form)
         elif isinstance(shape, Ray):
-            kind = Kind.RAY_2D if item.dimension == 2 else Kind.RAY_3D
-            self._store_extent(row, kind, Box(shape.origin, shape.origin))
-        else:
-            self.kind[row] = KIND_OF[type(shape)]
+            self._store_bounds(row, Kind.RAY, Box(shape.origin, shape.origin))
+        elif isinstance(shape := shape._collider, Sprite):
+            self._store_bounds(row, Kind.PIXELS, shape.bounds._form)
+        elif type(shape) in KIND_OF:
+            self.kind[row] = self.batch[row] = KIND_OF[type(shape)]
             PLAIN[KIND_OF[type(shape)]].store(shape, self.numbers[:, row])
+        else:
+            self._store_bounds(row, Kind.GENERAL, shape._form.bounds)
+            if (key := shape._form.batch_key) != ALONE:
+                self.batch[row] = len(Kind) + 2 * key + shape._dimension
 
-    def _store_extent(self, row: int, kind: Kind, extent: Box) -> None:
-        self.kind[row] = kind
-        self.lo[: len(extent.lo), row], self.hi[: len(extent.hi), row] = extent.lo, extent.hi
+    def _store_bounds(self, row: int, kind: Kind, bounds: Box) -> None:
+        self.kind[row], self.batch[row] = kind, ALONE
+        self.lo[: len(bounds.lo), row], self.hi[: len(bounds.hi), row] = bounds.lo, bounds.hi
 
     def measure(self) -> None:
         """Brings the bounds up to date with the numbers."""
-        self.dimension = DIMENSION[self.kind]
         for _, rows, form in self.plain_groups():
             lo, hi, _ = form.bounds
             self.lo[: len(lo), rows], self.hi[: len(hi), rows] = lo, hi
 
-    def plain_groups(self, among: Bools | None = None) -> Iterator[tuple[Kind, Ints, Box | Ball]]:
+    def plain_groups(self, among: Bools | None = None) -> Iterator[tuple[Kind, Ints, Any]]:
         """Each plain kind that is present, with its rows and their form."""
         for kind in PLAIN:
             rows = np.flatnonzero(self.kind == kind if among is None else (self.kind == kind) & among)
             if rows.size:
-                yield kind, rows, self.forms(kind, rows)
+                yield kind, rows, self.forms(rows)
 
-    def forms(self, kind: Kind, rows: Ints) -> Box | Ball:
-        return PLAIN[kind].form(self.numbers.take(rows, axis=1))
+    def batches(self, among: Bools) -> Iterator[tuple[Ints, Any]]:
+        """The colliders among some rows, in batches: each with its rows and their form."""
+        yield from ((rows, form) for _, rows, form in self.plain_groups(among))
+        others = np.flatnonzero(among & self.collides & (self.kind >= Kind.GENERAL.value))
+        for places in equal_places(batch_keys(self.batch, others)):
+            yield others[places], self.forms(others[places])
+
+    def pair_batches(self, i: Ints, j: Ints) -> Iterator[tuple[Ints, Any, Any]]:
+        """Pairs of colliders, in batches: each with its places among the pairs, and the two forms."""
+        for places in pair_places(batch_keys(self.batch, i), batch_keys(self.batch, j)):
+            yield places, self.forms(i[places]), self.forms(j[places])
+
+    def forms(self, rows: Ints) -> Any:
+        """Of rows of one batch."""
+        if (kind := int(self.kind[rows[0]])) in PLAIN:
+            return PLAIN[Kind(kind)].form(self.numbers.take(rows, axis=1))
+        distinct, places = np.unique(rows, return_inverse=True)
+        forms = [self.form(row) for row in distinct.tolist()]
+        return forms[0] if len(forms) == 1 else stacked(forms).take(places)
 
     def form(self, row: int) -> Any:
         kind = Kind(int(self.kind[row]))
-        return PLAIN[kind].form(self.numbers[:, row].tolist()) if kind in PLAIN else self.body[row]._form
+        return PLAIN[kind].form(self.numbers[:, row].tolist()) if kind in PLAIN else self.collider(row)._form
+
+    def collider(self, row: int) -> Any:
+        """Of a row that has a body."""
+        return shape_of(self.body[row])
+
+    def of_type(self, body: type) -> Bools:
+        """A placeholder for a missing file is of no type."""
+        return (self.type_code == _TYPE_CODES[TYPE_NAMES[body]]) & (self.kind != Kind.MISSING.value)  # type: ignore[no-any-return]
 
     @property
     def rays(self) -> Bools:
-        return (self.kind == Kind.RAY_2D.value) | (self.kind == Kind.RAY_3D.value)  # type: ignore[no-any-return]
+        return self.kind == Kind.RAY.value  # type: ignore[no-any-return]
 
     @property
     def collides(self) -> Bools:
@@ -166,6 +205,7 @@ class Rows(Columns):
             velocity if any(velocity) else None,
             RESPONSES[self.response[row]],
             CONTROLS[self.control[row]],
+            ROLES[self.role[row]],
         )
 
     def items(self) -> list[Item]:
@@ -187,5 +227,5 @@ class Rows(Columns):
         return moved
 
     def shift_body(self, row: int, offset: Vector) -> None:
-        """For a has_body row. `measure` must follow."""
-        self._store_body(row, Item(0, self.name[row], self.body[row].translated(offset)))
+        """For a row that has a body. `measure` must follow."""
+        self._store_body(row, self.body[row].translated(offset))

@@ -11,12 +11,12 @@ from .._geometry.answers import Bools, Ints
 from .._geometry.shapes.base import ShapeArray
 from .._limits import MAX_ITEMS, MAX_PAIRS, LimitError
 from .._text import quoted, suggestion
+from .change_log import ChangeLog
 from .contacts import ContactCache, ContactTable
-from .item import TYPE_NAMES, Item
+from .item import Item
+from .item_types import TYPE_NAMES
 from .rows import Rows
 from .settings import Settings
-
-_REMEMBERED_TOUCHES = 16
 
 
 @dataclass(frozen=True)
@@ -42,14 +42,12 @@ class Store:
     def __init__(self, items: Sequence[Item] | Rows = (), settings: Settings | None = None) -> None:
         self.rows = Rows.of_items([])  # sorted by id, which is scene order
         self.settings = settings or Settings()
-        self.revision = 0  # rises with every change, for caches to compare
+        self.log = ChangeLog()
         self.naming = 0  # rises only when names, or the set of items, change
         self.next_id = 0
         self._ids: dict[str, int] = {}
         self._last_numbers: dict[str, int] = {}
         self._rows_by_id: tuple[int, Any] = (-1, None)
-        self._touches: list[tuple[int, Ints]] = []
-        self._touches_from = 0
         self._contacts = ContactCache()
         self.apply([Put(items) if isinstance(items, Rows) else put(*items)])
 
@@ -64,11 +62,10 @@ class Store:
             self._rows_by_id = self.naming, table
         return self._rows_by_id[1].take(np.asarray(ids, np.intp), mode="clip")
 
-    def touched_since(self, revision: int) -> Ints | None:
-        """The ids of the items that have been put since then; None if that is too long ago to know."""
-        if revision < self._touches_from:
-            return None
-        return np.concatenate([np.empty(0, np.int64), *(ids for when, ids in self._touches if when >= revision)])
+    @property
+    def revision(self) -> int:
+        """Rises with every change, for caches to compare."""
+        return self.log.revision
 
     def present(self, ids: Ints) -> Bools:
         if not len(self):
@@ -127,9 +124,9 @@ class Store:
                 if isinstance(change, Settings):
                     inverse.insert(0, self.settings)
                     self.settings = change
+                    self.log.add(np.empty(0, np.int64))
                 else:
                     inverse[:0] = self._put(change.rows) if isinstance(change, Put) else self._remove(change.ids)
-                self.revision += 1
         except LimitError:
             self.apply(inverse)
             raise
@@ -157,10 +154,7 @@ class Store:
                 self.rows = self.rows.take(np.argsort(self.rows.id, kind="stable"))
             self.next_id = max(self.next_id, int(added.id.max()) + 1)
             self._learn_names(added)
-        self._contacts.invalidate(incoming.id)
-        self._touches.append((self.revision, incoming.id))
-        if len(self._touches) > _REMEMBERED_TOUCHES:
-            self._touches_from = self._touches.pop(0)[0] + 1
+        self.log.add(incoming.id)
         return inverse
 
     def _remove(self, ids: Ints) -> list[Change]:
@@ -169,7 +163,7 @@ class Store:
         before, self.rows = self.rows.take(going), self.rows.take(~going)
         self._forget_names(before)
         self._last_numbers.clear()
-        self._contacts.invalidate(ids)
+        self.log.add(ids)
         return [Put(before)]
 
     def _learn_names(self, rows: Rows) -> None:
@@ -183,4 +177,4 @@ class Store:
 
     def contacts(self, max_pairs: int = MAX_PAIRS) -> ContactTable:
         """Raises LimitError past `max_pairs`."""
-        return self._contacts.refreshed(self.rows, max_pairs)
+        return self._contacts.refreshed(self.rows, self.log, max_pairs)

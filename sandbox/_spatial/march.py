@@ -3,10 +3,9 @@
 import numpy as np
 
 from .._geometry.answers import Floats, Ints
-from .._geometry.forms import Ball, Box, HalfLine
-from .._geometry.formulas.dispatch import CASTS
-from .._geometry.ops import COLUMNS
+from .._geometry.forms import Box, HalfLine
 from .broad_phase import expand
+from .form_set import FormSet
 from .grid import PADDING, REACH, Grid
 
 NO_ROW = 2**62  # above every row, so that a minimum replaces it
@@ -17,8 +16,8 @@ _MAX_TESTS = 2**15  # at a time: they stay in the cache, and crowded cells take 
 class Marcher:
     """Keeps each ray's nearest hit so far in `best` and `best_row`, which it changes in place."""
 
-    def __init__(self, line: HalfLine, form: Box | Ball, bounds: Box, best: Floats, best_row: Ints) -> None:
-        self._line, self._form, self._bounds = line, form, bounds
+    def __init__(self, line: HalfLine, forms: FormSet, bounds: Box, best: Floats, best_row: Ints) -> None:
+        self._line, self._forms, self._bounds = line, forms, bounds
         self._best, self._best_row = best, best_row
         self._waiting: list[tuple[Ints, Ints]] = []
 
@@ -82,8 +81,7 @@ class Marcher:
         self._waiting = []
 
     def _test(self, ray: Ints, row: Ints) -> None:
-        line, form = self._line.take(ray), self._form.take(row)
-        t = CASTS[HalfLine, type(form)](COLUMNS, line, form)[0]
+        t = self._forms.cast(self._line.take(ray), row)[0]
         before = self._best.take(ray)
         np.minimum.at(self._best, ray, t)
         after = self._best.take(ray)

@@ -1,4 +1,4 @@
-"""The colliders of one space as play mode sees them: plain shapes in columns that it moves in place."""
+"""The colliders of one space as play mode sees them: numbers in columns, which it moves in place."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from .._geometry.answers import Floats, Ints
+from .._geometry.batches import ALONE, as_columns, batch_keys, pair_places
 from .._geometry.formulas.dispatch import PAIRS, Pair, look_up
 from .._geometry.ops import COLUMNS
 from .._scene.kinds import PLAIN, Kind
@@ -13,7 +14,7 @@ from .._scene.rows import Rows
 
 
 def play_shapes(rows: Rows) -> tuple[Any, Floats]:
-    """A plain kind and its numbers for each row.
+    """A kind and its numbers for each row. A general shape's numbers are how far it has moved.
 
     Pixels have no push-out, so they play as the bounds of what is solid. What cannot collide plays as its bounds.
     """
@@ -30,38 +31,58 @@ def play_shapes(rows: Rows) -> tuple[Any, Floats]:
 
 
 class Bodies:
-    def __init__(self, kinds: Any, numbers: Floats, dimension: int) -> None:
-        self.kinds, self.numbers, self.dimension = kinds, numbers, dimension
-        self._groups = {Kind(kind): kinds == kind for kind in np.unique(kinds).tolist()}
+    """`rows` has the general shapes where they started."""
+
+    def __init__(self, rows: Rows, kinds: Any, numbers: Floats, dimension: int) -> None:
+        self.kinds, self.numbers, self.dimension, self._rows = kinds, numbers, dimension, rows
+        self._groups = {Kind(kind): kinds == kind for kind in np.unique(kinds).tolist() if kind in PLAIN}
+        self._general = kinds == Kind.GENERAL
+        self._keys = np.where(self._general, ALONE, kinds.astype(np.int8))
+        self._moved: dict[int, tuple[list[float], Any]] = {}
 
     def bounds(self) -> tuple[Floats, Floats]:
-        lo, hi = np.empty((2, self.dimension, len(self.kinds)))
+        d = self.dimension
+        lo, hi = self._rows.lo[:d] + self.numbers[:d], self._rows.hi[:d] + self.numbers[:d]
         for kind, group in self._groups.items():
             lo[:, group], hi[:, group], _ = PLAIN[kind].form(self.numbers[:, group]).bounds
         return lo, hi
+
+    def least_move(self, rows: Ints, normals: Floats) -> Floats:
+        """A shorter move along the normal would be rounded away."""
+        sizes = np.abs(self.numbers[: self.dimension, rows])
+        if (general := self._general[rows]).any():
+            sizes += general * np.maximum(-self._rows.lo, self._rows.hi)[: self.dimension, rows]
+        return np.spacing((sizes * np.abs(normals)).max(axis=0))  # type: ignore[no-any-return]
 
     def move(self, offsets: Floats) -> None:
         for kind, group in self._groups.items():
             for start in PLAIN[kind].points:
                 self.numbers[start : start + self.dimension] += offsets * group
+        self.numbers[: self.dimension, self._general] += offsets[:, self._general]
 
-    def _by_kinds(self, i: Ints, j: Ints) -> Iterator[tuple[Ints, Pair, Any, Any]]:
-        codes = self.kinds.take(i) * np.int64(len(Kind)) + self.kinds.take(j)
-        for code in np.unique(codes).tolist():
-            chosen = np.flatnonzero(codes == code)
-            a, b = (
-                PLAIN[Kind(kind)].form(self.numbers.take(rows[chosen], axis=1))
-                for kind, rows in zip(divmod(code, len(Kind)), (i, j), strict=True)
-            )
+    def _form(self, rows: Ints) -> Any:
+        """Of rows of one batch. A general shape is moved as the frame will show it, so that both round alike."""
+        if not self._general[row := int(rows[0])]:
+            return PLAIN[Kind(int(self.kinds[row]))].form(self.numbers.take(rows, axis=1))
+        if not any(offset := self.numbers[: self.dimension, row].tolist()):
+            return self._rows.form(row)
+        if row not in self._moved or self._moved[row][0] != offset:
+            self._moved[row] = offset, self._rows.collider(row).translated(offset)._form
+        return self._moved[row][1]
+
+    def _batches(self, i: Ints, j: Ints) -> Iterator[tuple[Ints, Pair, Any, Any]]:
+        for chosen in pair_places(batch_keys(self._keys, i), batch_keys(self._keys, j)):
+            a, b = self._form(i[chosen]), self._form(j[chosen])
             yield chosen, look_up(PAIRS, a, b), a, b
 
     def depths(self, i: Ints, j: Ints) -> tuple[Floats, Floats]:
         """How deep each i lies in its j, which is 0 for a touch and -1 when apart, and its way out."""
-        depths, normals = np.empty(len(i)), np.empty((self.dimension, len(i)))
-        for chosen, pair, a, b in self._by_kinds(i, j):
-            margins = pair.margin(COLUMNS, a, b)
-            normals[:, chosen], depth = pair.push_out(COLUMNS, a, b)
-            depths[chosen] = np.where(margins > 0, depth, np.sign(margins))
+        depths, normals = np.empty(len(i)), np.zeros((self.dimension, len(i)))
+        for chosen, pair, a, b in self._batches(i, j):
+            depths[chosen] = np.sign(margins := pair.margin(COLUMNS, a, b))
+            if np.any(margins > 0):
+                normal, depth = pair.push_out(COLUMNS, a, b)
+                normals[:, chosen], depths[chosen] = as_columns(normal), np.where(margins > 0, depth, depths[chosen])
         return depths, normals
 
     def shared(self, i: Ints, j: Ints) -> Floats:
@@ -80,15 +101,15 @@ class Bodies:
         # Most pairs are settled by the bounds of the path, and the exact sweep has a high fixed cost.
         behind, ahead = lo[:, i] + np.minimum(motion, 0), hi[:, i] + np.maximum(motion, 0)
         near = np.flatnonzero(((behind <= hi[:, j]) & (lo[:, j] <= ahead)).all(axis=0))
-        for among, pair, a, b in self._by_kinds(i[near], j[near]):
+        for among, pair, a, b in self._batches(i[near], j[near]):
             chosen = near[among]
-            step, core = motion[:, chosen], a.shrunk(skin[chosen])
+            step, core = motion[:, chosen], a.shrunk(skin[chosen] if a.rows else float(skin[chosen[0]]))
             with np.errstate(over="ignore", invalid="ignore"):
                 core_time, normal = pair.sweep(COLUMNS, core, step, b)
                 time = pair.sweep(COLUMNS, a, step, b)[0] if (core_time <= 1).any() else core_time
             time = np.where(pair.margin(COLUMNS, a, b) > 0, 0.0, time)
-            if (sunk := pair.margin(COLUMNS, core, b) > 0).any():
-                normal = np.where(sunk, pair.push_out(COLUMNS, core, b)[0], normal)
+            if np.any(sunk := pair.margin(COLUMNS, core, b) > 0):
+                normal = np.where(sunk, as_columns(pair.push_out(COLUMNS, core, b)[0]), normal)
             times[chosen] = np.where(sunk | (core_time <= 1), np.minimum(time, core_time), np.inf)
             normals[:, chosen] = normal
         return times, normals

@@ -144,7 +144,7 @@ class Step:
             turns &= (dot(own, normals) < 0) & (dot(relative, normals) < 0) & (depths > self._skin[owners])
             self._reflect(owners[turns], normals[:, turns])
             shared = _GIVES_WAY[self._response[others], self._response[owners]] & (push < _PUSHES - 1)
-            least = np.spacing(np.abs(self._bodies.numbers[: len(normals), owners] * normals).max(axis=0))
+            least = self._bodies.least_move(owners, normals)
             offsets = np.zeros_like(self._velocity)
             offsets[:, owners] = normals * np.maximum(depths / (1 + shared), least)
             self._bodies.move(offsets)

@@ -150,7 +150,7 @@ class Play(Footage):
         numbers[:, changing], alive[changing] = state.numbers, state.alive
         velocity[:, changing] = self._steered(state.velocity, keys)
         for dimension, (chosen, rows) in self._spaces.items():
-            bodies = Bodies(self._kinds[chosen], numbers.take(chosen, axis=1), dimension)
+            bodies = Bodies(rows, self._kinds[chosen], numbers.take(chosen, axis=1), dimension)
             speeds, present = velocity[:dimension].take(chosen, axis=1), alive[chosen]
             Step(rows, bodies, speeds, present, self.switches).run(
                 self._settings.arenas.get(dimension), touching_hits(dimension, self._settings.touching)

@@ -61,8 +61,8 @@ def test_empty_arrays_and_bad_arguments():
         assert overlapping_pairs(*arguments).shape == (0, 2)
     with pytest.raises(TypeError, match="never meet"):
         overlapping_pairs(one, SphereArray([(0, 0, 0)], 1))
-    with pytest.raises(TypeError, match="not list"):
-        overlapping_pairs([Circle((0, 0), 1)])
+    with pytest.raises(TypeError, match="row 0 is a tuple"):
+        overlapping_pairs([(0, 0, 1, 1)])
 
 
 def test_the_pair_limit():

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..._formats.assets import Assets
-from ..._formats.scene.item_json import from_file
+from ..._formats.scene.item_json import load_body
 from ..._geometry.answers import Vector
 from ..._scene.item import MissingFile
 from ..._scene.rows import Rows
@@ -39,9 +39,11 @@ def relink(editor: Editor, lost: MissingFile, path: Path) -> None:
     for item in rows.take(rows.has_body).items():
         if isinstance(item.body, MissingFile):
             same = item.body.path == lost.path
-            candidate = replace(item.body, path=path if same else path.parent / item.body.path.name)
+            place = path if same else path.parent / item.body.path.name
             try:
-                found.append(replace(item, body=from_file(candidate, assets)))
+                found.append(
+                    replace(item, body=load_body(item.body.type, place, item.body.position, item.body.options, assets))
+                )
             except ValueError:
                 if same:
                     raise

@@ -105,8 +105,8 @@ def _drop_line(sketch: Sketch, editor: Editor) -> None:
 
 def _placeholders(sketch: Sketch, editor: Editor) -> None:
     rows = editor.store.rows
-    kind = Kind.MISSING_2D if sketch.view.dimension == 2 else Kind.MISSING_3D
-    for item in rows.take(np.flatnonzero((rows.kind == kind) & ~rows.hidden)[:_OUTLINED]).items():
+    missing = (rows.kind == Kind.MISSING) & (rows.dimension == sketch.view.dimension)
+    for item in rows.take(np.flatnonzero(missing & ~rows.hidden)[:_OUTLINED]).items():
         assert isinstance(item.body, MissingFile)
         box = item.body.bounds._form
         sketch.outline(box, SELECTED if item.id in editor.selection else WARNING, dashed=True)

@@ -8,7 +8,7 @@ import numpy as np
 from ..._geometry.answers import Bools, Floats, Ints
 from ..._geometry.images.codec import Rgba
 from ..._geometry.shapes.ray import Ray
-from ..._scene.casting import SceneIndex
+from ..._scene.casting import scene_index
 from ..._scene.rows import Rows
 from .palette import BACKGROUND
 from .views import OrbitView
@@ -34,7 +34,7 @@ class PickMap:
         height, width = drawn.shape
         centres = np.indices((height, width))[::-1].reshape(2, -1).T + 0.5
         rays = Ray.from_screen(centres, view.pose.view, view.pose.projection, (0, 0, width, height))
-        hits = SceneIndex(rows, ~rows.hidden & (rows.dimension == 3)).cast(rays)
+        hits = scene_index(rows, ~rows.hidden & (rows.dimension == 3)).cast(rays)
         return cls(
             hits.index.reshape(drawn.shape),
             hits.distance.reshape(drawn.shape),

@@ -12,10 +12,11 @@ from ..._geometry.ops import COLUMNS
 from ..._geometry.shapes.circle import Circle
 from ..._geometry.shapes.ray import RayArray
 from ..._geometry.shapes.sprite import Sprite
-from ..._scene.casting import SceneIndex, cast_at_all
+from ..._scene.casting import cast_at_all, scene_index
 from ..._scene.kinds import Kind
 from ..._scene.rows import Rows
 from ..._scene.store import Store
+from ..._spatial.index import MixedIndex
 from .extents import along, distance_to_path, drawn_length, screen_bounds
 from .views import OrbitView, View, View2D
 
@@ -43,7 +44,7 @@ def _flat_under(rows: Rows, probe: Circle, able: Bools) -> list[int]:
     near = able & (ball_box.margin(COLUMNS, form, Box(rows.lo[:2], rows.hi[:2])) >= 0)
     for _, group, shapes in rows.plain_groups(near):
         hit[group] = look_up(PAIRS, form, shapes).margin(COLUMNS, form, shapes) >= 0
-    hit |= near & (rows.kind == Kind.MISSING_2D)
+    hit |= near & (rows.kind == Kind.MISSING)
     for row in np.flatnonzero(rows.has_body & able & (near | (rows.kind != Kind.PIXELS)) & ~hit).tolist():
         if isinstance(sprite := rows.body[row], Sprite):  # by its art too, which may reach past its hitbox
             art = sprite if sprite.collider == "pixels" else sprite._replace(collider="pixels")
@@ -54,7 +55,7 @@ def _flat_under(rows: Rows, probe: Circle, able: Bools) -> list[int]:
 def _solids_under(view: OrbitView, rows: Rows, at: Vector, able: Bools) -> list[int]:
     ray = view.ray(at)
     order, distances = cast_at_all(rows, ray, able)
-    missing = np.flatnonzero(able & (rows.kind == Kind.MISSING_3D)).tolist()
+    missing = np.flatnonzero(able & (rows.kind == Kind.MISSING)).tolist()
     # A room around the camera is hit at distance 0, and would hide everything in it.
     seen = [*order[distances > 0].tolist(), *(row for row in missing if ray.cast(rows.body[row].bounds))]
     tiny = np.flatnonzero(able & rows.collides & ((rows.hi - rows.lo).max(axis=0) <= view.point_size(view.focus) * 4))
@@ -80,12 +81,12 @@ class Hover:
     """What is nearest under the cursor. In a large 3D scene it asks an index, which it keeps between changes."""
 
     def __init__(self) -> None:
-        self._indexed: tuple[object, SceneIndex] | None = None
+        self._indexed: tuple[object, MixedIndex] | None = None
 
     def id_under(self, view: View, store: Store, at: Vector) -> int | None:
         if isinstance(view, OrbitView) and len(store) >= _INDEXED_FROM and not store.rows.has_body.any():
             if self._indexed is None or self._indexed[0] != (store, store.revision):
-                self._indexed = (store, store.revision), SceneIndex(store.rows, pickable(store.rows, 3))
+                self._indexed = (store, store.revision), scene_index(store.rows, pickable(store.rows, 3))
             ray = view.ray(at)
             hits = self._indexed[1].cast(RayArray([ray.origin], [ray.direction]))
             if hits.distance[0] > 0:

@@ -1,31 +1,25 @@
 """One item, from its JSON object and back."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+from ..._geometry.answers import Vector
 from ..._geometry.images.texture import Texture
-from ..._geometry.shapes.box import BoundingBox
-from ..._geometry.shapes.circle import Circle
 from ..._geometry.shapes.ray import Ray
-from ..._geometry.shapes.rectangle import Rectangle
-from ..._geometry.shapes.sphere import BoundingSphere
 from ..._geometry.shapes.sprite import Sprite
-from ..._scene.item import ALL_LAYERS, Body, Item, MissingFile, type_name
+from ..._scene.item import ALL_LAYERS, ROLES, Body, Item, MissingFile, type_name
+from ..._scene.item_types import TYPE_NAMED, Holds, ItemType
 from ..._scene.model import Model
 from ..._text import quoted, suggestion
 from ..assets import Assets, path_reference
 from ..text.fields import Convert, Fields, at, flag, number, number_or_vector, text, vector, whole, word
 
-_SHAPES: dict[str, tuple[Any, tuple[Convert[Any], ...]]] = {
-    "rect": (Rectangle, (number,) * 4),
-    "circle": (Circle, (vector(2), number)),
-    "box": (BoundingBox, (vector(3), vector(3))),
-    "sphere": (BoundingSphere, (vector(3), number)),
-    "ray": (Ray, (vector(2, 3), vector(2, 3))),
+_CONVERTERS: dict[Holds, Callable[[ItemType], Convert[Any]]] = {
+    Holds.NUMBER: lambda record: number,
+    Holds.VECTOR: lambda record: vector(*record.dimensions),
 }
-_TYPES = (*_SHAPES, "sprite", "model")
 _SPRITE_OPTIONS: dict[str, Convert[Any]] = {
     "source": vector(4),
     "origin": vector(2),
@@ -41,45 +35,65 @@ _MODEL_OPTIONS: dict[str, Convert[Any]] = {
     "rotation": vector(3),
 }
 _DEFAULTS: dict[str, Any] = {"color": None, "layer": 1, "mask": ALL_LAYERS, "hidden": False, "locked": False}
-_DEFAULTS |= {"velocity": None, "response": "none", "control": "none"}
+_DEFAULTS |= {"velocity": None, "response": "none", "control": "none", "role": None}
 FILE_FIELDS = {"sprite": "image", "model": "file"}
 
 
-def from_file(missing: MissingFile, assets: Assets) -> Sprite | Model:
-    """The body that a placeholder stands for. Raises ValueError while its file cannot be used."""
-    with at(FILE_FIELDS[missing.type]):
-        loaded = assets.texture(missing.path) if missing.type == "sprite" else assets.mesh(missing.path)
+def load_body(kind: str, path: Path, position: Vector, options: Mapping[str, Any], assets: Assets) -> Sprite | Model:
+    """A sprite or a model. Raises ValueError while its file cannot be used."""
+    with at(FILE_FIELDS[kind]):
+        loaded = assets.texture(path) if kind == "sprite" else assets.mesh(path)
     if isinstance(loaded, Texture):
-        return Sprite(loaded, missing.position, **missing.options)
-    return Model(loaded, position=missing.position, **missing.options)
+        return Sprite(loaded, position, **options)
+    return Model(loaded, position=position, **options)
 
 
-def read_body(fields: Fields, assets: Assets) -> Body:
-    """A sprite or model with a file comes back as its placeholder, for `from_file` to fill."""
+def _read_shape(record: ItemType, fields: Fields) -> Body:
+    given = {
+        field.name: (fields.optional if field.optional else fields.required)(
+            field.name, _CONVERTERS[field.holds](record)
+        )
+        for field in record.fields
+    }
+    return record.body(**{name: value for name, value in given.items() if value is not None})  # type: ignore[no-any-return]
+
+
+def read_body(fields: Fields, assets: Assets, *, placeholders: bool) -> Body:
+    """With `placeholders`, a sprite or a model whose file cannot be used comes back as a `MissingFile`."""
     kind = fields.required("type", word)
-    if kind in _SHAPES:
-        make, converters = _SHAPES[kind]
-        return make(*map(fields.required, make._fields, converters))  # type: ignore[no-any-return]
-    if kind not in _TYPES:
-        raise ValueError(f"unknown type {quoted(kind)} (the types are {', '.join(_TYPES)}){suggestion(kind, _TYPES)}")
+    if kind not in TYPE_NAMED:
+        known = ", ".join(TYPE_NAMED)
+        raise ValueError(f"unknown type {quoted(kind)} (the types are {known}){suggestion(kind, TYPE_NAMED)}")
+    if kind not in FILE_FIELDS:
+        return _read_shape(TYPE_NAMED[kind], fields)
     reference = fields.required(FILE_FIELDS[kind], text)
     if kind == "model":
-        position, options = (
-            fields.optional("position", vector(3)) or (0.0,) * 3,
-            fields.given(**_MODEL_OPTIONS),
-        )
+        position, options = fields.optional("position", vector(3)) or (0.0,) * 3, fields.given(**_MODEL_OPTIONS)
     else:
         position, options = fields.required("position", vector(2)), fields.given(**_SPRITE_OPTIONS)
         with at("image"):
             texture = assets.embedded(reference)
         if texture:
             return Sprite(texture, position, **options)
-    return MissingFile(kind, assets.path(FILE_FIELDS[kind], reference), position, options, "")
+    path = assets.path(FILE_FIELDS[kind], reference)
+    try:
+        return load_body(kind, path, position, options, assets)
+    except ValueError as error:
+        if not placeholders:
+            raise
+        return MissingFile(kind, path.absolute(), position, options, str(error))
+
+
+def _role(field: str, value: Any) -> str:
+    if (role := word(field, value)) not in ROLES:
+        raise ValueError(f'it is not "solid", "one-way" or "trigger"{suggestion(role, ROLES[1:])}')
+    return role
 
 
 def read_item_fields(fields: Fields, body: Body) -> dict[str, Any]:
     given = fields.given(color=word, layer=whole, mask=whole, hidden=flag, locked=flag)
     given |= fields.given(velocity=vector(2, 3), response=word, control=word)
+    given["role"] = fields.if_it_fits("role", _role)
     return given | fields.given(length=number) if isinstance(body, Ray) else given
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from itertools import chain
 from typing import Any
 
-from ..._scene.item import TYPE_NAMES
+from ..._scene.item_types import TYPE_NAMES
 from ..._scene.kinds import PLAIN
 from ..._scene.rows import Rows
 

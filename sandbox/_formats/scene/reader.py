@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..._limits import MAX_ITEMS, LimitError
-from ..._scene.item import Body, Item, MissingFile, type_name, untestable
+from ..._scene.item import Item, MissingFile, type_name, untestable
 from ..._scene.kinds import Kind
 from ..._scene.rows import Rows
 from ..._scene.settings import Expectation
@@ -17,7 +17,7 @@ from ..assets import Assets
 from ..pick_json import is_pick_case
 from ..text.fields import Fields, Warnings, at, flag, listed, text, whole, word
 from ..text.loose_json import read_document
-from .item_json import from_file, read_body, read_item_fields
+from .item_json import read_body, read_item_fields
 from .plain_items import read_plain_items
 from .settings_json import read_settings
 
@@ -45,7 +45,7 @@ def scene_of(document: Any, folder: Path, *, placeholders: bool, format_name: st
     store = Store(_rows(fields.required("shapes", listed), Assets(folder), notes, placeholders))
     expect = [_expectation(k, raw, store, notes) for k, raw in enumerate(fields.optional("expect", listed) or [], 1)]
     store.apply([replace(read_settings(fields, notes), expect=tuple(expect))])
-    items = store.rows.take(np.isin(store.rows.kind, (Kind.MISSING_2D, Kind.MISSING_3D))).items()
+    items = store.rows.take(store.rows.kind == Kind.MISSING).items()
     problems = [
         f"item {quoted(item.name)}: {item.body.problem}" for item in items if isinstance(item.body, MissingFile)
     ]
@@ -63,7 +63,7 @@ def read_item(raw: Any, row: int, assets: Assets, notes: Warnings, placeholders:
         fields = Fields(raw)
         name = fields.optional("name", text)
     with at(place := f"item {quoted(name)}" if name else place):
-        body = _filled(read_body(fields, assets), assets, placeholders)
+        body = read_body(fields, assets, placeholders=placeholders)
         options = read_item_fields(fields, body)
         return Item(row, name or type_name(body), body, **options, extras=fields.rest(place, notes)), bool(name)
 
@@ -93,17 +93,6 @@ def _settle_names(names: Any, nameless: list[int]) -> None:
         names[row] = f"{names[row]} {row + 1}"
         while names[row] in taken:
             names[row] += "'"
-
-
-def _filled(body: Body, assets: Assets, placeholders: bool) -> Body:
-    if not isinstance(body, MissingFile):
-        return body
-    try:
-        return from_file(body, assets)
-    except ValueError as error:
-        if not placeholders:
-            raise
-        return replace(body, path=body.path.absolute(), problem=str(error))
 
 
 def _expectation(position: int, raw: Any, store: Store, notes: Warnings) -> Expectation:

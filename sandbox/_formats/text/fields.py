@@ -121,9 +121,9 @@ class Warnings:
             full = len(self.lines) == _MOST_NOTES
             self.lines[subject] = "there are more warnings, which are not shown" if full else self.prefix + note
 
-    def unknown(self, place: str, key: str, known: list[str]) -> None:
+    def unknown(self, place: str, key: str, known: list[str], reason: str | None = None) -> None:
         if self.wants(key):
-            hint = suggestion(key, known, cutoff=0)
+            hint = f": {reason}" if reason else suggestion(key, known, cutoff=0)
             self.add(key, f"{place}{': ' if place else ''}unknown field {quoted(key)} is not used{hint}")
 
 
@@ -134,6 +134,7 @@ class Fields:
         self._raw = raw
         self._unread = {key.strip().lower(): key for key in raw}
         self._known: list[str] = []
+        self._misfits: dict[str, str] = {}  # why a field with a known name is not used
         if len(self._unread) < len(raw):
             key = next(key for key in raw if self._unread[key.strip().lower()] != key)
             raise ValueError(f"the key {quoted(key.strip().lower())} is given twice")
@@ -154,6 +155,15 @@ class Fields:
             raise ValueError(f"{field} is missing" + (f"; is {typo} a misspelling of it?" if typo else ""))
         return value
 
+    def if_it_fits(self, field: str, convert: Convert[T]) -> T | None:
+        """For a field that a released version did not know. Any other value stays an unknown field, as it was there."""
+        key = self._unread.get(field, field)
+        try:
+            return self.optional(field, convert)
+        except ValueError as error:
+            self._unread[field], self._misfits[key] = key, str(error)
+            return None
+
     def given(self, **converters: Convert[Any]) -> dict[str, Any]:
         """Those of the fields that are there."""
         values = {field: self.optional(field, convert) for field, convert in converters.items()}
@@ -162,5 +172,5 @@ class Fields:
     def rest(self, place: str, notes: Warnings) -> dict[str, Any]:
         """What nothing has read, noted as unknown."""
         for key in self._unread.values():
-            notes.unknown(place, key, self._known)
+            notes.unknown(place, key, self._known, self._misfits.get(key))
         return {key: self._raw[key] for key in self._unread.values()}

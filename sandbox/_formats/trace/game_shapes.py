@@ -9,7 +9,7 @@ from typing import Any
 
 from ..._geometry.shapes.base import ShapeArray
 from ..._geometry.shapes.sprite import Sprite
-from ..._scene.item import TYPE_NAMES
+from ..._scene.item_types import TYPE_NAMES
 from ..._text import quoted
 from ..assets import ImageReferences
 from ..scene.item_json import body_json

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..answers import Ints
+from ..batches import as_columns
 from ..forms import Box, Form
 from ..ops import COLUMNS, FLOATS, Axes, Ops, Real
 from . import box_box
@@ -66,9 +67,11 @@ def each_cast(formula: Formula) -> Formula:
 
 def each_sweep(formula: Callable[[Ops, Any, Axes, Any], Any]) -> Callable[[Ops, Any, Axes, Any], tuple[Real, Axes]]:
     def run(m: Ops, a: Form, motion: Axes, b: Form) -> Any:
-        if (count := row_count(a, b)) is None:
-            return formula(FLOATS, a, [float(part) for part in motion], b)
-        steps = np.broadcast_to(np.reshape(motion, (len(motion), -1)), (len(motion), count)).T.tolist()
+        if m is FLOATS:
+            return formula(FLOATS, a, motion, b)
+        steps = as_columns(motion)
+        count = steps.shape[1] if (rows := row_count(a, b)) is None else rows
+        steps = np.broadcast_to(steps, (len(motion), count)).T.tolist()
         columns = np.empty(count), np.empty((len(motion), count))
         return fill(columns, np.arange(count), lambda row: formula(FLOATS, a.row(row), steps[row], b.row(row)))
 
