@@ -5,6 +5,7 @@ Importing this package loads numpy, and nothing of OpenGL until `show` or `rende
 
 from ._analysis.explain.explanation import Explanation
 from ._analysis.explain.pairs import explain
+from ._api.pickles import publish as _publish
 from ._api.scene import Scene
 from ._app.launch import render, show
 from ._formats.trace.recorder import Recorder
@@ -17,6 +18,7 @@ from ._geometry.shapes.rectangle import Rectangle, RectangleArray
 from ._geometry.shapes.sphere import BoundingSphere, SphereArray
 from ._geometry.shapes.sprite import Sprite
 from ._limits import LimitError, SceneError
+from ._scene.casting import NamedHit as _NamedHit
 from ._scene.contact import Contact
 from ._spatial.index import SpatialIndex
 from ._spatial.pairs import overlapping_pairs
@@ -52,3 +54,5 @@ __all__ = [
     "render",
     "show",
 ]
+
+_publish({name: globals()[name] for name in __all__} | {"_NamedHit": _NamedHit})

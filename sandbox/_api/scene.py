@@ -25,6 +25,7 @@ from .._scene.item import Item, type_name
 from .._scene.settings import Settings
 from .._scene.store import Store, put
 from .._text import quoted, suggestion
+from .pickles import scene_state, store_of_state
 
 _ITEM_FIELDS = ("color", "layer", "mask", "hidden", "locked", "length", "velocity", "response", "control", "role")
 
@@ -109,6 +110,12 @@ class Scene:
     def __delitem__(self, name: str) -> None:
         """Removes an item, and the expectations that name it."""
         self._store.apply(self._store.removing(np.array([self._store.named(name).id])))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return scene_state(self._store)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._store = store_of_state(state)
 
     def __len__(self) -> int:
         return len(self._store)

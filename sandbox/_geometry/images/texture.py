@@ -40,7 +40,7 @@ class Texture:
         """Reads a PNG, JPEG, BMP, GIF or WebP file. Raises `SceneError` if it is missing or broken."""
         data = read_file(Path(path), _MAX_FILE_BYTES)
         try:
-            return _with_path(codec.decode(data), Path(path).absolute())
+            return with_path(codec.decode(data), Path(path).absolute())
         except ValueError as error:
             raise (LimitError if isinstance(error, LimitError) else SceneError)(f"{path}: {error}") from None
 
@@ -62,13 +62,16 @@ class Texture:
         return hash(self._digest)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _with_path, (self.rgba, self.path)
+        return Texture, (self.rgba,), self.path
+
+    def __setstate__(self, path: Path) -> None:
+        assign(self, "path", path)
 
     def __repr__(self) -> str:
         return f"Texture.load({str(self.path)!r})" if self.path else f"<Texture {self.width} x {self.height}>"
 
 
-def _with_path(rgba: codec.Rgba, path: Path | None) -> Texture:
+def with_path(rgba: codec.Rgba, path: Path | None) -> Texture:
     texture = Texture(rgba)
     assign(texture, "path", path)
     return texture

@@ -1,0 +1,105 @@
+"""Keeps pickles loading when private modules move.
+
+New pickles name only `sandbox`. Those of the first release name its private modules, which are kept here as aliases.
+"""
+
+import json
+import sys
+from collections.abc import Mapping
+from dataclasses import fields, replace
+from types import ModuleType
+from typing import Any
+
+from .._formats.scene.settings_json import read_settings, settings_json
+from .._formats.text.fields import Fields, Warnings
+from .._geometry.images.texture import with_path
+from .._scene.item import Item, MissingFile
+from .._scene.kinds import PLAIN, Kind
+from .._scene.model import Mesh, Model
+from .._scene.rows import Rows
+from .._scene.settings import Camera2D, Camera3D, Expectation
+from .._scene.store import Store
+
+_MODEL_FIELDS = ("collider", "position", "scale", "rotation")
+
+
+class _Unused:
+    """Takes the place of a cache in an old pickle."""
+
+
+def publish(public: Mapping[str, Any]) -> None:
+    """Takes the package's public names."""
+    for name, value in public.items():
+        if isinstance(value, type):
+            value.__module__, value.__qualname__ = "sandbox", name
+    moved = {
+        "_geometry.shapes2d": public,
+        "_geometry.shapes3d": public,
+        "_geometry.arrays": public,
+        "_geometry.ray": public,
+        "_geometry.sprite": public,
+        "_geometry.texture": {**public, "_with_path": with_path},
+        "_analysis.reasoning": public,
+        "_scene.scene": public,
+        "_scene.settings": {"Framing2D": Camera2D, "Framing3D": Camera3D},
+        "_scene.item": {"Missing": MissingFile},
+        "_scene.model": {"Fit": _Unused},
+    }
+    for module, names in moved.items():
+        held = vars(sys.modules.setdefault(f"sandbox.{module}", ModuleType(f"sandbox.{module}")))
+        held.update({name: value for name, value in names.items() if name not in held})
+
+
+def scene_state(store: Store) -> dict[str, Any]:
+    """Plain values and public shapes alone."""
+    meshes: dict[Mesh, tuple[Any, ...]] = {}
+
+    def plain(body: Any) -> Any:
+        if isinstance(body, Model):
+            mesh = meshes.setdefault(body.mesh, (body.mesh.path, body.mesh.vertices, body.mesh.faces))
+            return {"mesh": mesh, **{name: getattr(body, name) for name in _MODEL_FIELDS}}
+        return dict(vars(body)) if isinstance(body, MissingFile) else body
+
+    items = store.rows.items()
+    columns = {field.name: [getattr(item, field.name) for item in items] for field in fields(Item)}
+    return {
+        "items": columns | {"body": [plain(item.body) for item in items]},
+        "settings": json.dumps(settings_json(store.settings)),
+        "expect": [dict(vars(expectation)) for expectation in store.settings.expect],
+    }
+
+
+def store_of_state(state: dict[str, Any]) -> Store:
+    if "_store" in state:
+        return _migrated(vars(state["_store"]))
+    meshes: dict[int, Mesh] = {}
+
+    def body_of(plain: Any) -> Any:
+        if not isinstance(plain, dict):
+            return plain
+        if "mesh" not in plain:
+            return MissingFile(**plain)
+        mesh = meshes.setdefault(id(plain["mesh"]), Mesh(*plain["mesh"]))
+        return Model(mesh, **{name: plain[name] for name in _MODEL_FIELDS})
+
+    columns = state["items"] | {"body": map(body_of, state["items"]["body"])}
+    items = [Item(**dict(zip(columns, row, strict=True))) for row in zip(*columns.values(), strict=True)]
+    settings = read_settings(Fields(json.loads(state["settings"])), Warnings())
+    return Store(items, replace(settings, expect=tuple(Expectation(**given) for given in state["expect"])))
+
+
+def _migrated(store: dict[str, Any]) -> Store:
+    """The first release pickled its columns as they were."""
+    old, items = vars(store["rows"]), []
+    meshes: dict[int, Mesh] = {}
+    for row, body in enumerate(old["body"]):
+        if isinstance(body, Model):
+            mesh = meshes.setdefault(id(body.mesh), Mesh(body.mesh.path, body.mesh.vertices, body.mesh.faces))
+            body = Model(mesh, **{name: getattr(body, name) for name in _MODEL_FIELDS})
+        elif body is None:
+            body = PLAIN[Kind(old["kind"][row])].shape(old["numbers"][:, row].tolist())
+        items.append(Item(int(old["id"][row]), old["name"][row], body))
+    rows = Rows.of_items(items)
+    for column in ("layer", "mask", "color", "hidden", "locked", "length", "velocity", "response", "control", "extras"):
+        getattr(rows, column)[:] = old[column]
+    return Store(rows, store["settings"])
