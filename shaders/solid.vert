@@ -18,8 +18,24 @@ flat out vec4 v_ball_b;
 flat out vec4 v_fill;
 flat out vec4 v_line;
 flat out vec3 v_style;
+#ifdef GENERAL
+in vec4 in_place_a;
+in vec3 in_form_a;
+in vec4 in_place_b;
+in vec3 in_form_b;
+flat out vec4 v_place_a;
+flat out vec3 v_form_a;
+flat out vec4 v_place_b;
+flat out vec3 v_form_b;
+#endif
 
 void main() {
+#ifdef GENERAL
+    v_place_a = in_place_a;
+    v_form_a = in_form_a;
+    v_place_b = in_place_b;
+    v_form_b = in_form_b;
+#endif
     v_lo = in_lo;
     v_hi = in_hi;
     v_ball_a = in_ball_a;

@@ -7,8 +7,18 @@ flat in vec4 v_fill;
 flat in vec4 v_line;
 flat in vec3 v_style;   // line width, pattern, strength of the selection's halo
 out vec4 color;
+#ifdef GENERAL
+#include "general_solid.glsl"
+flat in vec4 v_place_a;
+flat in vec3 v_form_a;
+flat in vec4 v_place_b;
+flat in vec3 v_form_b;
+#endif
 
 Span in_shape(Ray ray) {
+#ifdef GENERAL
+    if (is_general(v_form_a)) return in_general(ray, v_place_a, v_form_a);
+#endif
     if (v_ball_a.w >= 0.0) return in_ball(ray, v_ball_a);
     return in_box(ray, v_lo, v_hi);
 }

@@ -1,5 +1,5 @@
 #version 330
-// A box's twelve edges or a sphere's silhouette, smooth without multisampling.
+// A solid's edges, or the silhouette of a round one, smooth without multisampling.
 #include "paint.glsl"
 #include "lens.glsl"
 #include "solid_inputs.glsl"
@@ -27,8 +27,37 @@ void edges(vec3 origin, vec3 direction, vec3 lo, vec3 hi) {
     }
 }
 
+#ifdef GENERAL
+// A capsule is one edge with a radius.
+void general_edges(Ray ray) {
+    ray.origin -= v_place_a.xyz;
+    bool capsule = v_form_a.y == 0.0;
+    for (int k = 0; k < int(v_form_a.z); k++) {
+        int first = int(v_form_a.x + v_form_a.y) + 4 * k;
+        vec3 start = texel(first).xyz;
+        vec3 step = texel(first + 1).xyz - start;
+        vec3 across = step - ray.direction * dot(step, ray.direction) / dot(ray.direction, ray.direction);
+        float share = clamp(dot(ray.origin - start, across) / max(dot(across, across), 1e-30), 0.0, 1.0);
+        vec3 point = start + step * share;
+        float t = closest_step(ray, point);
+        vec3 arm = ray.origin - point + ray.direction * t;
+        float pixels = t > 0.0 ? abs(length(arm) - v_place_a.w) / pixel_size(t) : 1e9;
+        float facing = min(dot(texel(first + 2).xyz, ray.direction), dot(texel(first + 3).xyz, ray.direction));
+        if (facing > 0.0) back = min(back, pixels);
+        else if (pixels < front.pixels) {
+            float turned = capsule ? dot(arm, normalize(across + 1e-20)) * 1.5 : 0.0;
+            front = Nearest(pixels, (length(step) * (share - 0.5) + turned) / pixel_size(t));
+        }
+    }
+}
+#endif
+
 void main() {
     Ray ray = ray_through(v_ndc);
+#ifdef GENERAL
+    if (is_general(v_form_a)) general_edges(ray);
+    else
+#endif
     if (v_ball_a.w >= 0.0) {
         float t = closest_step(ray, v_ball_a.xyz);
         if (t <= 0.0) discard;

@@ -8,6 +8,7 @@ from .._geometry.forms import HalfLine
 from .._geometry.formulas.dispatch import CASTS, PAIRS, look_up
 from .._geometry.ops import COLUMNS
 from .._geometry.shapes.base import Shape
+from .._geometry.shapes.general import GeneralShape
 from .._geometry.shapes.ray import Ray
 from .._geometry.shapes.rectangle import Rectangle
 from .._geometry.shapes.sprite import Sprite
@@ -18,14 +19,24 @@ PYGAME_THRESHOLD = 127  # the default of pygame.mask.from_surface
 
 
 def _float32_form(shape: Shape) -> Any:
+    """Boxes and balls are then computed in float32 too. The other forms only have their numbers rounded."""
+    if isinstance(shape, GeneralShape):
+        return shape._form.in_float32()
     plain, numbers = PLAIN[KIND_OF[type(shape)]], np.zeros(NUMBERS, np.float32)
     plain.store(shape, numbers)
     return plain.form(numbers)
 
 
+def _in_python_floats(form: Any) -> Any:
+    """The exact formulas take no numpy numbers."""
+    return type(form)(*(np.asarray(field).tolist() for field in form)) if isinstance(form, tuple) else form
+
+
 def float32_hit(a: Shape, b: Shape, closed: bool) -> bool:
     """With float32 for the inputs and for every step, as in XNA, MonoGame and most C++ engines."""
     first, second = _float32_form(a), _float32_form(b)
+    if isinstance(a, GeneralShape) or isinstance(b, GeneralShape):
+        first, second = _in_python_floats(first), _in_python_floats(second)
     margin = look_up(PAIRS, first, second).margin(COLUMNS, first, second)
     return bool(margin >= 0 if closed else margin > 0)
 
@@ -33,6 +44,8 @@ def float32_hit(a: Shape, b: Shape, closed: bool) -> bool:
 def float32_cast_hits(ray: Ray, shape: Shape, max_distance: float) -> bool:
     origin, unit = np.array(ray.origin, np.float32), np.array(ray.direction, np.float32)
     line, form = HalfLine(origin, unit, unit), _float32_form(shape)
+    if isinstance(shape, GeneralShape):
+        line = _in_python_floats(line)
     with np.errstate(all="ignore"):
         distance = look_up(CASTS, line, form)(COLUMNS, line, form)[0]
         return bool(distance < np.inf and np.float32(distance) <= np.float32(max_distance))

@@ -12,6 +12,7 @@ from .model.playback_controls import SPEEDS
 from .tools import actions, clipboard
 from .tools.edit_frame import edit_frame
 from .tools.scatter import scatter
+from .tools.shapes.table import PLACE_TOOLS
 from .workspace import Workspace
 
 Run = Callable[[Workspace], object]
@@ -45,13 +46,13 @@ def _on_selection(label: str, keys: tuple[str, ...], action: Callable[..., objec
     return Command(label, keys, lambda w: action(w.editor), _has_selection, repeats=repeats)
 
 
-def _tool(label: str, key: str, tool: Tool) -> Command:
+def _tool(label: str, key: str, tool: str) -> Command:
     def choose(w: Workspace) -> None:
         w.editor.tool = tool
         if tool is Tool.FREEZE:
             w.editor.cameras.show([*w.editor.cameras.shown, 3])
 
-    return Command(label, (key,), choose, checked=lambda w: w.editor.tool is tool)
+    return Command(label, (key,), choose, checked=lambda w: w.editor.tool == tool)
 
 
 def _option(label: str, keys: tuple[str, ...], name: str) -> Command:
@@ -240,9 +241,7 @@ COMMANDS: dict[str, Command] = {
     ),
     "escape": Command("Cancel a drag, or deselect", ("Escape",), _escape),
     "select": _tool("Select and move", "V", Tool.SELECT),
-    "box": _tool("Box or rectangle", "B", Tool.BOX),
-    "ball": _tool("Sphere or circle", "S", Tool.BALL),
-    "ray": _tool("Ray", "R", Tool.RAY),
+    **{name: _tool(tool.label, tool.key, name) for name, tool in PLACE_TOOLS.items()},
     "freeze": _tool("Freeze a click", "K", Tool.FREEZE),
     "add sprite": Command("Add a sprite...", ("I",), lambda w: w.files.choose_art("sprite")),
     "add model": Command("Add a model...", ("Shift+I",), lambda w: w.files.choose_art("model")),

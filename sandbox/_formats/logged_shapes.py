@@ -6,17 +6,12 @@ import warnings
 from collections.abc import Iterator
 from typing import Any
 
+from .._scene.item_types import ITEM_TYPES
 from .._text import quoted
 
-_CALLS = {
-    "rect": ("rect", "x", "y", "width", "height"),
-    "circle": ("circle", "center", "radius"),
-    "boundingbox": ("box", "min", "max"),
-    "boundingsphere": ("sphere", "center", "radius"),
-    "ray": ("ray", "origin", "direction"),
-    "sprite": ("sprite", "image", "position"),
-}
-_CALLS |= dict.fromkeys(("frect", "rectangle"), _CALLS["rect"])
+# By the name of a class: the type, and the fields that its arguments give.
+_CALLS = {r.body.__name__.lower(): (r.name, *(field.name for field in r.fields)) for r in ITEM_TYPES if r.fields}
+_CALLS |= {"sprite": ("sprite", "image", "position"), **dict.fromkeys(("rect", "frect"), _CALLS["rectangle"])}
 _WRAPPERS = {"load", "array", "float", "float32", "float64", "int32", "int64", "Vector2", "Vector3"}
 _LONGEST_CALL = 2000  # characters
 

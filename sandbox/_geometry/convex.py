@@ -55,6 +55,7 @@ class Convex:
     radius: Real = 0.0
     frame: BoxFrame | None = None
     known_faces: Faces | None = None
+    is_ring: bool = True  # false where rounding may have dented a 2D outline
 
     @property
     def rows(self) -> int | None:
@@ -64,6 +65,11 @@ class Convex:
     @property
     def dimension(self) -> int:
         return len(self.points[0])
+
+    @property
+    def anchor(self) -> Axes:
+        """The point by which the shape is placed."""
+        return self.frame.center if self.frame else self.points[0]
 
     @cached_property
     def bounds(self) -> Box:
@@ -106,6 +112,10 @@ class Convex:
             steps = inwards * min(4 * skin / (thinnest or 1), 1)
         return Convex((points + steps).tolist(), 0.0, self.frame, self.known_faces)
 
+    def in_float32(self) -> "Convex":
+        """A single shape, with its numbers as an engine would hold them."""
+        return Convex(np.array(self.points, np.float32).tolist(), float(np.float32(self.radius)), None, None, False)
+
     @property
     def batch_key(self) -> int:
         return 1 + len(self.points) if self.frame or len(self.points) <= 2 else ALONE
@@ -143,7 +153,8 @@ class Convex:
                 for axis in self.frame.axes
                 for plane in (FacePlane(axis, high), FacePlane([0.0 - part for part in axis], low))
             ]
-        if len(self.points) <= self.dimension or (self.dimension == 3 and len(self.points) > MAX_FACED_CORNERS):
+        too_many = self.dimension == 3 and len(self.points) > MAX_FACED_CORNERS
+        if len(self.points) <= self.dimension or too_many or not self.is_ring:
             return []
         _, [corners] = integers.to_integers(self.points)
         x, y, z = map(sum, zip(*corners, strict=True))

@@ -36,9 +36,12 @@ class GlResources:
 
 
 class Shader(GlResources):
-    def __init__(self, ctx: moderngl.Context, vertex: str, fragment: str) -> None:
+    def __init__(self, ctx: moderngl.Context, vertex: str, fragment: str, define: str = "") -> None:
         super().__init__(ctx)
-        self.program = self.own(ctx.program(vertex_shader=_source(vertex), fragment_shader=_source(fragment)))
+        sources = [
+            _source(name).replace("\n", f"\n#define {define}\n", 1 if define else 0) for name in (vertex, fragment)
+        ]
+        self.program = self.own(ctx.program(sources[0], sources[1]))
 
     def set(self, **uniforms: Any) -> None:
         """Skips what the compiler has optimised away. Matrices go as they are: rows here, columns in GLSL."""
@@ -51,8 +54,8 @@ class Shader(GlResources):
 class Quads(Shader):
     """One instanced draw of quads. `layout` is a record type of float32 fields, named as the shader's inputs."""
 
-    def __init__(self, ctx: moderngl.Context, vertex: str, fragment: str, layout: Any = None) -> None:
-        super().__init__(ctx, vertex, fragment)
+    def __init__(self, ctx: moderngl.Context, vertex: str, fragment: str, layout: Any = None, define: str = "") -> None:
+        super().__init__(ctx, vertex, fragment, define)
         self._buffer = self.own(ctx.buffer(reserve=16, dynamic=True))
         content = []
         if layout is not None:

@@ -23,8 +23,7 @@ class _Uploaded(GlResources):
 
 
 def model_rows(rows: Rows) -> list[int]:
-    candidates = np.flatnonzero(rows.has_body & ~rows.hidden & (rows.dimension == 3)).tolist()
-    return [row for row in candidates if isinstance(rows.body[row], Model)]
+    return np.flatnonzero(rows.of_type(Model) & ~rows.hidden).tolist()
 
 
 class MeshPass(GlResources):

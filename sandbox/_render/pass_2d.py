@@ -13,13 +13,15 @@ from .._geometry.answers import Bools, Floats, Ints
 from .._geometry.shapes.sprite import Sprite
 from .._scene.kinds import Kind
 from .batch import Batch
+from .form_data import FormData
 from .gpu import GlResources, Quads, Target, begin_painting
 from .overdraw import worth_drawing_2d
+from .shape_quads import ShapeQuads, layouts
 from .sprites import SpritePass
 from .styles import DrawState, Regions, style_regions, thicken_touches
 
-_INSTANCE = np.dtype(
-    [("box", "4f4"), ("disc_a", "3f4"), ("disc_b", "3f4"), ("fill", "4f4"), ("line", "4f4"), ("style", "3f4")]
+_INSTANCES = layouts(
+    [("box", "4f4"), ("disc_a", "3f4"), ("disc_b", "3f4"), ("fill", "4f4"), ("line", "4f4"), ("style", "3f4")], 2
 )
 _FILL_OPACITY = 0.2
 _MASK_FILL = (0.62, 0.67, 0.75, 0.8)
@@ -32,7 +34,8 @@ class Pass2D(GlResources):
         super().__init__(ctx)
         self._grid = self.own(Quads(ctx, "screen.vert", "flat_grid.frag"))
         self._grid.set(ink=GRID[:3], x_ink=AXIS_COLORS[0][:3], y_ink=AXIS_COLORS[1][:3])
-        self._shapes = self.own(Quads(ctx, "flat_shape.vert", "flat_shape.frag", _INSTANCE))
+        self._forms = self.own(FormData(ctx))
+        self._shapes = self.own(ShapeQuads(ctx, "flat_shape.vert", "flat_shape.frag", self._forms))
         self._sprites = self.own(SpritePass(ctx))
         self._batch = Batch(2)
 
@@ -44,6 +47,8 @@ class Pass2D(GlResources):
         target.framebuffer.clear(*BACKGROUND)
         for quads in (self._grid, self._shapes, self._sprites.quads):
             quads.set(target_size=target.size, point_size=view.scale * view.pixel_ratio)
+        self._shapes.set(zoom=self._zoom)
+        self._forms.begin()
         points_a_unit = 1 / view.point_size(view.focus)
         cell = 8.0 ** math.ceil(math.log(_PIXEL_GRID_ZOOM / points_a_unit, 8))
         growth = min(1, math.log(cell * points_a_unit / _PIXEL_GRID_ZOOM, 8) * 1.5 + 0.25)
@@ -63,7 +68,7 @@ class Pass2D(GlResources):
         self._grid.draw(phase=phase, spacing=cell * self._zoom, strength=strength, origin=origin)
 
     def _instances(self, regions: Regions) -> Any:
-        instances = np.zeros(len(regions.lo), _INSTANCE)
+        instances = np.zeros(len(regions.lo), _INSTANCES[regions.forms is not None])
         lo, hi = self._to_pixels(regions.lo), self._to_pixels(regions.hi)
         padding = np.maximum(1.5 - (hi - lo), 0) / 2  # what has no size must still be seen
         instances["box"] = np.hstack([lo - padding, hi + padding]).clip(-_OFF_SCREEN, self._size.max() + _OFF_SCREEN)
@@ -72,6 +77,11 @@ class Pass2D(GlResources):
             instances[field][:, 2] = np.where(discs[:, 2] < 0, -1, np.maximum(discs[:, 2] * self._zoom, 1))
         if regions.balls.shape[1] == 1:
             instances["disc_b"][:, 2] = -1
+        for side, forms in zip("ab", () if regions.forms is None else regions.forms.swapaxes(0, 1), strict=False):
+            least = 0.75 * (forms[:, 6] <= 2)  # pixels: a segment must still be seen
+            radii = np.maximum(forms[:, 3] * self._zoom, least)
+            instances[f"place_{side}"] = np.column_stack([self._to_pixels(forms[:, :2]), radii])
+            instances[f"form_{side}"] = forms[:, 4:]
         return instances
 
     def _visible(self, state: DrawState) -> tuple[Ints, Bools]:
@@ -83,23 +93,21 @@ class Pass2D(GlResources):
 
     def _styled(self, state: DrawState, shown: Ints) -> Any:
         rows = state.rows
-        instances = self._instances(
-            Regions(rows.lo[:2, shown].T, rows.hi[:2, shown].T, state.balls(shown, 2)[:, None], 0)
-        )
+        instances = self._instances(state.shapes(shown, 2, self._forms))
         state.set_style(instances, shown, _FILL_OPACITY)
         # A hitbox lies over art of any colour, so it is light with a dark edge.
-        hitboxes = rows.has_body[shown] & (rows.kind[shown] != Kind.PIXELS)
+        hitboxes = rows.has_art(shown) & (rows.kind[shown] != Kind.PIXELS)
         instances["line"][hitboxes & (state.highlights[shown] == Highlight.APART)] = TEXT
         instances["style"][hitboxes & (instances["style"][:, 2] == 0), 2] = -0.7
         return instances
 
     def _draw_items(self, state: DrawState) -> None:
         """In scene order: one instanced draw for each run of shapes between sprites."""
-        camera = self._view.camera, self._zoom, *self._size
+        camera = self._view.camera, self._zoom, *self._size, state.has_general, self._forms.generation
         self._batch.update(state, camera, lambda: self._visible(state), lambda rows: self._styled(state, rows))
         rows, shown, instances = state.rows, self._batch.rows, self._batch.instances
         start = 0
-        for k in np.flatnonzero(rows.has_body[shown]).tolist():
+        for k in np.flatnonzero(rows.has_art(shown)).tolist():
             self._shapes.draw(instances[start:k])
             sprite = rows.body[shown[k]]
             collides = bool(rows.mask[shown[k]] and rows.layer[shown[k]])
@@ -128,7 +136,7 @@ class Pass2D(GlResources):
         seen = worth_drawing_2d(self._to_pixels(lo.T), self._to_pixels(hi.T), self._size)
         i, j, highlights = i[seen], j[seen], highlights[seen]
         by_pixels = (rows.kind[i] == Kind.PIXELS) | (rows.kind[j] == Kind.PIXELS)
-        regions = state.regions(i[~by_pixels], j[~by_pixels], highlights[~by_pixels], 2)
+        regions = state.regions(i[~by_pixels], j[~by_pixels], highlights[~by_pixels], 2, self._forms)
         thicken_touches(regions, self._view.point_size(self._view.focus))
         instances = self._instances(regions)
         style_regions(instances, regions.highlights)
@@ -136,12 +144,12 @@ class Pass2D(GlResources):
         self._shapes.draw(instances[:under])
 
         pairs = np.flatnonzero(by_pixels & (highlights != Highlight.TOUCHING))
-        styles = np.zeros(len(pairs), _INSTANCE)
+        styles = np.zeros(len(pairs), _INSTANCES[0])
         style_regions(styles, highlights[pairs])
         styles["style"][:, 2] = -0.6  # a dark edge, or the highlight would vanish on orange art
         for a, b, style in zip(i[pairs].tolist(), j[pairs].tolist(), styles, strict=True):
             forms = rows.form(a), rows.form(b)
-            key = tuple(f if rows.kind[row] == Kind.PIXELS else repr(f) for row, f in zip((a, b), forms, strict=True))
+            key = tuple(f if rows.kind[row] >= Kind.GENERAL else repr(f) for row, f in zip((a, b), forms, strict=True))
             uniforms = {"fill": style["fill"], "line": style["line"], "style": style["style"]}
             self._sprites.draw_shared(key, *forms, self._to_pixels, **uniforms)
         self._shapes.draw(instances[under:])

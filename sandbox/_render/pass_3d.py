@@ -1,4 +1,4 @@
-"""Draws the 3D view. Boxes, spheres and their shared volumes are all ray-cast on instanced quads."""
+"""Draws the 3D view. Solids and their shared volumes are all ray-cast on instanced quads."""
 
 import math
 from typing import Any
@@ -11,16 +11,19 @@ from .._geometry.answers import Bools, Floats, Ints
 from .._scene.rows import Rows
 from .batch import Batch
 from .camera_uniforms import CameraUniforms
+from .form_data import FormData
 from .gpu import GlResources, Pool, Quads, Target, begin_painting, read_pixels
 from .meshes import MeshPass, model_rows
 from .overdraw import worth_drawing_3d
+from .shape_quads import ShapeQuads, layouts
 from .styles import DrawState, Regions, style_regions, thicken_touches
 
-_INSTANCE = np.dtype(
+_INSTANCES = layouts(
     [
         *[("lo", "3f4"), ("hi", "3f4"), ("ball_a", "4f4"), ("ball_b", "4f4")],
         *[("fill", "4f4"), ("line", "4f4"), ("style", "3f4")],
-    ]
+    ],
+    3,
 )
 _FILL_OPACITY = 0.27
 _SMALLEST_OUTLINED = 8  # points; smaller shapes are filled in their state's colour instead
@@ -28,11 +31,13 @@ _CROWD, _SMALLEST_OUTLINED_IN_A_CROWD = 2000, 40  # items, and points: there, ou
 
 
 def _instances(camera: CameraUniforms, regions: Regions) -> Any:
-    instances = np.zeros(len(regions.lo), _INSTANCE)
+    instances = np.zeros(len(regions.lo), _INSTANCES[regions.forms is not None])
     instances["lo"], instances["hi"] = regions.lo - camera.eye, regions.hi - camera.eye
     instances["ball_b"][:, 3] = -1
     for field, balls in zip(("ball_a", "ball_b"), regions.balls.swapaxes(0, 1), strict=False):
         instances[field] = balls - (*camera.eye, 0)
+    for side, forms in zip("ab", () if regions.forms is None else regions.forms.swapaxes(0, 1), strict=False):
+        instances[f"place_{side}"], instances[f"form_{side}"] = forms[:, :4] - (*camera.eye, 0), forms[:, 4:]
     return instances
 
 
@@ -40,16 +45,13 @@ def _solid_rows(rows: Rows) -> Ints:
     return np.flatnonzero(rows.collides & (rows.dimension == 3) & ~rows.hidden)
 
 
-def _shapes(state: DrawState, shown: Ints) -> Regions:
-    return Regions(state.rows.lo[:, shown].T, state.rows.hi[:, shown].T, state.balls(shown, 3)[:, None], 0)
-
-
 class Pass3D(GlResources):
     def __init__(self, ctx: moderngl.Context) -> None:
         super().__init__(ctx)
         self._ground = self.own(Quads(ctx, "screen.vert", "ground.frag"))
+        self._forms = self.own(FormData(ctx))
         self._fill, self._outline, self._region, self._id = (
-            self.own(Quads(ctx, "solid.vert", f"solid_{name}.frag", _INSTANCE))
+            self.own(ShapeQuads(ctx, "solid.vert", f"solid_{name}.frag", self._forms))
             for name in ("fill", "outline", "region", "id")
         )
         self._meshes = self.own(MeshPass(ctx))
@@ -68,6 +70,7 @@ class Pass3D(GlResources):
         """`focus` is where the grid is brightest, and `point_size` is pixels a point. Returns as the 2D pass does."""
         for quads in (self._ground, self._fill, self._outline, self._region):
             quads.set(point_size=point_size, **camera.uniforms)
+        self._forms.begin()
         self._draw_opaque(target, camera, state.rows, focus, point_size)
 
         def far_to_near() -> tuple[Ints, Bools]:
@@ -77,17 +80,24 @@ class Pass3D(GlResources):
 
         key = camera.eye.tobytes(), camera.uniforms["to_clip"].tobytes(), target.size, point_size
         batch = self._batches[inset]
-        batch.update(state, key, far_to_near, lambda rows: self._styled(camera, state, rows, point_size))
+        batch.update(
+            state,
+            (key, state.has_general, self._forms.generation),
+            far_to_near,
+            lambda rows: self._styled(camera, state, rows, point_size),
+        )
         self._fill.draw(batch.instances)
         self._draw_regions(camera, state, point_size, target.size)
         self._outline.draw(batch.instances[batch.instances["style"][:, 0] > 0])
         return batch.skipped
 
     def _styled(self, camera: CameraUniforms, state: DrawState, rows: Ints, point_size: float) -> Any:
-        shapes = _shapes(state, rows)
+        shapes = state.shapes(rows, 3, self._forms)
         sizes = camera.pixel_size((shapes.lo + shapes.hi) / 2) * point_size
         least = _SMALLEST_OUTLINED if len(state.rows) < _CROWD else _SMALLEST_OUTLINED_IN_A_CROWD
         small = (shapes.hi - shapes.lo).max(axis=1) < least * sizes
+        if shapes.forms is not None:  # a solid with too many edges to draw shows its state by its fill, too
+            small |= (shapes.forms[:, 0, 5] > 0) & (shapes.forms[:, 0, 6] == 0)
         self._enlarge_tiny(shapes, sizes)
         instances = _instances(camera, shapes)
         state.set_style(instances, rows, _FILL_OPACITY)
@@ -104,6 +114,8 @@ class Pass3D(GlResources):
         shapes.lo[:] -= padding[:, None]
         shapes.hi[:] += padding[:, None]
         shapes.balls[:, 0, 3] += padding * (shapes.balls[:, 0, 3] >= 0)
+        if shapes.forms is not None:
+            shapes.forms[:, 0, 3] += padding
 
     def _draw_opaque(
         self, target: Target, camera: CameraUniforms, rows: Rows, focus: Floats, point_size: float
@@ -147,7 +159,7 @@ class Pass3D(GlResources):
         )
 
     def _draw_regions(self, camera: CameraUniforms, state: DrawState, point_size: float, size: tuple[int, int]) -> None:
-        regions = state.regions(*state.lit_pairs(3), 3)
+        regions = state.regions(*state.lit_pairs(3), 3, self._forms)
         middles = (regions.lo + regions.hi) / 2
         thicken_touches(regions, camera.pixel_size(middles) * point_size * 0.8)
         instances = _instances(camera, regions)
@@ -160,7 +172,7 @@ class Pass3D(GlResources):
     def drawn_rows(self, camera: CameraUniforms, state: DrawState, size: tuple[int, int], focus: Floats) -> Ints:
         """The row of the nearest shape in each pixel, as the GPU draws it; -1 for none."""
         shown = _solid_rows(state.rows)
-        instances = _instances(camera, _shapes(state, shown))
+        instances = _instances(camera, state.shapes(shown, 3, self._forms))
         instances["fill"] = (shown[:, None] + 1 >> np.array([0, 8, 16, 24]) & 255) / 255
         target = Target(self.ctx, size, depth=True)
         try:

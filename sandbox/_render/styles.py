@@ -14,6 +14,7 @@ from .._scene.contacts import ContactTable
 from .._scene.kinds import Kind
 from .._scene.rows import NO_COLOR, Rows
 from .._scene.store import Store
+from .form_data import FormData
 
 MAX_LIT = 2000  # shared regions in one view; past it the selection's come first and the rest are thinned
 SOLID, DASHED, HATCHED = 0.0, 1.0, 2.0  # as in paint.glsl
@@ -23,12 +24,13 @@ _HALO = {"selected": 0.95, "hovered": 0.4}
 
 
 class Regions(NamedTuple):
-    """Each is what a box shares with up to two balls. Rows first; a ball of radius -1 is absent."""
+    """Each is what a box shares with up to two balls or general shapes. Rows first; a ball of radius -1 is absent."""
 
     lo: Floats
     hi: Floats
     balls: Floats  # (K, 2, d + 1)
     highlights: Any
+    forms: Floats | None  # (K, 2, 7), as `FormData.places` gives them; None in a scene without general shapes
 
 
 @dataclass
@@ -49,6 +51,16 @@ class DrawState:
     def highlights(self) -> Any:
         return item_highlights(self.store, self.contacts)
 
+    @cached_property
+    def has_general(self) -> bool:
+        return bool((self.rows.kind == Kind.GENERAL.value).any())
+
+    def shapes(self, rows: Ints, dimension: int, data: FormData) -> Regions:
+        """Each shape by itself."""
+        lo, hi = self.rows.lo[:dimension, rows].T, self.rows.hi[:dimension, rows].T
+        forms = data.places(self.rows, rows)[:, None] if self.has_general else None
+        return Regions(lo, hi, self.balls(rows, dimension)[:, None], 0, forms)
+
     def set_style(self, instances: Any, rows: Ints, opacity: float) -> None:
         """Sets the `fill`, `line` and `style` fields."""
         highlights, colors = self.highlights[rows], self.rows.color[rows]
@@ -56,7 +68,7 @@ class DrawState:
         if (colored := colors != NO_COLOR).any():
             instances["fill"][colored, :3] = (colors[colored, None] >> np.array([16, 8, 0]) & 255) / 255
             instances["fill"][colored, 3] *= 1.5
-        instances["fill"][self.rows.has_body[rows], 3] *= 0.45  # a hitbox or a volume must not hide its art
+        instances["fill"][self.rows.has_art(rows), 3] *= 0.45  # a hitbox or a volume must not hide its art
         instances["line"] = COLORS[highlights]
         instances["style"][:, 0] = _LINE_WIDTHS[highlights]
         instances["style"][:, 1] = np.where(highlights == Highlight.TOUCHING, DASHED, SOLID)
@@ -83,21 +95,23 @@ class DrawState:
         balls[~np.isin(self.rows.kind[rows], (Kind.CIRCLE, Kind.SPHERE))] = (*[0] * dimension, -1)
         return balls
 
-    def regions(self, i: Ints, j: Ints, highlights: Any, dimension: int) -> Regions:
+    def regions(self, i: Ints, j: Ints, highlights: Any, dimension: int, data: FormData) -> Regions:
         """A touch has no volume, so it comes as a flat box, or as a ball of radius 0, to be thickened."""
         lo = np.maximum(self.rows.lo[:dimension, i], self.rows.lo[:dimension, j]).T
         hi = np.minimum(self.rows.hi[:dimension, i], self.rows.hi[:dimension, j]).T
         balls = np.stack([self.balls(i, dimension), self.balls(j, dimension)], axis=1)
         swap = balls[:, 0, -1] < 0
         balls[swap] = balls[swap, ::-1]
-        if (points := np.flatnonzero((highlights == Highlight.TOUCHING) & (balls[:, 0, -1] >= 0))).size:
+        forms = np.stack([data.places(self.rows, rows) for rows in (i, j)], axis=1) if self.has_general else None
+        plain = (self.rows.kind[i] != Kind.GENERAL.value) & (self.rows.kind[j] != Kind.GENERAL.value)
+        if (points := np.flatnonzero((highlights == Highlight.TOUCHING) & (balls[:, 0, -1] >= 0) & plain)).size:
             first, second = balls[points, 0], balls[points, 1]
             share = first[:, -1:] / np.maximum(first[:, -1:] + second[:, -1:], 1e-300)
             between = first[:, :-1] + (second[:, :-1] - first[:, :-1]) * np.minimum(share, 1)
             at = np.where(second[:, -1:] >= 0, between, first[:, :-1].clip(lo[points], hi[points]))
             lo[points] = hi[points] = balls[points, 0, :-1] = at
             balls[points, :, -1] = (0, -1)
-        return Regions(lo, hi, balls, highlights)
+        return Regions(lo, hi, balls, highlights, forms)
 
 
 def thicken_touches(regions: Regions, point_sizes: Any) -> None:
@@ -107,7 +121,9 @@ def thicken_touches(regions: Regions, point_sizes: Any) -> None:
     reach = (np.where(beads, 4.5, np.where(touching, 1.75, 0)) * point_sizes)[:, None]
     regions.lo[:] -= reach
     regions.hi[:] += reach
-    regions.balls[beads, 0, -1] = reach[beads, 0]
+    regions.balls[:, 0, -1] += reach[:, 0] * (regions.balls[:, 0, -1] >= 0)
+    if regions.forms is not None:  # two general shapes that have grown a little share a sliver
+        regions.forms[:, :, 3] += reach
 
 
 def style_regions(instances: Any, highlights: Any) -> None:

@@ -174,6 +174,11 @@ class Rows(Columns):
         """A placeholder for a missing file is of no type."""
         return (self.type_code == _TYPE_CODES[TYPE_NAMES[body]]) & (self.kind != Kind.MISSING.value)  # type: ignore[no-any-return]
 
+    def has_art(self, rows: Ints) -> Bools:
+        """Which of some rows are sprites or models."""
+        codes = self.type_code[rows]
+        return (codes == _TYPE_CODES["sprite"]) | (codes == _TYPE_CODES["model"])  # type: ignore[no-any-return]
+
     @property
     def rays(self) -> Bools:
         return self.kind == Kind.RAY.value  # type: ignore[no-any-return]

@@ -7,13 +7,17 @@ from imgui_bundle import imgui
 
 from .._editor import commands
 from .._editor.model.editor import Tool
+from .._editor.tools.shapes.table import PLACE_TOOLS
 from .._editor.view.palette import DIM_TEXT, TEXT
 from .._editor.view.views import Area
 from .._editor.workspace import Workspace
 from .._formats.bundled import bundled_scenes
+from .._geometry.shapes.sprite import Sprite
+from .._scene.model import Model
 from .._text import exact
 from .legend import legend_width, paint_legend
-from .theme import BAR, RULE, TYPE_ICONS, icon
+from .panels.item_views import ITEM_VIEWS
+from .theme import BAR, RULE, icon
 from .widgets import (
     FIXED,
     colored,
@@ -31,11 +35,11 @@ from .widgets import (
 )
 
 TOP_HEIGHT = 37  # points
-_FULL_TOOLBAR = 640  # points
+_FULL_TOOLBAR = 544 + 32 * len(PLACE_TOOLS)  # points
 MENUS = {
     "File": "new|open|recent|bundled|recover||save|save as|screenshot||quit",
     "Edit": "undo|redo||cut|copy|paste|duplicate|delete|select all||hide|lock||separate|pin|copy python|export test",
-    "Add": "box|ball|ray|add sprite|add model||scatter",
+    "Add": "|".join(PLACE_TOOLS) + "|add sprite|add model||scatter",
     "View": "2d|3d|both||frame|frame all|zoom in|zoom out||front|side|top|corner|orthographic|keep view||"
     "labels|light all|masks|partition|pick map|freeze",
     "Play": "play|reset|step|step back|slow||next finding|previous finding|trails|live||velocity|sweep|push out||"
@@ -43,15 +47,13 @@ MENUS = {
     "Help": "help",
 }
 _TOOLS = (
-    {"select": icon("arrow_pointer"), "box": TYPE_ICONS["box"], "ball": TYPE_ICONS["circle"], "ray": TYPE_ICONS["ray"]},
-    {"add sprite": TYPE_ICONS["sprite"], "add model": TYPE_ICONS["model"], "freeze": icon("crosshairs")},
+    {"select": icon("arrow_pointer"), **{name: ITEM_VIEWS[tool.makes[0]].icon for name, tool in PLACE_TOOLS.items()}},
+    {"add sprite": ITEM_VIEWS[Sprite].icon, "add model": ITEM_VIEWS[Model].icon, "freeze": icon("crosshairs")},
     {"undo": icon("rotate_left"), "redo": icon("rotate_right")},
     {"contact snap": icon("magnet"), "grid snap": icon("border_all")},
 )
-_HINTS = {
-    Tool.BOX: "Click to place a box or rectangle, or drag to size it. V goes back to selecting.",
-    Tool.BALL: "Click to place a sphere or circle, or drag to size it. V goes back to selecting.",
-    Tool.RAY: "Drag from the ray's origin to what it aims at. With Shift it ends there.",
+_HINTS: dict[str, str] = {
+    **{name: f"{tool.hint} V goes back to selecting." for name, tool in PLACE_TOOLS.items()},
     Tool.FREEZE: "Click in the 3D view to keep that camera and its ray in the scene.",
 }
 _SELECT_HINTS = {

@@ -31,17 +31,6 @@ def icon(name: str) -> str:
     return str(getattr(icons_fontawesome_6, f"ICON_FA_{name.upper()}"))
 
 
-TYPE_ICONS = {
-    "rect": icon("square"),
-    "circle": icon("circle"),
-    "box": icon("cube"),
-    "sphere": icon("globe"),
-    "sprite": icon("image"),
-    "model": icon("shapes"),
-    "ray": icon("location_arrow"),
-}
-
-
 def load_fonts() -> None:
     fonts = imgui.get_io().fonts
     fonts.add_font_from_file_ttf(str(_FONTS / "Roboto/Roboto-Regular.ttf"), FONT_SIZE)

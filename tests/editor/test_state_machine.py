@@ -7,7 +7,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
 from sandbox import Scene
 from sandbox._editor import commands
-from sandbox._editor.tools.handles import handles_of
+from sandbox._editor.tools.selection_handles import handles_of
 from sandbox._formats.bundled import locate
 from sandbox._scene.store import Store
 from tests.support.driver import Driver

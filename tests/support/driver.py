@@ -8,7 +8,8 @@ from sandbox._editor.files.open_document import open_document
 from sandbox._editor.model.document import Document
 from sandbox._editor.overlay.compose import compose
 from sandbox._editor.tools.events import Button, Pointer
-from sandbox._editor.tools.handles import Style, handles_of
+from sandbox._editor.tools.handles import Style
+from sandbox._editor.tools.selection_handles import handles_of
 from sandbox._editor.view.views import Area
 from sandbox._editor.workspace import Workspace
 from sandbox._scene.settings import Camera2D, Camera3D

@@ -5,6 +5,7 @@ from typing import Any
 
 from ..._geometry.answers import State
 from ..._text import brief, exact
+from .figures import Figure
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,10 @@ class Explanation:
     _verdict: str = field(repr=False)  # one sentence
     _steps: tuple[str, ...] = field(repr=False)
     _cautions: tuple[str, ...] = field(repr=False)  # what other engines would answer
+    _figures: tuple[Figure, ...] = field(default=(), repr=False, compare=False)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_figures": ()}  # they are for the editor, and hold private classes
 
     def __str__(self) -> str:
         return "\n".join([self._verdict, *(f"  {step}" for step in self._steps), *self._cautions])
@@ -35,6 +40,7 @@ class ExplanationBuilder:
     values: dict[str, Any] = field(default_factory=dict)
     steps: list[str] = field(default_factory=list)
     cautions: list[str] = field(default_factory=list)
+    figures: list[Figure] = field(default_factory=list)
     borderline: bool = False
 
     def mark_borderline(self, reason: str) -> None:
@@ -43,7 +49,8 @@ class ExplanationBuilder:
 
     def finish(self, hit: bool, state: State, reason: str) -> Explanation:
         verdict = f"{'Hit' if hit else 'No hit'}: {reason}."
-        return Explanation(hit, state, self.borderline, self.values, verdict, tuple(self.steps), tuple(self.cautions))
+        parts = tuple(self.steps), tuple(self.cautions), tuple(self.figures)
+        return Explanation(hit, state, self.borderline, self.values, verdict, *parts)
 
 
 def distinct_digits(*values: float) -> list[str]:

@@ -7,10 +7,12 @@ import numpy as np
 from ..._geometry import queries
 from ..._geometry.answers import Bools, State
 from ..._geometry.forms import Box
+from ..._geometry.formulas import box_box
 from ..._geometry.formulas.dispatch import PAIRS, look_up
 from ..._geometry.mask import Pixels
 from ..._geometry.ops import COLUMNS
 from ..._geometry.shapes.base import Shape
+from ..._geometry.shapes.general import GeneralShape
 from ..._geometry.shapes.ray import Ray
 from ..._scene.casting import cast_at_all, seen_by
 from ..._scene.item import Item, MissingFile, layers_meet
@@ -19,6 +21,7 @@ from ..._scene.rows import Rows
 from ..._scene.store import Store
 
 _MOST_MEASURED = 2000  # with more items, bounds narrow the search first
+_MOST_EXACT = 12
 _MOST_RANKED = 32  # neighbours at distance 0 that are looked at one by one
 
 
@@ -37,11 +40,15 @@ def nearest_neighbour(store: Store, item: Item) -> Item | None:
     if np.count_nonzero(others) > _MOST_MEASURED:
         others = _close_to(rows, others, form.bounds)
     gaps = np.full(len(rows), np.inf)
-    sprites = np.flatnonzero(others & (rows.kind == Kind.PIXELS))
-    groups = [(group, forms) for _, group, forms in rows.plain_groups(others)]
-    if sprites.size:
-        groups.append((sprites, Box(rows.lo[:2, sprites], rows.hi[:2, sprites])))
-    for group, forms in groups:
+    bounds = Box(rows.lo[: item.dimension], rows.hi[: item.dimension])
+    # General shapes are measured one by one, so of those pairs only the nearest by their bounds are.
+    if (slow := others & ((rows.kind == Kind.GENERAL) | isinstance(item.shape, GeneralShape))).any():
+        rough = box_box.distance(COLUMNS, form.bounds, bounds)
+        others[np.flatnonzero(slow)[np.argsort(rough[slow], kind="stable")[_MOST_EXACT:]]] = False
+    batches = list(rows.batches(others & (rows.kind != Kind.PIXELS)))
+    if (sprites := np.flatnonzero(others & (rows.kind == Kind.PIXELS))).size:
+        batches.append((sprites, bounds.take(sprites)))
+    for group, forms in batches:
         gaps[group] = look_up(PAIRS, form, forms).distance(COLUMNS, form, forms)
     meeting = np.flatnonzero(gaps == 0)[:_MOST_RANKED]
     if not meeting.size:
@@ -63,8 +70,7 @@ def _interest(item: Item, other: Item) -> tuple[bool, bool, bool, bool, float]:
     a, b = item.shape, other.shape
     assert isinstance(a, Shape) and isinstance(b, Shape)
     state = queries.state(a, b)
-    smooth = not isinstance(a._form, Pixels) and not isinstance(b._form, Pixels)
-    push = a.penetration(b) if smooth else None
+    push = a.penetration(b) if queries.has_depth(a, b) else None
     tested = bool(layers_meet(item.layer, item.mask, other.layer, other.mask))
     # A room around everything says less than the wall that is being bumped into.
     return state is not State.APART, tested, not b.contains(a), state is State.OVERLAPPING, push.depth if push else 0.0

@@ -1,22 +1,30 @@
 """Chooses the explanation for a pair, and adds what a scene knows: names, layers and its touching rule."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from ..._geometry import queries
 from ..._geometry.answers import State, touching_hits
+from ..._geometry.convex import Convex
+from ..._geometry.forms import Ball, Box
 from ..._geometry.mask import Pixels
 from ..._geometry.shapes.base import Shape
 from ..._geometry.shapes.ray import Ray
 from ..._scene.item import ALL_LAYERS, Item, MissingFile, layers_meet, untestable
+from ..._scene.item_types import TYPE_OF, TypeTable
 from ..._text import quoted
+from .convex_pairs import explain_convex
 from .explanation import Explanation, ExplanationBuilder
 from .pixel_pairs import explain_pixels
 from .ray_pairs import explain_ray
 from .shape_pairs import explain_shapes
 
-_NOUNS = {"BoundingBox": "box", "BoundingSphere": "sphere"}
+# By form, the more particular first: a pair is explained by the first of its two.
+_EXPLAINERS: TypeTable[Callable[[ExplanationBuilder, Any, Any, bool], Explanation]] = TypeTable(
+    "explanation", {Pixels: explain_pixels, Convex: explain_convex, Ball: explain_shapes, Box: explain_shapes}
+)
 
 
 def explain(
@@ -29,9 +37,13 @@ def explain(
     for thing in (a, b):
         if not isinstance(thing, Shape | Ray):
             raise TypeError(f"explain() takes single shapes and rays, not {type(thing).__name__}")
-    first, second = (_NOUNS.get(type(thing).__name__, type(thing).__name__.lower()) for thing in (a, b))
+    first, second = (_noun(thing) for thing in (a, b))
     names = (f"the first {first}", "the second") if first == second else (f"the {first}", f"the {second}")
     return _explained(names, a, b, touching, max_distance)
+
+
+def _noun(thing: Shape | Ray) -> str:
+    return TYPE_OF[next((base for base in type(thing).__mro__ if base in TYPE_OF), type(thing))].noun
 
 
 def _explained(names: tuple[str, str], a: Any, b: Any, touching: bool | None, max_distance: float) -> Explanation:
@@ -40,8 +52,7 @@ def _explained(names: tuple[str, str], a: Any, b: Any, touching: bool | None, ma
     queries.operands("explain", a, b)
     if isinstance(a, Ray):
         return explain_ray(ExplanationBuilder(*names), a, b._collider, max_distance)
-    by_pixels = isinstance(a._form, Pixels) or isinstance(b._form, Pixels)
-    reason = explain_pixels if by_pixels else explain_shapes
+    reason = min(_EXPLAINERS.of(a._form), _EXPLAINERS.of(b._form), key=list(_EXPLAINERS.values()).index)
     return reason(ExplanationBuilder(*names), a._collider, b._collider, touching_hits(a._dimension, touching))
 
 
@@ -78,4 +89,4 @@ def explain_items(a: Item, b: Item, touching: bool | None) -> Explanation:
         return replace(plain, borderline=False, values=values, _steps=(*plain._steps, *reasons), _cautions=())
     verb = "overlap" if plain.state is State.OVERLAPPING else "touch"
     verdict = f"No hit: {quoted(a.name)} and {quoted(b.name)} {verb}, but their layers keep them from being tested."
-    return Explanation(False, plain.state, False, values, verdict, (*reasons, *plain._steps), ())
+    return Explanation(False, plain.state, False, values, verdict, (*reasons, *plain._steps), (), plain._figures)

@@ -2,6 +2,7 @@
 
 from ..._geometry import queries
 from ..._geometry.answers import State
+from ..._geometry.forms import Box
 from ..._geometry.formulas import box_box, pixels
 from ..._geometry.mask import Pixels
 from ..._geometry.ops import FLOATS
@@ -10,6 +11,7 @@ from ..._geometry.shapes.sprite import Sprite
 from ..._text import brief, counted
 from ..other_engines import PYGAME_THRESHOLD, at_pygame_threshold
 from .explanation import Explanation, ExplanationBuilder, a_hit
+from .figures import SharedPixels
 from .shape_pairs import containment_step, record_axes, touching_reason
 
 
@@ -36,6 +38,7 @@ def explain_pixels(builder: ExplanationBuilder, a: Shape, b: Shape, closed: bool
         builder.steps.append(f"bounds are apart by {brief(a.bounds.distance(b.bounds))}; no pixel needs testing")
         reason = f"the bounds of {builder.a} and {builder.b} are apart"
     else:
+        builder.figures.append(SharedPixels(Box(lo, hi), count))
         builder.steps.append(f"bounds share {brief(width)} x {brief(height)}; {common}")
         reason = f"the bounds of {builder.a} and {builder.b} meet, but they have {common}"
     thresholds = dict.fromkeys(str(shape.threshold) for shape in (a, b) if isinstance(shape, Sprite))

@@ -1,53 +1,34 @@
 """Explains why a ray hits or misses a shape."""
 
 import math
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
 
-from ..._geometry.answers import State
+from ..._geometry.answers import State, Vector
 from ..._geometry.checks import AXES
+from ..._geometry.convex import Convex
 from ..._geometry.forms import Ball, Box
 from ..._geometry.formulas import rays
+from ..._geometry.formulas.dispatch import PAIRS, look_up
 from ..._geometry.mask import Pixels
-from ..._geometry.ops import COLUMNS, FLOATS
+from ..._geometry.ops import FLOATS
 from ..._geometry.shapes.base import Shape
 from ..._geometry.shapes.ray import Ray
+from ..._scene.item_types import TypeTable
 from ..._text import brief, brief_vector
 from ..other_engines import at_pygame_threshold, float32_cast_hits
 from .explanation import Explanation, ExplanationBuilder, a_hit, compared, distinct_digits
+from .figures import Approach, Behind, SlabEnd
 from .pixel_pairs import threshold_note
+from .stretches import reach_past, slab_distances, stretches_inside
 
 Miss = tuple[str, str]  # a code for programs, and the reason for people
+_LISTED_STRETCHES = 4
 
 
-def _distances(ray: Ray, box: Box, m: Any = FLOATS) -> list[tuple[Any, Any]]:
-    """Each slab's interval, in world units along the ray."""
-    length = math.hypot(*ray._raw_direction)
-    return [
-        (enter * length + 0.0, leave * length + 0.0)
-        for enter, leave in rays.slabs(m, ray.origin, ray._raw_direction, box)
-    ]
-
-
-def stretches_inside(ray: Ray, form: Box | Ball | Pixels) -> list[tuple[float, float]]:
-    """The (entry, exit) distances on the ray's whole line, in order. Pixels can have many."""
-    if isinstance(form, Ball):
-        along, _, squared_half_chord = rays.approach(FLOATS, ray._form, form)
-        half = math.sqrt(max(squared_half_chord, 0))
-        return [(along - half, along + half)] if squared_half_chord >= 0 else []
-    with np.errstate(over="ignore"):
-        (enters, leaves) = np.array(_distances(ray, form if isinstance(form, Box) else form.runs, COLUMNS)).swapaxes(
-            0, 1
-        )
-    enter, leave = np.atleast_1d(enters.max(axis=0)), np.atleast_1d(leaves.min(axis=0))
-    merged: list[tuple[float, float]] = []
-    for start, end in sorted(zip(enter[enter <= leave].tolist(), leave[enter <= leave].tolist(), strict=True)):
-        if merged and start <= merged[-1][1]:
-            merged[-1] = merged[-1][0], max(end, merged[-1][1])
-        else:
-            merged.append((start, end))
-    return merged
+def _point_at(ray: Ray, distance: float) -> Vector:
+    return tuple(start + step * distance for start, step in zip(ray.origin, ray.direction, strict=True))
 
 
 def _finite(value: float) -> float | None:
@@ -56,7 +37,7 @@ def _finite(value: float) -> float | None:
 
 def _slab_steps(builder: ExplanationBuilder, ray: Ray, box: Box, target: str) -> tuple[Miss | None, bool]:
     """Why the ray misses the box if it does, and whether it would at most graze it."""
-    intervals = _distances(ray, box)
+    intervals = slab_distances(ray, box)
     builder.values["slabs"], parallel_miss = [], None
     for k, (enter, leave) in enumerate(intervals):
         builder.values["slabs"].append(
@@ -82,6 +63,9 @@ def _slab_steps(builder: ExplanationBuilder, ray: Ray, box: Box, target: str) ->
     enter_text, leave_text = distinct_digits(enter, leave)
     if multiples[last_in][0] > multiples[first_out][1]:
         builder.steps.append(f"last entry {enter_text} > {leave_text} first exit: the intervals are disjoint")
+        for k, distance, verb in ((last_in, enter, "enters"), (first_out, leave, "leaves")):
+            if math.isfinite(distance):
+                builder.figures.append(SlabEnd(_point_at(ray, distance), k, f"{verb} {AXES[k]}"))
         order = f"leaves the {AXES[first_out]} slab of {target} before it enters the {AXES[last_in]} slab"
         return ("disjoint", f"{builder.a} {order}"), False
     builder.steps.append(f"common part: t = {enter_text} to {leave_text}")
@@ -93,7 +77,7 @@ def _slab_steps(builder: ExplanationBuilder, ray: Ray, box: Box, target: str) ->
 
 def _approach_steps(builder: ExplanationBuilder, ray: Ray, ball: Ball) -> tuple[Miss | None, bool]:
     along, squared_gap, squared_half_chord = rays.approach(FLOATS, ray._form, ball)
-    point = tuple(start + step * along for start, step in zip(ray.origin, ray.direction, strict=True))
+    point = _point_at(ray, along)
     gap, squared_radius = math.sqrt(squared_gap), ball.radius * ball.radius
     builder.values |= {"along": along, "closest_point": point}
     builder.values |= {"squared_distance": squared_gap, "squared_radius": squared_radius}
@@ -102,7 +86,9 @@ def _approach_steps(builder: ExplanationBuilder, ray: Ray, ball: Ball) -> tuple[
     for enter, leave in stretches_inside(ray, ball):
         builder.values |= {"enter": enter, "leave": leave}
         builder.steps.append(f"inside from t = {' to '.join(distinct_digits(enter, leave))}")
-    if rays.cast_ball(FLOATS, ray._form, ball)[0] < math.inf:
+    hits = rays.cast_ball(FLOATS, ray._form, ball)[0] < math.inf
+    builder.figures.append(Approach(point, ball.center, "" if hits or along <= 0 else f"{brief(gap)} from the centre"))
+    if hits:
         return None, squared_half_chord <= 0 or builder.values["leave"] <= 0
     if along <= 0:
         return ("behind", f"{builder.b} lies behind the origin of {builder.a}"), False
@@ -118,14 +104,49 @@ def _pixel_steps(builder: ExplanationBuilder, ray: Ray, sprite: Shape) -> tuple[
     return None, all(max(enter, 0) == leave for enter, leave in ahead)
 
 
+def _general_steps(builder: ExplanationBuilder, ray: Ray, shape: Shape) -> tuple[Miss | None, bool]:
+    form, stretches = shape._form, stretches_inside(ray, shape._form)
+    for enter, leave in stretches[:_LISTED_STRETCHES]:
+        builder.steps.append(f"inside from t = {' to '.join(distinct_digits(enter, leave))}")
+    if stretches:
+        builder.values |= {"enter": stretches[0][0], "leave": stretches[-1][1]}
+    far = np.multiply(ray._raw_direction, reach_past(ray, form.bounds))
+    path = Convex((ray.origin, tuple((ray.origin + far).tolist())))
+    pair = look_up(PAIRS, path, form)
+    if ray.cast(shape):
+        return None, pair.margin(FLOATS, path, form) <= 0
+    if stretches and stretches[-1][1] < 0:
+        return ("behind", f"{builder.b} lies behind the origin of {builder.a}"), False
+    on_ray, on_shape = pair.closest_points(path, form)
+    gap, along = pair.distance(FLOATS, path, form), math.dist(ray.origin, on_ray)
+    builder.values |= {"along": along, "closest_point": on_ray, "gap": gap}
+    builder.steps.append(f"closest approach at t = {brief(along)}: {brief_vector(on_ray)} to {brief_vector(on_shape)}")
+    builder.figures.append(Approach(on_ray, on_shape, f"gap {brief(gap)}"))
+    builder.values["bounds_hit"] = by_bounds = ray.cast(shape.bounds) is not None
+    if by_bounds:
+        builder.cautions.append("A test of the bounds alone says a hit.")
+    if not along:
+        return ("behind", f"{builder.a} points away from {builder.b}"), False
+    return ("wide", f"{builder.a} passes {brief(gap)} wide of {builder.b}"), False
+
+
+_STEPS: TypeTable[Callable[[ExplanationBuilder, Ray, Shape], tuple[Miss | None, bool]]] = TypeTable(
+    "explanation of a ray",
+    {
+        Box: lambda builder, ray, shape: _slab_steps(builder, ray, shape._form, builder.b),
+        Ball: lambda builder, ray, shape: _approach_steps(builder, ray, shape._form),
+        Convex: _general_steps,
+        Pixels: _pixel_steps,
+    },
+)
+
+
 def explain_ray(builder: ExplanationBuilder, ray: Ray, shape: Shape, max_distance: float) -> Explanation:
     hit, unlimited, form = ray.cast(shape, max_distance=max_distance), ray.cast(shape), shape._form
-    if isinstance(form, Ball):
-        miss, grazes = _approach_steps(builder, ray, form)
-    elif isinstance(form, Box):
-        miss, grazes = _slab_steps(builder, ray, form, builder.b)
-    else:
-        miss, grazes = _pixel_steps(builder, ray, shape)
+    miss, grazes = _STEPS.of(form)(builder, ray, shape)
+    if miss and miss[0] == "behind":
+        behind = builder.values.get("leave", builder.values.get("along"))
+        builder.figures.append(Behind(ray.origin, _point_at(ray, behind or 0)))
     if not hit and not miss:
         needed, length = distinct_digits(unlimited.distance if unlimited else math.inf, max_distance)
         miss = "too-far", f"{builder.b} is too far: {builder.a} would reach it at {needed}, but ends at {length}"

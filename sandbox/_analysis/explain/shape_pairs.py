@@ -1,15 +1,19 @@
-"""Explains the test between two rectangles, circles, boxes or spheres."""
+"""Explains the test between two rectangles, circles, boxes or spheres, and what other smooth pairs share with it."""
+
+import numpy as np
 
 from ..._geometry import queries
-from ..._geometry.answers import State
+from ..._geometry.answers import State, Vector
 from ..._geometry.checks import AXES
 from ..._geometry.forms import Ball, Box
 from ..._geometry.formulas import ball_box, box_box
+from ..._geometry.formulas.dispatch import PAIRS, look_up
 from ..._geometry.ops import FLOATS, dot, minus
 from ..._geometry.shapes.base import Shape
 from ..._text import brief, brief_vector
 from ..other_engines import float32_hit, truncation
 from .explanation import Explanation, ExplanationBuilder, a_hit, compared, distinct_digits
+from .figures import Gap, PushOut
 
 
 def record_axes(builder: ExplanationBuilder, a: Box, b: Box) -> None:
@@ -79,26 +83,49 @@ def _truncation_note(builder: ExplanationBuilder, a: Shape, b: Shape, closed: bo
         )
 
 
-def explain_shapes(builder: ExplanationBuilder, a: Shape, b: Shape, closed: bool) -> Explanation:
-    state, first, second = queries.state(a, b), a._form, b._form
-    hit, gap, push = a.intersects(b, touching=closed), a.distance(b), a.penetration(b)
+def begin_pair(builder: ExplanationBuilder, a: Shape, b: Shape) -> str:
+    """Records what every pair of smooth shapes has, and returns the outcome in a few words."""
+    gap, push = a.distance(b), a.penetration(b) if queries.has_depth(a, b) else None
     builder.values |= {"gap": gap, "depth": push.depth if push else 0.0, "normal": push.normal if push else None}
-    record_axes(builder, first.bounds, second.bounds)
-    outcome = f"overlap by {brief(push.depth)}" if push else f"apart by {brief(gap)}" if gap else "touching"
-    if isinstance(first, Box) and isinstance(second, Box):
-        _axis_steps(builder)
-    else:
-        _round_step(builder, first, second, outcome)
-    containment_step(builder, a, b)
+    record_axes(builder, a._form.bounds, b._form.bounds)
     if push:
-        builder.steps.append(f"push-out: move {builder.a} by {brief(push.depth)} along {brief_vector(push.normal)}")
+        return f"overlap by {brief(push.depth)}"
+    return {State.APART: f"apart by {brief(gap)}", State.TOUCHING: "touching"}.get(queries.state(a, b), "overlap")
+
+
+def _push_out_figure(a: Shape, b: Shape, normal: Vector, depth: float) -> PushOut:
+    """The deepest point is where the two touch once the first has moved out."""
+    move = np.multiply(normal, depth)
+    freed = a._form.moved((move * (1 + 2**-20)).tolist())
+    on_a = look_up(PAIRS, freed, b._form).closest_points(freed, b._form)[0]
+    return PushOut(tuple((on_a - move).tolist()), normal, depth, freed)
+
+
+def finish_pair(builder: ExplanationBuilder, a: Shape, b: Shape, closed: bool, outcome: str) -> Explanation:
+    state, hit, values = queries.state(a, b), a.intersects(b, touching=closed), builder.values
+    containment_step(builder, a, b)
+    if state is State.OVERLAPPING:
         reason = f"{builder.a} and {builder.b} {outcome}"
+        if normal := values["normal"]:
+            builder.steps.append(f"push-out: move {builder.a} by {brief(values['depth'])} along {brief_vector(normal)}")
+            builder.figures.append(_push_out_figure(a, b, normal, values["depth"]))
     else:
-        builder.values["closest_a"], builder.values["closest_b"] = queries.closest_points(a, b)
-        touch = state is State.TOUCHING
-        reason = touching_reason(builder, closed) if touch else f"{builder.a} and {builder.b} are apart by {brief(gap)}"
-    builder.values["float32_hit"] = single = float32_hit(a, b, closed)
+        values["closest_a"], values["closest_b"] = ends = queries.closest_points(a, b)
+        builder.figures.append(Gap(*ends, values["gap"]))
+        apart = f"{builder.a} and {builder.b} are {outcome}"
+        reason = touching_reason(builder, closed) if state is State.TOUCHING else apart
+
+    values["float32_hit"] = single = float32_hit(a, b, closed)
     if single != hit:
         builder.mark_borderline(f"in float32, as most engines compute it, this is {a_hit(single)}")
     _truncation_note(builder, a, b, closed, hit)
     return builder.finish(hit, state, reason)
+
+
+def explain_shapes(builder: ExplanationBuilder, a: Shape, b: Shape, closed: bool) -> Explanation:
+    outcome = begin_pair(builder, a, b)
+    if isinstance(a._form, Box) and isinstance(b._form, Box):
+        _axis_steps(builder)
+    else:
+        _round_step(builder, a._form, b._form, outcome)
+    return finish_pair(builder, a, b, closed, outcome)

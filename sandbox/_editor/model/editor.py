@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import StrEnum, auto
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,11 +29,10 @@ _LEVEL_CONTACTS = 24  # more among sprites mean a tiled level, whose art the hig
 NOTHING: Ints = np.empty(0, np.int64)
 
 
-class Tool(Enum):
+class Tool(StrEnum):
+    """Any other tool places a shape, and goes by its name in `PLACE_TOOLS`."""
+
     SELECT = auto()
-    BOX = auto()
-    BALL = auto()
-    RAY = auto()
     FREEZE = auto()
 
 
@@ -70,7 +69,7 @@ class Editor:
         self.clipboard = clipboard or Clipboard(lambda: held[0], lambda text: held.__setitem__(0, text))
         self.options = Options()
         self.notice: Notice | None = None
-        self.tool = Tool.SELECT
+        self.tool: str = Tool.SELECT
         self.open(document)
 
     def open(self, document: Document) -> None:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ..._analysis.explain.explanation import Explanation
 from ..._analysis.explain.neighbours import nearest_neighbour
 from ..._analysis.explain.pairs import explain_items
-from ..._analysis.explain.ray_pairs import stretches_inside
+from ..._analysis.explain.stretches import stretches_inside
 from ..._analysis.report import judge
 from ..._geometry.answers import Hit
 from ..._geometry.shapes.ray import Ray

@@ -15,7 +15,8 @@ from ..._text import printable
 from ..model.editor import Editor
 from ..model.live_analysis import ExplainedPair
 from ..tools.gesture import CameraDrag, Marquee
-from ..tools.handles import Handle, Style, handles_of
+from ..tools.handles import Handle, Style
+from ..tools.selection_handles import handles_of
 from ..view.extents import center_of, screen_bounds
 from ..view.palette import ACCENT, BACKGROUND, DIM_TEXT, MEASURE, SELECTED, TEXT, WARNING, faded
 from ..view.views import Area, View

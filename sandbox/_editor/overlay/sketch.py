@@ -1,19 +1,17 @@
 """Marks in screen units, and a sketch that makes them from world positions."""
 
 from dataclasses import dataclass, field
-from itertools import combinations, pairwise
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..._geometry.answers import Floats
-from ..._geometry.forms import Ball, Box
-from ..view.extents import corners_of
+from ..view.outlines import OUTLINES
 from ..view.palette import Color
-from ..view.views import Area, OrbitView, View
+from ..view.views import Area, View
 
 _HEAD = 10  # points: an arrow head's length
-_CIRCLE = np.stack([np.cos(turns := np.linspace(0, 2 * np.pi, 73)), np.sin(turns)], axis=1)
 
 
 class Path(NamedTuple):
@@ -85,21 +83,6 @@ class Sketch:
         if self.view.area.holds(place := self.view.project(at)):
             self.labels.append(Label(text, color, [(place, part) for part in AROUND]))
 
-    def outline(self, form: Box | Ball, color: Color, width: float = 1.25, dashed: bool = False) -> None:
-        if isinstance(form, Ball):
-            self.path(self._silhouette(np.array(form.center), form.radius), color, width, dashed)
-            return
-        points = corners_of(form)
-        for i, j in combinations(range(len(points)), 2):
-            if (i ^ j).bit_count() == 1:
-                self.line(points[i], points[j], color, width, dashed)
-
-    def _silhouette(self, center: Floats, radius: float) -> Floats:
-        view = self.view
-        if not isinstance(view, OrbitView):
-            return center + _CIRCLE * radius  # type: ignore[no-any-return]
-        sight = view.sight_line(center)
-        # In perspective the outline is a smaller circle, nearer than the centre.
-        sine = 0 if view.camera.orthographic else min(radius / (float(np.linalg.norm(view.pose.eye - center)) or 1), 1)
-        across = np.linalg.svd(sight[None])[2][1:]
-        return center + sight * radius * sine + _CIRCLE @ across * radius * np.sqrt(1 - sine * sine)  # type: ignore[no-any-return]
+    def outline(self, form: Any, color: Color, width: float = 1.25, dashed: bool = False) -> None:
+        for points in OUTLINES.of(form)(self.view, form):
+            self.path(points, color, width, dashed)

@@ -12,9 +12,10 @@ from ..view.views import OrbitView, View
 from . import actions
 from .events import Button, Pointer
 from .gesture import CameraDrag, Gesture, Marquee
-from .handles import Handle, handles_of
+from .handles import Handle
 from .move import Move
-from .place import Place
+from .selection_handles import handles_of
+from .shapes.table import PLACE_TOOLS
 
 _DRAG_THRESHOLD = 4  # points; a shorter move is a click
 _ZOOM_STEP = 1.18  # for one notch of the wheel
@@ -62,9 +63,10 @@ class Controller:
         elif editor.tool is Tool.FREEZE:
             press.click = lambda: self._freeze(view, pointer)
         else:
+            place = PLACE_TOOLS[editor.tool].gesture
             press.begin, press.click = (
-                lambda: Place(editor, view, pointer),
-                lambda: Place(editor, view, pointer).click(),
+                lambda: place(editor, view, pointer),
+                lambda: place(editor, view, pointer).click(),
             )
 
     def _press_to_select(self, press: _Press) -> None:

@@ -1,10 +1,12 @@
 """Moves the selection, freely or along a handle, onto the grid or into contact."""
 
+from typing import Any
+
 import numpy as np
 
 from ..._geometry.answers import Floats
 from ..._scene.item import layers_meet
-from ..._scene.kinds import Kind
+from ..._scene.kinds import PLAIN, Kind
 from ..._scene.rows import Rows
 from ..._scene.store import Put
 from ..._text import brief_vector
@@ -21,6 +23,15 @@ _CONTACT_CANDIDATES = 6
 _SNAPPED_AS_A_GROUP = 16
 
 
+def _grid_point(rows: Rows, dimension: int) -> Any:
+    """What goes on the grid: a single shape's own first point, and otherwise the low corner."""
+    if len(rows) == 1 and rows.kind[0] == Kind.GENERAL:
+        return np.array(rows.form(0).anchor)
+    if len(rows) == 1 and rows.kind[0] in PLAIN:
+        return rows.numbers[:dimension, 0]
+    return rows.lo[:dimension].min(axis=1)
+
+
 class Move(Gesture):
     label = "Move"
 
@@ -34,9 +45,7 @@ class Move(Gesture):
         if axes is None and isinstance(view, OrbitView) and (hit := surface_under(view, rows, press.at)):
             self._anchor = np.array(hit.point)
         self._start = view.point_at(press.at, self._anchor, self.axes)
-        round_one = len(rows) == 1 and rows.kind[0] in (Kind.CIRCLE, Kind.SPHERE)
-        # What goes on the grid: a round shape's centre, and otherwise the low corner.
-        self._snapped = rows.numbers[: view.dimension, 0] if round_one else rows.lo[: view.dimension].min(axis=1)
+        self._snapped = _grid_point(rows, view.dimension)
 
     def drag(self, pointer: Pointer) -> None:
         now = self.view.point_at(pointer.at, self._anchor, self.axes)

@@ -7,26 +7,19 @@ from typing import Any
 import numpy as np
 
 from ..._geometry.answers import Floats
-from ..._geometry.rotations import cos_sin, rotation_matrix
-from ..._geometry.shapes.box import BoundingBox
-from ..._geometry.shapes.ray import Ray
-from ..._geometry.shapes.rectangle import Rectangle
-from ..._geometry.shapes.sprite import Sprite
+from ..._geometry.rotations import rotation_matrix
 from ..._scene.item import Item
-from ..._scene.model import Model
 from ..._scene.rows import Rows
 from ..._scene.store import put
 from ..._text import brief, brief_vector
 from ..model.editor import Editor, rounded
-from ..view.extents import ARROW_SECONDS, along, tip_distance, velocity_arrow
+from ..view.extents import ARROW_SECONDS, velocity_arrow
 from ..view.views import View
 from .events import Pointer
 from .gesture import Gesture
-from .place import point_under
 
 _COARSE_ANGLE = 15  # degrees, while snapping to the grid
-_SCALE_STEPS = {False: 1 / 64, True: 1 / 4}  # by whether the grid is on
-_POSITION_STEP = 1 / 64  # pixels; a turned sprite's position is otherwise 17 digits of noise
+SCALE_STEPS = {False: 1 / 64, True: 1 / 4}  # by whether the grid is on
 
 
 class Reshape(Gesture):
@@ -63,60 +56,38 @@ class Reshape(Gesture):
         (x0, y0), (x1, y1) = (p.at - self.view.project(center) for p in (self.press, pointer))
         return math.degrees(math.atan2(y1, x1) - math.atan2(y0, x0))
 
+    def turned_about(self, pointer: Pointer, center: Any, axis: Floats) -> float:
+        """In 3D: degrees, anticlockwise as seen from the axis's tip."""
+        towards_viewer = axis @ self.editor.cameras.orbit.sight_line(np.array(center)) >= 0
+        return self.swept_angle(pointer, center) * (-1 if towards_viewer else 1)
 
-class DragSides(Reshape):
-    """`grip` is -1, 0 or 1 for each axis: the low side, neither, or the high side."""
-
-    def reshaped(self, pointer: Pointer) -> Any:
-        sides = np.array(self.body._form[:2])
-        axes = tuple(k for k, side in enumerate(self.grip) if side)
-        handle = sides.mean(axis=0) + (sides[1] - sides[0]) / 2 * self.grip
-        if (travel := self.travel(pointer, handle, axes)) is None:
-            return None
-        for k in axes:
-            side = int(self.grip[k] > 0)
-            sides[side, k] = self.shifted(sides[side, k], travel[k], handle, pointer)
-        lo, hi = sides.min(axis=0), sides.max(axis=0)
-        self.readout = " x ".join(map(brief, hi - lo))
-        if isinstance(self.body, BoundingBox):
-            return BoundingBox(lo, hi)
-        width, height = np.where(self.grip, hi - lo, (self.body.width, self.body.height))
-        return Rectangle(lo[0], lo[1], width, height)
+    def travel_along(self, pointer: Pointer, anchor: Any, direction: Floats) -> float:
+        """World units along any unit direction, by how far the cursor has gone along its picture."""
+        unit = self.view.point_size(anchor)
+        seen = (self.view.project(anchor + direction * unit) - self.view.project(anchor)) / unit
+        return float(np.subtract(pointer.at, self.press.at) @ seen / (seen @ seen or math.inf))
 
 
-class DragRadius(Reshape):
-    def reshaped(self, pointer: Pointer) -> Any:
-        center = self.body.center
-        start, now = (math.dist(p.at, self.view.project(center)) for p in (self.press, pointer))
-        change = (now - start) * self.view.unit_size(np.array(center))
-        radius = max(float(self.shifted(self.body.radius, change, center, pointer)), 0.0)
-        self.readout = f"radius {brief(radius)}"
-        return type(self.body)(center, radius)
+class TurnPoints(Reshape):
+    """For a shape that is given by points. In 3D, `grip` is the world axis."""
 
+    label = "Rotate"
 
-class DragRayOrigin(Reshape):
-    """The tip stays where it is."""
+    def points(self) -> Floats:
+        raise NotImplementedError
 
-    label = "Aim ray"
+    def rebuilt(self, points: Floats) -> Any:
+        raise NotImplementedError
 
     def reshaped(self, pointer: Pointer) -> Any:
-        ray: Ray = self.body
-        if (travel := self.travel(pointer, ray.origin, self.view.free_axes())) is None:
-            return None
-        origin = np.where(travel != 0, self.shifted(np.array(ray.origin), travel, ray.origin, pointer), ray.origin)
-        self.readout = brief_vector(origin)
-        return _aimed(self.item, origin, along(ray, tip_distance(self.view, self.item, ray)))
-
-
-class DragRayTip(Reshape):
-    label = "Aim ray"
-
-    def reshaped(self, pointer: Pointer) -> Any:
-        tip = along(self.body, tip_distance(self.view, self.item, self.body))
-        step = self.editor.step(self.view, tip, pointer)
-        tip = point_under(self.view, self.editor.store.rows, pointer.at, step, tip)
-        self.readout = brief_vector(tip - self.body.origin)
-        return _aimed(self.item, self.body.origin, tip)
+        points, axis = self.points(), 2 if self.grip is None else self.grip
+        center = (points.min(axis=0) + points.max(axis=0)) / 2
+        flat = self.view.dimension == 2
+        angle = self.swept_angle(pointer, center) if flat else self.turned_about(pointer, center, np.eye(3)[axis])
+        angle = math.remainder(float(rounded(angle, self.angle_step(pointer))), 360)
+        self.readout = f"{brief(angle)}°" + ("" if flat else f" about {'xyz'[axis]}")
+        matrix = rotation_matrix(tuple(np.eye(3)[axis] * angle))[: len(center), : len(center)]
+        return self.rebuilt(center + (points - center) @ matrix) if angle else self.body
 
 
 class DragVelocity(Reshape):
@@ -130,87 +101,3 @@ class DragVelocity(Reshape):
         velocity = np.where(travel != 0, self.shifted(arrow, travel, tip, pointer), arrow) / ARROW_SECONDS
         self.readout = f"{brief_vector(velocity)} a second"
         return replace(self.item, velocity=tuple(velocity))
-
-
-def _aimed(item: Item, origin: Any, tip: Floats) -> Item:
-    length = math.dist(origin, tip) if item.length < math.inf else math.inf
-    return replace(item, body=Ray(origin, tip - origin), length=length)
-
-
-def image_point(sprite: Sprite, grip: Any) -> Floats:
-    """The world position of a place in the image, from (-1, -1) at its top left to (1, 1)."""
-    top_left, top_right, _, bottom_left = np.array(sprite._resampler.corners(sprite.position))
-    shares = (np.asarray(grip) + 1) / 2
-    return top_left + (top_right - top_left) * shares[0] + (bottom_left - top_left) * shares[1]  # type: ignore[no-any-return]
-
-
-def held_still(before: Sprite, after: Sprite, grip: Any) -> Sprite:
-    """`after`, moved so that one place in the image stays where it was."""
-    return after.translated(rounded(image_point(before, grip) - image_point(after, grip), _POSITION_STEP))
-
-
-class ScaleSprite(Reshape):
-    """`grip` is as for `image_point`. A corner keeps the proportions, and the opposite side stays."""
-
-    label = "Scale"
-
-    def reshaped(self, pointer: Pointer) -> Any:
-        sprite: Sprite = self.body
-        grip, (cos, sin) = np.array(self.grip), cos_sin(sprite.rotation)
-        if (travel := self.travel(pointer, sprite.position)) is None:
-            return None
-        arm = np.multiply(sprite._resampler.source[2:], sprite.scale) * grip
-        if not arm.any():
-            return None
-        factor = 1 + np.array([[cos, sin], [-sin, cos]]) @ travel @ arm / (arm @ arm)
-        step = _SCALE_STEPS[self.editor.snaps_to_grid(pointer)]
-        lead = sprite.scale[int(np.argmax(np.abs(arm)))]
-        factor = (float(rounded(lead * factor, step)) or math.copysign(step, lead * factor)) / lead
-        scale = np.round(np.multiply(sprite.scale, np.where(grip, factor, 1)), 12)
-        self.readout = f"scale {brief_vector(scale)}"
-        return held_still(sprite, sprite._replace(scale=scale), -grip)
-
-
-class RotateSprite(Reshape):
-    """About the middle of the image."""
-
-    label = "Rotate"
-
-    def reshaped(self, pointer: Pointer) -> Any:
-        angle = self.body.rotation + self.swept_angle(pointer, image_point(self.body, (0, 0)))
-        angle = math.remainder(float(rounded(angle, self.angle_step(pointer))), 360)
-        self.readout = f"{brief(angle)}°"
-        return held_still(self.body, self.body._replace(rotation=angle), (0, 0))
-
-
-def model_axis(model: Model, axis: int) -> Floats:
-    """The world direction about which one of the model's three angles turns it."""
-    later = tuple(angle if k > axis else 0.0 for k, angle in enumerate(model.rotation))
-    return rotation_matrix(later)[axis]  # type: ignore[no-any-return]
-
-
-class RotateModel(Reshape):
-    """`grip` is the axis."""
-
-    label = "Rotate"
-
-    def reshaped(self, pointer: Pointer) -> Any:
-        model: Model = self.body
-        towards_viewer = (
-            model_axis(model, self.grip) @ self.editor.cameras.orbit.sight_line(np.array(model.position)) >= 0
-        )
-        angle = model.rotation[self.grip] + self.swept_angle(pointer, model.position) * (-1 if towards_viewer else 1)
-        angle = math.remainder(float(rounded(angle, self.angle_step(pointer))), 360)
-        self.readout = f"{brief(angle)}° about {'xyz'[self.grip]}"
-        return replace(model, rotation=tuple(angle if k == self.grip else a for k, a in enumerate(model.rotation)))
-
-
-class ScaleModel(Reshape):
-    label = "Scale"
-
-    def reshaped(self, pointer: Pointer) -> Any:
-        start, now = (math.dist(p.at, self.view.project(self.body.position)) for p in (self.press, pointer))
-        step = _SCALE_STEPS[self.editor.snaps_to_grid(pointer)]
-        scale = np.multiply(self.body.scale, max(float(rounded(now / max(start, 1), step)), step))
-        self.readout = f"scale {brief_vector(scale)}"
-        return replace(self.body, scale=tuple(scale))

@@ -88,10 +88,18 @@ def _snap_smooth(item: Item, other: Shape, axes: tuple[int, ...], reach: float) 
             break
     else:
         return None
-    for fineness in (1, 4) if type(item.body) in KIND_OF else ():  # a centre has finer floats than the far side
-        if exact := _exactly_touching(_collider(item), other, axes, normal, _float_step(_collider(item)) / fineness):
-            return replace(item, body=exact)
-    # No float will do (a model or a hitbox has no size to give): stop at the nearest place that is clear.
+    if type(item.body) in KIND_OF and type(other) in KIND_OF:
+        for fineness in (1, 4):  # a centre has finer floats than the far side
+            if exact := _exactly_touching(
+                _collider(item), other, axes, normal, _float_step(_collider(item)) / fineness
+            ):
+                return replace(item, body=exact)
+    else:  # general shapes are tested one at a time, so only along the normal
+        for floats in (0, 1, -1, 2, -2, 0.5, -0.5):
+            moved = _moved(item, normal * free * _float_step(_collider(item)) * floats)
+            if queries.state(_collider(moved), other) is State.TOUCHING:
+                return moved
+    # No float will do (on a slope, hardly ever): stop at the nearest place that is clear.
     for doubling in range(_NEWTON_STEPS):
         if queries.state(_collider(item), other) is not State.OVERLAPPING:
             return item

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ..._geometry.answers import Floats
-from ..._geometry.forms import Ball, Box
+from ..._geometry.forms import Form
 from ..._geometry.shapes.ray import Ray
 from ..._geometry.shapes.sprite import Sprite
 from ..._scene.item import Item
@@ -24,7 +24,7 @@ def corners(lo: Floats, hi: Floats) -> Floats:
     return np.where(high, hi.T[:, None], lo.T[:, None])
 
 
-def corners_of(form: Box | Ball) -> Floats:
+def corners_of(form: Form) -> Floats:
     """The (2**d, d) corners of one shape's bounds."""
     return corners(*np.array(form.bounds[:2])[..., None])[0]  # type: ignore[no-any-return]
 
@@ -32,7 +32,9 @@ def corners_of(form: Box | Ball) -> Floats:
 def drawn_bounds(rows: Rows, dimension: int) -> tuple[Floats, Floats]:
     """The colliders' bounds, grown to hold a sprite's art and a ray's length."""
     lo, hi = rows.lo[:dimension].copy(), rows.hi[:dimension].copy()
-    for row in np.flatnonzero(rows.has_body & (rows.kind != Kind.PIXELS) & (rows.dimension == dimension)).tolist():
+    for row in np.flatnonzero(
+        (rows.of_type(Sprite) | rows.rays) & (rows.kind != Kind.PIXELS) & (rows.dimension == dimension)
+    ).tolist():
         body = rows.body[row]
         if isinstance(body, Sprite):
             lo[:, row], hi[:, row] = body._window[:2], body._window[2:]

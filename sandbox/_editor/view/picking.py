@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 
 from ..._geometry.answers import Bools, Hit, Ints, Vector
+from ..._geometry.convex import Convex
 from ..._geometry.forms import Ball, Box
 from ..._geometry.formulas import ball_box, box_box
 from ..._geometry.formulas.dispatch import PAIRS, look_up
-from ..._geometry.ops import COLUMNS
+from ..._geometry.ops import COLUMNS, FLOATS
 from ..._geometry.shapes.circle import Circle
 from ..._geometry.shapes.ray import RayArray
 from ..._geometry.shapes.sprite import Sprite
@@ -18,6 +19,7 @@ from ..._scene.rows import Rows
 from ..._scene.store import Store
 from ..._spatial.index import MixedIndex
 from .extents import along, distance_to_path, drawn_length, screen_bounds
+from .outlines import OUTLINES
 from .views import OrbitView, View, View2D
 
 _SLACK = 5  # points by which a click may miss something thin
@@ -42,13 +44,13 @@ def _rays_under(view: View, rows: Rows, at: Vector, able: Bools) -> list[int]:
 def _flat_under(rows: Rows, probe: Circle, able: Bools) -> list[int]:
     hit, form = np.zeros(len(rows), np.bool_), probe._form
     near = able & (ball_box.margin(COLUMNS, form, Box(rows.lo[:2], rows.hi[:2])) >= 0)
-    for _, group, shapes in rows.plain_groups(near):
+    for group, shapes in rows.batches(near & (rows.kind != Kind.PIXELS)):
         hit[group] = look_up(PAIRS, form, shapes).margin(COLUMNS, form, shapes) >= 0
     hit |= near & (rows.kind == Kind.MISSING)
-    for row in np.flatnonzero(rows.has_body & able & (near | (rows.kind != Kind.PIXELS)) & ~hit).tolist():
-        if isinstance(sprite := rows.body[row], Sprite):  # by its art too, which may reach past its hitbox
-            art = sprite if sprite.collider == "pixels" else sprite._replace(collider="pixels")
-            hit[row] = art.intersects(probe, touching=True) or (near[row] and not art._form.mask.count)
+    for row in np.flatnonzero(rows.of_type(Sprite) & able & (near | (rows.kind != Kind.PIXELS)) & ~hit).tolist():
+        sprite = rows.body[row]  # by its art too, which may reach past its hitbox
+        art = sprite if sprite.collider == "pixels" else sprite._replace(collider="pixels")
+        hit[row] = art.intersects(probe, touching=True) or (near[row] and not art._form.mask.count)
     return np.flatnonzero(hit)[::-1].tolist()  # type: ignore[no-any-return]
 
 
@@ -84,7 +86,7 @@ class Hover:
         self._indexed: tuple[object, MixedIndex] | None = None
 
     def id_under(self, view: View, store: Store, at: Vector) -> int | None:
-        if isinstance(view, OrbitView) and len(store) >= _INDEXED_FROM and not store.rows.has_body.any():
+        if isinstance(view, OrbitView) and len(store) >= _INDEXED_FROM and store.rows.collides.all():
             if self._indexed is None or self._indexed[0] != (store, store.revision):
                 self._indexed = (store, store.revision), scene_index(store.rows, pickable(store.rows, 3))
             ray = view.ray(at)
@@ -103,6 +105,15 @@ def surface_under(view: OrbitView, rows: Rows, at: Vector) -> Hit | None:
     return shape and ray.cast(shape)  # type: ignore[no-any-return]
 
 
+def _outline_meets(view: View, form: Any, marquee: Box) -> bool:
+    if isinstance(view, View2D):
+        corners = view.to_world(marquee[:2]).tolist()
+        return bool(look_up(PAIRS, form, marquee).margin(FLOATS, form, Box(corners[0], corners[1])) >= 0)
+    points = view.project(np.vstack(OUTLINES.of(form)(view, form)))
+    seen = Convex(points[np.isfinite(points).all(axis=1)].tolist(), is_ring=False)
+    return bool(seen.points) and look_up(PAIRS, seen, marquee).margin(FLOATS, seen, marquee) >= 0
+
+
 def ids_in_marquee(view: View, rows: Rows, start: Vector, end: Vector) -> Ints:
     """The items whose outline on screen the marquee meets."""
     candidates = rows.take(pickable(rows, view.dimension))
@@ -114,4 +125,7 @@ def ids_in_marquee(view: View, rows: Rows, start: Vector, end: Vector) -> Ints:
         ball_box.margin(COLUMNS, discs, marquee),
         box_box.margin(COLUMNS, Box(lo.T, hi.T), marquee),
     )
+    around = box_box.contains(COLUMNS, marquee, Box(lo.T, hi.T))
+    for row in np.flatnonzero((candidates.kind == Kind.GENERAL) & ~(margins < 0) & ~around).tolist():
+        margins[row] = 0 if _outline_meets(view, candidates.form(row), marquee) else -1
     return candidates.id[margins >= 0]  # type: ignore[no-any-return]

@@ -1,6 +1,5 @@
 """The selection's exact values."""
 
-import math
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -11,26 +10,19 @@ from imgui_bundle import imgui
 from ..._analysis.explain.pairs import bit_list
 from ..._editor.model.editor import power_of_two
 from ..._editor.tools import actions
-from ..._editor.view.palette import DIM_TEXT, SHAPE_FILL, WARNING, rgb
+from ..._editor.view.palette import DIM_TEXT, SHAPE_FILL, rgb
 from ..._editor.workspace import Workspace
 from ..._formats.text import fields
-from ..._geometry.shapes.box import BoundingBox
-from ..._geometry.shapes.circle import Circle
-from ..._geometry.shapes.ray import Ray
-from ..._geometry.shapes.rectangle import Rectangle
-from ..._geometry.shapes.sphere import BoundingSphere
-from ..._geometry.shapes.sprite import COLLIDERS, Sprite
-from ..._scene.item import CONTROLS, RESPONSES, Item, MissingFile
-from ..._scene.model import Model
+from ..._scene.item import CONTROLS, RESPONSES, Item
 from ..._scene.rows import NO_COLOR, Rows
 from ..._scene.store import put
-from ..._text import brief, counted, exact
+from ..._text import counted
 from ..._timeline.play import CONTROL_SPEEDS
 from ..backend import Backend
 from ..form import Changes, Form
 from ..theme import icon
-from ..widgets import flat_button, paragraph, pt, read_only, room, section, text, tooltip
-from .frame_chooser import frame_chooser
+from ..widgets import flat_button, pt, read_only, room, section, text, tooltip
+from .item_views import ITEM_VIEWS, BodyForm
 
 _QUICK_BITS = 8
 
@@ -66,36 +58,11 @@ class Inspector:
         imgui.pop_id()
 
     def _body(self, item: Item) -> None:
-        form, body, view = self._form, item.body, self._editor.cameras.views[item.dimension]
+        view = self._editor.cameras.views[item.dimension]
         size = view.point_size(view.focus)
         step = power_of_two(size * 2) if item.dimension == 3 else power_of_two(max(size, 1))
 
-        def making(build: Callable[[Any], Any]) -> Callable[[Any], Changes]:
-            return lambda value: [put(replace(item, body=build(value)))]
-
-        if isinstance(body, Rectangle | BoundingBox):
-            form.box(body, making(lambda box: box), step)
-        elif isinstance(body, Circle | BoundingSphere):
-            form.numbers("Centre", body.center, making(lambda v: type(body)(v, body.radius)), step)
-            form.numbers("Radius", (body.radius,), making(lambda v: type(body)(body.center, v[0])), step, "r")
-        elif isinstance(body, Ray):
-            form.numbers("Origin", body.origin, making(lambda v: Ray(v, body._raw_direction)), step)
-            form.numbers(
-                "Direction",
-                body._raw_direction,
-                making(lambda v: Ray(body.origin, v)),
-                power_of_two(math.hypot(*body._raw_direction) / 64),
-            )
-            shown = exact(item.length) if item.length < math.inf else ""
-            form.text_row("Length", shown, lambda typed: self._set_length(item, typed), "Empty for a ray with no end")
-        elif isinstance(body, Sprite):
-            self._sprite(body, lambda name: making(lambda value: body._replace(**{name: value})), step)
-        elif isinstance(body, Model):
-            self._model(body, lambda name: making(lambda value: replace(body, **{name: value})), step)
-        elif isinstance(body, MissingFile):
-            paragraph(body.problem, WARNING)
-            if imgui.button("Find the file..."):
-                self._workspace.files.find(body)
+        ITEM_VIEWS.of(item.body).rows(BodyForm(self._workspace, self._form, self._backend, item, step))
 
     def _motion(self, item: Item) -> None:
         def setting(name: str) -> Callable[[Any], Changes]:
@@ -114,48 +81,6 @@ class Inspector:
             form.numbers(title, velocity, setting("velocity"), 1 if item.dimension == 2 else 1 / 16)
             form.choice("Response", {name: name for name in RESPONSES}, item.response, setting("response"))
             form.choice("Control", {name: name for name in CONTROLS}, item.control, setting("control"))
-
-    def _set_length(self, item: Item, typed: str) -> None:
-        length = math.inf if typed.strip().lower() in ("", "inf") else fields.number("length", typed)
-        self._editor.edit("Set length", [put(replace(item, length=length))])
-
-    def _sprite(self, sprite: Sprite, setting: Callable[[str], Callable[[Any], Changes]], step: float) -> None:
-        form = self._form
-        form.numbers("Position", sprite.position, setting("position"), step)
-        form.choice("Collider", {name: name for name in COLLIDERS}, sprite.collider, setting("collider"))
-        if sprite.collider == "pixels":
-            form.label("Threshold", "A pixel is solid where its alpha is above this. pygame's default is 127.")
-            imgui.set_next_item_width(-1)
-            moved, threshold = imgui.slider_int("##threshold", sprite.threshold, 0, 255, "alpha > %d")
-            form.live(moved, "Set threshold", lambda: setting("threshold")(threshold))
-        else:
-            form.label("Shrink", "Scales the hitbox about its centre, to forgive near misses")
-            imgui.set_next_item_width(-1)
-            moved, shrink = imgui.slider_float("##shrink", sprite.shrink, 0, 1, "%.2f")
-            form.live(moved, "Set shrink", lambda: setting("shrink")(round(shrink, 6)))
-        if section("Transform and frame", opened=False):
-            form.numbers("Origin", sprite.origin, setting("origin"), 1)
-            form.numbers("Scale", sprite.scale, setting("scale"), 1 / 64)
-            form.numbers("Rotation", (sprite.rotation,), lambda v: setting("rotation")(v[0]), 1, "°")
-            source = sprite._resampler.source
-            form.numbers("Source", source[:2], lambda v: setting("source")((*v, *source[2:])), 1)
-            form.numbers("Frame size", source[2:], lambda v: setting("source")((*source[:2], *v)), 1, "wh")
-            if (frame := frame_chooser(self._backend, sprite)) is not None:
-                with self._editor.reporting():
-                    self._editor.edit("Choose frame", setting("source")(frame or None))
-
-    def _model(self, model: Model, setting: Callable[[str], Callable[[Any], Changes]], step: float) -> None:
-        form = self._form
-        form.numbers("Position", model.position, setting("position"), step)
-        form.numbers("Rotation", model.rotation, setting("rotation"), 1)
-        form.numbers("Scale", model.scale, setting("scale"), 1 / 64)
-        volumes = {"box": math.prod(model.box.size), "sphere": 4 / 3 * math.pi * model.sphere.radius**3}
-        for k, (name, volume) in enumerate(volumes.items()):
-            form.label("" if k else "Collider")
-            note = ", the tighter" if volume < max(volumes.values()) else ""
-            if imgui.radio_button(f"{name}: volume {brief(volume)}{note}###{name}", model.collider == name):
-                with self._editor.reporting():
-                    self._editor.edit("Set collider", setting("collider")(name))
 
     def _color(self, rows: Rows) -> None:
         editor, code = self._editor, int(rows.color[0])

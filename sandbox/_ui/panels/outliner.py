@@ -10,9 +10,9 @@ from ..._editor.tools import actions
 from ..._editor.view.highlights import item_highlights
 from ..._editor.view.palette import DIM_TEXT, HIGHLIGHT_COLORS, TEXT, WARNING, Highlight, faded
 from ..._editor.workspace import Workspace
-from ..._scene.item import Item, MissingFile, type_name
+from ..._scene.item import Item, MissingFile
 from ..._text import printable
-from ..theme import TYPE_ICONS, icon
+from ..theme import icon
 from ..widgets import (
     double_clicked,
     fitted,
@@ -26,6 +26,7 @@ from ..widgets import (
     tooltip,
     visible_rows,
 )
+from .item_views import ITEM_VIEWS
 
 _FLAGS = (("hidden", "eye", "eye_slash", "hide"), ("locked", "lock_open", "lock", "lock"))
 
@@ -90,10 +91,8 @@ class Outliner:
             self._renaming, self._new_name, self._rename_is_new = item.id, printable(item.name), True
         elif clicked:
             self._choose(item.id, rows)
-        if isinstance(item.body, MissingFile):
-            paint_text(area.x + pt(2), area.y, icon("triangle_exclamation"), WARNING)
-        else:
-            paint_text(area.x + pt(2), area.y, TYPE_ICONS[type_name(item.body)], HIGHLIGHT_COLORS[highlight])
+        color = WARNING if isinstance(item.body, MissingFile) else HIGHLIGHT_COLORS[highlight]
+        paint_text(area.x + pt(2), area.y, ITEM_VIEWS.of(item.body).icon, color)
         paint_text(area.x + pt(24), area.y, fitted(item.name, area.width - pt(74)), DIM_TEXT if item.hidden else TEXT)
         for k, (column, off, on, command) in enumerate(_FLAGS):
             x, raised = area.width - pt(44 - 22 * k), getattr(item, column)

@@ -58,15 +58,16 @@ def _axis_bars(pair: ExplainedPair) -> None:
         if k:
             imgui.same_line(spacing=pt(14))
         text(f"{icon('minus')} {fitted(item.name, share)}", color)
-    for axis in pair.why.values["axes"]:
+    values = pair.why.values
+    for axis in [values["axis"] | {"axis": "n"}] if "axis" in values else values["axes"]:
         (a_lo, a_hi), (b_lo, b_hi), depth = axis["a"], axis["b"], axis["depth"]
         ink = MEASURE if depth < 0 else HIGHLIGHT_COLORS[Highlight.OVERLAPPING if depth else Highlight.TOUCHING]
         start, end = sorted((max(a_lo, b_lo), min(a_hi, b_hi)))
         note = f"{'depth' if depth > 0 else 'gap'} {brief(abs(depth))}" if depth else "touching"
         bars = [(a_lo, a_hi, _FIRST), (b_lo, b_hi, _SECOND)]
         _bar_row(axis["axis"], (min(a_lo, b_lo), max(a_hi, b_hi)), bars, (start, end, faded(ink, 0.55)), note, ink)
-    if "squared_distance" in pair.why.values and not pair.why.values["filtered"]:
-        paragraph("Those are bounds; the distance decides:", DIM_TEXT)
+    if "axis" not in values and ("squared_distance" in values or "bounds_hit" in values) and not values["filtered"]:
+        paragraph("Those are only the bounds. This decides:", DIM_TEXT)
 
 
 def _slab_bars(values: dict[str, Any]) -> None:

@@ -1,0 +1,151 @@
+"""Explains a pair with a general convex shape by the axis that decides it."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..._geometry import queries
+from ..._geometry.answers import Floats, State, Vector
+from ..._geometry.convex import Convex, as_convex
+from ..._geometry.exact.pairs import ExactPair
+from ..._geometry.shapes.base import Shape
+from ..._text import brief, brief_vector
+from .explanation import Explanation, ExplanationBuilder, a_hit, compared, distinct_digits
+from .figures import Interval, Shadows
+from .shape_pairs import begin_pair, finish_pair
+
+_PARALLEL = 1e-9  # the sine of an angle that is only rounding
+_MOST_PROJECTIONS = 4_000_000  # corners times axes; past it, only the closest points are used
+
+
+class Axis(NamedTuple):
+    direction: Floats  # from the second shape towards the first
+    source: str  # a code for programs
+
+
+def face_normals(form: Convex) -> Floats:
+    """As a separating-axis test takes them. In 2D a capsule's sides count."""
+    if len(form.points) == 2 == form.dimension and (length := np.hypot(*(step := np.subtract(*form.points)))):
+        return np.array([(step[1], -step[0])]) / length  # type: ignore[no-any-return]
+    return np.reshape([normal for normal, _ in form.planes], (-1, form.dimension))
+
+
+def _edge_directions(form: Convex) -> Floats:
+    if form.frame:
+        return np.array(form.frame.axes)
+    steps = np.reshape([np.subtract(form.points[i], form.points[j]) for i, j in form.edges], (-1, 3))
+    return _of_unit_length(steps / np.maximum(np.abs(steps).max(axis=1, keepdims=True), 1e-300))
+
+
+def _of_unit_length(vectors: Floats) -> Floats:
+    lengths = np.linalg.norm(vectors, axis=1)
+    return vectors[lengths > _PARALLEL] / lengths[lengths > _PARALLEL, None]  # type: ignore[no-any-return]
+
+
+def _candidates(a: Convex, b: Convex) -> dict[str, Floats]:
+    """The axes of a separating-axis test, each both ways, by their source."""
+    axes = {"face of b": face_normals(b), "face of a": face_normals(a)}
+    if a.dimension == 3:
+        axes["edges"] = _of_unit_length(np.cross(_edge_directions(a)[:, None], _edge_directions(b)).reshape(-1, 3))
+    if sum(map(len, axes.values())) * (len(a.points) + len(b.points)) > _MOST_PROJECTIONS:
+        return {}
+    return {source: np.vstack([ways, -ways]) + 0.0 for source, ways in axes.items() if len(ways)}
+
+
+def gaps_along(a: Convex, b: Convex, directions: Floats) -> Floats:
+    """How far the first's shadow begins after the second's ends."""
+    first, second = (np.subtract(form.points, b.points[0]) @ directions.T for form in (a, b))
+    return first.min(axis=0) - second.max(axis=0) - (a.radius + b.radius)  # type: ignore[no-any-return]
+
+
+def _shadow(form: Convex, direction: Floats) -> Interval:
+    lengths = np.array(form.points) @ direction
+    return float(lengths.min()) - form.radius, float(lengths.max()) + form.radius
+
+
+def _deciding_axis(a: Convex, b: Convex, way_out: Vector, state: State, candidates: dict[str, Floats]) -> Axis:
+    """For a gap, one that such a test would find. Else the one along which they part soonest."""
+    for source, directions in candidates.items():
+        if state is not State.APART and np.linalg.norm(directions - way_out, axis=1).min() < _PARALLEL:
+            return Axis(np.array(way_out), source)
+    for sources in (("face of b", "face of a"), ("edges",)) if state is State.APART else ():
+        found = [
+            (gaps.max(), Axis(candidates[source][gaps.argmax()], source))
+            for source in sources
+            if source in candidates
+            for gaps in [gaps_along(a, b, candidates[source])]
+        ]
+        if found and (best := max(found, key=lambda pair: pair[0]))[0] > 0:
+            return best[1]
+    return Axis(np.array(way_out), "closest points")
+
+
+def _round_step(builder: ExplanationBuilder, a: Convex, b: Convex, outcome: str) -> None:
+    """A capsule is its segment and a radius, so the test is the distance from that segment."""
+    on_a, on_b = ExactPair.of(a.points, 0.0, b.points, 0.0).closest_points()
+    offset, reach = np.subtract(on_a, on_b), a.radius + b.radius
+    builder.values |= {"squared_distance": (squared := float(offset @ offset)), "squared_radius": reach * reach}
+    parts = [
+        {1: "the centre of ", 2: "the segment of "}.get(len(form.points), "") + name
+        for form, name in ((a, builder.a), (b, builder.b))
+    ]
+    if not squared:
+        builder.steps.append(f"{parts[0]} meets {parts[1]} at {brief_vector(on_a)}: {outcome}")
+        return
+    builder.steps.append(f"{parts[0]} at {brief_vector(on_a)} is closest to {parts[1]} at {brief_vector(on_b)}")
+    terms = " + ".join(f"{brief(abs(part))}²" for part in offset)
+    radii = f"({brief(a.radius)} + {brief(b.radius)})²" if a.radius and b.radius else f"{brief(reach)}²"
+    # These floats are rounded, and the verdict is not: where they differ, the sum would contradict it.
+    agrees = np.sign(reach * reach - squared) == {"o": 1, "t": 0, "a": -1}[outcome[0]]
+    sums = compared(squared, reach * reach) if agrees else f"{brief(squared)}, within rounding of {brief(reach**2)}"
+    builder.steps.append(f"{terms} = {sums} = {radii}: {outcome}")
+
+
+def _axis_step(builder: ExplanationBuilder, a: Convex, b: Convex, axis: Axis, state: State) -> None:
+    direction, shadows = tuple(axis.direction.tolist()), (_shadow(a, axis.direction), _shadow(b, axis.direction))
+    depth = shadows[1][1] - shadows[0][0] if state is not State.TOUCHING else 0.0
+    builder.values["axis"] = dict(direction=direction, source=axis.source, a=shadows[0], b=shadows[1], depth=depth)  # noqa: C408
+    builder.figures.append(Shadows(direction, (a, b), shadows))
+    face = "an edge" if a.dimension == 2 else "a face"
+    source = {
+        "face of a": f"the normal of {face} of {builder.a}",
+        "face of b": f"the normal of {face} of {builder.b}",
+        "edges": "at right angles to an edge of each",
+        "closest points": "the line through the closest points",
+    }[axis.source]
+    title = "axis of least depth" if state is State.OVERLAPPING else "separating axis"
+    outcome = f"{'depth' if depth > 0 else 'separated by'} {brief(abs(depth))}" if depth else "they meet"
+    a_lo, a_hi, b_lo, b_hi = distinct_digits(*shadows[0], *shadows[1])
+    builder.steps.append(f"{title} {brief_vector(direction)}, {source}")
+    builder.steps.append(f"shadows on it: [{a_lo}, {a_hi}] and [{b_lo}, {b_hi}]: {outcome}")
+
+
+def bounds_shortcut(builder: ExplanationBuilder, a: Shape, b: Shape, closed: bool, hit: bool) -> None:
+    builder.values["bounds_hit"] = by_bounds = a.bounds.intersects(b.bounds, touching=closed)
+    if by_bounds != hit:
+        builder.cautions.append(f"A test of the bounds alone says {a_hit(by_bounds)}.")
+
+
+def _faces_shortcut(builder: ExplanationBuilder, a: Convex, b: Convex, state: State, axis: Axis, faces: Any) -> None:
+    if not faces:
+        return
+    in_vain = state is State.APART and axis.source in ("edges", "closest points")
+    builder.values["face_axes_hit"] = in_vain or state is not State.APART
+    if in_vain:
+        lacking = "the cross products of the edges" if axis.source == "edges" else "the axis between the closest points"
+        normals = "edges" if a.dimension == 2 else "faces"
+        builder.cautions.append(f"A test along the normals of the {normals} alone says a hit: it also needs {lacking}.")
+
+
+def explain_convex(builder: ExplanationBuilder, a: Shape, b: Shape, closed: bool) -> Explanation:
+    first, second, state = as_convex(a._form), as_convex(b._form), queries.state(a, b)
+    outcome = begin_pair(builder, a, b)
+    if first.radius or second.radius:
+        _round_step(builder, first, second, outcome)
+    way_out = ExactPair.of(first.points, first.radius, second.points, second.radius).push_out()[0]
+    candidates = _candidates(first, second)
+    axis = _deciding_axis(first, second, way_out, state, candidates)
+    _axis_step(builder, first, second, axis, state)
+    bounds_shortcut(builder, a, b, closed, a.intersects(b, touching=closed))
+    _faces_shortcut(builder, first, second, state, axis, candidates.keys() - {"edges"})
+    return finish_pair(builder, a, b, closed, outcome)

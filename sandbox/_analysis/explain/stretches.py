@@ -1,0 +1,77 @@
+"""The parts of a ray's whole line that lie inside a shape."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ..._geometry.convex import Convex
+from ..._geometry.forms import Ball, Box, HalfLine
+from ..._geometry.formulas import rays
+from ..._geometry.formulas.dispatch import CASTS, look_up
+from ..._geometry.mask import Pixels
+from ..._geometry.ops import COLUMNS, FLOATS
+from ..._geometry.shapes.ray import Ray
+from ..._scene.item_types import TypeTable
+
+Stretch = tuple[float, float]  # the distances of the entry and the exit; negative behind the origin
+
+
+def slab_distances(ray: Ray, box: Box, m: Any = FLOATS) -> list[tuple[Any, Any]]:
+    """Each slab's interval, in world units along the ray."""
+    length = math.hypot(*ray._raw_direction)
+    return [
+        (enter * length + 0.0, leave * length + 0.0)
+        for enter, leave in rays.slabs(m, ray.origin, ray._raw_direction, box)
+    ]
+
+
+def _in_ball(ray: Ray, ball: Ball) -> list[Stretch]:
+    along, _, squared_half_chord = rays.approach(FLOATS, ray._form, ball)
+    half = math.sqrt(max(squared_half_chord, 0))
+    return [(along - half, along + half)] if squared_half_chord >= 0 else []
+
+
+def _in_boxes(ray: Ray, boxes: Box) -> list[Stretch]:
+    with np.errstate(over="ignore"):
+        enters, leaves = np.array(slab_distances(ray, boxes, COLUMNS)).swapaxes(0, 1)
+    enter, leave = np.atleast_1d(enters.max(axis=0)), np.atleast_1d(leaves.min(axis=0))
+    merged: list[Stretch] = []
+    for start, end in sorted(zip(enter[enter <= leave].tolist(), leave[enter <= leave].tolist(), strict=True)):
+        if merged and start <= merged[-1][1]:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+        else:
+            merged.append((start, end))
+    return merged
+
+
+def reach_past(ray: Ray, bounds: Box) -> float:
+    """A power of two: so many times the ray's own direction, either way, lies beyond the bounds."""
+    farthest = math.hypot(*np.abs(np.subtract(bounds[:2], ray.origin)).max(axis=0))
+    return math.ldexp(2, math.frexp(farthest / math.hypot(*ray._raw_direction))[1])
+
+
+def _in_convex(ray: Ray, form: Convex) -> list[Stretch]:
+    """By casting from beyond the shape, both ways."""
+    steps, cast, ends = reach_past(ray, form.bounds), look_up(CASTS, ray._form, form), []
+    for way in (1, -1):
+        origin, unit, raw = (np.array(field) for field in ray._form)
+        line = HalfLine(*(field.tolist() for field in (origin - raw * steps * way, unit * way, raw * way)))
+        distance, point, _ = cast(FLOATS, line, form)
+        if distance < math.inf:
+            ends.append(float((point - origin) @ unit))
+    if not ends and (distance := cast(FLOATS, ray._form, form)[0]) < math.inf:  # a graze, lost in moving the origin
+        ends.append(distance)
+    return [(min(ends), max(ends))] if ends else []
+
+
+_STRETCHES: TypeTable[Callable[[Ray, Any], list[Stretch]]] = TypeTable(
+    "stretch of a ray",
+    {Box: _in_boxes, Ball: _in_ball, Convex: _in_convex, Pixels: lambda ray, pixels: _in_boxes(ray, pixels.runs)},
+)
+
+
+def stretches_inside(ray: Ray, form: Any) -> list[Stretch]:
+    """In order. Only a convex shape is sure to have at most one."""
+    return _STRETCHES.of(form)(ray, form)

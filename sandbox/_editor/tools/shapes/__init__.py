@@ -1,0 +1,1 @@
+"""How each type of item is placed and reshaped with the mouse."""

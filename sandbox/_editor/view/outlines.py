@@ -1,0 +1,64 @@
+"""Each form's outline as a view sees it, as paths in the world."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ..._geometry.answers import Floats
+from ..._geometry.convex import Convex, as_convex
+from ..._geometry.forms import Ball, Box
+from ..._geometry.mask import Pixels
+from ..._scene.item_types import TypeTable
+from .views import OrbitView, View
+
+_TURNS = np.linspace(0, 2 * np.pi, 73)
+_CIRCLE = np.stack([np.cos(_TURNS), np.sin(_TURNS)], axis=1)
+MAX_DRAWN_CORNERS = 512  # of a 2D outline; more are thinned out
+
+
+def _facing_plane(view: View, center: Floats, along: Floats | None = None) -> Floats:
+    """Two unit directions at right angles to the line of sight. The first is as near to `along` as can be."""
+    plane = np.linalg.svd(view.sight_line(center)[None])[2][1:] if isinstance(view, OrbitView) else np.eye(2)
+    if along is None or not (length := np.linalg.norm(seen := plane @ along)):
+        return plane
+    cos, sin = seen / length
+    return np.array([(cos, sin), (-sin, cos)]) @ plane  # type: ignore[no-any-return]
+
+
+def _silhouette(view: View, center: Floats, radius: float, plane: Floats) -> Floats:
+    if isinstance(view, OrbitView) and not view.camera.orthographic:  # a smaller circle, nearer than the centre
+        sine = min(radius / (float(np.linalg.norm(view.pose.eye - center)) or 1), 1)
+        center, radius = center + view.sight_line(center) * radius * sine, radius * np.sqrt(1 - sine * sine)
+    return center + _CIRCLE @ plane * radius  # type: ignore[no-any-return]
+
+
+def _ball(view: View, ball: Ball) -> list[Floats]:
+    center = np.array(ball.center)
+    return [_silhouette(view, center, ball.radius, _facing_plane(view, center))]
+
+
+def thinned_ring(points: Any) -> Floats:
+    return np.array(points[:: -(-len(points) // MAX_DRAWN_CORNERS)])
+
+
+def _convex(view: View, form: Convex) -> list[Floats]:
+    if form.radius:
+        start, end = np.array([form.points[0], form.points[-1]])
+        plane = _facing_plane(view, (start + end) / 2, end - start)
+        first, last = (_silhouette(view, center, form.radius, plane) for center in (start, end))
+        return [np.vstack([first[18:55], last[54:], last[1:19], first[18]])]
+    if form.dimension == 2:
+        return [np.vstack([thinned_ring(form.points), form.points[0]])]
+    return [np.array([form.points[i], form.points[j]]) for i, j in form.edges or [(0, 0)]]
+
+
+OUTLINES: TypeTable[Callable[[View, Any], list[Floats]]] = TypeTable(
+    "outline",
+    {
+        Box: lambda view, box: _convex(view, as_convex(box)),
+        Ball: _ball,
+        Convex: _convex,
+        Pixels: lambda view, pixels: _convex(view, as_convex(pixels.bounds)),
+    },
+)

@@ -1,0 +1,164 @@
+"""The panels' table of item types: each one's icon, and its rows in the inspector."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
+
+from imgui_bundle import imgui
+
+from ..._editor.model.editor import power_of_two
+from ..._editor.view.palette import WARNING
+from ..._editor.workspace import Workspace
+from ..._formats.text import fields
+from ..._geometry.shapes.box import BoundingBox
+from ..._geometry.shapes.circle import Circle
+from ..._geometry.shapes.ray import Ray
+from ..._geometry.shapes.rectangle import Rectangle
+from ..._geometry.shapes.sphere import BoundingSphere
+from ..._geometry.shapes.sprite import COLLIDERS, Sprite
+from ..._scene.item import Item, MissingFile
+from ..._scene.item_types import TYPE_OF, Holds, TypeTable
+from ..._scene.model import Model
+from ..._scene.store import put
+from ..._text import brief, exact
+from ..backend import Backend
+from ..form import Changes, Form
+from ..theme import icon
+from ..widgets import paragraph, section
+from .frame_chooser import frame_chooser
+
+Setting = Callable[[Any], Changes]
+_TITLES = {"center": "Centre"}
+
+
+class BodyForm(NamedTuple):
+    """What the rows of one item need."""
+
+    workspace: Workspace
+    form: Form
+    backend: Backend
+    item: Item
+    step: float  # by which dragging a length changes it, for each point
+
+    @property
+    def body(self) -> Any:
+        return self.item.body
+
+    def making(self, build: Callable[[Any], Any]) -> Setting:
+        return lambda value: [put(replace(self.item, body=build(value)))]
+
+    def edit(self, label: str, changes: Callable[[], Changes]) -> None:
+        with self.workspace.editor.reporting():
+            self.workspace.editor.edit(label, changes())
+
+
+def _number_row(rows: BodyForm, title: str, value: Any, setting: Setting) -> None:
+    rows.form.numbers(title, (value,), lambda values: setting(values[0]), rows.step, title[0].lower())
+
+
+def _vector_row(rows: BodyForm, title: str, value: Any, setting: Setting) -> None:
+    rows.form.numbers(title, value, setting, rows.step)
+
+
+_FIELD_ROWS = {Holds.NUMBER: _number_row, Holds.VECTOR: _vector_row}
+
+
+def _field_rows(rows: BodyForm) -> None:
+    """A row for each of the registry's fields."""
+    record = TYPE_OF.of(rows.body)
+    values = dict(zip((field.name for field in record.fields), rows.body._arguments(), strict=True))
+    for name, holds, _ in record.fields:
+        setting = rows.making(lambda value, name=name: record.body(**values | {name: value}))  # type: ignore[misc]
+        _FIELD_ROWS[holds](rows, _TITLES.get(name, name.replace("_", " ").capitalize()), values[name], setting)
+
+
+def _box_rows(rows: BodyForm) -> None:
+    rows.form.box(rows.body, rows.making(lambda box: box), rows.step)
+
+
+def _ray_rows(rows: BodyForm) -> None:
+    form, item, origin, direction = rows.form, rows.item, rows.body.origin, rows.body._raw_direction
+
+    def set_length(typed: str) -> None:
+        length = math.inf if typed.strip().lower() in ("", "inf") else fields.number("length", typed)
+        rows.workspace.editor.edit("Set length", [put(replace(item, length=length))])
+
+    form.numbers("Origin", origin, rows.making(lambda v: Ray(v, direction)), rows.step)
+    step = power_of_two(math.hypot(*direction) / 64)
+    form.numbers("Direction", direction, rows.making(lambda v: Ray(origin, v)), step)
+    shown = exact(item.length) if item.length < math.inf else ""
+    form.text_row("Length", shown, set_length, "Empty for a ray with no end")
+
+
+def _sprite_rows(rows: BodyForm) -> None:
+    form, sprite = rows.form, rows.body
+
+    def setting(name: str) -> Setting:
+        return rows.making(lambda value: sprite._replace(**{name: value}))
+
+    form.numbers("Position", sprite.position, setting("position"), rows.step)
+    form.choice("Collider", {name: name for name in COLLIDERS}, sprite.collider, setting("collider"))
+    if sprite.collider == "pixels":
+        form.label("Threshold", "A pixel is solid where its alpha is above this. pygame's default is 127.")
+        imgui.set_next_item_width(-1)
+        moved, threshold = imgui.slider_int("##threshold", sprite.threshold, 0, 255, "alpha > %d")
+        form.live(moved, "Set threshold", lambda: setting("threshold")(threshold))
+    else:
+        form.label("Shrink", "Scales the hitbox about its centre, to forgive near misses")
+        imgui.set_next_item_width(-1)
+        moved, shrink = imgui.slider_float("##shrink", sprite.shrink, 0, 1, "%.2f")
+        form.live(moved, "Set shrink", lambda: setting("shrink")(round(shrink, 6)))
+    if section("Transform and frame", opened=False):
+        form.numbers("Origin", sprite.origin, setting("origin"), 1)
+        form.numbers("Scale", sprite.scale, setting("scale"), 1 / 64)
+        form.numbers("Rotation", (sprite.rotation,), lambda v: setting("rotation")(v[0]), 1, "°")
+        source = sprite._resampler.source
+        form.numbers("Source", source[:2], lambda v: setting("source")((*v, *source[2:])), 1)
+        form.numbers("Frame size", source[2:], lambda v: setting("source")((*source[:2], *v)), 1, "wh")
+        if (frame := frame_chooser(rows.backend, sprite)) is not None:
+            rows.edit("Choose frame", lambda: setting("source")(frame or None))
+
+
+def _model_rows(rows: BodyForm) -> None:
+    form, model = rows.form, rows.body
+
+    def setting(name: str) -> Setting:
+        return rows.making(lambda value: replace(model, **{name: value}))
+
+    form.numbers("Position", model.position, setting("position"), rows.step)
+    form.numbers("Rotation", model.rotation, setting("rotation"), 1)
+    form.numbers("Scale", model.scale, setting("scale"), 1 / 64)
+    volumes = {"box": math.prod(model.box.size), "sphere": 4 / 3 * math.pi * model.sphere.radius**3}
+    for k, (name, volume) in enumerate(volumes.items()):
+        form.label("" if k else "Collider")
+        note = ", the tighter" if volume < max(volumes.values()) else ""
+        if imgui.radio_button(f"{name}: volume {brief(volume)}{note}###{name}", model.collider == name):
+            rows.edit("Set collider", partial(setting("collider"), name))
+
+
+def _missing_file_rows(rows: BodyForm) -> None:
+    paragraph(rows.body.problem, WARNING)
+    if imgui.button("Find the file..."):
+        rows.workspace.files.find(rows.body)
+
+
+class ItemView(NamedTuple):
+    icon: str
+    rows: Callable[[BodyForm], None] = _field_rows
+
+
+ITEM_VIEWS = TypeTable(
+    "icon and inspector",
+    {
+        Rectangle: ItemView(icon("square"), _box_rows),
+        Circle: ItemView(icon("circle")),
+        BoundingBox: ItemView(icon("cube"), _box_rows),
+        BoundingSphere: ItemView(icon("globe")),
+        Ray: ItemView(icon("location_arrow"), _ray_rows),
+        Sprite: ItemView(icon("image"), _sprite_rows),
+        Model: ItemView(icon("shapes"), _model_rows),
+        MissingFile: ItemView(icon("triangle_exclamation"), _missing_file_rows),
+    },
+)
