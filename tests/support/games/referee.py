@@ -55,9 +55,8 @@ class Referee:
             yield ("skipped a trigger",), frame, False
         elif pushed and not reshaped and inside < 0.05 * size:
             for k in (0, 1):
-                probe = body.copy()
-                probe.pos[k] += max(-0.05, min(0.05, wish[k] - step[k]))  # not so far as to clear a thin wall
-                if (wish[k] - step[k]) * wish[k] > 1e-7 and depth(probe, solids) <= inside + EPSILON:
+                lost = wish[k] - step[k]
+                if lost * wish[k] > 1e-7 and way_is_clear(body, k, lost, solids, inside):
                     track.snagged = frame
                     yield ("snag",), frame, False
         before = max(abs(x) for x, _ in track.steps[-3:])
@@ -109,3 +108,12 @@ def crossing(body, other):
                 if cover > 1e-6:
                     return cover if abs(end) > reach - EPSILON else 0.1, abs(start) > reach - EPSILON
     return 0, False
+
+
+def way_is_clear(body, axis, length, solids, inside):
+    probe = body.copy()
+    for _ in range(8):
+        probe.pos[axis] += length / 8
+        if depth(probe, solids) > inside + EPSILON:
+            return False
+    return True
