@@ -150,7 +150,11 @@ def test_the_command_lines_json(words, fields, tmp_path, capsys):
 
 @pytest.mark.parametrize(
     ("command", "flags"),
-    [("", "--follow --version"), ("explain", "--json --frame"), ("render", "-o --output --size --frame")],
+    [
+        ("", "--follow --version --track"),
+        ("explain", "--json --frame"),
+        ("render", "-o --output --size --frame --track"),
+    ],
 )
 def test_flags(command, flags, capsys):
     with pytest.raises(SystemExit, match="0"):

@@ -20,7 +20,7 @@ _ANY_FILE = "a scene, trace, image or model, or the name of a bundled scene"
 _EXAMPLES = """\
 examples:
   sandbox ship.png
-  sandbox --follow trace.jsonl
+  sandbox --follow trace.jsonl --track player
   sandbox check levels/*.json trace.jsonl
   sandbox explain circle-rectangle near block
   sandbox render welcome -o welcome.png --size 1920x1080
@@ -86,11 +86,13 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     render.add_argument("--frame", metavar="N", type=int, help="of a trace or a played scene; a GIF ends on it")
     render.add_argument("--size", metavar="WxH", type=_size, default=(1280, 720), help="default: 1280x720")
 
-    add(subcommands.scenes, "list the bundled scenes; their names work as files", "scenes")
+    add(subcommands.scenes, "list the bundled scenes and lessons; their names work as files", "scenes")
     add(subcommands.doctor, "report on OpenGL and the display", "doctor")
 
     for command in (check, explain, pick):
         command.add_argument("--json", action="store_true", help="print one line of JSON for each file")
+    for command in (edit, render):
+        command.add_argument("--track", metavar="NAME", help="keep the view on the shape of that name")
     for command in (parser, edit):
         command.add_argument("--version", action="version", version=f"collision-sandbox {version('collision-sandbox')}")
     return parser, [name for name in commands.choices if name != _EDITOR]

@@ -53,12 +53,12 @@ def show(*things: Any) -> None:
     open_window(Document(store_of(things)), [])
 
 
-def open_window(document: "Document", warnings: list[str]) -> None:
+def open_window(document: "Document", warnings: list[str], track: str | None = None) -> None:
     if display_name() is None:
         raise NoDisplayError("There is no display to open a window on.")
     with loading_graphics():
         from .window import run_window
-    run_window(document, warnings)
+    run_window(document, warnings, track)
 
 
 def render(scene: Scene, path: PathLike, *, size: tuple[int, int] = (1280, 720)) -> None:
@@ -70,7 +70,9 @@ def render(scene: Scene, path: PathLike, *, size: tuple[int, int] = (1280, 720))
     render_document(Document(scene._store), Path(path), size, None)
 
 
-def render_document(document: "Document", path: Path, size: tuple[int, int], frame: int | None) -> None:
+def render_document(
+    document: "Document", path: Path, size: tuple[int, int], frame: int | None, track: str | None = None
+) -> None:
     if path.suffix.lower() not in (".png", ".gif"):
         raise ValueError(f"{path}: the name must end in .png, or in .gif for the motion")
     if len(size) != 2 or not all(isinstance(side, Integral) and side > 0 for side in size):
@@ -80,5 +82,6 @@ def render_document(document: "Document", path: Path, size: tuple[int, int], fra
     with offscreen_context() as ctx:
         with loading_graphics():
             from .picture import draw_gif, draw_png
-        data = (draw_png if path.suffix.lower() == ".png" else draw_gif)(ctx, document, (width, height), frame)
+        draw = draw_png if path.suffix.lower() == ".png" else draw_gif
+        data = draw(ctx, document, (width, height), frame, track)
     write_atomically(path, data)

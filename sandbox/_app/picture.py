@@ -37,6 +37,8 @@ def _offscreen_window(
         cleanup.callback((main_window := MainWindow(ctx, workspace)).release)
 
         def capture() -> Rgba:
+            if playback := workspace.editor.playback:
+                playback.values.load()
             main_window.frame(target.framebuffer, size, scale=scale, panels=False)
             return read_pixels(target.framebuffer, size)
 
@@ -44,28 +46,38 @@ def _offscreen_window(
         yield capture
 
 
-def _look_at_frame(workspace: Workspace) -> None:
-    """At the finding that begins in it, if one does."""
+def _look_at_frame(workspace: Workspace, track: str | None) -> bool:
+    """At the finding that begins in it, unless another shape is tracked. Returns whether there is one."""
     playback = workspace.editor.playback
     assert playback
     playback.nearby = range(-TRAIL_FRAMES, 1, 10)
     workspace.editor.cameras.look_at_scene()
-    if finding := playback.search_here():
+    finding = playback.search_here(track)
+    if finding:
         workspace.controls.jump_to(finding)
+    return finding is not None
 
 
-def draw_png(ctx: moderngl.Context, document: Document, size: tuple[int, int], frame: int | None) -> bytes:
+def draw_png(
+    ctx: moderngl.Context, document: Document, size: tuple[int, int], frame: int | None, track: str | None
+) -> bytes:
     workspace = Workspace(document)
-    if frame is not None and (frame or workspace.editor.playback):
+    editor, has_finding = workspace.editor, False
+    if frame is not None and (frame or editor.playback):
         workspace.controls.go_to(frame)
-        _look_at_frame(workspace)
-    elif workspace.editor.playback:
+        has_finding = _look_at_frame(workspace, track)
+    elif editor.playback:
         workspace.controls.seek(0)  # raises for a first frame that cannot be read
+    if track is not None and (problem := editor.absence_of(track)):
+        raise ValueError(f"--track: {problem}")
+    editor.cameras.track(track, close_in=not has_finding)
     with _offscreen_window(ctx, workspace, size) as capture:
         return encode_png(capture())
 
 
-def draw_gif(ctx: moderngl.Context, document: Document, size: tuple[int, int], frame: int | None) -> bytes:
+def draw_gif(
+    ctx: moderngl.Context, document: Document, size: tuple[int, int], frame: int | None, track: str | None
+) -> bytes:
     """The frames that lead up to `frame`, or else the first ones."""
     if size[0] * size[1] > _GIF_PIXELS:
         raise LimitError(f"size is {size[0]} x {size[1]}, past the limit of {_GIF_PIXELS:,} pixels for a GIF")
@@ -79,6 +91,8 @@ def draw_gif(ctx: moderngl.Context, document: Document, size: tuple[int, int], f
     indices = range(max(editor.playback.index + 1 - GIF_FRAMES, 0), editor.playback.index + 1)
     editor.playback.nearby = range(0, -len(indices) - 9, -10)
     editor.cameras.look_at_scene()
+    if track is not None:
+        _track_from_first_sight(workspace, track, indices)
     with _offscreen_window(ctx, workspace, size) as capture:
         for view in editor.cameras.views.values():
             view.stop_framing()
@@ -87,12 +101,23 @@ def draw_gif(ctx: moderngl.Context, document: Document, size: tuple[int, int], f
             controls.seek(index)
             return capture()
 
-        palette = _palette([picture(index) for index in indices[:: len(indices) // 4 + 1]])
+        # Backwards, to leave the camera where the first frame needs it.
+        palette = _palette([picture(index) for index in indices[:: len(indices) // 4 + 1][::-1]])
         images = (Image.fromarray(picture(k)).quantize(palette=palette, dither=Image.Dither.NONE) for k in indices)
         delay = min(max(round(_MIN_GIF_LENGTH / len(indices), -1), _GIF_DELAYS[0]), _GIF_DELAYS[1])
         stream = io.BytesIO()
         next(images).save(stream, "GIF", save_all=True, append_images=images, duration=delay, loop=0)
         return stream.getvalue()
+
+
+def _track_from_first_sight(workspace: Workspace, name: str, indices: range) -> None:
+    editor = workspace.editor
+    assert editor.playback
+    first = next((k for k in indices if (frame := editor.playback.frame(k, [name])) and frame.find(name)), None)
+    if first is None:
+        raise ValueError(f"--track: {editor.absence_of(name, 'any frame of the GIF')}")
+    workspace.controls.seek(first)
+    editor.cameras.track(name)
 
 
 def _palette(samples: list[Rgba]) -> Image.Image:

@@ -12,11 +12,10 @@ from typing import TYPE_CHECKING, Any
 from .._analysis.explain.pairs import explain_items
 from .._analysis.picking.diagnosis import diagnose, stage_lines
 from .._analysis.report import Report, check_scene, check_trace
-from .._formats.bundled import bundled_scenes, locate
+from .._formats.bundled import bundled_titles, locate
 from .._formats.readers import PICK_CASE, format_of, read_shapes
 from .._formats.source import Source
 from .._formats.text.fields import at
-from .._formats.text.loose_json import read_document
 from .._scene.store import Store
 from .._text import printable
 from .._timeline.play import Play
@@ -76,7 +75,7 @@ def _document(name: str, *, placeholders: bool, follow: bool = False) -> "tuple[
 def edit(arguments: Namespace) -> int:
     """Opens the editor on a file, or else on the welcome scene. `sandbox --help` lists the other commands."""
     try:
-        open_window(*_document(arguments.file, placeholders=True, follow=arguments.follow))
+        open_window(*_document(arguments.file, placeholders=True, follow=arguments.follow), track=arguments.track)
     except NoDisplayError as error:
         name = shlex.quote(arguments.file)
         raise NoDisplayError(
@@ -156,13 +155,13 @@ def render(arguments: Namespace) -> int:
         raise ValueError(f"{output}: the picture would overwrite the file that it is drawn from")
     document = _document(arguments.file, placeholders=False)[0]
     with show_progress(f"drawing {output}"):
-        render_document(document, output, arguments.size, arguments.frame)
+        render_document(document, output, arguments.size, arguments.frame, arguments.track)
     return SUCCESS
 
 
 def scenes(arguments: Namespace) -> int:
-    """Lists the bundled scenes. Their names work wherever a file does."""
-    _print_lines(f"{name:20} {read_document(path)['title']}" for name, path in bundled_scenes().items())
+    """Lists the bundled scenes, and the lessons on bugs. Their names work wherever a file does."""
+    _print_lines(f"{name:20} {title}" for name, title in bundled_titles().items())
     return SUCCESS
 
 

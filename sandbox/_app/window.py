@@ -159,6 +159,10 @@ def editor_window(document: Document, notes: list[str], state_folder: Path) -> I
         yield loop
 
 
-def run_window(document: Document, notes: list[str]) -> None:
+def run_window(document: Document, notes: list[str], track: str | None) -> None:
     with editor_window(document, notes, user_state_path("collision-sandbox", appauthor=False)) as loop:
+        editor = loop.workspace.editor
+        editor.cameras.track(track)
+        if track is not None and not document.live and (problem := editor.absence_of(track)):
+            editor.report_problem(f"--track: {problem}")  # it may yet appear
         loop.run()

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from .._analysis.export.tests import export_finding, export_pair
+from .._text import quoted
 from .files.recovery import recover
 from .model.editor import Tool
 from .model.live_analysis import ExplainedPair
@@ -174,6 +175,13 @@ def _slow_down(w: Workspace) -> None:
     w.controls.speed = SPEEDS[(SPEEDS.index(w.controls.speed) + 1) % len(SPEEDS)]
 
 
+def _track(w: Workspace) -> None:
+    """Stops tracking, unless another shape has been selected."""
+    cameras, name = w.editor.cameras, next(iter(w.editor.selected_names), None)
+    cameras.track(None if name == cameras.tracked else name)
+    w.editor.notify("No shape is tracked" if cameras.tracked is None else f"The view tracks {quoted(cameras.tracked)}")
+
+
 def _export_test(w: Workspace) -> None:
     if (finding := w.controls.finding) and w.editor.playback and not w.editor.playback.frame_gone:
         w.files.export(export_finding(w.editor.playback.footage, finding))
@@ -279,6 +287,14 @@ COMMANDS: dict[str, Command] = {
     "previous finding": Command("Previous finding", ("Shift+J",), lambda w: w.controls.jump(-1), _has_findings),
     "slow": Command("Slow motion", ("Z",), _slow_down, checked=lambda w: w.controls.speed != SPEEDS[0]),
     "trails": _option("Trails and ghosts", ("T",), "trails"),
+    "values": _option("Plot the game's values", ("Shift+T",), "values"),
+    "track": Command(
+        "Track the selected shape",
+        ("Y",),
+        _track,
+        lambda w: _has_selection(w) or w.editor.cameras.tracked is not None,
+        lambda w: w.editor.cameras.tracked is not None,
+    ),
     "sweep": _switch("Sweep: test the whole path of each step", "sweep"),
     "push out": _switch("Push out: separate what overlaps", "push_out"),
     "live": Command(

@@ -1,5 +1,6 @@
-"""The scenes that ship with the package, whose names work wherever a file does."""
+"""The scenes and lessons that ship with the package, whose names work wherever a file does."""
 
+import json
 import os
 from pathlib import Path
 
@@ -16,6 +17,17 @@ def bundled_scenes() -> dict[str, Path]:
     return {path.stem: path for path in paths}
 
 
+def bundled_lessons() -> dict[str, Path]:
+    """Traces of faulty games. Each has the one finding that it is named after."""
+    return {path.stem: path for path in sorted(data_folder("scenes").glob("*.jsonl"))}
+
+
+def bundled_titles() -> dict[str, str]:
+    texts = {name: path.read_bytes() for name, path in bundled_scenes().items()}
+    texts |= {name: path.read_bytes().partition(b"\n")[0] for name, path in bundled_lessons().items()}
+    return {name: json.loads(text)["title"] for name, text in texts.items()}
+
+
 def is_bundled(path: Path) -> bool:
     return Path(os.path.realpath(path)).is_relative_to(data_folder("scenes"))
 
@@ -26,7 +38,7 @@ def locate(name: PathLike) -> Path:
     # Unlike Path's, these two never raise, whatever the name.
     if os.path.isfile(path) or path.suffix or str(path) != os.fspath(name) or len(path.parts) != 1:  # noqa: PTH113
         return path
-    scenes = bundled_scenes()
+    scenes = bundled_scenes() | bundled_lessons()
     if path.name in scenes:
         return scenes[path.name]
     if os.path.lexists(path):

@@ -11,7 +11,7 @@ from .._editor.tools.shapes.table import PLACE_TOOLS
 from .._editor.view.palette import DIM_TEXT, TEXT
 from .._editor.view.views import Area
 from .._editor.workspace import Workspace
-from .._formats.bundled import bundled_scenes
+from .._formats.bundled import bundled_lessons, bundled_scenes
 from .._geometry.shapes.sprite import Sprite
 from .._scene.model import Model
 from .._text import exact
@@ -37,13 +37,13 @@ from .widgets import (
 TOP_HEIGHT = 37  # points
 _FULL_TOOLBAR = 544 + 32 * len(PLACE_TOOLS)  # points
 MENUS = {
-    "File": "new|open|recent|bundled|recover||save|save as|screenshot||quit",
+    "File": "new|open|recent|bundled|lessons|recover||save|save as|screenshot||quit",
     "Edit": "undo|redo||cut|copy|paste|duplicate|delete|select all||hide|lock||separate|pin|copy python|export test",
     "Add": "|".join(PLACE_TOOLS) + "|add sprite|add model||scatter",
     "View": "2d|3d|both||frame|frame all|zoom in|zoom out||front|side|top|corner|orthographic|keep view||"
     "labels|light all|masks|partition|pick map|freeze",
-    "Play": "play|reset|step|step back|slow||next finding|previous finding|trails|live||velocity|sweep|push out||"
-    "edit frame",
+    "Play": "play|reset|step|step back|slow||next finding|previous finding|trails|values|track|live||"
+    "velocity|sweep|push out||edit frame",
     "Help": "help",
 }
 _TOOLS = (
@@ -84,6 +84,8 @@ def _menu_entry(workspace: Workspace, name: str) -> None:
         _file_entries(workspace, "Open recent", ((path.name, path) for path in workspace.files.recent.paths))
     elif name == "bundled":
         _file_entries(workspace, "Open a bundled scene", bundled_scenes().items())
+    elif name == "lessons":
+        _file_entries(workspace, "Open a lesson on a bug", bundled_lessons().items())
     else:
         command = commands.COMMANDS[name]
         checked = bool(command.checked and command.checked(workspace))

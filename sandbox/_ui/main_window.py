@@ -19,6 +19,7 @@ from .pick_map_window import PickMapWindow
 from .sidebar import Sidebar
 from .theme import apply_theme, load_fonts
 from .timeline import Timeline
+from .value_plot import draw_plot, plot_height
 from .viewport import Viewport
 from .widgets import pt
 
@@ -82,13 +83,22 @@ class MainWindow(GlResources):
 
     def _draw_picture(self, whole: Area) -> None:
         status = round(pt(_STATUS_HEIGHT)) if whole.height >= pt(160) and whole.width >= pt(400) else 0
-        self._viewport.lay_out(whole._replace(height=whole.height - status), described=status > 0)
+        plot = plot_height(self.workspace, whole.height) if status else 0
+        views = whole._replace(height=whole.height - status - plot)
+        self._viewport.lay_out(views, self._picture_heading() if status else "")
         self._viewport.paint(controls=False)
+        draw_plot(self.workspace, Area(0, views.height, whole.width, plot))
         if status:
             editor = self.workspace.editor
             frame = f"frame {editor.playback.number:,}" if editor.playback else ""
             title = "  ·  ".join(filter(None, (frame, editor.store.settings.title)))
             bars.status_bar(Area(0, whole.height - status, whole.width, status), title, quiet=False)
+
+    def _picture_heading(self) -> str:
+        """A picture has no panel, so a finding's message takes the description's place."""
+        if finding := self.workspace.controls.finding:
+            return f"{finding.kind.capitalize()}: {finding.message}"
+        return self.workspace.editor.store.settings.description
 
     @contextmanager
     def _part(self, stage: str) -> Iterator[None]:
@@ -122,9 +132,11 @@ class MainWindow(GlResources):
             bars.top_bar(workspace)
         with self._part("panels"):
             timeline = min(self._timeline.height(views.width), height - 1)
-            views = views._replace(height=height - timeline)
-            self._viewport.lay_out(views)
+            plot = plot_height(workspace, height - timeline)
+            views = views._replace(height=height - timeline - plot)
+            self._viewport.lay_out(views, editor.store.settings.description)
             self._timeline.draw(Area(0, top + views.height, views.width, timeline))
+            draw_plot(workspace, Area(0, top + views.height + timeline, views.width, plot))
         with self._part("panels"):
             self._sidebar.draw(Area(whole.width - side, top, side, height))
         if not dragging:

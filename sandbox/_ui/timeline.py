@@ -62,7 +62,7 @@ class Timeline:
             workspace, "slow", "1x" if controls.speed == SPEEDS[0] else f"1/{1 / controls.speed:.0f}", width=pt(40)
         )
         switches = {name: label for name, label in _SWITCHES.items() if COMMANDS[name].enabled(workspace)}
-        buttons = {**switches, "trails": "Trails", "edit frame": "Edit this frame"}
+        buttons = {**switches, "track": "Track", "trails": "Trails", "edit frame": "Edit this frame"}
         if one_row:
             imgui.same_line(spacing=pt(8))
             self._scrubber(room() - sum(width_of(label) + pt(16) for label in buttons.values()) - pt(6))

@@ -20,7 +20,7 @@ from .sketch_painter import paint_mark, paint_sketch
 from .theme import FONT_SIZE, PANEL, RULE, icon
 from .widgets import FIXED, command_button, fitted, flat_button, packed, pt, tooltip, width_of
 
-_DESCRIPTION_LINES = 3
+_HEADING_LINES = 5  # at most, and in a quarter of the height
 _HEADER_WIDTH = {2: 80, 3: 210}  # points
 _INSET = 230  # points: the frozen camera's picture, on its longer side
 _FLOATING = FIXED | imgui.WindowFlags_.always_auto_resize.value
@@ -35,11 +35,11 @@ class Viewport:
         self._workspace, self._editor = workspace, workspace.editor
         self._renderer, self._backend = renderer, backend
 
-    def lay_out(self, area: Area, *, described: bool = True) -> None:
-        """Paints the description, and shares the rest of the area among the views."""
+    def lay_out(self, area: Area, heading: str) -> None:
+        """Paints the heading, and shares the rest of the area among the views."""
         io = imgui.get_io()
         imgui.get_background_draw_list().add_rect_filled(*_corners(area), packed(RULE))
-        top = area.y + (self._description(area) if described else 0)
+        top = area.y + (self._heading(area, heading) if heading else 0)
         height, shown = max(area.y + area.height - top, 1), self._editor.cameras.shown
         for view in self._editor.cameras.views.values():
             k = shown.index(view.dimension) if view.dimension in shown else 0
@@ -48,12 +48,12 @@ class Viewport:
             view.window = io.display_size.x, io.display_size.y
             view.place(Area(left, top, max(right - left - 1, 1), height))
 
-    def _description(self, area: Area) -> float:
-        canvas, settings = imgui.get_background_draw_list(), self._editor.store.settings
-        if not settings.description:
-            return 0
+    @staticmethod
+    def _heading(area: Area, heading: str) -> float:
+        canvas = imgui.get_background_draw_list()
         width = area.width - pt(24)
-        text = fitted(" ".join(settings.description.split()), width * (_DESCRIPTION_LINES - 0.2))
+        lines = max(min(_HEADING_LINES, area.height // 4 // imgui.get_font_size()), 1)
+        text = fitted(" ".join(heading.split()), width * lines * 0.93)
         height = round(imgui.calc_text_size(text, wrap_width=width).y + pt(14))
         canvas.add_rect_filled(*_corners(area._replace(height=height - 1)), packed(PANEL))
         place = (area.x + pt(12), area.y + pt(7))

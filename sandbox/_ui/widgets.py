@@ -42,7 +42,7 @@ def room() -> float:
 
 def fitted(text: str, width: float) -> str:
     """One line, cut short with dots where it is too wide."""
-    text = printable(text[:400])
+    text = printable(text[:1000])
     if (full := width_of(text)) <= width:
         return text
     keep = int(len(text) * width / full)

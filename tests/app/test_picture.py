@@ -30,3 +30,20 @@ def test_a_frame_and_the_motion_are_drawn(has_gl, tmp_path):
             main(["render", "jitter", "--size", "1280x720", "-o", str(tmp_path / "a.png"), "--frame", str(frame)]) == 0
         )
         assert orange(Image.open(tmp_path / "a.png")) == (frame == 41)
+
+
+def test_a_tracked_shape_is_in_the_middle_of_every_picture(has_gl, tmp_path, capsys):
+    def green_middle(image):
+        red, green, _ = image.convert("RGB").getpixel((152, 77))
+        return green > 2 * red
+
+    frames = [[rect("p", 900 * k, 40 * k, 40, 40, color="#00ff00"), rect("q", 0, -k, 9, 9)] for k in range(1, 5)]
+    command = ["render", str(write_trace(tmp_path, [], frames)), "--size", "300x150", "-o"]
+    assert main([*command, str(tmp_path / "a.png"), "--frame", "2", "--track", "p"]) == 0
+    assert main([*command, str(tmp_path / "b.png"), "--frame", "2"]) == 0
+    assert [green_middle(Image.open(tmp_path / name)) for name in ("a.png", "b.png")] == [True, False]
+    assert main([*command, str(tmp_path / "a.gif"), "--track", "p"]) == 0
+    assert all(map(green_middle, ImageSequence.Iterator(Image.open(tmp_path / "a.gif"))))
+    for name in ("c.png", "c.gif"):
+        assert main([*command, str(tmp_path / name), "--track", "pp"]) == 2 and not (tmp_path / name).exists()
+        assert 'no shape is named "pp"' in capsys.readouterr().err

@@ -102,6 +102,31 @@ def test_names_stay_text_in_every_panel(open_window, painted, tmp_path, name, sh
     assert [text for text in painted if {"\n", "\x1b", "\0", "\u202e"} & set(text)] == []
 
 
+def test_values_are_plotted_and_shown_with_a_finding(open_window, painted, tmp_path):
+    from imgui_bundle import imgui
+
+    def values(k):
+        return {"v##x %s\n": k + 0.25, "falling": k > 5, "wild": [1e308, -1e308, float("nan")][k % 3]}
+
+    d = Driver(write_trace(tmp_path, [WALL], [{"shapes": s, "values": values(k)} for k, s in enumerate(SHOT)]))
+    frames = open_window(d, (1280, 720))
+    frames(3)
+    assert {r"v##x %s\n", "0.25", "falling", "false"} <= set(painted) and "8.25" not in painted
+    d.keys("J")
+    frames(3)
+    assert {"8.25", "9.25", "10.25", "true", "nan"} <= set(painted)
+    imgui.get_io().add_mouse_pos_event(200, 645)  # the left end of the plot
+    for down in (True, False):
+        imgui.get_io().add_mouse_button_event(0, down)
+        frames(2)
+    assert d.editor.playback.index == 0
+    d.keys("Shift+T")
+    d.select()
+    painted.clear()
+    frames()
+    assert "falling" not in painted
+
+
 @pytest.mark.parametrize(("array", "middle", "radius"), [(CircleArray, (400, 300), 200), (SphereArray, (0, 0, 0), 2)])
 def test_a_pile_can_be_edited_and_says_what_is_left_out(open_window, painted, array, middle, radius):
     d = Driver()

@@ -16,6 +16,7 @@ from ..._scene.item import Item
 from ..._scene.rows import Rows
 from ..._scene.settings import Expectation
 from ..._scene.store import Change, Store
+from ..._text import quoted, suggestion
 from ..._timeline.frames import Footage
 from ..tools.events import Pointer
 from ..view.cameras import Cameras
@@ -43,6 +44,7 @@ class Options:
     grid_steps: dict[int, float] = field(default_factory=lambda: {2: 8.0, 3: 0.25})
     labels: bool = True
     trails: bool = True
+    values: bool = True
     masks: bool = False
     light_all: bool = True  # else only the contacts of what is selected or under the cursor
     pick_map: bool = False
@@ -74,6 +76,7 @@ class Editor:
 
     def open(self, document: Document) -> None:
         self.switch_to(document)
+        self.cameras.track(None)
         self.cameras.look_at_scene()
         contacts = self.contacts()
         self.options.light_all = contacts is None or int((contacts.pixels >= 0).sum()) <= _LEVEL_CONTACTS
@@ -108,6 +111,7 @@ class Editor:
     def end_playback(self) -> None:
         names, self.playback, self.hover = self.selected_names, None, None
         self.select(self.store.ids_named(names))
+        self.cameras.center_on_tracked()
 
     def show_frame(self, index: int) -> None:
         assert self.playback
@@ -115,12 +119,12 @@ class Editor:
         self.playback.seek(index)
         self.select_named(names)
         self._forget_absent()
-        if not self.playback.footage.camera_follows:
-            return
-        if was_empty and len(self.store):
+        follows = self.playback.footage.camera_follows
+        if follows and was_empty and len(self.store):
             self.cameras.look_at_scene()
-        else:
+        elif follows and self.cameras.tracked is None:
             self.cameras.keep_in_sight(self.static_count, self.selection)
+        self.cameras.center_on_tracked()
 
     def rewind(self) -> None:
         """Back to what the document shows when it opens."""
@@ -161,6 +165,13 @@ class Editor:
 
     def only_selected(self) -> Item | None:
         return self.store.item(int(self.selection[0])) if len(self.selection) == 1 else None
+
+    def absence_of(self, name: str, place: str = "") -> str:
+        """A message if no shape that is shown has that name, and else nothing."""
+        if self.store.has_name(name):
+            return ""
+        place = place or (f"frame {self.playback.number}" if self.playback else "the scene")
+        return f"no shape is named {quoted(name)} in {place}{suggestion(name, self.store.rows.name)}"
 
     def notify(self, text: str) -> None:
         self.notice = Notice(text, problem=False)

@@ -16,6 +16,7 @@ from ..._scene.store import Store
 from ..._timeline.frames import Footage, Frame
 from ..view.extents import points_to_frame
 from .trails import Trails
+from .value_history import ValueHistory
 
 
 class Playback:
@@ -34,6 +35,8 @@ class Playback:
     def search_again(self) -> None:
         """For when frames that have been searched have changed."""
         self.detector, self.trails, self.chosen = Detector(), Trails(self.frame), None
+        self.values = ValueHistory(lambda index: self.frame(index, ()))
+        self._picture: tuple[Finding | None, list[Mark]] = None, []
         self.problem = ""  # the first frame that could not be searched
         self.searchable = not self.footage.search_refusal
 
@@ -48,6 +51,7 @@ class Playback:
         frame = self.footage.frame(self.index, ())
         self.number, self.moving_count = frame.number, len(self.scene) - len(frame.still)
         self.scenery_count = self.footage.scenery_count(frame)
+        self.values.show(self.index, frame, len(self.footage))
 
     def frame(self, index: int, names: Any = None) -> Frame | None:
         with contextlib.suppress(ValueError):
@@ -76,19 +80,24 @@ class Playback:
             self.problem = self.problem or str(error)
             self.detector.skip()
 
-    def search_here(self) -> Finding | None:
-        """One that begins in this frame, from the few frames around it alone."""
-        self.search_again()
+    def search_here(self, name: str | None = None) -> Finding | None:
+        """One that begins in this frame, from the few frames around it alone. With `name`, one of that shape."""
+        self.detector = Detector()
         self.detector.seen = max(self.index - CONTEXT_FRAMES, 0)
         while self.searching and self.detector.seen < self.index + CONTEXT_FRAMES:
             self._search_some(min(self.index + CONTEXT_FRAMES, len(self.footage)))
-        return next((finding for finding in self.detector.findings if finding.index == self.index), None)
+        here = (finding for finding in self.detector.findings if finding.index == self.index)
+        return next((finding for finding in here if name is None or name in finding.shapes), None)
 
     def picture(self) -> list[Mark]:
         """The chosen finding's, while its frame is shown."""
-        with contextlib.suppress(ValueError):
-            return self.chosen.picture(self.footage) if self.chosen and self.chosen.index == self.index else []
-        return []
+        if self.chosen is None or self.chosen.index != self.index or self.frame_gone:
+            return []
+        if self._picture[0] is not self.chosen:
+            self._picture = self.chosen, []
+            with contextlib.suppress(ValueError):
+                self._picture = self.chosen, self.chosen.picture(self.footage)
+        return self._picture[1]
 
     def nearby_points(self, dimension: int) -> Floats:
         """Where things are a little before and after this frame."""

@@ -7,6 +7,7 @@ from ..._analysis.findings.finding import Finding
 from ..._scene.rows import Rows
 from ..._scene.settings import Switches
 from ..._timeline.play import Keys, Play
+from ..view.finding_extent import points_of_finding
 from .document import Document
 from .editor import Editor
 from .playback import Playback
@@ -33,7 +34,8 @@ class PlaybackControls:
     @property
     def busy(self) -> bool:
         """Whether the window must keep drawing."""
-        return self.playing or bool(self._editor.playback and self._editor.playback.searching)
+        playback = self._editor.playback
+        return self.playing or bool(playback and (playback.searching or playback.values.loading))
 
     @property
     def switches(self) -> Switches:
@@ -114,6 +116,7 @@ class PlaybackControls:
             if self.playing:
                 with self._editor.reporting():
                     self._play_for(playback, min(seconds, _MAX_LAG) * self.speed)
+            playback.values.load(_SEARCH_BUDGET[True])
             playback.search(_SEARCH_BUDGET[self.playing])
 
     def _play_for(self, playback: Playback, seconds: float) -> None:
@@ -140,8 +143,7 @@ class PlaybackControls:
         before = playback.frame(finding.index - 1, finding.shapes)
         earlier = [item for name in finding.shapes if before and (item := before.find(name))]
         if len(rows := Rows.join([editor.selected_rows(), Rows.of_items(earlier)])):
-            editor.cameras.show([*editor.cameras.shown, dimension := int(rows.dimension[0])])
-            editor.cameras.zoom_to(editor.cameras.views[dimension], rows)
+            editor.cameras.zoom_to(points_of_finding(rows, playback.picture()))
 
     def jump(self, direction: int) -> None:
         """To the next finding, or with -1 the one before. It wraps round."""

@@ -1,22 +1,18 @@
-"""Arenas, velocities, trails, the ghost of the frame before, and where a tunnel began."""
+"""Arenas, velocities, trails, the ghost of the frame before, and the chosen finding's picture."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from ..._analysis.findings.finding import Finding
-from ..._analysis.findings.picture import Outline
-from ..._analysis.findings.solids import has_pixels
 from ..._analysis.findings.tunnel import solid_form
-from ..._geometry.forms import Ball, Box
 from ..._text import brief
 from ..model.playback import Playback
 from ..view.extents import corners_of, velocity_arrow
-from ..view.palette import ACCENT, MOTION, Color, faded, rgb
-from ..view.views import Area
+from ..view.palette import ACCENT, MOTION, faded
 from ..workspace import Workspace
-from .sketch import Label, Sketch
+from .finding import caption_shape, draw_finding
+from .sketch import Sketch
 
 _FOLLOWED = 40  # moving items; of more, only the selected get arrows and trails
 _DOTTED = 8  # trails; more are lines alone
@@ -28,29 +24,12 @@ def draw_motion(sketch: Sketch, workspace: Workspace) -> None:
     if arena := editor.store.settings.arenas.get(dimension):
         sketch.outline(arena._form, faded(ACCENT, 0.6), 2)
     if editor.playback and not editor.playback.frame_gone:
+        if workspace.controls.finding:
+            draw_finding(sketch, editor.playback.picture())
         if editor.options.trails:
             _trails(sketch, editor.playback, workspace)
-        if finding := workspace.controls.finding:
-            _finding(sketch, editor.playback, finding)
     if not (workspace.controls.playing or workspace.controls.finding):
         _velocities(sketch, workspace)
-
-
-def _finding(sketch: Sketch, playback: Playback, finding: Finding) -> None:
-    for mark in playback.picture():
-        if isinstance(mark, Outline) and mark.shape._dimension == sketch.view.dimension:
-            form = mark.shape.bounds._form if has_pixels(mark.shape) else mark.shape._form
-            sketch.outline(form, rgb(finding.color), 2, dashed=mark.dashed)
-            _caption(sketch, form, mark.caption, rgb(finding.color), above=True)
-
-
-def _caption(sketch: Sketch, form: Box | Ball, text: str, color: Color, *, above: bool) -> None:
-    points, gap = sketch.view.project(corners_of(form)), 5 * sketch.view.scale
-    if np.isfinite(points).all():
-        low, high = points.min(axis=0), points.max(axis=0)
-        place = ((low[0] + high[0]) / 2, low[1] - gap if above else high[1] + gap)
-        sketch.labels.append(Label(text, color, [(place, (0.5, float(above)))]))
-        sketch.reserved.append(Area(*low, *(high - low)))  # another shape's name in it would seem to be its own
 
 
 def _velocities(sketch: Sketch, workspace: Workspace) -> None:
@@ -82,7 +61,7 @@ def _trails(sketch: Sketch, playback: Playback, workspace: Workspace) -> None:
         if spots[-2].at != spots[-1].at and (form := solid_form(spots[-2].item)):
             sketch.outline(form, faded(MOTION, 0.7), 1, dashed=True)
             if name in chosen[:1] and workspace.controls.finding:
-                _caption(sketch, form, "a frame before", MOTION, above=False)
+                caption_shape(sketch, corners_of(form), "a frame before", MOTION, above=False)
 
 
 def _trail(sketch: Sketch, points: Any, *, dotted: bool) -> None:

@@ -9,9 +9,11 @@ import numpy as np
 from ..._geometry.answers import Floats, Ints
 from ..._scene.rows import Rows
 from ..._scene.store import Store
-from .extents import corners_of, points_to_frame, screen_bounds
+from .extents import center_of, corners_of, points_to_frame, screen_bounds
 from .frustum import frustum_points
 from .views import OrbitView, View, View2D
+
+_TRACKED_REACH = {2: 6, 3: 3}  # times a tracked shape's size, that is seen on each side of it
 
 
 class Cameras:
@@ -22,6 +24,8 @@ class Cameras:
         self.flat, self.orbit = View2D(), OrbitView()
         self.views: dict[int, View] = {2: self.flat, 3: self.orbit}
         self._zoomed: tuple[View, object] | None = None
+        self.tracked: str | None = None  # the name of the shape that is kept in the middle
+        self._close_in = False  # on the tracked shape, when it is next seen
 
     @property
     def store(self) -> Store:
@@ -56,13 +60,10 @@ class Cameras:
         if len(points):
             view.frame(points)
 
-    def zoom_to(self, view: View, rows: Rows) -> None:
-        """On the smallest of these, now and before: framing a whole wall would make a bullet too small to see."""
-        rows = rows.take(rows.dimension == view.dimension)
-        small = rows.take(rows.name == rows.name[np.argmin((rows.hi - rows.lo).max(axis=0))])
-        points = points_to_frame(small, view.dimension)
-        reach = max(float(np.ptp(points, axis=0).max()) * 0.5, float((small.hi - small.lo).max()) * 2)
-        view.frame(np.vstack([points - reach, points + reach]))
+    def zoom_to(self, points: Floats) -> None:
+        self.show([*self.shown, points.shape[1]])
+        view = self.views[points.shape[1]]
+        view.frame(points)
         self._zoomed = view, view.camera
 
     def undo_zoom(self) -> None:
@@ -76,6 +77,26 @@ class Cameras:
             x, _, z = case.ray().direction
             self.orbit.camera = replace(OrbitView.camera, yaw=math.degrees(math.atan2(-x, -z)) + 65, pitch=20.0)
             self.frame(self.orbit, self.store.rows)
+
+    def track(self, name: str | None, *, close_in: bool = True) -> None:
+        """`close_in` also zooms a view that the user has not set."""
+        self.tracked, self._close_in = name, close_in
+        self.center_on_tracked()
+
+    def center_on_tracked(self) -> None:
+        """The camera stays where it is while the shape is absent."""
+        if self.tracked is None or not self.store.has_name(self.tracked):
+            return
+        row = self.store.rows.take(self.store.rows_of(self.store.ids_named([self.tracked])))
+        view = self.views[int(row.dimension[0])]
+        center, size = center_of(row, view.dimension), float((row.hi - row.lo).max())
+        if self._close_in:
+            self.show([*self.shown, view.dimension])
+            reach = size * _TRACKED_REACH[view.dimension]
+            if view.is_framed and 0 < reach < view.unit_size(view.focus) * view.area.height / 2:
+                view.frame(np.array([center - reach, center + reach]))
+            self._close_in = False
+        view.center_on(center)
 
     def keep_in_sight(self, static_count: int, selection: Ints) -> None:
         """Frames again once the rows after the scenery have left the view; not a camera that the user set."""

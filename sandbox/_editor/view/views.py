@@ -119,6 +119,9 @@ class View(ABC):
         """The plane in which a shape moves when it is dragged by its body."""
 
     @abstractmethod
+    def center_on(self, point: Floats) -> None: ...
+
+    @abstractmethod
     def pan(self, dx: float, dy: float) -> None: ...
 
     @abstractmethod
@@ -153,6 +156,9 @@ class View2D(View):
 
     def free_axes(self) -> tuple[int, ...]:
         return 0, 1
+
+    def center_on(self, point: Floats) -> None:
+        self.camera = replace(self.camera, center=_within_limits(point))
 
     def pan(self, dx: float, dy: float) -> None:
         self.camera = replace(self.camera, center=_within_limits(self.to_world(self.area.center - (dx, dy))))
@@ -242,6 +248,9 @@ class OrbitView(View):
             self.camera.pitch + dy * _ORBIT_SPEED / self.scale,
         )
         self.camera = replace(self.camera, yaw=math.remainder(yaw, 360), pitch=min(max(pitch, -90.0), 90.0))
+
+    def center_on(self, point: Floats) -> None:
+        self.camera = replace(self.camera, target=_within_limits(point))
 
     def pan(self, dx: float, dy: float) -> None:
         step = (self.pose.up * dy - self.pose.right * dx) * self.unit_size(self.focus)

@@ -2,8 +2,10 @@
 
 from imgui_bundle import imgui
 
+from ..._analysis.findings.finding import Finding
 from ..._editor.model.playback import Playback
-from ..._editor.view.palette import DIM_TEXT, GOOD, WARNING, rgb
+from ..._editor.model.value_history import value_text
+from ..._editor.view.palette import DIM_TEXT, GOOD, TEXT, WARNING, rgb
 from ..._editor.workspace import Workspace
 from ..._text import counted
 from ..widgets import (
@@ -14,6 +16,8 @@ from ..widgets import (
     pane,
     paragraph,
     pt,
+    room,
+    section,
     text,
     visible_rows,
     width_of,
@@ -37,32 +41,56 @@ def _summary(playback: Playback) -> None:
         paragraph(warning, WARNING)
 
 
+def _list(workspace: Workspace, name: str, findings: list[Finding], *, dim: bool) -> None:
+    with pane(name, min(len(findings), _LISTED) * imgui.get_text_line_height_with_spacing()):
+        for k in visible_rows(len(findings)):
+            finding = findings[k]
+            clicked, area = list_row(k, chosen=finding is workspace.controls.finding)
+            frame = f"frame {finding.frame:,}"
+            paint_text(area.x + pt(2), area.y, finding.kind, DIM_TEXT if dim else rgb(finding.color))
+            names = fitted("  ·  ".join(finding.shapes), area.width - width_of(frame) - pt(82))
+            paint_text(area.x + pt(70), area.y, names, DIM_TEXT if dim else TEXT)
+            paint_text(area.x + area.width - width_of(frame) - pt(4), area.y, frame, DIM_TEXT)
+            if clicked:
+                with workspace.editor.reporting():
+                    workspace.controls.jump_to(finding)
+
+
+def _values_table(playback: Playback, finding: Finding) -> None:
+    """The game's values in the finding's first frame, between those of the frames before and after."""
+    values, indices = playback.values, range(finding.index - 1, finding.index + 2)
+    if not values.names or finding.index not in values.span:
+        return
+    rows = [["", "before", f"frame {finding.frame:,}", "after"]]
+    rows += [[name, *(value_text(values.at(index, name)) for index in indices)] for name in values.names]
+    corner, line, width = imgui.get_cursor_screen_pos(), imgui.get_text_line_height() + pt(2), room() / 4
+    for row, (name, *cells) in enumerate(rows):
+        y = corner.y + row * line
+        paint_text(corner.x, y, fitted(name, width + pt(10)), DIM_TEXT)
+        for column, cell in enumerate(cells):
+            shown, color = fitted(cell, width - pt(4)), TEXT if row and column == 1 else DIM_TEXT
+            paint_text(corner.x + width * (column + 2) - width_of(shown) - pt(4), y, shown, color)
+    imgui.dummy((room(), line * len(rows)))
+
+
 def findings_pane(workspace: Workspace) -> None:
-    editor, controls = workspace.editor, workspace.controls
-    if (playback := editor.playback) is None:
+    if (playback := workspace.editor.playback) is None:
         paragraph("Play the scene, or open a trace of your own game, to have its frames searched.", DIM_TEXT)
         return
     _summary(playback)
-    findings = playback.detector.findings
-    if not findings:
+    findings, notes = playback.detector.findings, playback.detector.notes
+    if findings:
+        _list(workspace, "findings", findings, dim=False)
+    if notes and section(f"{counted(len(notes), 'note')}, on what may well be meant###notes", opened=False):
+        _list(workspace, "notes", notes, dim=True)
+    if (chosen := workspace.controls.finding) is None:
+        if findings:
+            imgui.separator()
+            paragraph("Click one, or press J, to go to its frame and see why.", DIM_TEXT)
         return
-    with pane("findings", min(len(findings), _LISTED) * imgui.get_text_line_height_with_spacing()):
-        for k in visible_rows(len(findings)):
-            finding = findings[k]
-            clicked, area = list_row(k, chosen=finding is controls.finding)
-            frame = f"frame {finding.frame:,}"
-            paint_text(area.x + pt(2), area.y, finding.kind, rgb(finding.color))
-            names = fitted("  ·  ".join(finding.shapes), area.width - width_of(frame) - pt(82))
-            paint_text(area.x + pt(70), area.y, names)
-            paint_text(area.x + area.width - width_of(frame) - pt(4), area.y, frame, DIM_TEXT)
-            if clicked:
-                with editor.reporting():
-                    controls.jump_to(finding)
     imgui.separator()
-    if (chosen := controls.finding) is None:
-        paragraph("Click one to go to its frame and see why.", DIM_TEXT)
-        return
     paragraph(chosen.message + (f" It lasts {chosen.frames:,} frames." if chosen.frames > 1 else ""))
+    _values_table(playback, chosen)
     command_button(workspace, "export test", flat=False)
     if len(chosen.shapes) > 1:
         why_pane(workspace, buttons=False)

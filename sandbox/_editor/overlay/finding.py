@@ -1,0 +1,65 @@
+"""The picture that explains the chosen finding."""
+
+from typing import Any
+
+import numpy as np
+
+from ..._analysis.findings.picture import Arrow, Mark, Outline, Segment, Tone
+from ..._analysis.findings.solids import has_pixels
+from ..._geometry.answers import Floats
+from ..._text import printable
+from ..view.finding_extent import points_of_mark
+from ..view.palette import GOOD, MEASURE, MOTION, WRONG, Color
+from ..view.views import Area
+from .sketch import Label, Sketch
+
+_COLORS = {Tone.FAULT: WRONG, Tone.RIGHT: GOOD, Tone.EARLIER: MOTION, Tone.MEASURE: MEASURE}
+_GAP, _LINE = 6, 19  # points: from a mark to its caption, and between captions that would share a place
+Place = tuple[Any, tuple[float, float]]
+
+
+def draw_finding(sketch: Sketch, picture: list[Mark]) -> None:
+    for mark in picture:
+        points, color = points_of_mark(mark), _COLORS[mark.tone]
+        if points.shape[1] != sketch.view.dimension:
+            continue
+        if isinstance(mark, Outline):
+            form = mark.shape.bounds._form if has_pixels(mark.shape) else mark.shape._form
+            sketch.outline(form, color, 1.25 if mark.tone is Tone.EARLIER else 2, dashed=mark.dashed)
+            caption_shape(sketch, points, mark.caption, color, above=mark.tone is not Tone.EARLIER)
+            continue
+        if isinstance(mark, Arrow):
+            sketch.arrow(mark.start, mark.end, color, 2.5)
+        elif isinstance(mark, Segment):
+            sketch.line(mark.start, mark.end, color, 2.5, dashed=mark.dashed)
+        _caption_end(sketch, points, mark.caption, color)
+
+
+def caption_shape(sketch: Sketch, corners: Floats, text: str, color: Color, *, above: bool) -> None:
+    points, gap = sketch.view.project(corners), _GAP * sketch.view.scale
+    if not text or not np.isfinite(points).all():
+        return
+    low, high = points.min(axis=0), points.max(axis=0)
+    x, y = (low + high) / 2
+    places: list[Place] = [((x, low[1] - gap), (0.5, 1)), ((x, high[1] + gap), (0.5, 0))]
+    places = places if above else places[::-1]
+    _caption(sketch, text, color, [*places, ((high[0] + gap, y), (0, 0.5)), ((low[0] - gap, y), (1, 0.5))])
+
+
+def _caption_end(sketch: Sketch, ends: Floats, text: str, color: Color) -> None:
+    """Past the end of a line if there is room, where it covers none of the line."""
+    points, gap = sketch.view.project(ends), _GAP * sketch.view.scale
+    if not np.isfinite(points).all():
+        return
+    low, high = points.min(axis=0) - gap / 2, points.max(axis=0) + gap / 2
+    if len(points) > 1 and min(high - low) < 3 * gap:  # a slanted line's bounds would keep too much clear
+        sketch.reserved.append(Area(*low, *(high - low)))
+    sides = sorted(np.array([(1, 0), (-1, 0), (0, -1), (0, 1)]), key=lambda side: -side @ (points[-1] - points[0]))
+    if text:
+        _caption(sketch, text, color, [(points[-1] + side * gap, tuple((1 - side) / 2)) for side in sides])
+
+
+def _caption(sketch: Sketch, text: str, color: Color, places: list[Place]) -> None:
+    """A caption must not be left out for want of room, so it may also go some lines higher or lower."""
+    shifts = np.outer([0, -1, 1, -2, 2, -3, 3], (0, _LINE * sketch.view.scale))
+    sketch.labels.append(Label(printable(text), color, [(at + shift, part) for shift in shifts for at, part in places]))
