@@ -75,6 +75,8 @@ def path_of(before: Item, after: Item) -> Path | None:
     if old is None or type(old) is not type(new) or before.dimension != after.dimension:
         return None
     motion = travel(old, new)
+    if not isinstance(old, Box | Ball):
+        return Path(before, after, old, motion)
     if isinstance(old, Ball):
         return Path(before, after, Ball(old.center, min(old.radius, new.radius)), motion)
     lo = list(map(max, old.lo, minus(new.lo, motion)))

@@ -11,9 +11,11 @@ from ..._geometry.shapes.sprite import Sprite
 from ..._scene.item import Item
 from ..._scene.kinds import Kind
 from ..._scene.rows import Rows
+from .outlines import OUTLINES
 from .views import View
 
 _TIP_DISTANCE = 150  # points from its origin to the handle of a ray with no length
+_OUTLINED_ONE_BY_ONE = 64  # general shapes; of more, the bounds will do
 _FRAMED_ONE_BY_ONE = 2000
 ARROW_SECONDS = 0.25  # a velocity is drawn as far as it goes in this time
 
@@ -72,6 +74,10 @@ def screen_bounds(view: View, rows: Rows) -> tuple[Floats, Floats]:
         centers = rows.numbers[:3, spheres].T
         radii = (rows.numbers[3, spheres] / view.unit_size(centers))[:, None]
         low[spheres], high[spheres] = view.project(centers) - radii, view.project(centers) + radii
+    if len(general := np.flatnonzero(rows.kind == Kind.GENERAL)) <= _OUTLINED_ONE_BY_ONE:
+        for row in general.tolist():
+            outline = view.project(np.vstack(OUTLINES.of(form := rows.form(row))(view, form)))
+            low[row], high[row] = outline.min(axis=0), outline.max(axis=0)
     return low, high
 
 
