@@ -12,6 +12,7 @@ from ._formats.trace.recorder import Recorder
 from ._geometry.answers import Containment, Hit, Hits, Impact, Penetration, State
 from ._geometry.images.texture import Texture
 from ._geometry.shapes.box import BoundingBox, BoxArray
+from ._geometry.shapes.capsule import Capsule, CapsuleArray
 from ._geometry.shapes.circle import Circle, CircleArray
 from ._geometry.shapes.ray import Ray, RayArray
 from ._geometry.shapes.rectangle import Rectangle, RectangleArray
@@ -27,6 +28,8 @@ __all__ = [
     "BoundingBox",
     "BoundingSphere",
     "BoxArray",
+    "Capsule",
+    "CapsuleArray",
     "Circle",
     "CircleArray",
     "Contact",

@@ -18,6 +18,8 @@ RectangleArray(x, y, width, height)
 CircleArray(center, radius)
 BoxArray(min, max)
 SphereArray(center, radius)
+Capsule(start, end, radius)
+CapsuleArray(start, end, radius)
 BoundingBox.from_points(points)
 BoundingSphere.from_points(points)
 Ray(origin, direction)
@@ -90,6 +92,7 @@ def test_attributes():
         (touching[1], "center radius bounds"),
         (sandbox.BoundingBox((0, 0, 0), (1, 1, 1)), "min max center size corners bounds"),
         (sandbox.BoundingSphere((0, 0, 0), 1), "center radius bounds"),
+        (sandbox.Capsule((0, 0), (1, 0), 1), "start end radius bounds"),
         (sandbox.Ray((0, 0), (1, 0)), "origin direction"),
         (sprite, "texture position source origin scale rotation threshold collider shrink bounds"),
         (sprite.texture, "rgba width height path"),

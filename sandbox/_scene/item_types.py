@@ -4,6 +4,7 @@ from enum import Enum, auto
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from .._geometry.shapes.box import BoundingBox, BoxArray
+from .._geometry.shapes.capsule import Capsule, CapsuleArray
 from .._geometry.shapes.circle import Circle, CircleArray
 from .._geometry.shapes.ray import Ray, RayArray
 from .._geometry.shapes.rectangle import Rectangle, RectangleArray
@@ -63,6 +64,7 @@ ITEM_TYPES = (
     ItemType("circle", Circle, (2,), "circle", _vectors("center") + _numbers("radius"), CircleArray),
     ItemType("box", BoundingBox, (3,), "box", _vectors("min", "max"), BoxArray),
     ItemType("sphere", BoundingSphere, (3,), "sphere", _vectors("center") + _numbers("radius"), SphereArray),
+    ItemType("capsule", Capsule, (2, 3), "capsule", _vectors("start", "end") + _numbers("radius"), CapsuleArray),
     ItemType("ray", Ray, (2, 3), "ray", _vectors("origin", "direction"), RayArray),
     ItemType("sprite", Sprite, (2,), "sprite"),
     ItemType("model", Model, (3,), "model"),

@@ -13,6 +13,7 @@ from ..._editor.view.palette import WARNING
 from ..._editor.workspace import Workspace
 from ..._formats.text import fields
 from ..._geometry.shapes.box import BoundingBox
+from ..._geometry.shapes.capsule import Capsule
 from ..._geometry.shapes.circle import Circle
 from ..._geometry.shapes.ray import Ray
 from ..._geometry.shapes.rectangle import Rectangle
@@ -156,6 +157,7 @@ ITEM_VIEWS = TypeTable(
         Circle: ItemView(icon("circle")),
         BoundingBox: ItemView(icon("cube"), _box_rows),
         BoundingSphere: ItemView(icon("globe")),
+        Capsule: ItemView(icon("capsules")),
         Ray: ItemView(icon("location_arrow"), _ray_rows),
         Sprite: ItemView(icon("image"), _sprite_rows),
         Model: ItemView(icon("shapes"), _model_rows),

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from ...._geometry.shapes.box import BoundingBox
+from ...._geometry.shapes.capsule import Capsule
 from ...._geometry.shapes.circle import Circle
 from ...._geometry.shapes.ray import Ray
 from ...._geometry.shapes.rectangle import Rectangle
@@ -14,7 +15,7 @@ from ...._scene.item_types import TypeTable
 from ...._scene.model import Model
 from ..handles import Handle
 from ..place import Place
-from . import balls, boxes, models, rays, sprites
+from . import balls, boxes, capsules, models, rays, sprites
 
 
 class PlaceTool(NamedTuple):
@@ -40,6 +41,13 @@ PLACE_TOOLS = {
         balls.PlaceBall,
         (Circle, BoundingSphere),
     ),
+    "capsule": PlaceTool(
+        "Capsule",
+        "U",
+        "Click to place a capsule, or drag from one end to the other.",
+        capsules.PlaceCapsule,
+        (Capsule,),
+    ),
     "ray": PlaceTool(
         "Ray", "R", "Drag from the ray's origin to what it aims at. With Shift it ends there.", rays.PlaceRay, (Ray,)
     ),
@@ -52,6 +60,7 @@ HANDLES: TypeTable[Callable[[Any, Item, Any], Iterable[Handle]]] = TypeTable(
         BoundingBox: boxes.box_handles,
         Circle: balls.ball_handles,
         BoundingSphere: balls.ball_handles,
+        Capsule: capsules.capsule_handles,
         Ray: rays.ray_handles,
         Sprite: sprites.sprite_handles,
         Model: models.model_handles,
