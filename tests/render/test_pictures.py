@@ -8,20 +8,11 @@ import pytest
 
 from sandbox import BoundingBox, BoundingSphere, Circle, Rectangle, Sprite
 from sandbox._editor.view.palette import HIGHLIGHT_COLORS
-from sandbox._editor.view.pick_map import PickMap
 from sandbox._render.renderer import Renderer
 from sandbox._scene.settings import Camera2D
 from tests.support.driver import Driver
+from tests.support.pictures import is_lit, picks_of, picture
 from tests.support.shapes import texture_of
-
-
-def picture(ctx, d, dimension):
-    texture = Renderer(ctx).view(d.editor.view_content(), d.editor.cameras.views[dimension])
-    return np.frombuffer(texture.read(), np.uint8).reshape(600, 800, 4)[::-1, :, :3].astype(int)
-
-
-def is_lit(pixels):
-    return (pixels[..., 0] > 140) & (pixels[..., 0] > 1.8 * pixels[..., 1]) & (pixels[..., 0] > 2.5 * pixels[..., 2])
 
 
 def test_2d_regions_are_the_shared_ones(ctx):
@@ -88,11 +79,7 @@ def test_the_core_picks_what_the_gpu_draws(ctx, orthographic, far):
     shapes = [BoundingSphere(c, 0.8) if k % 2 else BoundingBox(c - 0.6, c + 0.7) for k, c in enumerate(centers)]
     d = Driver(**{str(k): shape for k, shape in enumerate(shapes)})
     d.editor.cameras.orbit.camera = replace(d.editor.cameras.orbit.camera, target=(far,) * 3, orthographic=orthographic)
-    picks = PickMap.of(
-        d.editor.store.rows,
-        d.editor.cameras.orbit,
-        Renderer(ctx).drawn_rows(d.editor.store, d.editor.cameras.orbit, (320, 240)),
-    )
+    picks = picks_of(ctx, d, (320, 240))
     assert len(np.unique(picks.drawn)) > 25
     assert not picks.inner_disagreements.any() and picks.disagreements.mean() < 0.002
     assert replace(picks, drawn=picks.drawn[::-1]).inner_disagreements.any()
