@@ -26,7 +26,7 @@ from .document import Document
 from .playback import Playback
 
 MAX_LIVE_CONTACTS = 500_000  # more could not be refreshed during a drag
-_LEVEL_CONTACTS = 24  # more among sprites mean a tiled level, whose art the highlights would hide
+_LEVEL_CONTACTS = 24  # more mean a tiled level, in which lighting them all would hide the art and the action
 NOTHING: Ints = np.empty(0, np.int64)
 
 
@@ -88,6 +88,7 @@ class Editor:
         # The text last cut, and the expectations that were removed with it.
         self.cut_expectations: tuple[str, tuple[Expectation, ...]] = "", ()
         self._selection_before = NOTHING
+        self._records_tiles = False  # a trace has had so many touching pairs in a frame that they must be its tiles
         self._contacts: tuple[object, ContactTable | None] = None, None  # by store and revision
         self._wanted_names: list[str] | None = None  # the selection, of which a frame may lack some
         self.playback: Playback | None = None
@@ -248,8 +249,12 @@ class Editor:
         return table
 
     def view_content(self) -> ViewContent:
-        options = self.options
-        return ViewContent(self.store, self.contacts(), self.selection, self.hover, options.masks, options.light_all)
+        contacts, options = self.contacts(), self.options
+        if self.document.read_only and contacts is not None:
+            self._records_tiles |= int((~contacts.overlapping).sum()) > _LEVEL_CONTACTS
+        return ViewContent(
+            self.store, contacts, self.selection, self.hover, options.masks, options.light_all, not self._records_tiles
+        )
 
     def snaps_to_grid(self, pointer: Pointer) -> bool:
         return self.options.grid_snap != pointer.ctrl

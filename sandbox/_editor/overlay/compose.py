@@ -137,6 +137,7 @@ def _short(name: str) -> str:
 def _names(sketch: Sketch, editor: Editor, pair: ExplainedPair | str) -> None:
     rows, view = editor.store.rows, sketch.view
     wanted = [*([] if editor.hover is None else [editor.hover]), *editor.selection[:_NAMED].tolist()]
+    wanted += [] if editor.cameras.tracked is None else list(editor.store.ids_named([editor.cameras.tracked]))
     wanted += [pair.b.id] if isinstance(pair, ExplainedPair) else []
     present = (rows.dimension == view.dimension) & ~rows.hidden
     others = np.flatnonzero(present)

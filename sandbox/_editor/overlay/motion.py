@@ -49,7 +49,8 @@ def _velocities(sketch: Sketch, workspace: Workspace) -> None:
 
 
 def _trails(sketch: Sketch, playback: Playback, workspace: Workspace) -> None:
-    chosen = workspace.editor.selected_names[:_FOLLOWED]
+    chosen, tracked = workspace.editor.selected_names[:_FOLLOWED], workspace.editor.cameras.tracked
+    chosen += [] if tracked is None or tracked in chosen else [tracked]
     trails = playback.trails.until(playback.index, None if playback.moving_count <= _FOLLOWED else chosen)
     moved = {
         name: spots
