@@ -149,6 +149,7 @@ def test_the_inspector_and_drawing(sample, tmp_path, ctx):
         x, y = np.subtract(d.at(point), view.area[:2]).astype(int)
         return is_lit(pixels)[y, x]
 
+    d.editor.cameras.orbit.orbit(150, 0)  # to the side of the wall that the shape is on
     pixels = picture(ctx, d, sample.dimension)
     assert lit(sample.point(max(sample.reach - 0.5, 0)))
     assert not lit(sample.point(-4, 3))
