@@ -1,6 +1,7 @@
 """Reads OBJ, STL, PLY and glTF through trimesh, and refuses what trimesh would let through."""
 
 import io
+import json
 import logging
 import warnings
 from pathlib import Path
@@ -102,5 +103,5 @@ def _is_text(data: bytes, file_type: str) -> bool:
 
 def _as_ascii(data: bytes) -> bytes:
     """Only names and comments hold other characters, and trimesh needs a further package to guess at them."""
-    encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-    return data.decode(encoding, "replace").replace("\r\n", "\n").replace("\r", "\n").encode("ascii", "replace")
+    text = data.decode(json.detect_encoding(data), "replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n").encode("ascii", "replace")

@@ -1,8 +1,10 @@
 """A mesh placed in the 3D world. Only its fitted box or sphere collides."""
 
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -25,14 +27,18 @@ class Mesh:
     path: Path
     vertices: Floats
     faces: Ints
-    fits: dict[tuple[Vector, Vector], "Fit"] = field(default_factory=dict, repr=False)
 
-    def fit(self, scale: Vector, rotation: Vector) -> "Fit":
-        if (scale, rotation) not in self.fits:
-            if len(self.fits) >= _KEPT_FITS:
-                del self.fits[next(iter(self.fits))]
-            self.fits[scale, rotation] = Fit(self.vertices, np.diag(scale) @ rotation_matrix(rotation))
-        return self.fits[scale, rotation]
+    @cached_property
+    def fit(self) -> Callable[[Vector, Vector], "Fit"]:
+        """Takes a scale and a rotation. The cache is each mesh's own, so that it is freed with the mesh."""
+        return lru_cache(_KEPT_FITS)(partial(_fit, self.vertices))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Mesh, (self.path, self.vertices, self.faces)
+
+
+def _fit(vertices: Floats, scale: Vector, rotation: Vector) -> "Fit":
+    return Fit(vertices, np.diag(scale) @ rotation_matrix(rotation))
 
 
 @dataclass(frozen=True, eq=False)
