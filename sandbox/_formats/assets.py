@@ -1,7 +1,5 @@
 """The images and meshes that a scene file points to, and the way back from them to a path."""
 
-import base64
-import binascii
 import os
 import re
 from collections.abc import Callable
@@ -9,22 +7,21 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from .._geometry.images import codec
 from .._geometry.images.texture import Texture
 from .._scene.model import Mesh
 from .._text import quoted
 from .bundled import is_bundled
+from .embedded_images import EmbeddedImage, EmbeddedTextures, FindImage
 from .models import read_mesh
 
 T = TypeVar("T")
-_EMBEDDED = "data:image/png;base64,"
 
 
 class Assets:
     """Reads each file once, however many items share it."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, find_image: FindImage = lambda image_id: None) -> None:
+        self._folder, self._embedded = folder, EmbeddedTextures(find_image)
         self._loaded: dict[tuple[object, object], Any] = {}
 
     def path(self, field: str, reference: str) -> Path:
@@ -44,21 +41,13 @@ class Assets:
         return result  # type: ignore[no-any-return]
 
     def embedded(self, reference: str) -> Texture | None:
-        return self._once(_decode_embedded, reference) if reference.startswith("data:") else None
+        return self._embedded(reference) if reference.startswith("data:") else None
 
     def texture(self, path: Path) -> Texture:
         return self._once(Texture.load, path)
 
     def mesh(self, path: Path) -> Mesh:
         return self._once(read_mesh, path)
-
-
-def _decode_embedded(reference: str) -> Texture:
-    try:
-        data = base64.b64decode(reference.partition(";base64,")[2], validate=True)
-    except binascii.Error:
-        raise ValueError("the embedded image is not valid base64") from None
-    return Texture(codec.decode(data))
 
 
 def path_reference(path: Path, folder: Path | None) -> str:
@@ -71,19 +60,24 @@ def path_reference(path: Path, folder: Path | None) -> str:
         return real.as_posix()
 
 
-def _image_reference(texture: Texture, folder: Path | None) -> str:
+def _image_reference(texture: Texture, folder: Path | None) -> str | EmbeddedImage:
     """Embeds what has no file, and our own art, whose path would not outlive the installation."""
     path = texture.path
     if path and path.is_file() and (folder is None or is_bundled(folder) or not is_bundled(path)):
         return path_reference(path, folder)
-    return _EMBEDDED + base64.b64encode(codec.encode_png(texture.rgba)).decode()
+    return EmbeddedImage.of(texture)
 
 
 class ImageReferences:
-    """How a file in `folder` names each texture. One that is embedded is encoded only once."""
+    """How a file in `folder` names each texture. An embedded one gets its id alone, and is added to `used`."""
 
     def __init__(self, folder: Path | None) -> None:
         self._reference = lru_cache(maxsize=1024)(lambda texture, _: _image_reference(texture, folder))
+        self.used: list[EmbeddedImage] = []
 
     def __call__(self, texture: Texture) -> str:
-        return self._reference(texture, texture.path)  # equal textures may come from different files
+        reference = self._reference(texture, texture.path)  # equal textures may come from different files
+        if isinstance(reference, str):
+            return reference
+        self.used.append(reference)
+        return reference.reference

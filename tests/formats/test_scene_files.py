@@ -79,7 +79,7 @@ def test_backslash_paths_and_save_as(tmp_path, typed):
             "item 1: image: .*gone.png: no such file",
         ),
         (WALL, '{"type": "model", "file": "https://example.invalid/a.obj"}', "must name a local file"),
-        ('{"shapes"', '{"version": 2, "shapes"', "version 2 .*upgrade"),
+        ('{"shapes"', '{"version": 3, "shapes"', "version 3 .*upgrade"),
         ("\n]}", '], "expect": [{"a": "wall", "b": "wal", "hit": true}]}', 'b: no item is named "wal"'),
         ("\n]}", "", "ends too early"),
     ],

@@ -1,6 +1,7 @@
 """Reads a scene file. Every complaint names the file, the item and the field."""
 
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from ..._scene.settings import Expectation
 from ..._scene.store import Store
 from ..._text import quoted, suggestion
 from ..assets import Assets
+from ..embedded_images import urls_by_id
 from ..pick_json import is_pick_case
 from ..text.fields import Fields, Warnings, at, flag, listed, text, whole, word
 from ..text.loose_json import read_document
@@ -22,7 +24,7 @@ from .plain_items import read_plain_items
 from .settings_json import read_settings
 
 FORMAT = "collision-sandbox"
-VERSION = 1
+NEWEST_VERSION = 2  # which adds images that are stored once, and a trace's camera
 
 
 def read_scene(path: Path, *, placeholders: bool = False) -> tuple[Store, list[str]]:
@@ -39,10 +41,14 @@ def scene_of(document: Any, folder: Path, *, placeholders: bool, format_name: st
     fields, notes = Fields(document), Warnings()
     if (name := fields.optional("format", word)) not in (None, format_name):
         raise ValueError(f"format is {quoted(name or '')}, and must be {quoted(format_name)}")
-    if (version := fields.optional("version", whole)) not in (None, VERSION):
-        advice = ": upgrade collision-sandbox" if version and version > VERSION else ""
-        raise ValueError(f"version {version} is not one that this release reads, which is {VERSION}{advice}")
-    store = Store(_rows(fields.required("shapes", listed), Assets(folder), notes, placeholders))
+    if (version := fields.optional("version", whole)) not in (None, *range(1, NEWEST_VERSION + 1)):
+        advice = ": upgrade collision-sandbox" if version and version > NEWEST_VERSION else ""
+        raise ValueError(
+            f"version {version} is not one that this release reads, which are 1 to {NEWEST_VERSION}{advice}"
+        )
+    raws = fields.required("shapes", listed)
+    urls = cache(lambda: urls_by_id(raws))
+    store = Store(_rows(raws, Assets(folder, lambda image_id: urls().get(image_id)), notes, placeholders))
     expect = [_expectation(k, raw, store, notes) for k, raw in enumerate(fields.optional("expect", listed) or [], 1)]
     store.apply([replace(read_settings(fields, notes), expect=tuple(expect))])
     items = store.rows.take(store.rows.kind == Kind.MISSING).items()

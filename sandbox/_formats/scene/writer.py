@@ -1,6 +1,7 @@
 """Writes a scene file: one item a line, in a stable order, so that it reads well in a diff."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -11,8 +12,9 @@ from ..._scene.item import Item
 from ..._scene.settings import Settings
 from ..._scene.store import Store
 from ..assets import ImageReferences
+from ..embedded_images import with_data
 from .item_json import item_json
-from .reader import FORMAT, VERSION
+from .reader import FORMAT
 from .settings_json import settings_json
 
 
@@ -27,9 +29,13 @@ def _lines(objects: Iterable[Any]) -> str:
 def scene_text(items: Iterable[Item], settings: Settings, folder: Path | None) -> str:
     """Paths are relative to `folder`, or absolute with none."""
     image = ImageReferences(folder)
-    parts = [f'"format": "{FORMAT}", "version": {VERSION}']
+    shapes = _lines(item_json(item, folder, image) for item in items)
+    uses = Counter(image.used)
+    urls = {used.reference: used.url if count > 1 else used.url_without_id for used, count in uses.items()}
+    version = 2 if len(image.used) > len(uses) else 1  # the oldest that reads it rightly
+    parts = [f'"format": "{FORMAT}", "version": {version}']
     parts += [f"{_dumps(key)}: {_dumps(value)}" for key, value in settings_json(settings).items()]
-    parts.append('"shapes": ' + _lines(item_json(item, folder, image) for item in items))
+    parts.append('"shapes": ' + with_data(shapes, urls))
     if settings.expect:
         parts.append('"expect": ' + _lines({"a": e.a, "b": e.b, "hit": e.hit, **e.extras} for e in settings.expect))
     return "{" + ",\n ".join(parts) + "}\n"

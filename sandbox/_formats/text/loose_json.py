@@ -1,6 +1,5 @@
 """JSON as people type it and as Windows saves it."""
 
-import codecs
 import json
 import re
 from pathlib import Path
@@ -12,18 +11,12 @@ from ..._text import quoted
 from .fields import at
 from .json_limits import check_extent, too_deep
 
-# Possessive, and content with a missing end, so that no input makes a search start over.
+# Possessive, with an optional closing quote, so that no input makes the search backtrack.
 STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?'
 _COMMENT = re.compile(rf"{STRING}|(//[^\n]*|/\*(?s:.*?)(?:\*/|\Z))")
 _TRAILING_COMMA = re.compile(rf"{STRING}|[\[{{,]\s*+,|(,)(?=\s*+[\]}}])")
 _PATH_FIELD = re.compile(rf'("(?i:image|file)"\s*+:\s*+)({STRING})|{STRING}')
 _PATH_BACKSLASH = re.compile(r'(\\(?:[\\/"]|u[0-9a-fA-F]{4}))|\\')
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
 
 
 def read_document(path: Path) -> Any:
@@ -32,14 +25,9 @@ def read_document(path: Path) -> Any:
         return parse(decode_text(data))
 
 
-def encoding_of(data: bytes) -> str:
-    marked = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), None)
-    return marked or {0: "utf-16-be", 1: "utf-16-le"}.get(data[:2].find(0), "utf-8")
-
-
 def decode_text(data: bytes) -> str:
     try:
-        return data.decode(encoding_of(data)).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        return data.decode(json.detect_encoding(data)).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise SceneError(f"line {line}: this is not UTF-8 or UTF-16 text; save it as UTF-8") from None
@@ -51,7 +39,7 @@ def _blanked(match: re.Match[str]) -> str:
 
 
 def _with_slashes(match: re.Match[str]) -> str:
-    r"""In "art\rock.png" the backslash parts folders; it is no carriage return."""
+    r"""In "art\rock.png" the backslash separates folders, and "\r" is no carriage return."""
     return match[1] + _PATH_BACKSLASH.sub(lambda found: found[1] or "/", match[2]) if match[1] else match[0]
 
 
@@ -64,12 +52,6 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         place = f"item {quoted(name)}" if isinstance(name, str) else f"the object with {quoted(', '.join(result))}"
         raise SceneError(f"{place}: the key {quoted(key)} is given twice")
     return result
-
-
-def is_cut_off(text: str) -> bool:
-    """Whether it begins an object and never closes it."""
-    bare = _COMMENT.sub("", text).strip("\0 \t")  # a crash can leave zeros at the end of a file
-    return not bare or (bare.startswith("{") and bare.count("{") > bare.count("}"))
 
 
 def parse(text: str, first_line: int = 1) -> Any:

@@ -17,10 +17,10 @@ from ..._text import quoted, suggestion
 from ..._timeline.frames import Frame, Invalid, Value
 from ..assets import Assets
 from ..scene.plain_items import plain_shape
-from ..scene.reader import VERSION, check_item_count, read_item, scene_of
+from ..scene.reader import check_item_count, read_item, scene_of
 from ..text.fields import Convert, Fields, T, Warnings, at, flag, listed, number, shown, text, vector, whole
 
-TRACE_FORMAT, TRACE_VERSION = "collision-sandbox-trace", VERSION  # the first line is a scene, so they rise together
+TRACE_FORMAT = "collision-sandbox-trace"
 _GEOMETRY = {"x", "y", "width", "height", "center", "radius", "min", "max", "origin", "direction", "position"}
 
 
@@ -59,10 +59,10 @@ def _values(field: str, value: Any) -> dict[str, Value]:
 
 
 class FrameReader:
-    def __init__(self, folder: Path, *, placeholders: bool) -> None:
+    def __init__(self, folder: Path, assets: Assets, *, placeholders: bool) -> None:
         self.notes = Warnings()
         self._last_names: Container[str] = ()
-        self._folder, self._assets, self._placeholders = folder, Assets(folder), placeholders
+        self._folder, self._assets, self._placeholders = folder, assets, placeholders
 
     def _item(self, raw: Any, row: int, first_id: int = 0) -> tuple[str | None, Item | Invalid]:
         """The name that it was given, and the item."""

@@ -1,6 +1,6 @@
 """A trace file, whose frames are read on demand."""
 
-import re
+import json
 from bisect import bisect_right
 from collections import OrderedDict
 from collections.abc import Collection
@@ -11,29 +11,37 @@ from typing import Any
 import numpy as np
 
 from ..._files import opened
+from ..._geometry.answers import Vector
 from ..._limits import LimitError, SceneError
+from ..._scene.item import Item
 from ..._scene.rows import Rows
 from ..._scene.store import Change, Put, Remove, Store
+from ..._text import counted, quoted
 from ..._timeline.frames import Footage, Frame, Invalid
+from ..assets import Assets
 from ..scene.reader import FORMAT
 from ..text.fields import at
-from ..text.loose_json import encoding_of, is_cut_off
+from .art import art_items, take_art
 from .frame_json import TRACE_FORMAT, FrameReader
+from .gzip_text import first_text, is_gzip
+from .line_parts import FORMAT_FIELD
 from .lines import Lines
-from .printed_json import parse_line
+from .printed_json import parse_line, with_empty_lists
 
-SUFFIXES = (".jsonl", ".ndjson")
-_FORMAT = re.compile(r'"\s*format\s*"\s*:\s*"\s*(collision-sandbox[\w-]*)', re.IGNORECASE)
+SUFFIXES = (".jsonl", ".ndjson", ".gz")
+_HEAD = 2**16  # bytes that are searched for the name of the format
 _KEPT_FRAMES, _KEPT_ITEMS = 64, 50_000
 _KEPT_RUNS = 4  # the editor shows one run while it searches another
 
 
 def is_trace(path: Path) -> bool:
     """By the format that it names, or else by its suffix."""
-    with opened(path) as stream:
-        head = stream.read(2**16)
-    named = _FORMAT.search(head.decode(encoding_of(head), "ignore"))
-    name = named[1].lower() if named else ""
+    with opened(path) as stream, at(path):
+        packed = is_gzip(stream)
+        stream.seek(0)
+        head = first_text(stream, _HEAD) if packed else stream.read(_HEAD)
+    named = FORMAT_FIELD.search(head.decode(json.detect_encoding(head), "ignore").encode())
+    name = named[1].decode().lower() if named else ""
     return name == TRACE_FORMAT or (name != FORMAT and path.suffix.lower() in SUFFIXES)
 
 
@@ -43,18 +51,21 @@ class Trace(Footage):
     def __init__(self, path: Path, *, placeholders: bool = False, follow: bool = False) -> None:
         """With `follow` the file may be missing or empty, as it is while the game starts."""
         self.path, self._placeholders = path, placeholders
-        self._lines = Lines(path, _FORMAT)
+        self._lines = Lines(path)
         self._forget()
         if path.exists() or not follow:
             self.refresh()
         if not follow:
             if not self._whole_lines:
                 cause = "its only line is cut off" if len(self._lines) else "the file is empty"
+                if self._lines.foreign and not len(self._lines):
+                    cause = f'no line is an object with "shapes"; {self._first_foreign()}'
                 raise SceneError(f"{path}: {cause}")
             self._run(0)
 
     def _forget(self) -> None:
-        self._reader = FrameReader(self.path.parent, placeholders=self._placeholders)
+        self._assets = Assets(self.path.parent, self._lines.image_url)
+        self._reader = FrameReader(self.path.parent, self._assets, placeholders=self._placeholders)
         self._whole_lines = 0
         self._headers: list[int | None] = []  # the line of each run's first line, where it has one
         self._first_frames: list[int] = []
@@ -62,6 +73,7 @@ class Trace(Footage):
         self._frames: OrderedDict[int, Frame] = OrderedDict()
         self._kept_items = 0
         self._last_scene: tuple[Store, Store] | None = None  # a scene, and the still things that it holds
+        self._scenery_count = 0  # in that scene: those things, and their art
 
     def refresh(self) -> tuple[bool, bool]:
         """Takes in what has been written since. Returns whether there was any, and whether the file started again."""
@@ -69,8 +81,8 @@ class Trace(Footage):
         if restarted:
             self._forget()
         if changed and len(self._lines):
-            self._whole_lines = len(self._lines) - self._last_is_cut_off()
-            marked = [line for line in self._lines.marked if line < self._whole_lines]
+            self._whole_lines = len(self._lines) - self._lines.last_is_cut_off
+            marked = [line for line in self._lines.headers if line < self._whole_lines]
             if self._whole_lines and marked[:1] != [0]:
                 self._headers = [None if self._starts_with_a_frame() else 0, *marked]
             else:
@@ -80,12 +92,6 @@ class Trace(Footage):
                 0 if line is None else line + 1 - count for line, count in zip(self._headers, skipped, strict=True)
             ]
         return changed, restarted
-
-    def _last_is_cut_off(self) -> bool:
-        try:
-            return is_cut_off(self._lines.text(len(self._lines) - 1))
-        except SceneError:  # in the middle of a character
-            return self._lines.unfinished
 
     def _starts_with_a_frame(self) -> bool:
         document = self._document(0)
@@ -98,15 +104,38 @@ class Trace(Footage):
     def notes(self) -> list[str]:
         """Warnings about the lines that have been read so far."""
         notes = list(self._reader.notes.lines.values())
+        if count := len(self._lines.foreign):
+            notes.append(
+                f"text that is no part of the trace was skipped on {counted(count, 'line')}; {self._first_foreign()}"
+            )
+        if cut_off := self._lines.cut_off:
+            others = f", as were the ends of {counted(len(cut_off) - 1, 'other run')}" if len(cut_off) > 1 else ""
+            notes.append(f"line {cut_off[0]}, the last of its run, is cut off and was skipped{others}")
         if self._whole_lines < len(self._lines):
             notes.append(f"line {self._lines.numbers[-1]}, the last, is cut off and was skipped")
         return notes
+
+    def _first_foreign(self) -> str:
+        return f"line {self._lines.foreign[0]} has {quoted(self._lines.first_foreign.strip())}"
 
     @property
     def warnings(self) -> list[str]:
         return [f"{self.path}: {note}" for note in self.notes]
 
     def _document(self, line: int) -> Any:
+        """Without its art."""
+        document = self._parsed(line)
+        take_art(document)
+        self._place(line)
+        return with_empty_lists(document, self._reader.notes)
+
+    def _art(self, line: int | None, camera: Vector | None) -> list[Item]:
+        if line is None or '"art"' not in self._lines.text(line):
+            return []
+        self._place(line)
+        return art_items(take_art(self._parsed(line)), camera, self._assets, self._reader.notes)
+
+    def _parsed(self, line: int) -> Any:
         number = self._lines.numbers[line]
         try:
             return parse_line(self._lines.text(line), number)
@@ -140,6 +169,13 @@ class Trace(Footage):
         header = self._headers[run]
         return run, index - self._first_frames[run] + (0 if header is None else header + 1)
 
+    def texts(self, start: int, stop: int) -> list[str]:
+        """The unparsed lines of the frames from `start` to `stop`, or to the end of that run, in few reads."""
+        run, line = self._line_of(start)
+        end = self._first_frames[run + 1] if run + 1 < len(self._first_frames) else len(self)
+        with at(self.path):
+            return self._lines.texts(line, line + min(stop, end) - start)
+
     def frame(self, index: int, names: Collection[str] | None = None) -> Frame:
         """A trace with no frame yet gives an empty one, which has what stands still."""
         if not len(self):
@@ -169,16 +205,31 @@ class Trace(Footage):
                     return index
         raise ValueError(f"{self.path}: no frame has the number {number}; they run from {first} to {last}")
 
+    def scenery_count(self, frame: Frame) -> int:
+        return self._scenery_count if self._last_scene and self._last_scene[1] is frame.still else len(frame.still)
+
     def as_scene(self, index: int, scene: Store | None = None) -> Store:
+        """Art comes before the shapes of its line, so that it is drawn under them."""
         frame = self.frame(index)
+        run, line = self._line_of(index) if len(self) else (len(self._headers) - 1, None)
         if scene is None or self._last_scene != (scene, frame.still):
-            scene = Store(frame.still.rows)
-            self._last_scene = scene, frame.still
-        # Ids follow the place in the frame, so that a long trace of short-lived bullets uses no more of them.
+            art = _art_rows(self._art(self._headers[run] if self._headers else None, None), frame)
+            scenery = Rows.join([art, frame.still.rows])
+            scenery.id = np.arange(len(scenery))
+            scene = Store(scenery)
+            self._last_scene, self._scenery_count = (scene, frame.still), len(scenery)
         moving = Rows.of_items(list(frame.items.values()))
-        moving.id = np.arange(len(moving)) + frame.still.next_id
-        surplus = scene.rows.id[len(frame.still) + len(moving) :]
+        if frame_art := self._art(line, frame.camera):
+            moving = Rows.join([_art_rows(frame_art, frame), moving])
+        # Ids follow the place in the frame, so that a long trace of short-lived bullets uses no more of them.
+        moving.id = np.arange(len(moving)) + self._scenery_count
+        surplus = scene.rows.id[self._scenery_count + len(moving) :]
         removal: list[Change] = [Remove(surplus)] if surplus.size else []
-        with at(self._place(self._line_of(index)[1]) if len(self) else self.path):
+        with at(self.path if line is None else self._place(line)):
             scene.apply([*removal, Put(moving), replace(frame.still.settings, expect=frame.expect)])
         return scene
+
+
+def _art_rows(art: list[Item], frame: Frame) -> Rows:
+    """A shape of the game's keeps its name, should a picture's be the same."""
+    return Rows.of_items([item for item in {item.name: item for item in art}.values() if not frame.find(item.name)])

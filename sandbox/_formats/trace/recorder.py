@@ -1,19 +1,22 @@
 """Writes a trace from a running game."""
 
-import contextlib
 import json
+import warnings
 import weakref
-from collections import deque
 from collections.abc import Iterable, Mapping
 from numbers import Integral
 from pathlib import Path
 from typing import Any, Self
 
-from ..._files import PathLike, write_atomically
-from ..._geometry.answers import touching_hits
+from ..._files import PathLike
+from ..._geometry.answers import Vector, touching_hits
+from ..._geometry.checks import Numbers
 from ..._text import quoted
-from .frame_json import TRACE_FORMAT, TRACE_VERSION
-from .game_shapes import GameShapes
+from .answers import Answers
+from .game_shapes import are_numbers
+from .hints import hint
+from .snapshot import Snapshot, Snapshots
+from .trace_file import Line, TraceFile
 
 
 def _plain(value: Any) -> Any:
@@ -28,38 +31,25 @@ def _plain(value: Any) -> Any:
 _encode = json.JSONEncoder(default=_plain, check_circular=False).encode
 
 
-class _File:
-    """Each line goes straight to the system, so that a killed game loses none."""
+def _offset(camera: Any) -> Vector:
+    if not are_numbers(camera, 2, 3):
+        raise TypeError(f"camera must be an offset, such as (scroll_x, scroll_y), not {camera!r:.80}")
+    return tuple(part if type(part) is int else float(part) for part in camera)
 
-    def __init__(self, path: Path, header: bytes, keep_last: int | None) -> None:
-        self._path, self._header = path, header
-        self._kept: deque[bytes] = deque(maxlen=keep_last or 0)
-        self._frames = 0  # in the file
-        self._stream = path.open("wb")
-        self._write(header)
 
-    def _write(self, line: bytes) -> None:
-        self._stream.write(line)
-        self._stream.flush()
-
-    def add(self, line: bytes) -> None:
-        self._write(line)
-        self._kept.append(line)
-        self._frames += 1
-        if self._kept and self._frames >= 2 * len(self._kept):
-            self._trim()
-            self._stream = self._path.open("ab")
-
-    def _trim(self) -> None:
-        self._stream.close()
-        with contextlib.suppress(PermissionError):  # on Windows, while a reader has it open; the next frame tries again
-            write_atomically(self._path, b"".join([self._header, *self._kept]), sync=False)
-            self._frames = len(self._kept)
-
-    def close(self) -> None:
-        if self._kept and self._frames > len(self._kept):
-            self._trim()
-        self._stream.close()
+def _named_values(values: Any) -> dict[str, Any]:
+    """A vector becomes "name.x", "name.y" and "name.z". None is left out."""
+    if not isinstance(values, Mapping):
+        raise TypeError(f'values must be a dict, such as {{"vx": vx}}, not {type(values).__name__}')
+    named = {}
+    for name, value in values.items():
+        if are_numbers([value], 1):
+            named[str(name)] = value
+        elif are_numbers(value, 2, 3):
+            named.update(zip((f"{name}.{axis}" for axis in "xyz"), value, strict=False))
+        elif value is not None:
+            raise TypeError(f"the value {quoted(str(name))} must be a number, a flag or a vector, not {value!r:.80}")
+    return named
 
 
 class Recorder:
@@ -67,7 +57,9 @@ class Recorder:
 
     `static` names what never moves. A list or a sprite group becomes "name[0]", "name[1]"... With `keep_last` the file
     ends up with only that many frames, and holds up to twice as many until it is closed. `touching` is the game's
-    rule, as for `intersects`. The file is readable at every moment, so closing it is optional.
+    rule, as for `intersects`. With `pixels`, an object's pygame `.mask` is recorded in place of its `.rect`, and with
+    `art` its `.image` is recorded too. A path that ends in ".gz" is compressed. The file is readable at every moment,
+    so closing it is optional.
     """
 
     def __init__(
@@ -77,18 +69,21 @@ class Recorder:
         static: Mapping[str, Any] | None = None,
         keep_last: int | None = None,
         touching: bool | None = None,
+        pixels: bool = False,
+        art: bool = False,
     ) -> None:
         if keep_last is not None and (not isinstance(keep_last, Integral) or keep_last < 1):
             raise ValueError(f"keep_last must be a whole number of frames above 0, not {keep_last!r}")
         if not isinstance(static, Mapping | None):
             raise TypeError(f'static must be a dict, such as {{"wall": wall}}, not {type(static).__name__}')
-        path = Path(path).absolute()
-        self._shapes, self._count = GameShapes(path.parent), 0
-        shapes = self._shapes.still(static or {})
-        self._static = {shape["name"] for shape in shapes}
+        self._path = Path(path).absolute()
+        self._snapshots = Snapshots(self._path.parent, pixels=pixels, art=art)
+        still = self._snapshots.take(static or {}, None)
+        self._static, self._earlier, self._count, self._replaced = still.by_name.keys(), Snapshot(), 0, False
+        self._answers = Answers(still, self._path.parent, touching, _encode)
         rule = {} if touching is None else {"touching": touching_hits(2, touching)}
-        header = {"format": TRACE_FORMAT, "version": TRACE_VERSION, **rule, "shapes": shapes}
-        self._file = _File(path, f"{_encode(header)}\n".encode(), keep_last and int(keep_last))
+        header = {**rule, "shapes": still.entries, **({"art": still.art} if still.art else {})}
+        self._file = TraceFile(self._path, Line(f"{_encode(header)[1:]}\n", still.images), keep_last and int(keep_last))
         self._closer = weakref.finalize(self, self._file.close)  # also runs when the program ends
 
     def frame(
@@ -98,30 +93,41 @@ class Recorder:
         expect: Iterable[tuple[Any, Any, object]] = (),
         teleported: Iterable[Any] = (),
         time: float | None = None,
+        camera: Numbers | None = None,
+        values: Mapping[str, Any] | None = None,
     ) -> None:
         """Writes one frame: everything that moves and exists now, each under a name that it keeps.
 
         `expect` is what the game's own code answered for these positions, as (a, b, hit). `teleported` names what has
-        jumped on purpose since the last frame. In both, a member of a group can stand for its own name. `time` is in
-        seconds, and sets the pace of playback.
+        jumped on purpose since the last frame. In both, a recorded object can stand for its name, and a group for its
+        members. `time` is in seconds. `camera` is added to these shapes' positions to give the world's. `values` are
+        the game's own numbers and flags, by name.
         """
         if not self._closer.alive:
             raise ValueError("the Recorder is closed")
         if not isinstance(shapes, Mapping):
             raise TypeError(f'shapes must be a dict, such as {{"player": player}}, not {type(shapes).__name__}')
-        entries = self._shapes.moving(shapes)
-        if both := self._static.intersection([entry["name"] for entry in entries]):
+        offset = None if camera is None else _offset(camera)
+        now = self._snapshots.take(shapes, self._earlier)
+        if self._static and (both := [entry["name"] for entry in now.entries if entry["name"] in self._static]):
             raise ValueError(f"{quoted(min(both))} is static, and cannot be in a frame too")
-        frame = {"frame": self._count, **({} if time is None else {"time": time}), "shapes": entries}
-        name_of = self._shapes.name_of
-        try:
-            answers = [{"a": name_of(a), "b": name_of(b), "hit": bool(hit)} for a, b, hit in expect]
-        except (TypeError, ValueError):
-            raise TypeError('expect must be a list of (name, name, hit), such as [("player", "wall", False)]') from None
-        jumped = [teleported] if isinstance(teleported, str) else list(map(name_of, teleported))
-        frame |= {key: value for key, value in (("expect", answers), ("teleported", jumped)) if value}
-        self._file.add(f"{_encode(frame)}\n".encode())
-        self._count += 1
+        self._answers.begin(now, self._earlier, offset)
+        frame = {"frame": self._count, **({} if time is None else {"time": time}), "shapes": now.entries}
+        optional = {
+            "expect": list(self._answers.expect(expect)),
+            "teleported": self._answers.teleported(teleported),
+            "camera": offset,
+            "values": None if values is None else _named_values(values),
+            "art": now.art,
+        }
+        frame |= {key: value for key, value in optional.items() if value}
+        # Version 1 knows no camera, and would take screen positions for the world's.
+        written = self._file.add(Line(f"{_encode(frame)}\n", now.images, bool(offset and any(offset))))
+        if not written and not self._replaced:
+            hint(f"another Recorder or process has taken over {quoted(self._path.name)}, so this one writes no more.")
+        self._earlier, self._count, self._replaced = now, self._count + 1, not written
+        for warning in self._snapshots.warnings:
+            warnings.warn(warning, stacklevel=2)
 
     def close(self) -> None:
         self._closer()

@@ -57,7 +57,7 @@ def test_a_cut_at_any_byte_of_the_last_line_is_a_warning(tmp_path):
         ('"x": 150, ', "", 'line 5: item "bullet": x is missing'),
         ('"x": 150', '"x": 150, "x": 1', 'line 5: item "bullet": the key "x" is given twice'),
         ('"bullet", "type": "rect", "x": 150', '"wall", "type": "rect", "x": 150', 'line 5: item "wall": the name is'),
-        ('"version": 1', '"version": 2', "line 1: version 2 .* upgrade"),
+        ('"version": 1', '"version": 3', "line 1: version 3 .* upgrade"),
     ],
 )
 def test_a_bad_line_is_named(tmp_path, old, new, message):
@@ -72,9 +72,9 @@ def test_a_line_past_the_limit_is_refused(tmp_path, monkeypatch):
         Trace(write_trace(tmp_path, [], [[], [rect("a" * 2**20, 0, 0, 1, 1)]]))
 
 
-def test_a_trace_is_no_scene(tmp_path):
-    with pytest.raises(SceneError, match="Is this a trace"):
-        Scene.load(write_trace(tmp_path, [WALL], SHOT))
+def test_as_a_scene_a_trace_is_its_first_frame(tmp_path):
+    with pytest.warns(UserWarning, match="this is its first frame"):
+        assert Scene.load(write_trace(tmp_path, [WALL], SHOT))["bullet"] == Rectangle(0, 196, 8, 8)
 
 
 def test_a_growing_file_is_read_as_it_comes_and_a_new_one_afresh(tmp_path):
@@ -97,7 +97,8 @@ def test_memory_grows_by_the_index_alone(tmp_path):
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(lines, "_CHUNK", 4096)
-        assert peak(3000) - peak(1000) < 2000 * 40
+        peak(3000)  # fills the interpreter's free lists
+        assert peak(5000) - peak(3000) < 2000 * 40
 
 
 def test_explain_and_check_take_a_trace(tmp_path, capsys):

@@ -1,0 +1,102 @@
+"""pygame's masks and surfaces as embedded images. A game may change either in place, so their bytes are compared."""
+
+import sys
+from collections.abc import Hashable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..._cache import ByteCache
+from ..._geometry.images.codec import Rgba
+from ..._geometry.images.texture import Texture
+from ..embedded_images import EmbeddedImage
+
+# A mask is drawn like a hitbox: a light edge, and a fill through which its art shows. Both alphas count as solid.
+_MASK_EDGE, _MASK_FILL = (232, 236, 242, 255), (200, 210, 225, 70)
+_CACHE_BYTES = 64 * 2**20
+
+
+class _Cached(NamedTuple):
+    image: EmbeddedImage
+    nbytes: int  # with those of its key
+
+
+class _Seen(NamedTuple):
+    surface: Any  # held, so that no other takes its id
+    settings: Hashable
+    pixels: bytes
+    image: EmbeddedImage
+
+
+def is_mask(thing: object) -> bool:
+    """Many games have a `.mask` that holds layer bits."""
+    return hasattr(thing, "overlap_area") and hasattr(thing, "get_size")
+
+
+def is_surface(thing: object) -> bool:
+    return isinstance(thing, getattr(sys.modules.get("pygame"), "Surface", ()))
+
+
+def _mask_rgba(mask: Any) -> Rgba:
+    width, height = mask.get_size()
+    rgba = np.zeros((max(height, 1), max(width, 1), 4), np.uint8)  # a PNG cannot be empty
+    if width and height:
+        words = np.asarray(memoryview(mask)).T  # a row of words for each row of pixels, with x = 0 in the lowest bit
+        data = np.ascontiguousarray(words, words.dtype.newbyteorder("<")).view(np.uint8)
+        solid = np.unpackbits(data, axis=1, count=width, bitorder="little").astype(np.bool_)
+        around = np.pad(solid, 1)
+        rgba[solid] = _MASK_EDGE
+        rgba[solid & around[:-2, 1:-1] & around[2:, 1:-1] & around[1:-1, :-2] & around[1:-1, 2:]] = _MASK_FILL
+    return rgba
+
+
+def _surface_rgba(surface: Any) -> Rgba:
+    """As a blit shows it: with its colour key, palette and overall alpha applied."""
+    pygame = sys.modules["pygame"]
+    canvas = pygame.Surface(surface.get_size(), pygame.SRCALPHA, 32)
+    canvas.blit(surface, (0, 0))
+    to_bytes = getattr(pygame.image, "tobytes", None) or pygame.image.tostring
+    return np.frombuffer(to_bytes(canvas, "RGBA"), np.uint8).reshape(canvas.get_height(), canvas.get_width(), 4)
+
+
+def _cached(rgba: Rgba, key: bytes) -> _Cached:
+    image = EmbeddedImage.of(Texture(rgba))
+    return _Cached(image, image.nbytes + len(key))
+
+
+class GameImages:
+    def __init__(self) -> None:
+        self._by_content: ByteCache[_Cached] = ByteCache(_CACHE_BYTES)
+        self._seen: dict[int, _Seen] = {}  # in this frame, by id()
+        self._earlier: dict[int, _Seen] = {}
+        self._masks: dict[int, tuple[Any, EmbeddedImage]] = {}  # in this frame, by id()
+
+    def next_frame(self) -> None:
+        self._earlier, self._seen, self._masks = self._seen, {}, {}
+
+    def of_mask(self, mask: Any) -> EmbeddedImage:
+        if id(mask) not in self._masks:
+            size = mask.get_size()
+            bits = memoryview(mask).tobytes() if size[0] and size[1] else b""
+            self._masks[id(mask)] = mask, self._by_content.get((size, bits), lambda: _cached(_mask_rgba(mask), bits))[0]
+        return self._masks[id(mask)][1]
+
+    def of_surface(self, surface: Any) -> EmbeddedImage | None:
+        """None for one with no pixels."""
+        if seen := self._seen.get(id(surface)):
+            return seen.image
+        if 0 in (size := surface.get_size()):
+            return None
+        palette = tuple(map(tuple, surface.get_palette())) if surface.get_bytesize() == 1 else surface.get_masks()
+        key = surface.get_colorkey()
+        settings = size, surface.get_alpha(), key and tuple(key), palette
+        # A subsurface's buffer spans its parent's rows, and can reach past the parent's end.
+        buffer = (surface if surface.get_parent() is None else surface.copy()).get_buffer()
+        seen = self._earlier.get(id(surface))
+        if not (seen and seen.settings == settings and seen.pixels.startswith(buffer)):  # compares with no copy
+            pixels = buffer.raw
+            del buffer  # it locks the surface, and a locked one cannot be blitted
+            cached = self._by_content.get((settings, pixels), lambda: _cached(_surface_rgba(surface), pixels))
+            seen = _Seen(surface, settings, pixels, cached.image)
+        self._seen[id(surface)] = seen
+        return seen.image

@@ -1,0 +1,48 @@
+"""Tells a game's author, once, about a collider that the recording leaves out."""
+
+import contextlib
+import sys
+from collections.abc import Mapping
+from typing import Any
+
+from ..._text import quoted
+from .game_images import is_mask
+
+_ADVICE = {
+    "hitbox": "record thing.hitbox in place of the thing",
+    "radius": "record sandbox.Circle(thing.rect.center, thing.radius) in place of the thing",
+    "mask": "pass pixels=True to the Recorder",
+}
+
+
+def hint(message: str) -> None:
+    """Not a Python warning, which would fail a test suite that makes errors of those."""
+    with contextlib.suppress(OSError, ValueError):  # a closed or narrow stream must not stop the game
+        if sys.stderr:
+            print(f"sandbox: hint: {message}", file=sys.stderr)
+
+
+class UnusedColliders:
+    """Each attribute gets one hint for a recorder, however many objects have it."""
+
+    def __init__(self, *, pixels: bool) -> None:
+        self._unmentioned = [attribute for attribute in _ADVICE if not (pixels and attribute == "mask")]
+
+    def look_at(self, owners: Mapping[str, Any], recorded: Mapping[str, Any]) -> None:
+        """`owners` are the objects that were recorded by their `.rect` or `.mask`."""
+        for attribute in tuple(self._unmentioned):
+            try:
+                found = [(name, owner) for name, owner in owners.items() if getattr(owner, attribute, None) is not None]
+            except Exception:  # a property of the game's that the game itself may never read
+                self._unmentioned.remove(attribute)
+                continue
+            ids = set(map(id, recorded.values())) if found and attribute == "hitbox" else set()
+            for name, owner in found:
+                value = getattr(owner, attribute)
+                if is_mask(value) if attribute == "mask" else id(value) not in ids and value is not owner.rect:
+                    self._unmentioned.remove(attribute)
+                    hint(
+                        f"{quoted(name)} has a .{attribute}, which is not recorded. "
+                        f"If the game collides with it, {_ADVICE[attribute]}."
+                    )
+                    break
