@@ -44,8 +44,8 @@ def _unpack(stream: BinaryIO, start: _Checkpoint) -> Iterator[tuple[bytes, _Chec
             state = None if state.eof else state
         except zlib.error as error:
             # A killed writer leaves its member open, just after a flush. The next run may append another.
-            used = (b"\xff\xff" + packed).find(b"\xff\xff" + GZIP_MAGIC)
-            if used < 0 or (not used and between_members):
+            used = (b"\xff\xff" + packed).find(b"\xff\xff" + GZIP_MAGIC, int(between_members))
+            if used < 0:
                 raise SceneError(f"its gzip data is damaged ({error})") from None
             text, state = _up_to(before, packed[:used], error), None
         if not text and not packed:

@@ -97,8 +97,7 @@ def test_memory_grows_by_the_index_alone(tmp_path):
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(lines, "_CHUNK", 4096)
-        peak(3000)  # fills the interpreter's free lists
-        assert peak(5000) - peak(3000) < 2000 * 40
+        assert peak(5000) - peak(1000) < 4000 * 25 + 200_000  # the constant is for the interpreter's free lists
 
 
 def test_explain_and_check_take_a_trace(tmp_path, capsys):

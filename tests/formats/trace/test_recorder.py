@@ -6,9 +6,10 @@ from types import SimpleNamespace
 
 import numpy as np
 import pygame
+import pygame.geometry
 import pytest
 
-from sandbox import BoundingBox, BoundingSphere, Circle, CircleArray, Ray, Recorder, Rectangle, Sprite, Texture
+from sandbox import BoundingBox, BoundingSphere, Capsule, Circle, CircleArray, Ray, Recorder, Rectangle, Sprite, Texture
 from sandbox._analysis.report import check_trace
 from sandbox._formats.trace.reader import Trace
 from tests.support.traces import findings_of, rect
@@ -116,3 +117,56 @@ for k in itertools.count():
     trace = Trace(tmp_path / "t.jsonl")
     last = trace.frame(len(trace) - 1)
     assert last.number >= 500 and last.items["p"].body.x == last.number and len(trace) >= (keep_last or 501)
+
+
+def test_rect_methods_points_and_absent_things(tmp_path):
+    class Entity:
+        def rect(self):
+            return pygame.FRect(1.5, 2, 3, 4)
+
+    shapes = {"e": Entity(), "mouse": (3, 4), "v": pygame.Vector2(5, 6), "eye": np.array([1, 2, 3]), "boss": None}
+    with Recorder(path := tmp_path / "t.jsonl", static={"grid": [None, (0, 0, 1, 1)]}) as trace:
+        trace.frame(shapes | {"pool": [None, Entity()], "gone": {"shape": None, "layer": 2}})
+    frame = Trace(path).frame(0)
+    assert {name: item.body for name, item in frame.items.items()} == {
+        "e": Rectangle(1.5, 2, 3, 4),
+        "mouse": Circle((3, 4), 0),
+        "v": Circle((5, 6), 0),
+        "eye": BoundingSphere((1, 2, 3), 0),
+        "pool[0]": Rectangle(1.5, 2, 3, 4),
+    }
+    assert frame.still.rows.name.tolist() == ["grid[1]"]
+
+
+def test_a_groups_fields_go_to_each_member(tmp_path):
+    first, second = pygame.Rect(0, 0, 1, 1), pygame.Rect(5, 0, 1, 1)
+    with Recorder(path := tmp_path / "t.jsonl", static={"w": {"shape": [first], "role": "one-way"}}) as trace:
+        for _ in range(2):
+            trace.frame({"g": {"shape": [first, {"shape": second, "layer": 4}], "layer": 2, "mask": 0}, "h": [first]})
+    frame = Trace(path).frame(1)
+    layers = {name: (item.layer, item.mask) for name, item in frame.items.items()}
+    assert layers == {"g[0]": (2, 0), "g[1]": (4, 0), "h[0]": (1, 2**64 - 1)}
+    assert frame.still.named("w[0]").role == "one-way"
+
+
+def test_a_foreign_capsule_is_no_circle(tmp_path):
+    capsule = SimpleNamespace(start=(0, 0), end=pygame.Vector2(4, 0), center=(2, 0), radius=1)
+    with Recorder(path := tmp_path / "t.jsonl") as trace:
+        trace.frame({"c": capsule, "ours": Capsule((0, 0, 0), (0, 1, 0), 2), "ball": pygame.geometry.Circle(1, 2, 3)})
+        for more in ({"height": 5}, {"half_height": 1}, {"a": (0, 0), "b": (1, 1)}):
+            with pytest.raises(TypeError, match="may be no circle"):
+                trace.frame({"c": SimpleNamespace(center=(0, 0), radius=1, **more)})
+    bodies = [item.body for item in Trace(path).frame(0).items.values()]
+    assert bodies == [Capsule((0, 0), (4, 0), 1), Capsule((0, 0, 0), (0, 1, 0), 2), Circle((1, 2), 3)]
+
+
+def test_the_camera_and_values(tmp_path):
+    values = {"vx": np.float32(1.5), "on_ground": np.True_, "vel": pygame.Vector2(1, 2), "target": None}
+    with Recorder(path := tmp_path / "t.jsonl", static={"wall": (0, 0, 1, 1)}) as trace:
+        trace.frame({"p": (10, 20, 1, 1)}, camera=pygame.Vector2(100, -5), values=values)
+        for more in ({"camera": pygame.Rect(0, 0, 1, 1)}, {"values": {"state": "jump"}}, {"values": [1]}):
+            with pytest.raises(TypeError, match="must be"):
+                trace.frame({}, **more)
+    frame = Trace(path).frame(0)
+    assert (frame.items["p"].body, frame.find("wall").body) == (Rectangle(110, 15, 1, 1), Rectangle(0, 0, 1, 1))
+    assert frame.values == {"vx": 1.5, "on_ground": True, "vel.x": 1, "vel.y": 2}
