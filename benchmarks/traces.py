@@ -12,6 +12,7 @@ import pygame
 from timing import Row, report, side_by_side
 
 from sandbox import BoundingSphere, Recorder, Rectangle
+from sandbox._formats.trace.reader import Trace
 
 _CHECK = """
 import re, sys, time
@@ -22,13 +23,23 @@ print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1], time.
 """
 
 
-def _recording(path: Path, kind: str, shapes: dict[str, Any], keep_last: int | None = None) -> Row:
-    with Recorder(path, keep_last=keep_last) as trace:
-        trace.frame(shapes)
-        frame = json.loads(path.read_text().splitlines()[-1])
-        assert [shape["name"] for shape in frame["shapes"]] == list(shapes)
+def _recording(path: Path, kind: str, shapes: dict[str, Any], **options: Any) -> Row:
+    with Recorder(path, **options) as trace:
+        for _ in range(2):  # the first frame also holds the images
+            trace.frame(shapes)
+        frame = json.loads(Trace(path).texts(1, 2)[0])
+        assert len(frame["shapes"]) == 100
         times = side_by_side(lambda: trace.frame(shapes), lambda: json.dumps(frame), 200)
     return Row(f"Recording a frame of 100 {kind}", "`json.dumps` of that frame", *times, 3)
+
+
+def _sprite(x: float, y: float, width: int, height: int) -> Any:
+    """With an image and a mask of its own."""
+    sprite: Any = pygame.sprite.Sprite()
+    sprite.image, sprite.rect = pygame.Surface((width, height), pygame.SRCALPHA), pygame.Rect(x, y, width, height)
+    pygame.draw.ellipse(sprite.image, "orange", (0, 0, width, height))
+    sprite.mask = pygame.mask.from_surface(sprite.image)
+    return sprite
 
 
 def recordings(path: Path) -> Iterator[Row]:
@@ -36,11 +47,16 @@ def recordings(path: Path) -> Iterator[Row]:
         return {f"enemy {k}": make(k * 7.25, k * 3.5, 48, 64) for k in range(100)}
 
     yield _recording(path, "pygame `Rect`s", hundred(pygame.Rect))
-    yield _recording(path, "pygame `Rect`s, with `keep_last=100`", hundred(pygame.Rect), 100)
+    yield _recording(path, "pygame `Rect`s, with `keep_last=100`", hundred(pygame.Rect), keep_last=100)
     yield _recording(path, "pygame `FRect`s", hundred(pygame.FRect))
     yield _recording(path, "tuples", hundred(lambda *numbers: numbers))
     yield _recording(path, "`Rectangle`s", hundred(Rectangle))
     yield _recording(path, "`BoundingSphere`s", hundred(lambda x, y, z, radius: BoundingSphere((x, y, z), radius)))
+    yield _recording(path.with_suffix(".gz"), "pygame `Rect`s, compressed", hundred(pygame.Rect))
+    group = {"enemies": pygame.sprite.Group(*hundred(_sprite).values())}
+    yield _recording(path, "sprites in a group", group)
+    yield _recording(path, "sprites of 48 x 64, with `pixels`", group, pixels=True)
+    yield _recording(path, "sprites of 48 x 64, with `art`", group, art=True)
 
 
 def checking(path: Path, frames: int) -> tuple[float, float, int]:

@@ -184,6 +184,11 @@ class Rows(Columns):
         return self.kind == Kind.RAY.value  # type: ignore[no-any-return]
 
     @property
+    def art(self) -> Bools:
+        """Pictures that are only there to be seen: they are on no layer, and a click passes through them."""
+        return self.has_body & self.locked & (self.layer == 0) & (self.mask == 0)  # type: ignore[no-any-return]
+
+    @property
     def collides(self) -> Bools:
         return self.kind <= Kind.PIXELS.value
 

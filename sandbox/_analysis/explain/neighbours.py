@@ -28,7 +28,7 @@ _MOST_RANKED = 32  # neighbours at distance 0 that are looked at one by one
 def nearest_neighbour(store: Store, item: Item) -> Item | None:
     """The other item that there is most to say about: the deepest overlap, or else the smallest gap."""
     rows = store.rows
-    others = rows.collides & (rows.dimension == item.dimension) & (rows.id != item.id) & ~rows.hidden
+    others = rows.collides & (rows.dimension == item.dimension) & (rows.id != item.id) & ~rows.hidden & ~rows.art
     if isinstance(item.body, MissingFile) or not others.any():
         return None
     if (others & (rows.mask != 0)).any():  # scenery, which meets nothing, is the last resort

@@ -140,7 +140,7 @@ def _names(sketch: Sketch, editor: Editor, pair: ExplainedPair | str) -> None:
     wanted += [] if editor.cameras.tracked is None else list(editor.store.ids_named([editor.cameras.tracked]))
     wanted += [pair.b.id] if isinstance(pair, ExplainedPair) else []
     present = (rows.dimension == view.dimension) & ~rows.hidden
-    others = np.flatnonzero(present)
+    others = np.flatnonzero(present & ~rows.art)
     if len(others) > _NAMED:
         others = others[others >= editor.static_count]
     rest = others.tolist() if editor.options.labels and len(others) <= _NAMED else []

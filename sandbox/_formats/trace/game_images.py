@@ -22,7 +22,7 @@ class _Cached(NamedTuple):
 
 
 class _Seen(NamedTuple):
-    surface: Any  # held, so that no other takes its id
+    source: Any  # held, so that no other takes its id
     settings: Hashable
     pixels: bytes
     image: EmbeddedImage
@@ -69,31 +69,37 @@ class GameImages:
         self._by_content: ByteCache[_Cached] = ByteCache(_CACHE_BYTES)
         self._seen: dict[int, _Seen] = {}  # in this frame, by id()
         self._earlier: dict[int, _Seen] = {}
-        self._masks: dict[int, tuple[Any, EmbeddedImage]] = {}  # in this frame, by id()
 
     def next_frame(self) -> None:
-        self._earlier, self._seen, self._masks = self._seen, {}, {}
+        self._earlier, self._seen = self._seen, {}
 
-    def of_mask(self, mask: Any) -> EmbeddedImage:
-        if id(mask) not in self._masks:
+    def of_mask(self, mask: Any) -> EmbeddedImage | None:
+        """None for what is no pygame mask."""
+        seen = self._earlier.get(key := id(mask))
+        if not (seen and seen.pixels and seen.pixels.startswith(mask)):  # compares with no copy
+            if not is_mask(mask):
+                return None
             size = mask.get_size()
             bits = memoryview(mask).tobytes() if size[0] and size[1] else b""
-            self._masks[id(mask)] = mask, self._by_content.get((size, bits), lambda: _cached(_mask_rgba(mask), bits))[0]
-        return self._masks[id(mask)][1]
+            seen = _Seen(
+                mask, size, bits, self._by_content.get((size, bits), lambda: _cached(_mask_rgba(mask), bits))[0]
+            )
+        self._seen[key] = seen
+        return seen.image
 
     def of_surface(self, surface: Any) -> EmbeddedImage | None:
-        """None for one with no pixels."""
+        """None for what is no pygame surface, or has no pixels."""
         if seen := self._seen.get(id(surface)):
             return seen.image
-        if 0 in (size := surface.get_size()):
+        seen = self._earlier.get(id(surface))
+        if not (seen or is_surface(surface)) or 0 in (size := surface.get_size()):
             return None
         palette = tuple(map(tuple, surface.get_palette())) if surface.get_bytesize() == 1 else surface.get_masks()
         key = surface.get_colorkey()
         settings = size, surface.get_alpha(), key and tuple(key), palette
         # A subsurface's buffer spans its parent's rows, and can reach past the parent's end.
         buffer = (surface if surface.get_parent() is None else surface.copy()).get_buffer()
-        seen = self._earlier.get(id(surface))
-        if not (seen and seen.settings == settings and seen.pixels.startswith(buffer)):  # compares with no copy
+        if not (seen and seen.settings == settings and seen.pixels.startswith(buffer)):
             pixels = buffer.raw
             del buffer  # it locks the surface, and a locked one cannot be blitted
             cached = self._by_content.get((settings, pixels), lambda: _cached(_surface_rgba(surface), pixels))

@@ -20,6 +20,9 @@ _FIRST_KEY = re.compile(rb'\{\s*+"([^"]*+)("?)')
 _HEADER_START = re.compile(rb'\{\s*+"(?:%s)"' % "|".join(_FIRST_KEYS).encode(), re.IGNORECASE)
 _SHAPES_KEY = re.compile(rb"""["']\s*+shapes\s*+["']\s*+:|[{,]\s*+shapes\s*+[:=]\s*+[\[{]""", re.IGNORECASE)
 _ITEM_FIELD = re.compile(rb'"(?:type|width|height|radius|center|position|hit)"\s*+:', re.IGNORECASE)
+_LOG_FIELD = re.compile(rb'"(?:msg|message|level|event)"\s*+:', re.IGNORECASE)
+_SHAPE_COUNT = re.compile(rb'"shapes"\s*+:\s*+\d', re.IGNORECASE)
+_LIST_OF_OBJECTS = re.compile(rb"\[\s*+\{")
 _CODE_BEFORE = re.compile(rb"""\A\s*+(?:#|--\s)|[("'`]\s*+\Z|\s=\s++\Z|\breturn\s++\Z""")
 _JSON_AFTER = re.compile(rb'\A\s*+[\]}]|"\s*+:|\}\s*+\Z')
 _MOST_RESTARTS = 8  # places in one line that are tried as the start of a new run; each try scans the line
@@ -40,16 +43,23 @@ def _object_end(line: bytes, start: int) -> int | None:
     return None
 
 
+def looks_like_a_frame(line: bytes) -> bool:
+    """A quick test, which the lines of a tidy trace pass."""
+    listed = b'"shapes": [' in line or b'"shapes":[' in line
+    return listed and line[:2] == b'{"' and line[-1:] == b"}" and line.count(b'"shapes":') == 1
+
+
 def is_cut_off(text: bytes) -> bool:
     """Whether it begins an object and never closes it."""
-    if b"/" not in text and b"\\" not in text:  # the same answer, without a Python step for each brace
-        bare = b"".join(text.split(b'"')[::2])
-        return text.startswith(b"{") and bare.count(b"{") > bare.count(b"}")
+    if text.endswith(b"}") and text.count(b"{") == text.count(b"}"):  # spares a Python step for each brace
+        return False
     return text.startswith(b"{") and _object_end(text, 0) is None
 
 
 def _is_ours(text: bytes, *, whole: bool, last: bool) -> bool:
     """For an object, or the start of one. With `last`, nothing but a new run or the file's end follows it."""
+    if _LOG_FIELD.search(text) and _SHAPE_COUNT.search(text):
+        return False
     if _SHAPES_KEY.search(text) or FORMAT_FIELD.search(text):
         return True
     if not whole:
@@ -61,7 +71,10 @@ def _is_ours(text: bytes, *, whole: bool, last: bool) -> bool:
         keys = [key.strip().lower() for key in json.loads(text)]
     except (ValueError, RecursionError):
         return bool(_HEADER_START.match(text) and _ITEM_FIELD.search(text))
-    misspelt = b"[" in text and (get_close_matches("shapes", keys, cutoff=0.75) or _ITEM_FIELD.search(text))
+    items = _LIST_OF_OBJECTS.search(text)
+    misspelt = (items and _ITEM_FIELD.search(text, items.start())) or (
+        b"[" in text and get_close_matches("shapes", keys, cutoff=0.75)
+    )
     return bool(misspelt) or ("frame" in keys and set(keys) <= set(FRAME_KEYS))
 
 

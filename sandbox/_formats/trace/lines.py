@@ -15,7 +15,7 @@ from ..._files import opened
 from ..._limits import MAX_PACKED_LINES, MAX_SCENE_BYTES, LimitError, SceneError
 from ..text.fields import at
 from .gzip_text import GzipText, is_gzip
-from .line_parts import FORMAT_FIELD, is_cut_off, parts_of
+from .line_parts import FORMAT_FIELD, is_cut_off, looks_like_a_frame, parts_of
 
 _CHUNK = 2**20  # bytes
 _CHECKSUMMED = 2**16  # bytes at each end of what has been indexed, by which a new file is told from a grown one
@@ -28,6 +28,11 @@ def _encoding_of(head: bytes) -> str:
     """With its byte order, since a line from the middle of the file has no mark."""
     name = json.detect_encoding(head).removesuffix("-sig")
     return name if name in _UNITS else name + ("-le" if head.startswith(b"\xff") else "-be")
+
+
+def _is_unmarked(text: bytes) -> bool:
+    """Whether it holds neither a first line nor an image, both of which the index notes."""
+    return b";base64," not in text and b"collision-sandbox" not in text.lower()
 
 
 class Lines:
@@ -165,12 +170,11 @@ class Lines:
             raise LimitError(f"it unpacks past the limit of {MAX_PACKED_LINES:,} lines: unpack it with gunzip")
         if self._after_cr and text.startswith(b"\n"):
             text, self._done = text[1:], self._done + 1
-        only_frames = b";base64," not in text and b"collision-sandbox" not in text.lower()
+        unmarked = _is_unmarked(text)
         for ended in text.splitlines(keepends=True):
             if (size := len(line := ended.rstrip())) * self._unit > MAX_SCENE_BYTES:
                 raise self._too_long()
-            plain = line[:2] == b'{"' and line[-1:] == b"}" and line.count(b'"shapes":') == 1
-            if plain and not self._in_comment and (only_frames or self._is_only_a_frame(line)):
+            if looks_like_a_frame(line) and not self._in_comment and (unmarked or _is_unmarked(line)):
                 self._starts.append(self._done)
                 self._sizes.append(size)
                 self.numbers.append(self._line)
@@ -183,16 +187,11 @@ class Lines:
         self._tail = [data[(self._done - first) * self._unit :]]
         self._tail_size = len(self._tail[0])
 
-    @staticmethod
-    def _is_only_a_frame(line: bytes) -> bool:
-        return b";base64," not in line and b"collision-sandbox" not in line.lower()
-
     def _take(self, stream: BinaryIO, line: bytes, *, unfinished: bool) -> None:
         """A line that needs a closer look than a plain frame."""
-        whole = line[:2] == b'{"' and line[-1:] == b"}" and line.count(b'"shapes":') == 1
         if self._before_code and line[:1].isspace():
             spans, foreign, in_comment = list[tuple[int, int]](), True, False
-        elif whole and not self._in_comment and not is_cut_off(line):
+        elif looks_like_a_frame(line) and not self._in_comment and not is_cut_off(line):
             spans, foreign, in_comment = [(0, len(line))], False, False
         else:
             spans, foreign, in_comment = parts_of(

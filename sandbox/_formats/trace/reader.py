@@ -138,7 +138,9 @@ class Trace(Footage):
     def _parsed(self, line: int) -> Any:
         number = self._lines.numbers[line]
         try:
-            return parse_line(self._lines.text(line), number)
+            if not (text := self._lines.text(line)).startswith("{"):
+                raise SceneError("this is only part of a frame: each must be whole, and on one line")
+            return parse_line(text, number)
         except (SceneError, LimitError) as error:
             message = str(error).removeprefix(f"{self.path}: ")
             place = "" if message.startswith(f"line {number},") else f"line {number}: "

@@ -15,7 +15,7 @@ from ..._text import quoted
 from ..assets import ImageReferences
 from ..embedded_images import EmbeddedImage
 from ..scene.item_json import body_json
-from .game_images import GameImages, is_mask, is_surface
+from .game_images import GameImages
 from .game_shapes import KINDS, Entry, foreign_entry, item_type_of
 from .hints import UnusedColliders
 
@@ -121,13 +121,13 @@ class Snapshots:
         corner = entry["x"], entry["y"]  # where pygame draws the image, and where `collide_mask` puts the mask
         if self._art and (image := self._image(getattr(owner, "image", None))):
             self._now.art.append({"name": name, "image": image, "position": corner})
-        if self._pixels and is_mask(mask := getattr(owner, "mask", None)):
-            self._now.images.append(embedded := self._game_images.of_mask(mask))
+        if self._pixels and (embedded := self._game_images.of_mask(getattr(owner, "mask", None))):
+            self._now.images.append(embedded)
             return {"name": name, "type": "sprite", "image": embedded.reference, "position": corner}
         return entry
 
     def _image(self, image: Any) -> str | None:
-        if is_surface(image) and (embedded := self._game_images.of_surface(image)):
+        if embedded := self._game_images.of_surface(image):
             self._now.images.append(embedded)
             return embedded.reference
         return self._references(image) if isinstance(image, Texture) else None

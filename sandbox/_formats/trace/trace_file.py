@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import threading
 import weakref
 import zlib
@@ -16,6 +17,7 @@ from .frame_json import TRACE_FORMAT
 from .gzip_text import GZIP_BITS
 
 _LEVEL = 1  # of zlib: frames repeat so much that a higher one gains little, at several times the cost
+_DESCRIPTOR = re.compile(r"/dev/(std|fd/)|/proc/")  # a stream, even where it is redirected to a file
 _OPEN_FILES: "weakref.WeakValueDictionary[str, TraceFile]" = weakref.WeakValueDictionary()  # by real path
 
 
@@ -38,20 +40,26 @@ class TraceFile:
         self._packed = path.suffix.lower() == ".gz"
         self._packer: Any = None  # of the open gzip member
         self._process, self._forked, self._lock = os.getpid(), False, threading.RLock()
-        self._regular = path.is_file() or not path.exists()  # not a pipe or a device
+        self._regular = not _DESCRIPTOR.match(path.as_posix()) and (path.is_file() or not path.exists())
         self._size = 0
         if not self._regular:
             self._stream = path.open("wb")
             self._write(self._run([]))
             return
         if earlier := _OPEN_FILES.get(real_path := os.path.realpath(path)):
+            earlier._end_member()
             earlier._stream.close()
-        try:
-            self._replace([])  # a new file, by which a recorder in another process sees that it has lost the path
-        except PermissionError:  # the folder is read-only, or Windows has the file open
-            path.write_bytes(data := self._run([]))
-            self._reopen(len(data))
+        self._start()
         _OPEN_FILES[real_path] = self
+
+    def _start(self) -> None:
+        path = self._path
+        if path.exists() and path.stat().st_size:
+            with contextlib.suppress(OSError):  # the folder is read-only, or Windows has the file open
+                self._replace([])  # a new file, by which a recorder in another process sees that it has lost the path
+                return
+        path.write_bytes(data := self._run([]))
+        self._reopen(len(data))
 
     def _opening(self) -> bytes:
         """The same length for either version. In gzip it is a member of its own, stored, so that it can be replaced."""

@@ -47,7 +47,8 @@ class Outliner:
         if self._matches[0] != (key := (store, store.naming, self._filter)):
             wanted = self._filter.casefold()
             found = np.flatnonzero([wanted in name.casefold() for name in store.rows.name]) if wanted else None
-            self._matches = key, np.arange(len(store)) if found is None else found
+            listed = ~store.rows.art if self._editor.document.read_only else np.ones(len(store), np.bool_)
+            self._matches = key, np.flatnonzero(listed) if found is None else found
         return self._matches[1]
 
     def draw(self) -> None:

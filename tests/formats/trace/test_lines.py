@@ -17,6 +17,8 @@ FOREIGN = [
     "pygame-ce 2.5.8 (SDL 2.32, Python 3.11)",
     "[INFO] loaded {3} levels from C:\\игра // ok",
     '{"time": "12:00", "level": "INFO", "msg": "jump", "frame": 3}',
+    '{"level": "debug", "type": "stats", "shapes": 12, "tags": ["a"]}',
+    '{"type": "event", "tags": ["a"]}',
     "{X:1 Y:2 Width:3 Height:4}",
     "{'x': 1}",
     '{\n  "fps": 60\n}',
@@ -90,7 +92,8 @@ def test_a_frame_that_a_message_splits_at_any_byte_is_never_misread(tmp_path, me
         (FRAMES[3].replace("shapes", "bodies"), "shapes is missing"),
         (FRAMES[3] + ', "teleported": ["bullet"]}', "more follows the closing bracket"),
         (FRAMES[3].replace('"', "'"), "straight double quotes"),
-        (FRAMES[3][30:], "line 5"),
+        (FRAMES[3][30:], "line 5: this is only part of a frame"),
+        (json.dumps(json.loads(FRAMES[3]), indent=1), "line 6: .* on one line"),
         (FRAMES[3][:40] + FRAMES[4], "line 5"),
     ],
 )

@@ -132,6 +132,12 @@ def test_keep_last_keeps_the_images_of_its_frames_and_no_others(tmp_path, name):
     assert text_of(path).count("base64") == 4
 
 
+def test_an_empty_file_that_the_caller_has_open_is_written_in_place(tmp_path):
+    with (path := tmp_path / "t.jsonl").open("w+") as stream:
+        Recorder(path).frame({})
+        assert len(stream.readlines()) == 2
+
+
 @pytest.mark.skipif(not os.path.exists("/dev/stdout"), reason="needs /dev/stdout")  # noqa: PTH110
 def test_a_pipe(tmp_path):
     code = "record(trace := sandbox.Recorder('/dev/stdout'), [1]); trace.frame({'p': (1, 0, 1, 1)}, camera=(5, 0))"
