@@ -1,10 +1,13 @@
 """Prints the trace tables of docs/performance.md: `uv run python benchmarks/traces.py`. Memory is read on Linux."""
 
 import json
+import random
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -70,10 +73,27 @@ def checking(path: Path, frames: int) -> tuple[float, float, int]:
     return float(kibibytes) * 1024, float(seconds), path.stat().st_size
 
 
+def indexing(path: Path, frames: int) -> tuple[float, float]:
+    """CPU seconds to open a trace, and to read one frame from anywhere in it."""
+    with Recorder(path) as recorder:
+        for number in range(frames):
+            recorder.frame({f"enemy {k}": (number * 2.5, 50 * k, 40, 40) for k in range(10)})
+    start = time.process_time()
+    trace = Trace(path)
+    opened = time.process_time()
+    for index in random.Random(0).sample(range(frames), 100):
+        assert trace.frame(index).number == index
+    return opened - start, (time.process_time() - opened) / 100
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         report(list(recordings(path := Path(folder) / "trace.jsonl")))
         runs = {frames: checking(path, frames) for frames in (20_000, 200_000)}
+        print("\n| Trace | Frames | Opening | One seek |\n| --- | --- | --- | --- |")
+        for (kind, suffix), frames in product((("plain", ".jsonl"), ("compressed", ".gz")), runs):
+            opening, seek = indexing(path.with_suffix(suffix), frames)
+            print(f"| {kind} | {frames:,} | {opening:.2f} s | {seek * 1000:.1f} ms |")
     print("\n| Frames | File | Peak memory | Ratio | Time |\n| --- | --- | --- | --- | --- |")
     for frames, (peak, seconds, size) in runs.items():
         ratio = peak / runs[20_000][0]

@@ -49,7 +49,7 @@ class Playback:
         self.index, self.frame_gone = min(max(index, 0), self.last), False
         self.scene = self.footage.as_scene(self.index, self.scene if len(self.scene) else None)
         frame = self.footage.frame(self.index, ())
-        self.number, self.moving_count = frame.number, len(self.scene) - len(frame.still)
+        self.number, self.moving_count = frame.number, int((~self.scene.rows.art).sum()) - len(frame.still)
         self.scenery_count = self.footage.scenery_count(frame)
         self.values.show(self.index, frame, len(self.footage))
 

@@ -58,9 +58,9 @@ class Answers:
         return None if not name or gone_group or snapshot.objects.get(name, name) is None else (snapshot, name)
 
     def teleported(self, things: Any) -> list[str]:
-        single = isinstance(things, str) or not isinstance(things, Iterable)
-        if not single and things and self._now.names_by_id.get(id(things)):
-            single = True
+        if isinstance(things, tuple | list) and not things:
+            return []
+        single = isinstance(things, str) or not isinstance(things, Iterable) or id(things) in self._now.names_by_id
         sides = filter(None, map(self._side, [things] if single else things))
         return [entry["name"] for side in sides for entry in self._members(side)]
 

@@ -94,15 +94,16 @@ class GameImages:
         seen = self._earlier.get(id(surface))
         if not (seen or is_surface(surface)) or 0 in (size := surface.get_size()):
             return None
-        palette = tuple(map(tuple, surface.get_palette())) if surface.get_bytesize() == 1 else surface.get_masks()
         key = surface.get_colorkey()
+        palette = tuple(map(tuple, surface.get_palette())) if surface.get_bytesize() == 1 else None
         settings = size, surface.get_alpha(), key and tuple(key), palette
         # A subsurface's buffer spans its parent's rows, and can reach past the parent's end.
         buffer = (surface if surface.get_parent() is None else surface.copy()).get_buffer()
         if not (seen and seen.settings == settings and seen.pixels.startswith(buffer)):
             pixels = buffer.raw
             del buffer  # it locks the surface, and a locked one cannot be blitted
-            cached = self._by_content.get((settings, pixels), lambda: _cached(_surface_rgba(surface), pixels))
+            content = settings, surface.get_masks(), pixels
+            cached = self._by_content.get(content, lambda: _cached(_surface_rgba(surface), pixels))
             seen = _Seen(surface, settings, pixels, cached.image)
         self._seen[id(surface)] = seen
         return seen.image

@@ -5,6 +5,7 @@ Nothing is checked or rounded: a bad value is what the user looks for.
 
 from typing import Any
 
+from ..._geometry.shapes.rectangle import Rectangle
 from ..._scene.item_types import TYPE_OF, ItemType
 from ..._text import quoted
 
@@ -33,6 +34,15 @@ def are_numbers(values: Any, *lengths: int) -> bool:
     return sized and all(hasattr(part, "__float__") and not hasattr(part, "__len__") for part in values)
 
 
+def is_rectangle_class(kind: type) -> bool:
+    """Ours or pygame's, and no subclass: a game may give one of those a `.rect` of its own."""
+    return kind is Rectangle or (kind.__module__.partition(".")[0] == "pygame" and kind.__name__ in ("Rect", "FRect"))
+
+
+def rect_entry(name: str, rect: Any) -> Entry:
+    return {"name": name, "type": "rect", "x": rect.x, "y": rect.y, "width": rect.width, "height": rect.height}
+
+
 def _ball(name: str, center: Any, radius: Any) -> Entry:
     return {"name": name, "type": "circle" if len(center) == 2 else "sphere", "center": center, "radius": radius}
 
@@ -59,10 +69,10 @@ def _with_radius(name: str, shape: Any) -> Entry | None:
 def foreign_entry(name: str, shape: Any) -> Entry | None:
     """None for what is no single shape. A point becomes a circle or a sphere of radius 0."""
     if hasattr(shape, "width") and hasattr(shape, "x"):
-        x, y, width, height = shape.x, shape.y, shape.width, shape.height
-    elif hasattr(shape, "radius"):
+        return rect_entry(name, shape)
+    if hasattr(shape, "radius"):
         return _with_radius(name, shape)
-    elif are_numbers(shape, 4):
+    if are_numbers(shape, 4):
         x, y, width, height = shape
     elif are_numbers(shape, 2, 3):
         return _ball(name, tuple(shape), 0)

@@ -1,8 +1,9 @@
-"""Tells a game's author, once, about a collider that the recording leaves out."""
+"""Tells a game's author, once, where the recording may not hold what the game collides with."""
 
 import contextlib
 import sys
 from collections.abc import Mapping
+from itertools import repeat
 from typing import Any
 
 from ..._text import quoted
@@ -22,6 +23,25 @@ def hint(message: str) -> None:
             print(f"sandbox: hint: {message}", file=sys.stderr)
 
 
+class Triples:
+    """(x, y, z) is a point in 3D. Among 2D shapes, it is more likely to be meant as (x, y, radius)."""
+
+    def __init__(self) -> None:
+        self.name = ""  # of the last one
+        self._flat = self._mentioned = False
+
+    def look_at(self, entries: list[dict[str, Any]], *, still: bool) -> None:
+        if self._mentioned or not (self.name or still):
+            return
+        self._flat = self._flat or any(entry["type"] in ("rect", "circle") for entry in entries)
+        if self.name and self._flat:
+            self._mentioned = True
+            hint(
+                f"{quoted(self.name)} is three numbers, and is recorded as a point in 3D, which meets nothing in 2D. "
+                "If it is a circle, record sandbox.Circle((x, y), radius)."
+            )
+
+
 class UnusedColliders:
     """Each attribute gets one hint for a recorder, however many objects have it."""
 
@@ -32,6 +52,8 @@ class UnusedColliders:
         """`owners` are the objects that were recorded by their `.rect` or `.mask`."""
         for attribute in tuple(self._unmentioned):
             try:
+                if not any(map(hasattr, owners.values(), repeat(attribute))):
+                    continue
                 found = [(name, owner) for name, owner in owners.items() if getattr(owner, attribute, None) is not None]
             except Exception:  # a property of the game's that the game itself may never read
                 self._unmentioned.remove(attribute)

@@ -99,7 +99,7 @@ def _is_remnant(text: bytes) -> bool:
 
 def parts_of(line: bytes, *, in_comment: bool, unfinished: bool, started: bool) -> Parts:
     """`started` is whether any of the trace has come yet. A remnant before that is what `tail` has left."""
-    spans, foreign, position = list[tuple[int, int]](), False, 0
+    spans, foreign, position, cuts = list[tuple[int, int]](), False, 0, 0
     if in_comment and (position := line.find(b"*/") + 2) < 2:
         return Parts([], False, True)
     while (position := _SPACE.match(line, position).end()) < len(line):  # type: ignore[union-attr]
@@ -119,7 +119,8 @@ def parts_of(line: bytes, *, in_comment: bool, unfinished: bool, started: bool) 
                 return Parts(spans, True, False)
             foreign = True
         closed = _object_end(line, start)
-        position = closed or _new_run_start(line, start) or len(line)
+        cuts += not closed
+        position = closed or (cuts <= _MOST_RESTARTS and _new_run_start(line, start)) or len(line)
         if _is_ours(line[start:position], whole=bool(closed), last=unfinished or position < len(line)):
             spans.append((start, position))
         else:

@@ -166,7 +166,7 @@ class Lines:
         data = b"".join(self._tail)
         text, first = self._narrowed(data), self._done
         text = text[: max(text.rfind(b"\n"), text.rfind(b"\r")) + 1]
-        if self._gzip and self._line + max(text.count(b"\n"), text.count(b"\r")) > MAX_PACKED_LINES + 1:
+        if self._gzip and max(self._line - 1, len(self)) + max(map(text.count, (b"\n", b"\r"))) > MAX_PACKED_LINES:
             raise LimitError(f"it unpacks past the limit of {MAX_PACKED_LINES:,} lines: unpack it with gunzip")
         if self._after_cr and text.startswith(b"\n"):
             text, self._done = text[1:], self._done + 1

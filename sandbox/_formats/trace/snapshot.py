@@ -16,8 +16,8 @@ from ..assets import ImageReferences
 from ..embedded_images import EmbeddedImage
 from ..scene.item_json import body_json
 from .game_images import GameImages
-from .game_shapes import KINDS, Entry, foreign_entry, item_type_of
-from .hints import UnusedColliders
+from .game_shapes import KINDS, Entry, foreign_entry, is_rectangle_class, item_type_of, rect_entry
+from .hints import Triples, UnusedColliders
 
 _SUSPECT_TURNOVER = 10  # frames in a row in which all of a group is new
 
@@ -40,10 +40,13 @@ class Snapshot:
     @cached_property
     def names_by_id(self) -> dict[int, str]:
         """An object's `.rect` stands for it too. What is recorded twice goes by its first name."""
-        rects = {id(owner.rect): (name, owner.rect) for name, owner in reversed(self.owners.items())}
-        self._rects = rects  # a property may have made them, and their ids must stay taken
-        named = {id(thing): name for name, thing in reversed(self.objects.items())}
-        return {key: name for key, (name, _) in rects.items()} | named
+        named = [*self.objects.items(), *self._rects]
+        return {id(thing): name for name, thing in reversed(named)}
+
+    @cached_property
+    def _rects(self) -> list[tuple[str, Any]]:
+        """Held, since a property may make a new one each time."""
+        return [(name, owner.rect) for name, owner in self.owners.items()]
 
     def members(self, name: str) -> list[Entry]:
         """Of a group, or the one shape, or nothing for None."""
@@ -58,16 +61,29 @@ def as_name(name: object) -> str:
     return str(name)
 
 
+def _not_a_rectangle(name: str, rect: object) -> TypeError:
+    return TypeError(f"the .rect of {quoted(name)} must be a rectangle, not {rect!r:.80}")
+
+
+def _top_left(name: str, rect: Any) -> Any:
+    if corner := getattr(rect, "topleft", None):
+        return corner
+    if (entry := foreign_entry(name, rect)) and entry["type"] == "rect":
+        return entry["x"], entry["y"]
+    raise _not_a_rectangle(name, rect)
+
+
 class Snapshots:
     """Takes them in turn. A member of a moving group keeps its number for as long as it stays in that group."""
 
     def __init__(self, folder: Path, *, pixels: bool, art: bool) -> None:
         self._folder, self._pixels, self._art = folder, pixels, art
         self._references, self._game_images = ImageReferences(folder), GameImages()
-        self._unused = UnusedColliders(pixels=pixels)
+        self._unused, self._triples = UnusedColliders(pixels=pixels), Triples()
         self._numbers: dict[str, Iterator[int]] = {}
         self._turnover: dict[str, int] = {}
         self._ours: dict[type, Any] = {}  # the item type of each class that has been met, or None
+        self._rectangles: set[type] = set()
         self.warnings: list[str] = []  # about the last one
 
     def take(self, shapes: Mapping[Any, Any], earlier: Snapshot | None) -> Snapshot:
@@ -78,16 +94,22 @@ class Snapshots:
         for key, thing in shapes.items():
             self._add(key if type(key) is str and key else as_name(key), thing, None)
         self._unused.look_at(self._now.owners, self._now.objects)
+        self._triples.look_at(self._now.entries, still=earlier is None)
         return self._now
 
     def _add(self, name: str, thing: Any, fields: Entry | None) -> None:
         """`fields` are the item fields that the thing, or a group around it, was given."""
         now = self._now
         now.objects[name] = thing
+        if (kind := type(thing)) in self._rectangles and not fields:  # most of what games record
+            now.entries.append(rect_entry(name, thing))
+            return
         if thing is None:
             return
-        if (kind := type(thing)) not in self._ours:
+        if kind not in self._ours:
             self._ours[kind] = item_type_of(thing)
+            if is_rectangle_class(kind):
+                self._rectangles.add(kind)
         if record := self._ours[kind]:
             entry: Entry | None = {
                 "name": name,
@@ -96,7 +118,10 @@ class Snapshots:
             }
         elif (rect := getattr(thing, "rect", None)) is not None:
             entry = self._by_its_rect(name, thing, rect() if callable(rect) else rect, fields)
-        elif kind is not tuple and isinstance(thing, ShapeArray):
+        elif kind is tuple:
+            if (entry := foreign_entry(name, thing)) and len(thing) == 3:
+                self._triples.name = name
+        elif isinstance(thing, ShapeArray):
             entry = None
         elif (entry := foreign_entry(name, thing)) is None and isinstance(thing, Mapping):
             if "shape" in thing:
@@ -110,21 +135,19 @@ class Snapshots:
             now.entries.append(fields | entry if fields else entry)
 
     def _by_its_rect(self, name: str, owner: Any, rect: Any, fields: Entry | None) -> Entry:
-        if type(rect) in TYPE_OF:
-            entry = {"name": name, "type": TYPE_OF.of(rect).name, **body_json(rect, self._folder, self._references)}
-        elif not (entry := foreign_entry(name, rect) or {}):
-            raise TypeError(f"the .rect of {quoted(name)} must be a rectangle, not {rect!r:.80}")
         if not fields or fields.get("mask") != 0:  # what meets nothing has no collider to leave out
             self._now.owners[name] = owner
-        if entry["type"] != "rect" or not (self._art or self._pixels):
-            return entry
-        corner = entry["x"], entry["y"]  # where pygame draws the image, and where `collide_mask` puts the mask
+        # pygame draws the image at the rectangle's top left, and `collide_mask` puts the mask there.
         if self._art and (image := self._image(getattr(owner, "image", None))):
-            self._now.art.append({"name": name, "image": image, "position": corner})
-        if self._pixels and (embedded := self._game_images.of_mask(getattr(owner, "mask", None))):
-            self._now.images.append(embedded)
-            return {"name": name, "type": "sprite", "image": embedded.reference, "position": corner}
-        return entry
+            self._now.art.append({"name": name, "image": image, "position": _top_left(name, rect)})
+        if self._pixels and (mask := self._game_images.of_mask(getattr(owner, "mask", None))):
+            self._now.images.append(mask)
+            return {"name": name, "type": "sprite", "image": mask.reference, "position": _top_left(name, rect)}
+        if type(rect) in TYPE_OF:
+            return {"name": name, "type": TYPE_OF.of(rect).name, **body_json(rect, self._folder, self._references)}
+        if entry := foreign_entry(name, rect):
+            return entry
+        raise _not_a_rectangle(name, rect)
 
     def _image(self, image: Any) -> str | None:
         if embedded := self._game_images.of_surface(image):
@@ -149,7 +172,9 @@ class Snapshots:
     def _followed(self, group: str, members: Iterable[Any], earlier: dict[int, str]) -> dict[str, Any]:
         names, named = self._now.numbers.setdefault(group, {}), {}
         for member in members:
-            if member is not None and id(member) not in names:
+            if name := earlier.get(key := id(member)):
+                names[key], named[name] = name, member
+            elif member is not None and key not in names:
                 # `{"shape": thing, ...}` is made anew in each frame, so it is followed by the thing.
                 thing = member["shape"] if type(member) is dict and "shape" in member else member
                 name = names[id(thing)] = earlier.get(id(thing)) or self._new_name(group, thing)

@@ -1,6 +1,7 @@
 import json
 from types import SimpleNamespace
 
+import numpy as np
 import pygame
 import pytest
 
@@ -33,6 +34,7 @@ def test_any_recorded_object_stands_for_its_name(tmp_path):
         for teleported, names in (
             (player, ["player"]),
             (enemy.rect, ["enemy"]),
+            (np.array(["ball", "enemy"]), ["ball", "enemy"]),
             (shots, ["shots[0]", "shots[1]"]),
             ([ball, "shots", "boss", None], ["ball", "shots[0]", "shots[1]"]),
         ):

@@ -29,6 +29,14 @@ def test_an_unused_collider_gets_one_hint(tmp_path, capsys, attribute, value, ad
     assert f'"rocks[1]" has a .{attribute}' in line and advice in line
 
 
+@pytest.mark.parametrize(("other", "hints"), [(RECT, 1), ((4, 5, 6), 0)])
+def test_three_numbers_among_2d_shapes_get_a_hint(tmp_path, capsys, other, hints):
+    with Recorder(tmp_path / "t.jsonl", static={"other": other}) as trace:
+        for _ in range(3):
+            trace.frame({"ball": (1, 2, 3)})
+    assert capsys.readouterr().err.count('"ball" is three numbers') == hints
+
+
 def test_no_hint_where_nothing_is_left_out(tmp_path, capsys):
     class Unready:
         rect = RECT
