@@ -9,11 +9,15 @@ from ._api.pickles import publish as _publish
 from ._api.scene import Scene
 from ._app.launch import render, show
 from ._formats.trace.recorder import Recorder
-from ._geometry.answers import Containment, Hit, Hits, Impact, Penetration, State
+from ._geometry.answers import Containment, Hit, Hits, Impact, Penetration, Side, State
 from ._geometry.images.texture import Texture
 from ._geometry.shapes.box import BoundingBox, BoxArray
 from ._geometry.shapes.capsule import Capsule, CapsuleArray
 from ._geometry.shapes.circle import Circle, CircleArray
+from ._geometry.shapes.frustum import BoundingFrustum
+from ._geometry.shapes.oriented import OrientedBox, OrientedBoxArray, OrientedRectangle, OrientedRectangleArray
+from ._geometry.shapes.plane import Plane
+from ._geometry.shapes.polygon import ConvexHull, Polygon
 from ._geometry.shapes.ray import Ray, RayArray
 from ._geometry.shapes.rectangle import Rectangle, RectangleArray
 from ._geometry.shapes.sphere import BoundingSphere, SphereArray
@@ -26,6 +30,7 @@ from ._spatial.pairs import overlapping_pairs
 
 __all__ = [
     "BoundingBox",
+    "BoundingFrustum",
     "BoundingSphere",
     "BoxArray",
     "Capsule",
@@ -34,12 +39,19 @@ __all__ = [
     "CircleArray",
     "Contact",
     "Containment",
+    "ConvexHull",
     "Explanation",
     "Hit",
     "Hits",
     "Impact",
     "LimitError",
+    "OrientedBox",
+    "OrientedBoxArray",
+    "OrientedRectangle",
+    "OrientedRectangleArray",
     "Penetration",
+    "Plane",
+    "Polygon",
     "Ray",
     "RayArray",
     "Recorder",
@@ -47,6 +59,7 @@ __all__ = [
     "RectangleArray",
     "Scene",
     "SceneError",
+    "Side",
     "SpatialIndex",
     "SphereArray",
     "Sprite",

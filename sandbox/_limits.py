@@ -13,6 +13,7 @@ MAX_COORDINATE = 1e15  # below 2**53, so whole pixels stay exact
 MAX_PIXELS = 64_000_000  # of an image, or of one sprite's footprint in the world
 MAX_PAIRS = 20_000_000
 MAX_ITEMS = 1_000_000
+MAX_POINTS = 100_000  # of a polygon or a hull
 MAX_NESTING = 32
 MAX_SCENE_BYTES = 256 * 2**20
 MAX_UNPACKED_BYTES, MAX_PACKED_LINES = 4 * 2**30, 5_000_000  # of a compressed trace

@@ -8,7 +8,9 @@ import pytest
 from sandbox import Ray, RayArray, Scene, SpatialIndex, explain, overlapping_pairs
 from sandbox._analysis.export.python_code import as_python
 from sandbox._analysis.export.tests import export_pair
+from sandbox._editor.commands import COMMANDS
 from sandbox._editor.tools.handles import Style
+from sandbox._editor.tools.place import ClickOut
 from sandbox._editor.tools.selection_handles import handles_of
 from sandbox._editor.tools.shapes.table import HANDLES, PLACE_TOOLS
 from sandbox._geometry.convex import Convex
@@ -28,6 +30,9 @@ WALLS = {
     2: Sample("rect", 2, lambda c, u: {"x": c[0], "y": c[1] - 8 * u, "width": u, "height": 16 * u}),
     3: Sample("box", 3, lambda c, u: {"min": c - (0, 8 * u, 8 * u), "max": c + np.array([1, 8, 8]) * u}),
 }  # whose near face is at the place that they are given
+BULLETS = {
+    d: Sample(name, d, lambda c, u: {"center": c, "radius": u / 4}) for d, name in ((2, "circle"), (3, "sphere"))
+}
 
 
 def others(sample):
@@ -60,8 +65,10 @@ def test_pair_queries_and_explanations(sample, tmp_path):
         if "sprite" not in (sample.type, other.type):
             assert a.distance(scene["apart"]) == pytest.approx(u), other
             assert a.sweep(x * 4 * u, scene["apart"]).time == pytest.approx(0.25), other
-            assert a.sweep(-x * u, scene["touching"]) is None and a.penetration(scene["touching"]) is None, other
-            assert not touch or 0 < a.penetration(scene["overlapping"]).depth <= u / 4 + 1e-12, other
+            assert a.sweep(-x * u, scene["touching"]) is None, other
+        if "sprite" not in (sample.type, other.type) and sample.convex and other.convex and touch:
+            assert a.penetration(scene["touching"]) is None, other
+            assert 0 < a.penetration(scene["overlapping"]).depth <= u / 4 + 1e-12, other
 
 
 @each_type
@@ -72,7 +79,7 @@ def test_rays_the_broad_phase_and_the_index(sample, tmp_path):
     shapes, ray = [scene[name] for name in scene], Ray(sample.point(-6), x)
     index = SpatialIndex(shapes)
     for hit in (ray.cast(scene["a"]), scene.cast(ray)):
-        assert (hit.distance, hit.normal) == (pytest.approx((6 - sample.reach) * u), pytest.approx(tuple(-x)))
+        assert hit.distance == pytest.approx((6 - sample.reach) * u) and hit.normal[0] < -0.5  # it may be a corner's
     assert explain(ray, scene["a"]).hit and explain(Ray(ray.origin, -x), scene["a"]).values["miss"] == "behind"
     assert index.cast(RayArray([ray.origin] * 2, [x, -x])).index.tolist() == [0, -1]
     assert overlapping_pairs(shapes, touching=True).tolist() == [[0, 1]] and not len(overlapping_pairs(shapes[2:]))
@@ -111,7 +118,10 @@ def test_play_and_findings(sample, tmp_path):
     assert Ray(sample.point(-6), x).cast(later.named("a").shape).distance == pytest.approx((7 - sample.reach) * u)
     write_assets(tmp_path)
     frames = [[sample.json("a", 8 * k - 16)] for k in range(5)]
-    assert findings_of(write_trace(tmp_path, [wall(sample, 1)], frames)) == [("tunnel", 3, "a", "wall")]
+    if sample.reach:  # a plane is only passed through
+        assert findings_of(write_trace(tmp_path, [wall(sample, 1)], frames)) == [("tunnel", 3, "a", "wall")]
+    shots = [[BULLETS[sample.dimension].json("shot", 8 * k - 20)] for k in range(5)]
+    assert findings_of(write_trace(tmp_path, [sample.json("a")], shots)) == [("tunnel", 3, "shot", "a")]
 
 
 @each_type
@@ -129,12 +139,13 @@ def test_selection_handles_and_snapping(sample, tmp_path):
     for handle in own:
         start = handle.points[5 if handle.style is Style.RING else -1]
         results = []
-        for pull in ((31, 17), (-13, 29)):
+        for pull in ((31, 17), (-13, 29), (-31, -17)):
             d.drag(start, start + pull)
             results.append(d.scene["a"] != before)
             d.keys("Ctrl+Z")
             assert d.scene["a"] == before
-        assert any(results) or (sample.type, handle.name) == ("capsule", "rotate x"), handle.name  # its own axis
+        its_own_axis = sample.type in ("capsule", "plane") and handle.name == "rotate x"
+        assert any(results) or its_own_axis, handle.name
     d.keys("C")
     d.pull("move x", np.eye(sample.dimension)[0] * u / 4)
     assert explain(d.scene["a"], d.scene["wall"]).state == "touching"
@@ -150,13 +161,11 @@ def test_the_inspector_and_drawing(sample, tmp_path, ctx):
         return is_lit(pixels)[y, x]
 
     d.editor.cameras.orbit.orbit(150, 0)  # to the side of the wall that the shape is on
+    d.select("a", "wall")  # a camera's contacts are lit only then
     pixels = picture(ctx, d, sample.dimension)
     assert lit(sample.point(max(sample.reach - 0.5, 0)))
     assert not lit(sample.point(-4, 3))
-    if sample.dimension == 3:
-        picks = picks_of(ctx, d, (160, 120))
-        assert (picks.drawn == 0).any() and not picks.inner_disagreements.any()
-    elif sample.hollow:
+    if sample.hollow and sample.dimension == 2:
         assert not lit(np.array(d.scene["a"].bounds._form.hi) - 3)
     d.select("a")
     window, target = MainWindow(ctx, d.workspace), Target(ctx, (900, 600))
@@ -165,15 +174,23 @@ def test_the_inspector_and_drawing(sample, tmp_path, ctx):
             window.frame(target.framebuffer, target.size)
     finally:
         window.release()
+    if sample.dimension == 3:
+        picks = picks_of(ctx, d, (160, 120))
+        assert (picks.drawn == 0).any() and not picks.inner_disagreements.any()
 
 
 @pytest.mark.parametrize("name", PLACE_TOOLS)
 def test_each_tool_places_its_types(name):
     made = set()
+    assert sum(PLACE_TOOLS[name].key in command.keys for command in COMMANDS.values()) == 1
     for start, end in (((300, 300), (380, 340)), ((0, 0, 0), (2, 0, 1))):
         d = Driver()
         d.keys(PLACE_TOOLS[name].key)
-        d.drag(start, end)
+        if issubclass(PLACE_TOOLS[name].gesture, ClickOut):
+            for corner in (start, end, (*start[:-1], end[-1] * 1.5), start):
+                d.click(corner)
+        else:
+            d.drag(start, end)
         made |= {type(d.scene[item]) for item in d.scene}
     assert made == set(PLACE_TOOLS[name].makes)
 

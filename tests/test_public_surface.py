@@ -20,6 +20,16 @@ BoxArray(min, max)
 SphereArray(center, radius)
 Capsule(start, end, radius)
 CapsuleArray(start, end, radius)
+OrientedRectangle(center, size, rotation=0)
+OrientedRectangleArray(center, size, rotation=0)
+OrientedBox(center, size, rotation=(0, 0, 0))
+OrientedBoxArray(center, size, rotation=(0, 0, 0))
+Polygon(points)
+ConvexHull(points)
+Plane(normal, d)
+Plane.from_points(a, b, c)
+Plane.side(self, other)
+BoundingFrustum(matrix, depth_range=(-1, 1), *, far=None)
 BoundingBox.from_points(points)
 BoundingSphere.from_points(points)
 Ray(origin, direction)
@@ -78,6 +88,8 @@ def test_signature(line):
 
 def test_names_and_enums():
     others = {"Containment", "State", "Explanation", "SceneError", "LimitError"}
+    others.add("Side")
+    assert list(sandbox.Side) == ["front", "back", "intersecting"]
     assert set(sandbox.__all__) == {line.partition("(")[0].partition(".")[0] for line in SIGNATURES} | others
     assert {member.name: member for member in sandbox.Containment} == {"DISJOINT": 0, "INTERSECTS": 1, "CONTAINS": 2}
     assert list(sandbox.State) == ["apart", "touching", "overlapping"]
@@ -93,6 +105,11 @@ def test_attributes():
         (sandbox.BoundingBox((0, 0, 0), (1, 1, 1)), "min max center size corners bounds"),
         (sandbox.BoundingSphere((0, 0, 0), 1), "center radius bounds"),
         (sandbox.Capsule((0, 0), (1, 0), 1), "start end radius bounds"),
+        (sandbox.OrientedRectangle((0, 0), (1, 1)), "center size rotation corners bounds"),
+        (sandbox.OrientedBox((0, 0, 0), (1, 1, 1)), "center size rotation corners axes bounds"),
+        (sandbox.Polygon([(0, 0)]), "points is_convex bounds"),
+        (sandbox.ConvexHull([(0, 0, 0)]), "points bounds"),
+        (sandbox.BoundingFrustum([1, 0, 0, 0, 0] * 3 + [1]), "matrix depth_range far planes corners bounds"),
         (sandbox.Ray((0, 0), (1, 0)), "origin direction"),
         (sprite, "texture position source origin scale rotation threshold collider shrink bounds"),
         (sprite.texture, "rgba width height path"),

@@ -97,7 +97,7 @@ def describe(contact: Contact) -> str:
     if contact.state is State.TOUCHING:
         return "touching"
     if contact.normal is None or contact.depth is None:
-        text = f"{counted(contact.pixels or 0, 'pixel')} shared"
+        text = "overlapping" if contact.pixels is None else f"{counted(contact.pixels, 'pixel')} shared"
     else:
         text = f"depth {brief(contact.depth)}, normal {brief_vector(contact.normal)}"
     return f"{text}; {quoted(contact.inside)} is inside" if contact.inside else text

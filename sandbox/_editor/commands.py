@@ -50,7 +50,7 @@ def _on_selection(label: str, keys: tuple[str, ...], action: Callable[..., objec
 def _tool(label: str, key: str, tool: str) -> Command:
     def choose(w: Workspace) -> None:
         w.editor.tool = tool
-        if tool is Tool.FREEZE:
+        if tool is Tool.FREEZE or (tool in PLACE_TOOLS and PLACE_TOOLS[tool].dimensions == (3,)):
             w.editor.cameras.show([*w.editor.cameras.shown, 3])
 
     return Command(label, (key,), choose, checked=lambda w: w.editor.tool == tool)
@@ -114,6 +114,22 @@ def _keep_view(w: Workspace) -> None:
     cameras = {f"camera_{dimension}d": editor.cameras.views[dimension].camera for dimension in editor.cameras.shown}
     editor.edit("Keep view", [replace(editor.store.settings, **cameras)])
     editor.notify("The scene will open on this view")
+
+
+def _clicks_out(w: Workspace) -> bool:
+    return w.controller.outline is not None
+
+
+def _close_outline(w: Workspace) -> None:
+    if w.controller.outline:
+        w.controller.outline.close()
+
+
+def _delete(w: Workspace) -> None:
+    if _clicks_out(w):
+        w.controller.take_back_corner()
+    else:
+        actions.delete(w.editor)
 
 
 def _escape(w: Workspace) -> None:
@@ -238,7 +254,8 @@ COMMANDS: dict[str, Command] = {
     "paste": Command("Paste", ("Ctrl+V",), lambda w: clipboard.paste(w.editor)),
     "copy python": Command("Copy as Python", ("Ctrl+Shift+C",), _on_pair(clipboard.copy_as_python), _has_selection),
     "duplicate": _on_selection("Duplicate", ("Ctrl+D",), actions.duplicate),
-    "delete": _on_selection("Delete", ("Delete", "Backspace"), actions.delete),
+    "delete": Command("Delete", ("Delete", "Backspace"), _delete, lambda w: _has_selection(w) or _clicks_out(w)),
+    "close": Command("Close the polygon", ("Enter",), _close_outline, _clicks_out),
     "select all": Command("Select all", ("Ctrl+A",), lambda w: actions.select_all(w.editor)),
     "hide": Command("Hide or show", ("H",), _flag("hidden"), _has_selection),
     "lock": Command("Lock or unlock", ("L",), _flag("locked"), _has_selection),

@@ -13,7 +13,7 @@ from .._text import quoted
 _CALLS = {r.body.__name__.lower(): (r.name, *(field.name for field in r.fields)) for r in ITEM_TYPES if r.fields}
 _CALLS |= {"sprite": ("sprite", "image", "position"), **dict.fromkeys(("rect", "frect"), _CALLS["rectangle"])}
 _WRAPPERS = {"load", "array", "float", "float32", "float64", "int32", "int64", "Vector2", "Vector3"}
-_LONGEST_CALL = 2000  # characters
+_LONGEST_CALL = 20_000  # characters
 
 _NUMBER = r"\s*+([^\s{}]{1,60}+)\s*+"
 _POINT = rf"\{{\s*+X:{_NUMBER}Y:{_NUMBER}Z:{_NUMBER}\}}\s*+"
@@ -21,6 +21,7 @@ _XNA = {
     ("rect", "x", "y", "width", "height"): rf"\{{\s*+X:{_NUMBER}Y:{_NUMBER}Width:{_NUMBER}Height:{_NUMBER}\}}",
     ("box", "min", "max"): rf"\{{\s*+Min:\s*+{_POINT}Max:\s*+{_POINT}\}}",
     ("sphere", "center", "radius"): rf"\{{\s*+Center:\s*+{_POINT}Radius:{_NUMBER}\}}",
+    ("plane", "normal", "d"): rf"\{{\s*+Normal:\s*+{_POINT}D:{_NUMBER}\}}",
     ("ray", "origin", "direction"): rf"\{{\s*+Position:\s*+{_POINT}Direction:\s*+{_POINT}\}}",
 }
 _START = re.compile("|".join([rf"\b(?P<call>{'|'.join(_CALLS)})\(", *_XNA.values()]), re.IGNORECASE)
@@ -29,7 +30,7 @@ _TOKENS = re.compile(r"""'(?:\\.|[^'\\])*+'|"(?:\\.|[^"\\])*+"|[()]""")
 
 
 def _value(node: ast.expr) -> Any:
-    if isinstance(node, ast.Constant) and isinstance(node.value, int | float | str):
+    if isinstance(node, ast.Constant) and isinstance(node.value, int | float | str | None):
         return node.value
     if isinstance(node, ast.Name) and node.id in ("nan", "inf"):
         return float(node.id)
@@ -77,7 +78,7 @@ def _from_xna(text: str) -> dict[str, Any]:
     """The numbers stay text, for the scene's reader to judge."""
     (kind, *fields), match = next((k, m) for k, form in _XNA.items() if (m := re.match(form, text, re.IGNORECASE)))
     parts = [part.removesuffix(",") for part in match.groups()]
-    values = parts if kind == "rect" else [parts[:3], parts[3] if kind == "sphere" else parts[3:]]
+    values = parts if kind == "rect" else [parts[:3], parts[3] if kind in ("sphere", "plane") else parts[3:]]
     return {"type": kind, **dict(zip(fields, values, strict=True))}
 
 

@@ -6,15 +6,7 @@ from .._geometry.answers import Vector
 from .._geometry.shapes.ray import Ray
 from .._scene.pick_case import PickCase
 from .scene.item_json import whole_as_int
-from .text.fields import Fields, Warnings, as_is, at, comma_hint, positive, shown, vector
-
-
-def _matrix(field: str, value: Any) -> Vector:
-    if isinstance(value, list) and len(value) == 4 and all(isinstance(row, list) for row in value):
-        return tuple(part for row in value for part in vector(4)(f"a row of {field}", row))
-    if not isinstance(value, list) or len(value) != 16:
-        raise ValueError(f"{field} must be 16 numbers, or 4 rows of 4, not {shown(value)}{comma_hint(value, 16)}")
-    return vector(16)(field, value)
+from .text.fields import Fields, Warnings, as_is, at, matrix, positive, vector
 
 
 def _size(field: str, value: Any) -> Vector:
@@ -22,7 +14,7 @@ def _size(field: str, value: Any) -> Vector:
 
 
 def read_case_fields(fields: Fields, notes: Warnings) -> PickCase:
-    view, projection = fields.required("view", _matrix), fields.required("projection", _matrix)
+    view, projection = fields.required("view", matrix), fields.required("projection", matrix)
     window = fields.required("window", _size)
     framebuffer = fields.optional("framebuffer", _size) or window
     viewport = fields.optional("viewport", vector(4)) or (0.0, 0.0, *framebuffer)

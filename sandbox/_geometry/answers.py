@@ -20,6 +20,14 @@ class State(StrEnum):
     OVERLAPPING = "overlapping"
 
 
+class Side(StrEnum):
+    """Where something lies to a plane: XNA's `PlaneIntersectionType`. Touching is intersecting."""
+
+    FRONT = "front"
+    BACK = "back"
+    INTERSECTING = "intersecting"
+
+
 class Containment(IntEnum):
     """XNA's `ContainmentType`."""
 

@@ -125,6 +125,17 @@ def columns(field: str, value: Numbers, *lengths: int) -> Floats:
     return _own_copy(field, array.T)
 
 
+def repeated_columns(field: str, value: Numbers, rows: int, *lengths: int) -> Floats:
+    """As `columns`, for so many rows. One vector stands for every row."""
+    array = numeric(field, value)
+    result = columns(
+        field, np.broadcast_to(array, (rows, len(array))) if array.ndim == 1 and array.size else array, *lengths
+    )
+    if result.shape[1] != rows:
+        raise ValueError(f"{field} must be one vector or {rows} of them, not {result.shape[1]}")
+    return result
+
+
 def point_set(field: str, value: Numbers, dimension: int) -> Floats:
     """As `columns`, for at least one point from any iterable."""
     points = columns(field, value if hasattr(value, "__len__") else list(value), dimension)
@@ -134,11 +145,12 @@ def point_set(field: str, value: Numbers, dimension: int) -> Floats:
 
 
 def matrix(field: str, value: Numbers) -> Floats:
-    array = numeric(field, value)
+    """For row vectors. GLM's are for columns, and list their columns, which are then our rows."""
+    array = numeric(field, value.to_list() if type(value).__module__.endswith("glm") else value)
     if array.shape not in ((4, 4), (16,)):
         raise ValueError(f"{field} must be 4 x 4 or 16 numbers, not an array of shape {array.shape}")
     if not np.isfinite(array).all():
-        raise ValueError(f"{field} must be finite, but holds {float(array[~np.isfinite(array)][0])!r}")
+        raise ImpossibleValueError(f"{field} must be finite, but holds {float(array[~np.isfinite(array)][0])!r}")
     return array.reshape(4, 4)
 
 

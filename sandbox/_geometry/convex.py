@@ -160,14 +160,24 @@ class Convex:
         x, y, z = map(sum, zip(*corners, strict=True))
         planes = []
         for face in self.faces:
-            first, second, *rest = (corners[k] for k in (face * 2)[: max(len(face), 2)])
-            across = integers.minus(rest[0], first) if rest else (0, 0, int(self.dimension == 2))
-            normal = integers.cross(integers.minus(second, first), across)
+            ends = [corners[k] for k in face]
+            first, diagonal = ends[0], integers.minus(ends[len(ends) // 2], ends[0])
+            # From the diagonals: a frustum's near edges are too short to give its sides their direction.
+            across = integers.minus(ends[-1], ends[1]) if len(ends) > 2 else (0, 0, int(self.dimension == 2))
+            normal = integers.cross(diagonal, across)
             outwards = integers.dot(normal, integers.minus(integers.times(first, len(corners)), (x, y, z)))
             if not outwards:
                 return []
             normal = integers.times(normal, integers.sign(outwards))
             planes.append(FacePlane(integers.unit(normal, self.dimension), self.points[face[0]]))
+        if self.known_faces:  # rounding bends such faces, and far from the origin may bend them too much to be trusted
+            normals, points = np.array(planes).swapaxes(0, 1)
+            heights = (np.subtract(self.points, points[:, None]) * normals[:, None]).sum(axis=2)
+            bends = [
+                heights.max(),
+                *(np.abs(row[list(face)]).max() for row, face in zip(heights, self.faces, strict=True)),
+            ]
+            return planes if max(bends) < np.ptp(self.points, axis=0).max() * 2**-24 else []
         return planes
 
 

@@ -9,7 +9,9 @@ from . import checks
 from .answers import Containment, Floats, Hit, Hits, Impact, Penetration, State, Vector, state_of, touching_hits
 from .forms import HalfLine, Point
 from .formulas.dispatch import CASTS, CONTAINS, PAIRS, look_up
+from .mask import Pixels
 from .ops import COLUMNS, FLOATS, Axes, Ops
+from .safe_moves import freeing_depth, freeing_depths, safe_time
 from .value import Value, ValueArray
 
 
@@ -40,7 +42,7 @@ def operands(query: str, a: Value, b: object) -> tuple[Any, Any, int | None]:
     return a._form, form, _common_count(_count(a), _count(b))
 
 
-def _operands_or_points(query: str, a: Value, b: Any) -> tuple[Any, Any, int | None]:
+def operands_or_points(query: str, a: Value, b: Any) -> tuple[Any, Any, int | None]:
     if isinstance(b, Value):
         return operands(query, a, b)
     if getattr(b, "ndim", 1) == 2 or (isinstance(b, list | tuple) and b and hasattr(b[0], "__len__")):
@@ -86,7 +88,7 @@ def intersects(a: Value, b: object, touching: bool | None) -> Any:
 
 
 def contains(a: Value, b: object) -> Any:
-    first, second, count = _operands_or_points("contains", a, b)
+    first, second, count = operands_or_points("contains", a, b)
     return look_up(CONTAINS, first, second)(_ops(count), first, second)
 
 
@@ -109,8 +111,9 @@ def penetration(a: Value, b: object) -> Penetration | None:
     normal, depth = pair.push_out(m, first, second)
     overlapping = pair.margin(m, first, second) > 0
     if count is None:
-        return Penetration(tuple(normal), depth) if overlapping else None
-    return Penetration(_rows_where(overlapping, normal), np.where(overlapping, depth, 0.0))
+        return Penetration(tuple(normal), freeing_depth(a, second, normal, depth)) if overlapping else None
+    normals = _rows_where(overlapping, normal)
+    return Penetration(normals, freeing_depths(a, second, normals, np.where(overlapping, depth, 0.0)))
 
 
 def sweep(a: Value, motion: checks.Numbers, b: object) -> Impact | None:
@@ -122,8 +125,11 @@ def sweep(a: Value, motion: checks.Numbers, b: object) -> Impact | None:
     pair = look_up(PAIRS, first, second)
     time, normal = pair.sweep(FLOATS, first, step, second)
     if pair.margin(FLOATS, first, second) > 0:
-        return Impact(0.0, tuple(pair.push_out(FLOATS, first, second)[0]))
-    return Impact(time, tuple(normal)) if time <= 1 else None
+        return Impact(0.0, tuple(pair.way_out(FLOATS, first, second)[0]))
+    if time > 1:
+        return None
+    # A moving sprite's pixels jump from one to the next, which no rounding of the time can help.
+    return Impact(time if isinstance(first, Pixels) else safe_time(a, step, second, time), tuple(normal))
 
 
 def _rows_where(keep: Any, vector: Axes) -> Floats:

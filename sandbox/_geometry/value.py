@@ -14,6 +14,7 @@ class Value:
 
     __slots__ = ()
     _fields: ClassVar[tuple[str, ...]]
+    _array_type: ClassVar[Any] = None  # the class of many, which sets this itself
 
     @property
     def _dimension(self) -> int:
@@ -53,7 +54,12 @@ class ValueArray(Value, Generic[Row]):
     """The fields of a single value, each with a leading axis N."""
 
     __slots__ = ()
-    _row_type: ClassVar[type]
+    _row_type: ClassVar[Any]
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "_row_type" in vars(cls):
+            cls._row_type._array_type = cls
 
     def _identity(self) -> tuple[Any, ...]:
         return tuple((field.shape, field.tobytes()) for field in map(self.__getattribute__, self._fields))

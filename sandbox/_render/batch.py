@@ -16,7 +16,7 @@ class Batch:
         self._dimension = dimension
         self._key: object = None
         self._revision = 0
-        self._highlights: Any = None
+        self._looks: Any = None
         self._highlighted: Any = None
         self._places: Any = None  # of each row among the instances, or -1
         self.rows: Ints = np.empty(0, np.int64)
@@ -40,14 +40,14 @@ class Batch:
             self._places[self.rows] = np.arange(len(self.rows))
         else:
             stale = np.concatenate(
-                [touched, highlighted, self._highlighted, np.flatnonzero(state.highlights != self._highlights)]
+                [touched, highlighted, self._highlighted, np.flatnonzero(state.looks != self._looks)]
             )
             stale = stale[self._places[stale] >= 0]
             self.instances[self._places[stale]] = build(stale)
-        self._key, self._revision, self._highlights, self._highlighted = (
+        self._key, self._revision, self._looks, self._highlighted = (
             key,
             store.revision,
-            state.highlights,
+            state.looks,
             highlighted,
         )
 

@@ -11,7 +11,9 @@ import numpy as np
 
 from .._editor.view.outlines import thinned_ring
 from .._geometry.answers import Floats, Ints
+from .._geometry.concave import Concave, NearlyConvex
 from .._geometry.convex import Convex
+from .._geometry.plane import PlaneForm
 from .._scene.item_types import TypeTable
 from .._scene.kinds import Kind
 from .._scene.rows import Rows
@@ -75,8 +77,19 @@ def _solid(form: Convex) -> Record:
     return Record(np.vstack([np.column_stack([normals, offsets]), _texels(edges)]), len(normals), len(edges))
 
 
+def _sheet(plane: PlaneForm) -> Record:
+    """It gets its thickness from the radius that it is drawn with."""
+    return Record(_texels([plane.unit, np.negative(plane.unit)]), planes=2)
+
+
 RECORDS: TypeTable[Callable[[Any], Record]] = TypeTable(
-    "way to draw", {Convex: lambda form: _ring(form) if form.dimension == 2 else _solid(form)}
+    "way to draw",
+    {
+        Convex: lambda form: _ring(form) if form.dimension == 2 else _solid(form),
+        Concave: _ring,
+        NearlyConvex: _ring,
+        PlaneForm: _sheet,
+    },
 )
 
 
@@ -98,7 +111,7 @@ class FormData(GlResources):
             self.generation += 1
             self._entries, self._used, self._uploaded, self._needed = {}, 0, 0, None
 
-    def _entry(self, form: Any) -> tuple[float, ...]:
+    def entry(self, form: Any) -> tuple[float, ...]:
         if form not in self._entries:
             record, first = RECORDS.of(form)(form), self._used
             self._used += len(record.texels)
@@ -112,7 +125,7 @@ class FormData(GlResources):
         """(K, 7): the anchor, the radius, the first texel, and how many planes and edges. Zeros for a plain row."""
         places = np.zeros((len(chosen), 7))
         if (general := np.flatnonzero(rows.kind[chosen] == Kind.GENERAL.value)).size:
-            places[general] = [self._entry(rows.form(row)) for row in chosen[general].tolist()]
+            places[general] = [self.entry(rows.form(row)) for row in chosen[general].tolist()]
         return places
 
     def bind(self) -> None:

@@ -6,8 +6,12 @@ from typing import Any
 import moderngl
 import numpy as np
 
+from .._editor.view.extents import finite_bounds
+from .._editor.view.outlines import patch_of
 from .._editor.view.palette import AXIS_COLORS, BACKGROUND, GRID
 from .._geometry.answers import Bools, Floats, Ints
+from .._geometry.convex import Convex
+from .._geometry.shapes.plane import Plane
 from .._scene.rows import Rows
 from .batch import Batch
 from .camera_uniforms import CameraUniforms
@@ -56,6 +60,7 @@ class Pass3D(GlResources):
         )
         self._meshes = self.own(MeshPass(ctx))
         self._batches = Batch(3), Batch(3)  # the view's, and the inset's
+        self._patches: dict[int, Convex] = {}
         self._smooth_targets = self.own(Pool())
 
     def draw(
@@ -71,12 +76,15 @@ class Pass3D(GlResources):
         for quads in (self._ground, self._fill, self._outline, self._region):
             quads.set(point_size=point_size, **camera.uniforms)
         self._forms.begin()
+        height, planes = float(camera.pixel_size(focus)) * target.size[1], np.flatnonzero(state.rows.of_type(Plane))
+        self._patches = {row: patch_of(state.rows.form(row), focus, height) for row in planes.tolist()}
         self._draw_opaque(target, camera, state.rows, focus, point_size)
 
         def far_to_near() -> tuple[Ints, Bools]:
             shown = _solid_rows(rows := state.rows)
-            shown = shown[np.argsort(-camera.depth((rows.lo + rows.hi).T[shown] / 2))]
-            return shown, worth_drawing_3d(camera, rows.lo[:, shown].T, rows.hi[:, shown].T, target.size)
+            lo, hi = (side.T for side in finite_bounds(rows, 3))
+            shown = shown[np.argsort(-camera.depth((lo + hi)[shown] / 2))]
+            return shown, worth_drawing_3d(camera, lo[shown], hi[shown], target.size)
 
         key = camera.eye.tobytes(), camera.uniforms["to_clip"].tobytes(), target.size, point_size
         batch = self._batches[inset]
@@ -92,7 +100,7 @@ class Pass3D(GlResources):
         return batch.skipped
 
     def _styled(self, camera: CameraUniforms, state: DrawState, rows: Ints, point_size: float) -> Any:
-        shapes = state.shapes(rows, 3, self._forms)
+        shapes = state.shapes(rows, 3, self._forms, self._patches)
         sizes = camera.pixel_size((shapes.lo + shapes.hi) / 2) * point_size
         least = _SMALLEST_OUTLINED if len(state.rows) < _CROWD else _SMALLEST_OUTLINED_IN_A_CROWD
         small = (shapes.hi - shapes.lo).max(axis=1) < least * sizes
@@ -162,6 +170,9 @@ class Pass3D(GlResources):
         regions = state.regions(*state.lit_pairs(3), 3, self._forms)
         middles = (regions.lo + regions.hi) / 2
         thicken_touches(regions, camera.pixel_size(middles) * point_size * 0.8)
+        if regions.forms is not None:  # the cut that a plane makes is lit as a thin slice
+            sheets = regions.forms[:, :, 5] == 2
+            regions.forms[:, :, 3] += sheets * (camera.pixel_size(middles) * point_size * 0.5)[:, None]
         instances = _instances(camera, regions)
         style_regions(instances, regions.highlights)
         # Far to near, by the far side: what lies inside a large region is then painted after it.
@@ -172,7 +183,10 @@ class Pass3D(GlResources):
     def drawn_rows(self, camera: CameraUniforms, state: DrawState, size: tuple[int, int], focus: Floats) -> Ints:
         """The row of the nearest shape in each pixel, as the GPU draws it; -1 for none."""
         shown = _solid_rows(state.rows)
-        instances = _instances(camera, state.shapes(shown, 3, self._forms))
+        shapes = state.shapes(shown, 3, self._forms)
+        if shapes.forms is not None:  # a plane needs a thickness
+            shapes.forms[:, 0, 3] += (shapes.forms[:, 0, 5] == 2) * camera.pixel_size(focus) / 256
+        instances = _instances(camera, shapes)
         instances["fill"] = (shown[:, None] + 1 >> np.array([0, 8, 16, 24]) & 255) / 255
         target = Target(self.ctx, size, depth=True)
         try:

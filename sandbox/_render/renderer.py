@@ -50,7 +50,14 @@ class Renderer(GlResources):
         size = max(1, round(view.area.width * view.pixel_ratio)), max(1, round(view.area.height * view.pixel_ratio))
 
         def paint(target: Target) -> None:
-            picture = DrawState(content.store, content.lit_contacts(), content.selection, content.hover, content.masks)
+            picture = DrawState(
+                content.store,
+                content.lit_contacts(),
+                content.selection,
+                content.hover,
+                content.masks,
+                content.culling(),
+            )
             if isinstance(view, View2D):
                 self.skipped[2] = self._flat.draw(target, view, picture)
             elif isinstance(view, OrbitView):

@@ -1,14 +1,18 @@
 """What to draw and in which style, as columns: the step between a scene and the instance buffers."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from .._analysis.culling import Culled
 from .._editor.view.highlights import contact_highlights, item_highlights
-from .._editor.view.palette import HIGHLIGHT_COLORS, SHAPE_FILL, Highlight
+from .._editor.view.palette import ACCENT, CULLING_COLORS, HIGHLIGHT_COLORS, SHAPE_FILL, Highlight
 from .._geometry.answers import Floats, Ints
+from .._geometry.convex import Convex
+from .._geometry.shapes.frustum import BoundingFrustum
 from .._scene.columns import one_of
 from .._scene.contacts import ContactTable
 from .._scene.kinds import Kind
@@ -42,6 +46,7 @@ class DrawState:
     selection: Ints
     hover: int | None = None
     masks: bool = False
+    culling: Any = None  # a `Culled` for each row, while a frustum is shown
 
     @property
     def rows(self) -> Rows:
@@ -52,13 +57,23 @@ class DrawState:
         return item_highlights(self.store, self.contacts)
 
     @cached_property
+    def looks(self) -> Any:
+        """A number for each row, which changes when its style does."""
+        return self.highlights if self.culling is None else self.highlights + self.culling * len(Highlight)
+
+    @cached_property
     def has_general(self) -> bool:
         return bool((self.rows.kind == Kind.GENERAL.value).any())
 
-    def shapes(self, rows: Ints, dimension: int, data: FormData) -> Regions:
-        """Each shape by itself."""
+    def shapes(
+        self, rows: Ints, dimension: int, data: FormData, patches: Mapping[int, Convex] | None = None
+    ) -> Regions:
+        """Each shape by itself. `patches` has, by row, what is drawn in place of a plane."""
         lo, hi = self.rows.lo[:dimension, rows].T, self.rows.hi[:dimension, rows].T
         forms = data.places(self.rows, rows)[:, None] if self.has_general else None
+        for row, patch in (patches or {}).items():
+            if forms is not None and (place := rows == row).any():
+                lo[place], hi[place], forms[place] = *patch.bounds[:2], data.entry(patch)
         return Regions(lo, hi, self.balls(rows, dimension)[:, None], 0, forms)
 
     def set_style(self, instances: Any, rows: Ints, opacity: float) -> None:
@@ -72,9 +87,21 @@ class DrawState:
         instances["line"] = COLORS[highlights]
         instances["style"][:, 0] = _LINE_WIDTHS[highlights]
         instances["style"][:, 1] = np.where(highlights == Highlight.TOUCHING, DASHED, SOLID)
+        if self.culling is not None:
+            self._tint_by_culling(instances, rows)
         ids = self.rows.id[rows]
         instances["style"][ids == self.hover, 2] = _HALO["hovered"]
         instances["style"][np.isin(ids, self.selection), 2] = _HALO["selected"]
+
+    def _tint_by_culling(self, instances: Any, rows: Ints) -> None:
+        verdicts = self.culling[rows]
+        tested, colors = verdicts != Culled.UNTESTED, np.array(CULLING_COLORS)[verdicts]
+        instances["fill"][tested, :3] = colors[tested, :3]
+        instances["fill"][tested, 3] *= np.where(verdicts[tested] == Culled.CULLED, 0.6, 2.2)
+        quiet = tested & (self.highlights[rows] <= Highlight.TOUCHING)
+        instances["line"][quiet], instances["style"][quiet, :2] = colors[quiet], (_LINE_WIDTHS[0], SOLID)
+        cameras = self.rows.of_type(BoundingFrustum)[rows]
+        instances["fill"][cameras], instances["line"][cameras] = (*ACCENT[:3], 0.08), ACCENT
 
     def lit_pairs(self, dimension: int) -> tuple[Ints, Ints, Any]:
         """The rows and highlights of the contacts to light, in the order to paint them."""

@@ -1,6 +1,5 @@
 """A contact as users get it."""
 
-import math
 from dataclasses import dataclass
 
 from .._geometry.answers import State, Vector, touching_hits
@@ -39,8 +38,8 @@ def contacts_of(store: Store, table: ContactTable) -> list[Contact]:
             b,
             State.OVERLAPPING if overlapping else State.TOUCHING,
             overlapping or closed[dimension],
-            None if math.isnan(depth) else depth,
-            tuple(normal[:dimension]) if overlapping and not math.isnan(depth) else None,
+            None if depth < 0 else depth,
+            tuple(normal[:dimension]) if overlapping and depth >= 0 else None,
             None if pixels < 0 else pixels,
             b if b_inside else a if a_inside else None,
         )

@@ -34,7 +34,7 @@ class ContactTable(Columns):
     overlapping: Bools  # else touching
     a_inside: Bools
     b_inside: Bools
-    depth: Floats  # NaN where it has no meaning
+    depth: Floats  # -1 where it has no meaning
     normal: Floats  # (3, K): the way that `a` must move
     pixels: Ints  # shared by a pixel collider; -1 for other pairs
 
@@ -63,7 +63,7 @@ def _smooth_contacts(rows: Rows, i: Ints, j: Ints) -> Iterator[ContactTable]:
         table.a_inside[:] = look_up(CONTAINS, b, a)(COLUMNS, b, a)
         table.b_inside[:] = look_up(CONTAINS, a, b)(COLUMNS, a, b)
         if not pair.has_depth:
-            table.depth[:] = np.nan
+            table.depth[:] = -1
         elif table.overlapping.any():
             normal, depth = pair.push_out(COLUMNS, a, b)
             table.normal[: len(normal)] = np.where(table.overlapping, as_columns(normal), 0.0)
@@ -73,7 +73,7 @@ def _smooth_contacts(rows: Rows, i: Ints, j: Ints) -> Iterator[ContactTable]:
 
 def _pixel_contacts(rows: Rows, i: Ints, j: Ints) -> ContactTable:
     table = ContactTable.blank(rows.id[i], rows.id[j])
-    table.depth[:] = np.nan
+    table.depth[:] = -1
     for k, (a, b) in enumerate(zip(map(rows.form, i), map(rows.form, j), strict=True)):
         margin = look_up(PAIRS, a, b).margin(FLOATS, a, b)
         table.pixels[k] = 0 if margin == 0 else -1

@@ -3,12 +3,16 @@
 from enum import Enum, auto
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
-from .._geometry.shapes.box import BoundingBox, BoxArray
-from .._geometry.shapes.capsule import Capsule, CapsuleArray
-from .._geometry.shapes.circle import Circle, CircleArray
-from .._geometry.shapes.ray import Ray, RayArray
-from .._geometry.shapes.rectangle import Rectangle, RectangleArray
-from .._geometry.shapes.sphere import BoundingSphere, SphereArray
+from .._geometry.shapes.box import BoundingBox
+from .._geometry.shapes.capsule import Capsule
+from .._geometry.shapes.circle import Circle
+from .._geometry.shapes.frustum import BoundingFrustum
+from .._geometry.shapes.oriented import OrientedBox, OrientedRectangle
+from .._geometry.shapes.plane import Plane
+from .._geometry.shapes.polygon import ConvexHull, Polygon
+from .._geometry.shapes.ray import Ray
+from .._geometry.shapes.rectangle import Rectangle
+from .._geometry.shapes.sphere import BoundingSphere
 from .._geometry.shapes.sprite import Sprite
 from .model import Model
 
@@ -34,6 +38,11 @@ class Holds(Enum):
 
     NUMBER = auto()
     VECTOR = auto()  # a number for each axis
+    ANGLE = auto()  # degrees
+    ROTATION = auto()  # three angles, or a quaternion
+    POINTS = auto()
+    MATRIX = auto()
+    RANGE = auto()  # two numbers
 
 
 class Field(NamedTuple):
@@ -48,7 +57,6 @@ class ItemType(NamedTuple):
     dimensions: tuple[int, ...]
     noun: str  # in explanations
     fields: tuple[Field, ...] = ()  # none for what is read from a file of its own
-    array: Any = None  # the class of many
 
 
 def _numbers(*names: str) -> tuple[Field, ...]:
@@ -60,12 +68,40 @@ def _vectors(*names: str) -> tuple[Field, ...]:
 
 
 ITEM_TYPES = (
-    ItemType("rect", Rectangle, (2,), "rectangle", _numbers("x", "y", "width", "height"), RectangleArray),
-    ItemType("circle", Circle, (2,), "circle", _vectors("center") + _numbers("radius"), CircleArray),
-    ItemType("box", BoundingBox, (3,), "box", _vectors("min", "max"), BoxArray),
-    ItemType("sphere", BoundingSphere, (3,), "sphere", _vectors("center") + _numbers("radius"), SphereArray),
-    ItemType("capsule", Capsule, (2, 3), "capsule", _vectors("start", "end") + _numbers("radius"), CapsuleArray),
-    ItemType("ray", Ray, (2, 3), "ray", _vectors("origin", "direction"), RayArray),
+    ItemType("rect", Rectangle, (2,), "rectangle", _numbers("x", "y", "width", "height")),
+    ItemType("circle", Circle, (2,), "circle", _vectors("center") + _numbers("radius")),
+    ItemType("box", BoundingBox, (3,), "box", _vectors("min", "max")),
+    ItemType("sphere", BoundingSphere, (3,), "sphere", _vectors("center") + _numbers("radius")),
+    ItemType("capsule", Capsule, (2, 3), "capsule", _vectors("start", "end") + _numbers("radius")),
+    ItemType(
+        "oriented-rect",
+        OrientedRectangle,
+        (2,),
+        "rotated rectangle",
+        (*_vectors("center", "size"), Field("rotation", Holds.ANGLE, optional=True)),
+    ),
+    ItemType(
+        "oriented-box",
+        OrientedBox,
+        (3,),
+        "rotated box",
+        (*_vectors("center", "size"), Field("rotation", Holds.ROTATION, optional=True)),
+    ),
+    ItemType("polygon", Polygon, (2,), "polygon", (Field("points", Holds.POINTS),)),
+    ItemType("hull", ConvexHull, (3,), "hull", (Field("points", Holds.POINTS),)),
+    ItemType("plane", Plane, (3,), "plane", _vectors("normal") + _numbers("d")),
+    ItemType(
+        "frustum",
+        BoundingFrustum,
+        (3,),
+        "frustum",
+        (
+            Field("matrix", Holds.MATRIX),
+            Field("depth_range", Holds.RANGE, optional=True),
+            Field("far", Holds.NUMBER, optional=True),
+        ),
+    ),
+    ItemType("ray", Ray, (2, 3), "ray", _vectors("origin", "direction")),
     ItemType("sprite", Sprite, (2,), "sprite"),
     ItemType("model", Model, (3,), "model"),
 )

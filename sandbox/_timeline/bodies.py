@@ -81,7 +81,7 @@ class Bodies:
         for chosen, pair, a, b in self._batches(i, j):
             depths[chosen] = np.sign(margins := pair.margin(COLUMNS, a, b))
             if np.any(margins > 0):
-                normal, depth = pair.push_out(COLUMNS, a, b)
+                normal, depth = pair.way_out(COLUMNS, a, b)
                 normals[:, chosen], depths[chosen] = as_columns(normal), np.where(margins > 0, depth, depths[chosen])
         return depths, normals
 
@@ -109,7 +109,7 @@ class Bodies:
                 time = pair.sweep(COLUMNS, a, step, b)[0] if (core_time <= 1).any() else core_time
             time = np.where(pair.margin(COLUMNS, a, b) > 0, 0.0, time)
             if np.any(sunk := pair.margin(COLUMNS, core, b) > 0):
-                normal = np.where(sunk, as_columns(pair.push_out(COLUMNS, core, b)[0]), normal)
+                normal = np.where(sunk, as_columns(pair.way_out(COLUMNS, core, b)[0]), normal)
             times[chosen] = np.where(sunk | (core_time <= 1), np.minimum(time, core_time), np.inf)
             normals[:, chosen] = normal
         return times, normals

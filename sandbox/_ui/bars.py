@@ -172,6 +172,8 @@ def hint(workspace: Workspace) -> str:
     editor = workspace.editor
     if workspace.controller.gesture and workspace.controller.gesture.label == "Move":
         return key_names("Hold Ctrl for the grid, Shift to snap to contact. Escape cancels.")
+    if workspace.controller.handle and workspace.controller.handle.hint:
+        return workspace.controller.handle.hint
     if editor.playback and editor.tool is Tool.SELECT:
         if editor.document.live and not len(editor.playback.footage):
             return f"Waiting for the game to write {editor.document.name}."

@@ -6,17 +6,12 @@ import pytest
 
 import sandbox
 from sandbox import Ray, explain
-from sandbox._scene.item_types import TYPE_NAMED
+from tests.support.shapes import shape_of
 
 GROUPS = defaultdict(list)
 for line in (Path(__file__).parents[1] / "data/convex.jsonl").read_text().splitlines():
     case = json.loads(line)
-    if all(case[side]["type"] in TYPE_NAMED for side in "ab" if side in case):
-        GROUPS[case["a"]["type"], case.get("b", {"type": "ray"})["type"]].append(case)
-
-
-def shape_of(fields):
-    return TYPE_NAMED[fields["type"]].body(**{name: value for name, value in fields.items() if name != "type"})
+    GROUPS[case["a"]["type"], case.get("b", {"type": "ray"})["type"]].append(case)
 
 
 @pytest.mark.parametrize("types", [types for types in GROUPS if types[1] != "ray"], ids="-".join)

@@ -8,10 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sandbox import BoundingBox, BoundingSphere, Circle, Ray, RayArray, Rectangle
+from sandbox._geometry.concave import Concave, NearlyConvex
 from sandbox._geometry.convex import Convex
 from sandbox._geometry.forms import Ball, Box, HalfLine, Point
 from sandbox._geometry.formulas import dispatch
 from sandbox._geometry.mask import Pixels
+from sandbox._geometry.plane import PlaneForm
 from tests.support import oracle
 from tests.support.shapes import ANY_FLOAT, KIND_PAIRS, LATTICE, as_array, dimension_of, shapes_of, vectors
 
@@ -20,10 +22,10 @@ each_pair = pytest.mark.parametrize(("first", "second"), KIND_PAIRS)
 
 
 def test_the_tables_have_every_cell_and_a_missing_one_raises():
-    forms = (Box, Ball, Convex, Pixels)
-    assert set(dispatch.PAIRS) == set(product(forms, forms))
-    assert set(dispatch.CONTAINS) == set(product(forms, (*forms, Point)))
-    assert set(dispatch.CASTS) == set(product([HalfLine], forms))
+    spaces = (Box, Ball, Convex, Pixels, Concave, NearlyConvex), (Box, Ball, Convex, PlaneForm)
+    assert set(dispatch.PAIRS) == {pair for forms in spaces for pair in product(forms, forms)}
+    assert set(dispatch.CONTAINS) == {pair for forms in spaces for pair in product(forms, (*forms, Point))}
+    assert set(dispatch.CASTS) == {(HalfLine, form) for forms in spaces for form in forms}
     with pytest.raises(TypeError, match="no formula for Point against Point"):
         dispatch.look_up(dispatch.PAIRS, Point(()), Point(()))
 

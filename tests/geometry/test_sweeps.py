@@ -67,17 +67,18 @@ def test_sweeps_agree_with_fractions_and_with_their_columns(first, second, on_la
     for row, (a, motion, b) in enumerate(cases):
         impact, time = a.sweep(motion, b), oracle.first_overlap(a, motion, b)
         assert times[row] == pytest.approx(math.inf if time is None else time, abs=1e-12)
-        assert impact == ((times[row], tuple(part[row] for part in normals)) if times[row] <= 1 else None)
-        if impact:  # the normal is the way out: a step along it opens a gap of just that step
+        assert (impact is not None) == (times[row] <= 1)
+        if impact:
+            assert 0 <= times[row] - impact.time < 1e-12 and impact.normal == tuple(part[row] for part in normals)
+            # The normal is the way out: a step along it opens a gap of just that step.
             freed = a.translated(np.multiply(motion, time) + np.multiply(impact.normal, 0.5))
             assert oracle.signed_distance(freed, b) == pytest.approx(0.5, abs=1e-9)
 
 
 def test_what_cannot_be_swept_says_so():
     sprite = Sprite(drawn("##", "##"), (20, 0))
-    for a, b in ((TILE, sprite), (sprite, TILE)):
-        with pytest.raises(TypeError, match="sweep has no meaning"):
-            a.sweep((1, 0), b)
+    with pytest.raises(TypeError, match="a sweep against other pixels has no meaning"):
+        sprite.sweep((1, 0), sprite)
     assert TILE.sweep((20, 0), Sprite(sprite.texture, (20, 0), collider="rect")).time == 0.5
     for motion, other in (((1, 0), CUBE), ((1, 0, 0), TILE), ((1, 0), CircleArray([(0, 0)], 1))):
         with pytest.raises(TypeError):

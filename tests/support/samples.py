@@ -22,6 +22,7 @@ class Sample(NamedTuple):
     fields: object  # from the centre and a unit
     hollow: bool = False  # it leaves out the corners of its bounds
     reach: float = 2
+    convex: bool = True
 
     @property
     def unit(self):
@@ -37,7 +38,7 @@ class Sample(NamedTuple):
         return {"name": name, "type": self.type, **{k: np.asarray(v).tolist() for k, v in fields.items()}, **more}
 
     def __str__(self):
-        return f"{self.type}-{self.dimension}d"
+        return f"{self.type}-{self.dimension}d" + "-concave" * (not self.convex)
 
 
 def _capsule(c, u):
@@ -45,6 +46,14 @@ def _capsule(c, u):
     return {"start": c - step, "end": c + step, "radius": u}
 
 
+def _frustum(c, u):
+    """It looks along x from 6 units before its centre, and sees from 4 to 8."""
+    x, y, z = (c - (6 * u, 0, 0)) / u
+    rows = np.array([(0, 0, 3, 1), (0, 4, 0, 0), (4, 0, 0, 0), (-4 * z, -4 * y, -3 * x - 16, -x)], float)
+    return {"matrix": rows / np.array([[u], [u], [u], [1]])}
+
+
+_STAR = [(-2, 0), (-0.75, -0.75), (0, -2), (0.75, -0.75), (2, 0), (0.75, 0.75), (0, 2), (-0.75, 0.75)]
 SAMPLES = [
     Sample("rect", 2, lambda c, u: {"x": c[0] - 2 * u, "y": c[1] - u, "width": 4 * u, "height": 2 * u}),
     Sample("circle", 2, lambda c, u: {"center": c, "radius": 2 * u}, hollow=True),
@@ -53,6 +62,13 @@ SAMPLES = [
     Sample("sphere", 3, lambda c, u: {"center": c, "radius": 2 * u}, hollow=True),
     Sample("model", 3, lambda c, u: {"file": "cube.obj", "position": c, "scale": 2 * u}),
     *(Sample("capsule", d, _capsule, hollow=True) for d in (2, 3)),
+    Sample("oriented-rect", 2, lambda c, u: {"center": c, "size": (2 * u, 4 * u), "rotation": 90}),
+    Sample("polygon", 2, lambda c, u: {"points": c + np.array([(-2, 0), (0, -2), (2, 0), (0, 2)]) * u}, hollow=True),
+    Sample("polygon", 2, lambda c, u: {"points": c + np.array(_STAR) * u}, hollow=True, convex=False),
+    Sample("oriented-box", 3, lambda c, u: {"center": c, "size": (2 * u, 3 * u, 4 * u), "rotation": (0, 90, 0)}),
+    Sample("hull", 3, lambda c, u: {"points": c + np.vstack([np.eye(3), -np.eye(3)]) * 2 * u}, hollow=True),
+    Sample("plane", 3, lambda c, u: {"normal": (2, 0, 0), "d": -2 * c[0]}, reach=0),
+    Sample("frustum", 3, _frustum),
 ]
 
 

@@ -5,17 +5,25 @@ from hypothesis import strategies as st
 
 import sandbox
 from sandbox import BoundingBox, BoundingSphere, Circle, Ray, Rectangle, Texture
+from sandbox._scene.item_types import TYPE_NAMED
 
 ARRAYS = {
     Rectangle: (sandbox.RectangleArray, ("x", "y", "width", "height")),
     Circle: (sandbox.CircleArray, ("center", "radius")),
     BoundingBox: (sandbox.BoxArray, ("min", "max")),
     BoundingSphere: (sandbox.SphereArray, ("center", "radius")),
+    sandbox.Capsule: (sandbox.CapsuleArray, ("start", "end", "radius")),
+    sandbox.OrientedRectangle: (sandbox.OrientedRectangleArray, ("center", "size", "rotation")),
+    sandbox.OrientedBox: (sandbox.OrientedBoxArray, ("center", "size", "rotation")),
     Ray: (sandbox.RayArray, ("origin", "direction")),
 }
 # Halves in a small range: float arithmetic on them is exact, and shapes touch often.
 LATTICE = st.integers(-8, 8).map(lambda n: n / 2)
 ANY_FLOAT = st.floats(-1e3, 1e3)
+
+
+def shape_of(fields):
+    return TYPE_NAMED[fields["type"]].body(**{name: value for name, value in fields.items() if name != "type"})
 
 
 def as_array(shapes):

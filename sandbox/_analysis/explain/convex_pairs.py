@@ -9,7 +9,9 @@ from ..._geometry.answers import Floats, State, Vector
 from ..._geometry.convex import Convex, as_convex
 from ..._geometry.exact.pairs import ExactPair
 from ..._geometry.shapes.base import Shape
+from ..._geometry.shapes.frustum import BoundingFrustum
 from ..._text import brief, brief_vector
+from ..culling import six_planes_keep
 from .explanation import Explanation, ExplanationBuilder, a_hit, compared, distinct_digits
 from .figures import Interval, Shadows
 from .shape_pairs import begin_pair, finish_pair
@@ -137,6 +139,17 @@ def _faces_shortcut(builder: ExplanationBuilder, a: Convex, b: Convex, state: St
         builder.cautions.append(f"A test along the normals of the {normals} alone says a hit: it also needs {lacking}.")
 
 
+def _six_planes_shortcut(builder: ExplanationBuilder, a: Shape, b: Shape, state: State) -> None:
+    frustum, other = (a, b) if isinstance(a, BoundingFrustum) else (b, a)
+    if isinstance(frustum, BoundingFrustum):
+        builder.values["six_plane_hit"] = kept = bool(six_planes_keep(frustum, other._form))
+        if kept and state is State.APART:
+            builder.cautions.append(
+                "The usual test against the frustum's six planes, as in XNA, says a hit: "
+                "no one plane has the whole shape outside it."
+            )
+
+
 def explain_convex(builder: ExplanationBuilder, a: Shape, b: Shape, closed: bool) -> Explanation:
     first, second, state = as_convex(a._form), as_convex(b._form), queries.state(a, b)
     outcome = begin_pair(builder, a, b)
@@ -148,4 +161,5 @@ def explain_convex(builder: ExplanationBuilder, a: Shape, b: Shape, closed: bool
     _axis_step(builder, first, second, axis, state)
     bounds_shortcut(builder, a, b, closed, a.intersects(b, touching=closed))
     _faces_shortcut(builder, first, second, state, axis, candidates.keys() - {"edges"})
+    _six_planes_shortcut(builder, a, b, state)
     return finish_pair(builder, a, b, closed, outcome)

@@ -34,6 +34,12 @@ class Shadows(NamedTuple):
     intervals: tuple[Interval, Interval]
 
 
+class Part(NamedTuple):
+    """The edge of a shape that decides."""
+
+    form: Any
+
+
 class Behind(NamedTuple):
     """The stretch of a ray's line from its origin back to the shape."""
 
@@ -55,4 +61,4 @@ class SlabEnd(NamedTuple):
     caption: str
 
 
-Figure = Gap | PushOut | SharedPixels | Shadows | Behind | Approach | SlabEnd
+Figure = Gap | PushOut | SharedPixels | Shadows | Part | Behind | Approach | SlabEnd

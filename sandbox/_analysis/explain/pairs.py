@@ -7,9 +7,11 @@ from typing import Any
 
 from ..._geometry import queries
 from ..._geometry.answers import State, touching_hits
+from ..._geometry.concave import Concave, NearlyConvex
 from ..._geometry.convex import Convex
 from ..._geometry.forms import Ball, Box
 from ..._geometry.mask import Pixels
+from ..._geometry.plane import PlaneForm
 from ..._geometry.shapes.base import Shape
 from ..._geometry.shapes.ray import Ray
 from ..._scene.item import ALL_LAYERS, Item, MissingFile, layers_meet, untestable
@@ -17,13 +19,23 @@ from ..._scene.item_types import TYPE_OF, TypeTable
 from ..._text import quoted
 from .convex_pairs import explain_convex
 from .explanation import Explanation, ExplanationBuilder
+from .other_pairs import explain_concave, explain_plane
 from .pixel_pairs import explain_pixels
 from .ray_pairs import explain_ray
 from .shape_pairs import explain_shapes
 
 # By form, the more particular first: a pair is explained by the first of its two.
 _EXPLAINERS: TypeTable[Callable[[ExplanationBuilder, Any, Any, bool], Explanation]] = TypeTable(
-    "explanation", {Pixels: explain_pixels, Convex: explain_convex, Ball: explain_shapes, Box: explain_shapes}
+    "explanation",
+    {
+        Pixels: explain_pixels,
+        PlaneForm: explain_plane,
+        Concave: explain_concave,
+        NearlyConvex: explain_concave,
+        Convex: explain_convex,
+        Ball: explain_shapes,
+        Box: explain_shapes,
+    },
 )
 
 

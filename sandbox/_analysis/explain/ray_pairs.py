@@ -7,12 +7,14 @@ import numpy as np
 
 from ..._geometry.answers import State, Vector
 from ..._geometry.checks import AXES
+from ..._geometry.concave import Concave, NearlyConvex
 from ..._geometry.convex import Convex
 from ..._geometry.forms import Ball, Box
-from ..._geometry.formulas import rays
+from ..._geometry.formulas import planes, rays
 from ..._geometry.formulas.dispatch import PAIRS, look_up
 from ..._geometry.mask import Pixels
 from ..._geometry.ops import FLOATS
+from ..._geometry.plane import PlaneForm
 from ..._geometry.shapes.base import Shape
 from ..._geometry.shapes.ray import Ray
 from ..._scene.item_types import TypeTable
@@ -130,12 +132,28 @@ def _general_steps(builder: ExplanationBuilder, ray: Ray, shape: Shape) -> tuple
     return ("wide", f"{builder.a} passes {brief(gap)} wide of {builder.b}"), False
 
 
+def _plane_steps(builder: ExplanationBuilder, ray: Ray, shape: Shape) -> tuple[Miss | None, bool]:
+    plane, stretches = shape._form, stretches_inside(ray, shape._form)
+    height, rate = planes.heights(plane, Convex((ray.origin,))).low, float(np.dot(plane.unit, ray.direction))
+    builder.values |= {"height": height, "rate": rate}
+    builder.steps.append(f"at the origin, normal · p + d = {brief(height)}; normal · direction = {brief(rate)}")
+    if not stretches:
+        return ("parallel", f"{builder.a} runs parallel to {builder.b}, {brief(abs(height))} from it"), False
+    builder.values["enter"] = builder.values["leave"] = distance = stretches[0][0]
+    if height:
+        builder.steps.append(f"t = -({brief(height)}) / {brief(rate)} = {brief(distance)}")
+    if distance < 0:
+        return ("behind", f"{builder.a} points away from {builder.b}"), False
+    return None, not height
+
+
 _STEPS: TypeTable[Callable[[ExplanationBuilder, Ray, Shape], tuple[Miss | None, bool]]] = TypeTable(
     "explanation of a ray",
     {
         Box: lambda builder, ray, shape: _slab_steps(builder, ray, shape._form, builder.b),
         Ball: lambda builder, ray, shape: _approach_steps(builder, ray, shape._form),
-        Convex: _general_steps,
+        **dict.fromkeys((Convex, Concave, NearlyConvex), _general_steps),
+        PlaneForm: _plane_steps,
         Pixels: _pixel_steps,
     },
 )

@@ -2,16 +2,19 @@
 
 import math
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
+from ..._geometry.concave import Concave, NearlyConvex
 from ..._geometry.convex import Convex
-from ..._geometry.forms import Ball, Box, HalfLine
-from ..._geometry.formulas import rays
+from ..._geometry.forms import Ball, Box, HalfLine, Point
+from ..._geometry.formulas import concave, planes, rays
 from ..._geometry.formulas.dispatch import CASTS, look_up
 from ..._geometry.mask import Pixels
 from ..._geometry.ops import COLUMNS, FLOATS
+from ..._geometry.plane import PlaneForm
 from ..._geometry.shapes.ray import Ray
 from ..._scene.item_types import TypeTable
 
@@ -66,9 +69,42 @@ def _in_convex(ray: Ray, form: Convex) -> list[Stretch]:
     return [(min(ends), max(ends))] if ends else []
 
 
+def _in_concave(ray: Ray, form: Concave) -> list[Stretch]:
+    """Between two places where the line meets an edge, it is inside or outside all the way."""
+    along, across = ray.direction, (-ray.direction[1], ray.direction[0])
+    x, y = np.array([along, across]) @ np.subtract(form.points, ray.origin).T
+    next_x, next_y = np.roll(x, -1), np.roll(y, -1)
+    meets = (np.minimum(y, next_y) <= 0) & (np.maximum(y, next_y) >= 0)
+    shares = y[meets] / np.where(y == next_y, 1, y - next_y)[meets]
+    cuts = np.unique(x[meets] + (next_x - x)[meets] * shares).tolist()
+    stretches: list[Stretch] = []
+    for start, end in pairwise([*cuts[:1], *cuts]):
+        middle = Point((ray.origin + np.multiply(ray.direction, (start + end) / 2)).tolist())
+        if stretches and concave.contains_points(FLOATS, form, middle):
+            stretches[-1] = stretches[-1][0], end
+        else:
+            stretches.append((end, end))
+    return stretches
+
+
+def _in_plane(ray: Ray, plane: PlaneForm) -> list[Stretch]:
+    line = ray._form
+    ahead = planes.cast(FLOATS, line, plane)[0]
+    behind = planes.cast(FLOATS, HalfLine(line.origin, *np.negative(line[1:]).tolist()), plane)[0]
+    return [(at, at) for at in [ahead if ahead < math.inf else -behind] if math.isfinite(at)]
+
+
 _STRETCHES: TypeTable[Callable[[Ray, Any], list[Stretch]]] = TypeTable(
     "stretch of a ray",
-    {Box: _in_boxes, Ball: _in_ball, Convex: _in_convex, Pixels: lambda ray, pixels: _in_boxes(ray, pixels.runs)},
+    {
+        Box: _in_boxes,
+        Ball: _in_ball,
+        Convex: _in_convex,
+        Concave: _in_concave,
+        NearlyConvex: _in_concave,
+        PlaneForm: _in_plane,
+        Pixels: lambda ray, pixels: _in_boxes(ray, pixels.runs),
+    },
 )
 
 

@@ -12,13 +12,15 @@ from ..._formats.scene.item_json import whole_as_int
 from ..._geometry.images.texture import Texture
 from ..._geometry.shapes.sprite import Sprite
 from ..._scene.item import Item, MissingFile, layers_meet, type_name, untestable
+from ..._scene.item_types import TYPE_OF
 
 _RESERVED = ("explain", "print", "np", "zlib", "base64")
 
 
 def literal(value: Any) -> str:
-    value = whole_as_int(value)
-    return repr(tuple(value) if isinstance(value, list) else value)
+    if isinstance(value, tuple | list):
+        return f"({', '.join(map(literal, value))}{',' * (len(value) == 1)})"
+    return repr(whole_as_int(value))
 
 
 def _texture(texture: Texture) -> str:
@@ -34,7 +36,9 @@ def _constructor(shape: Any) -> str:
     if isinstance(shape, Sprite):
         options = [f"{name}={literal(value)}" for name, value in shape._options().items()]
         return f"Sprite({', '.join([_texture(shape.texture), literal(shape.position), *options])})"
-    return f"{type(shape).__name__}({', '.join(map(literal, shape._arguments()))})"
+    given = zip(TYPE_OF.of(shape).fields, shape._arguments(), strict=True)
+    arguments = [f"{field.name}=" * field.optional + literal(value) for field, value in given if value is not None]
+    return f"{type(shape).__name__}({', '.join(arguments)})"
 
 
 def _variable(item: Item, taken: set[str]) -> str:

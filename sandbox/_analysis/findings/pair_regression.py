@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ..._geometry import queries
 from ..._geometry.shapes.ray import Ray
 from ..._scene.item import Item
 from ..._scene.settings import Expectation, Settings
@@ -39,7 +40,7 @@ def pair_regression(a: Item, b: Item, touching: bool | None) -> Regression:
     a, b = (b, a) if isinstance(b.body, Ray) else (a, b)
     lines = verdict_lines(a, b, touching)
     first: Any = a.shape
-    if is_smooth(a) and is_smooth(b) and (push := first.penetration(b.shape)):
+    if is_smooth(a) and is_smooth(b) and queries.has_depth(first, b.shape) and (push := first.penetration(b.shape)):
         lines += [
             "normal, depth = a.penetration(b)  # YOURS",
             f"assert normal == pytest.approx({literal(push.normal)})",

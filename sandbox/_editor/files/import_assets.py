@@ -13,7 +13,7 @@ from ..._text import counted
 from ..model.editor import Editor, power_of_two, rounded
 from ..tools.actions import add
 from ..tools.place import point_under
-from ..view.extents import center_of
+from ..view.extents import center_of, finite_bounds
 
 
 def add_rows(editor: Editor, rows: Rows, name: str, at: Vector | None = None) -> None:
@@ -25,7 +25,7 @@ def add_rows(editor: Editor, rows: Rows, name: str, at: Vector | None = None) ->
     target = point_under(view, editor.store.rows, at, step) if at and dropped else view.focus
     if not dropped and not was_empty and view.dimension == 3:  # beside the others, not buried in one
         solids = editor.store.rows.dimension == 3
-        target[0] = editor.store.rows.hi[0, solids].max() + (rows.hi - rows.lo)[0, 0]
+        target[0] = finite_bounds(editor.store.rows, 3)[1][0, solids].max() + (rows.hi - rows.lo)[0, 0]
     rows = rows.translated(tuple(rounded(target - center_of(rows, view.dimension), step)))
     add(editor, f"Add {name}", rows.items())
     on_screen = float((rows.hi - rows.lo).max()) / view.unit_size(target) / view.area.height

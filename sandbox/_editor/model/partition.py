@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..._geometry.answers import Floats
+from ..._geometry.shapes.plane import Plane
 from ..._scene.contacts import testable_bounds
 from ..._scene.rows import Rows
 from ..._spatial.broad_phase import meeting_bounds, survey
@@ -25,7 +26,7 @@ class Partition:
 
     @classmethod
     def of(cls, rows: Rows, dimension: int) -> "Partition | None":
-        chosen, bounds = testable_bounds(rows, dimension)
+        chosen, bounds = testable_bounds(rows, dimension, ~rows.of_type(Plane))
         if len(chosen) < 2:
             return None
         walls, swept = survey(bounds)

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from ..._geometry.forms import Box
-from ..._geometry.shapes.sprite import Sprite
 from ..._scene.item import MissingFile
 from ..._scene.kinds import Kind
 from ..._scene.model import Model
@@ -25,6 +24,7 @@ from .broad_phase import draw_partition
 from .motion import draw_motion
 from .rays import draw_frozen, draw_rays
 from .reasons import draw_other_volume, draw_reasons
+from .shape_marks import draw_clicked_outline, draw_culling_counts, draw_planes_and_cameras
 from .sketch import Dot, Label, Path, Sketch
 
 _NAMED = 40  # with more items in a view, only the selected and the hovered are named
@@ -43,10 +43,18 @@ def compose(workspace: Workspace, view: View) -> Sketch:
         _mask_bounds(sketch, editor)
     if view.dimension == 3:
         _drop_line(sketch, editor)
+        draw_planes_and_cameras(sketch, editor.store.rows)
+        if (verdicts := editor.view_content().culling()) is not None:
+            draw_culling_counts(sketch, verdicts)
         if editor.store.settings.frozen:
             draw_frozen(sketch, workspace, editor.store.settings.frozen)
     if editor.options.partition and (partition := workspace.analysis.partition(view.dimension)):
         draw_partition(sketch, partition)
+    if (clicked := workspace.controller.outline) and clicked.view is view:
+        pointer = workspace.controller.pointer
+        draw_clicked_outline(
+            sketch, clicked, clicked.point_at(pointer) if pointer and view.area.holds(pointer.at) else None
+        )
     draw_motion(sketch, workspace)
     draw_rays(sketch, workspace)
     if isinstance(pair, ExplainedPair) and pair.a.dimension == view.dimension and not pair.a.hidden:
@@ -78,6 +86,8 @@ def _draw_handle(sketch: Sketch, handle: Handle, lit: bool) -> None:
         marks += [Path(points, faded(color, 0.6 if lit else 0.3), 0), Path(points[[0, 1, 2, 3, 0]], color, 1)]
     elif handle.style is Style.RING:
         marks.append(Path(points, faded(color, 0.85), 2.5 if lit else 1.5))
+    elif handle.style is Style.DOT:
+        marks.append(Dot(points[0], color, 4 if lit else 3, hollow=not lit))
     elif handle.style is Style.KNOB:
         marks += [
             Path(points, color, 1),
@@ -159,8 +169,8 @@ def _names(sketch: Sketch, editor: Editor, pair: ExplainedPair | str) -> None:
         above, below = ((middle[0], lo[1] - gap), (0.5, 1.0)), ((middle[0], hi[1] + gap), (0.5, 0.0))
         beside = [((hi[0] + gap, middle[1]), (0.0, 0.5)), ((lo[0] - gap, middle[1]), (1.0, 0.5))]
         chosen = named.id[row] in editor.selection
-        # A selected sprite has its rotation knob on top.
-        places = [below, *beside] if chosen and isinstance(named.body[row], Sprite) else [above, below, *beside]
+        # A selected 2D shape has its rotation knob on top.
+        places = [below, *beside] if chosen and view.dimension == 2 else [above, below, *beside]
         places.sort(key=covers_a_shape)
         if lo[1] < view.area.y + 4 * gap < hi[1]:  # a wall that runs out of the view
             places.append(((hi[0] + gap, view.area.y + 4 * gap), (0.0, 0.5)))

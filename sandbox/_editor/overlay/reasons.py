@@ -97,6 +97,7 @@ _DRAW: TypeTable[Callable[[Sketch, Any], None]] = TypeTable(
         figures.PushOut: _push_out,
         figures.SharedPixels: _shared_pixels,
         figures.Shadows: _shadows,
+        figures.Part: lambda sketch, part: sketch.outline(part.form, MEASURE, 3),
         figures.Behind: _behind,
         figures.Approach: _approach,
         figures.SlabEnd: _slab_end,

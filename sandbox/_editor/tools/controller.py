@@ -14,8 +14,9 @@ from .events import Button, Pointer
 from .gesture import CameraDrag, Gesture, Marquee
 from .handles import Handle
 from .move import Move
+from .place import ClickOut
 from .selection_handles import handles_of
-from .shapes.table import PLACE_TOOLS
+from .shapes.table import PLACE_TOOLS, PlaceTool
 
 _DRAG_THRESHOLD = 4  # points; a shorter move is a click
 _ZOOM_STEP = 1.18  # for one notch of the wheel
@@ -37,13 +38,34 @@ class Controller:
         self.gesture: Gesture | None = None
         self.handle: Handle | None = None  # under the cursor, or held
         self.pointer: Pointer | None = None  # None while the cursor is over no view
+        self._outline: tuple[object, ClickOut] | None = None  # after the tool and the scene that it was begun with
         self._hovering = Hover()
         self._press: _Press | None = None
         self._last_click: Vector | None = None
+        self._clicked_handle: str | None = None
 
     @property
     def busy(self) -> bool:
         return self._press is not None
+
+    @property
+    def outline(self) -> ClickOut | None:
+        """The polygon that is being clicked out. Another tool or another scene drops it."""
+        if self._outline and not (
+            self._outline[0] == (self.editor.tool, self.editor.store) and self._outline[1].points
+        ):
+            self._outline = None
+        return self._outline[1] if self._outline else None
+
+    def _click_out(self, gesture: type[ClickOut], view: View, pointer: Pointer) -> None:
+        if self.outline is None or self.outline.view is not view:
+            self._outline = (self.editor.tool, self.editor.store), gesture(self.editor, view, pointer)
+        else:
+            self.outline.add(pointer)
+
+    def take_back_corner(self) -> None:
+        if self.outline:
+            self.outline.points.pop()
 
     def view_at(self, at: Vector) -> View | None:
         views = (self.editor.cameras.views[dimension] for dimension in self.editor.cameras.shown)
@@ -63,11 +85,19 @@ class Controller:
         elif editor.tool is Tool.FREEZE:
             press.click = lambda: self._freeze(view, pointer)
         else:
-            place = PLACE_TOOLS[editor.tool].gesture
-            press.begin, press.click = (
-                lambda: place(editor, view, pointer),
-                lambda: place(editor, view, pointer).click(),
+            self._press_to_place(press, PLACE_TOOLS[editor.tool])
+
+    def _press_to_place(self, press: _Press, tool: PlaceTool) -> None:
+        editor, view, pointer, place = self.editor, press.view, press.pointer, tool.gesture
+        if view.dimension not in tool.dimensions:
+            press.click = lambda: editor.report_problem(
+                f"That is a {tool.dimensions[0]}D shape: place it in that view."
             )
+        elif issubclass(place, ClickOut):
+            press.click = lambda: self._click_out(place, view, pointer)
+        else:
+            press.begin = lambda: place(editor, view, pointer)
+            press.click = lambda: place(editor, view, pointer).click()
 
     def _press_to_select(self, press: _Press) -> None:
         editor, view, pointer, handle = self.editor, press.view, press.pointer, self.handle
@@ -82,13 +112,25 @@ class Controller:
             press.begin = lambda: handle.begin(editor, view, pointer)
         else:
             press.begin = move if stack else lambda: Marquee(editor, view, pointer)
-        if stack or not handle:
+        if handle and handle.second_click:
+            press.click = lambda: self._click_handle(handle, pointer, view)
+        elif stack or not handle:
             press.click = lambda: self._click(stack, pointer, view)
+
+    def _is_second_click(self, pointer: Pointer, view: View) -> bool:
+        before, self._last_click = self._last_click, pointer.at
+        return before is not None and math.dist(before, pointer.at) <= _DRAG_THRESHOLD * view.scale
+
+    def _click_handle(self, handle: Handle, pointer: Pointer, view: View) -> None:
+        """The click that selected the shape, before it had handles, is not the first."""
+        first, self._clicked_handle = self._clicked_handle, handle.name
+        if self._is_second_click(pointer, view) and first == handle.name and handle.second_click:
+            self._clicked_handle = None
+            handle.second_click(self.editor)
 
     def _click(self, stack: list[int], pointer: Pointer, view: View) -> None:
         editor, selected = self.editor, self.editor.selection.tolist()
-        again = self._last_click and math.dist(self._last_click, pointer.at) <= _DRAG_THRESHOLD * view.scale
-        self._last_click = pointer.at
+        again, self._clicked_handle = self._is_second_click(pointer, view), None
         if pointer.shift or pointer.ctrl:
             # Where shapes overlap, the one to add is the nearest that is not selected yet.
             fresh = [item_id for item_id in stack if item_id not in selected]

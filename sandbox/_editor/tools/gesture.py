@@ -8,6 +8,8 @@ from ..view.picking import ids_in_marquee
 from ..view.views import OrbitView, View
 from .events import Pointer
 
+_COARSE_ANGLE = 15  # degrees, with Shift or while snapping to the grid
+
 
 class Gesture:
     label = ""  # of its undo step
@@ -19,6 +21,9 @@ class Gesture:
     def drag(self, pointer: Pointer) -> None:
         """May raise ValueError for a place where the result would be refused; the last good one stays."""
         raise NotImplementedError
+
+    def angle_step(self, pointer: Pointer) -> float:
+        return _COARSE_ANGLE if self.editor.snaps_to_grid(pointer) or pointer.shift else 1
 
     def finish(self) -> None:
         self.editor.commit(self.label)

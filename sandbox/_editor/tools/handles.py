@@ -23,6 +23,7 @@ _ARROW = (16, 72)  # start and end: the middle stays free for dragging the shape
 _PLANE = (22, 36)
 RING_RADIUS = 92
 _ROTATE_STEM = 26
+_TURN_HINT = "Drag to turn it. Shift, or the grid, keeps to steps of 15 degrees."
 _GRAB = 7
 
 
@@ -31,6 +32,7 @@ class Style(Enum):
 
     SQUARE = auto()
     KNOB = auto()
+    DOT = auto()
     PLANE = auto()
     ARROW = auto()
     RING = auto()
@@ -39,15 +41,17 @@ class Style(Enum):
 class Handle(NamedTuple):
     name: str
     style: Style
-    points: Floats  # on screen; a SQUARE or KNOB is its last point, and an earlier one starts its stem
+    points: Floats  # on screen; a SQUARE, KNOB or DOT is its last point, and an earlier one starts its stem
     color: Color
     begin: Callable[[Editor, View, Pointer], Gesture]
+    second_click: Callable[[Editor], None] | None = None
+    hint: str = ""  # for the status bar
 
     def is_under(self, at: Vector, scale: float) -> bool:
         if self.style is Style.PLANE:
             radius = float(np.linalg.norm(self.points - self.points.mean(axis=0), axis=1).mean())
             return bool(np.linalg.norm(at - self.points.mean(axis=0)) <= radius * 0.9)
-        path = self.points[-1:] if self.style in (Style.SQUARE, Style.KNOB) else self.points
+        path = self.points[-1:] if self.style in (Style.SQUARE, Style.KNOB, Style.DOT) else self.points
         return distance_to_path(np.array(at), path) <= _GRAB * scale
 
 
@@ -80,6 +84,7 @@ def side_name(grip: tuple[int, ...]) -> str:
     return " ".join(f"{'-+'[side > 0]}{'xyz'[k]}" for k, side in enumerate(grip) if side)
 
 
+FACE_GRIPS = [tuple(side * (k == axis) for k in range(3)) for axis in range(3) for side in (-1, 1)]
 FLAT_GRIPS = [grip for grip in product((-1, 0, 1), repeat=2) if any(grip)]
 
 
@@ -87,7 +92,7 @@ def rotation_knob(view: View, item: Item, middle: Any, top: Any, gesture: Any) -
     """In 2D, on a stem that stands on the shape's top."""
     if length := float(np.linalg.norm(up := np.subtract(top, middle))):
         knob = top + up / length * _ROTATE_STEM * view.point_size(top)
-        yield item_handle(view, item, "rotate", [top, knob], gesture, style=Style.KNOB)
+        yield item_handle(view, item, "rotate", [top, knob], gesture, style=Style.KNOB)._replace(hint=_TURN_HINT)
 
 
 def rotation_rings(view: View, item: Item, center: Any, axes: Any, gesture: Any) -> Iterator[Handle]:
@@ -96,4 +101,5 @@ def rotation_rings(view: View, item: Item, center: Any, axes: Any, gesture: Any)
     for k, axis in enumerate(axes):
         across = np.linalg.svd(np.atleast_2d(axis))[2][1:]
         ring = center + np.stack([np.cos(angles), np.sin(angles)], axis=1) @ across * radius
-        yield item_handle(view, item, f"rotate {'xyz'[k]}", ring, gesture, k, style=Style.RING, color=AXIS_COLORS[k])
+        handle = item_handle(view, item, f"rotate {'xyz'[k]}", ring, gesture, k, style=Style.RING, color=AXIS_COLORS[k])
+        yield handle._replace(hint=_TURN_HINT)

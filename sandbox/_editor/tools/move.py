@@ -5,13 +5,15 @@ from typing import Any
 import numpy as np
 
 from ..._geometry.answers import Floats
+from ..._geometry.shapes.frustum import BoundingFrustum
+from ..._geometry.shapes.plane import Plane
 from ..._scene.item import layers_meet
 from ..._scene.kinds import PLAIN, Kind
 from ..._scene.rows import Rows
 from ..._scene.store import Put
 from ..._text import brief_vector
 from ..model.editor import Editor, rounded
-from ..view.extents import center_of
+from ..view.extents import center_of, finite_bounds
 from ..view.picking import surface_under
 from ..view.views import OrbitView, View
 from .events import Pointer
@@ -29,7 +31,7 @@ def _grid_point(rows: Rows, dimension: int) -> Any:
         return np.array(rows.form(0).anchor)
     if len(rows) == 1 and rows.kind[0] in PLAIN:
         return rows.numbers[:dimension, 0]
-    return rows.lo[:dimension].min(axis=1)
+    return finite_bounds(rows, dimension)[0].min(axis=1)
 
 
 class Move(Gesture):
@@ -62,23 +64,27 @@ class Move(Gesture):
         self.editor.preview([Put(moved)])
         self.readout = brief_vector(self._offset_of(moved))
 
-    def _offset_of(self, moved: Rows) -> Floats:
-        return (moved.lo[:, 0] - self._rows.lo[:, 0])[: self.view.dimension]
+    def _offset_of(self, moved: Rows, before: Rows | None = None) -> Floats:
+        """Of the first row."""
+        now, then = (finite_bounds(rows, self.view.dimension)[0] for rows in (moved, before or self._rows))
+        return now[:, 0] - then[:, 0]
 
     def _in_contact(self, moved: Rows) -> Rows:
         rows, dimension = self.editor.store.rows, self.view.dimension
         reach = _CONTACT_REACH * self.view.point_size(self._anchor)
         others = rows.collides & (rows.dimension == dimension) & ~rows.hidden & ~np.isin(rows.id, moved.id)
+        others &= ~rows.of_type(BoundingFrustum)
         snaps = []
         for row in np.flatnonzero(moved.collides)[:_SNAPPED_AS_A_GROUP].tolist():
             item, lo, hi = moved.item(row), moved.lo[:, row, None], moved.hi[:, row, None]
             gaps = np.maximum(lo - rows.hi, rows.lo - hi)[:dimension].max(axis=0)
             tested = layers_meet(rows.layer, rows.mask, moved.layer[row], moved.mask[row])
             near = np.flatnonzero(others & tested & (gaps <= reach))
+            gaps[rows.of_type(Plane)] = 0
             for other in rows.take(near[np.argsort(np.abs(gaps[near]))[:_CONTACT_CANDIDATES]]).items():
                 if snapped := snap_to_contact(item, other, self.axes, reach):
                     exact = Rows.of_items([snapped])
-                    snaps.append(((exact.lo - lo)[:dimension, 0], row, exact))
+                    snaps.append((self._offset_of(exact, moved.take([row])), row, exact))
         if not snaps:
             return moved
         # A shape that slides along the floor already touches it, and should still snap to the wall.

@@ -5,16 +5,18 @@ from typing import Any
 
 import numpy as np
 
+from ..._formats.text import fields
 from ..._geometry.answers import Floats, Vector
 from ..._scene.item import Body, Item, type_name
 from ..._scene.rows import Rows
 from ..._scene.store import put
-from ..model.editor import Editor, power_of_two, rounded
+from ..model.editor import Editor, Tool, power_of_two, rounded
 from ..view.picking import surface_under
 from ..view.views import OrbitView, View
 from .events import Pointer
 from .gesture import Gesture
 
+_CLOSING_REACH = 8  # points
 _CLICK_RADIUS = 48  # points, rounded down to a power of two in the world
 
 
@@ -69,3 +71,34 @@ class Place(Gesture):
         self.label = f"Add {type_name(body)}"
         self.editor.preview([put(Item(self._id, self._name, body, **self.fields))])
         self.editor.select([self._id])
+
+
+class ClickOut(Place):
+    """Collects a corner for each click. A click on the first or the last one ends it, and only then adds it."""
+
+    def __init__(self, editor: Editor, view: View, press: Pointer) -> None:
+        super().__init__(editor, view, press)
+        self.points = [self.start]
+
+    def shape(self) -> Body:
+        raise NotImplementedError
+
+    def point_at(self, pointer: Pointer) -> Floats:
+        step = self.editor.step(self.view, self.points[-1], pointer)
+        return point_under(self.view, self.others, pointer.at, step, self.points[-1])
+
+    def add(self, pointer: Pointer) -> None:
+        ends = self.view.project(np.array([self.points[0], self.points[-1]]))
+        if not (np.linalg.norm(ends - pointer.at, axis=1) <= _CLOSING_REACH * self.view.scale).any():
+            self.points.append(self.point_at(pointer))
+        elif len(self.points) >= 3:
+            self.close()
+
+    def close(self) -> None:
+        if len(self.points) < 3:
+            raise ValueError("Click at least three corners first.")
+        self._id = self.editor.store.next_id
+        with fields.at("It cannot be closed"):
+            self.show(self.shape())
+        self.finish()
+        self.editor.tool, self.points = Tool.SELECT, []

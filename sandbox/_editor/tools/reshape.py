@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..._geometry.answers import Floats
+from ..._geometry.answers import Floats, Vector
 from ..._geometry.rotations import rotation_matrix
 from ..._scene.item import Item
 from ..._scene.rows import Rows
@@ -18,8 +18,13 @@ from ..view.views import View
 from .events import Pointer
 from .gesture import Gesture
 
-_COARSE_ANGLE = 15  # degrees, while snapping to the grid
 SCALE_STEPS = {False: 1 / 64, True: 1 / 4}  # by whether the grid is on
+
+
+def angle_axis(angles: Vector, axis: int) -> Floats:
+    """The world direction about which one of three angles turns a shape."""
+    later = tuple(angle if k > axis else 0.0 for k, angle in enumerate(angles))
+    return rotation_matrix(later)[axis]  # type: ignore[no-any-return]
 
 
 class Reshape(Gesture):
@@ -48,9 +53,6 @@ class Reshape(Gesture):
         step = self.editor.step(self.view, near, pointer)
         return rounded(value + by, step) if self.editor.snaps_to_grid(pointer) else value + rounded(by, step)
 
-    def angle_step(self, pointer: Pointer) -> float:
-        return _COARSE_ANGLE if self.editor.snaps_to_grid(pointer) or pointer.shift else 1
-
     def swept_angle(self, pointer: Pointer, center: Any) -> float:
         """Degrees, clockwise on screen."""
         (x0, y0), (x1, y1) = (p.at - self.view.project(center) for p in (self.press, pointer))
@@ -60,6 +62,16 @@ class Reshape(Gesture):
         """In 3D: degrees, anticlockwise as seen from the axis's tip."""
         towards_viewer = axis @ self.editor.cameras.orbit.sight_line(np.array(center)) >= 0
         return self.swept_angle(pointer, center) * (-1 if towards_viewer else 1)
+
+    def snapped_angle(self, angle: float, pointer: Pointer) -> float:
+        return math.remainder(float(rounded(angle, self.angle_step(pointer))), 360)
+
+    def turned_angles(self, pointer: Pointer, center: Any, angles: Vector) -> Vector:
+        """Three angles, after the ring of the one that `grip` names has been dragged."""
+        turned = self.turned_about(pointer, center, angle_axis(angles, self.grip))
+        angle = self.snapped_angle(angles[self.grip] + turned, pointer)
+        self.readout = f"{brief(angle)}° about {'xyz'[self.grip]}"
+        return tuple(angle if k == self.grip else other for k, other in enumerate(angles))
 
     def travel_along(self, pointer: Pointer, anchor: Any, direction: Floats) -> float:
         """World units along any unit direction, by how far the cursor has gone along its picture."""
@@ -84,7 +96,7 @@ class TurnPoints(Reshape):
         center = (points.min(axis=0) + points.max(axis=0)) / 2
         flat = self.view.dimension == 2
         angle = self.swept_angle(pointer, center) if flat else self.turned_about(pointer, center, np.eye(3)[axis])
-        angle = math.remainder(float(rounded(angle, self.angle_step(pointer))), 360)
+        angle = self.snapped_angle(angle, pointer)
         self.readout = f"{brief(angle)}°" + ("" if flat else f" about {'xyz'[axis]}")
         matrix = rotation_matrix(tuple(np.eye(3)[axis] * angle))[: len(center), : len(center)]
         return self.rebuilt(center + (points - center) @ matrix) if angle else self.body

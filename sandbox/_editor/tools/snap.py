@@ -16,6 +16,7 @@ from ..._geometry.forms import Ball
 from ..._geometry.formulas.dispatch import PAIRS, look_up
 from ..._geometry.mask import Pixels
 from ..._geometry.ops import COLUMNS, FLOATS
+from ..._geometry.safe_moves import magnitude
 from ..._geometry.shapes.base import Shape
 from ..._scene.item import Item
 from ..._scene.kinds import KIND_OF, NUMBERS, PLAIN, Kind
@@ -36,17 +37,18 @@ def _collider(item: Item) -> Any:
 
 def _to_contact(a: Shape, b: Shape) -> tuple[Floats, float]:
     """The unit direction that leads `a` away from `b`, and how far along it they touch."""
-    if push := a.penetration(b):
-        return np.array(push.normal), push.depth
+    pair = look_up(PAIRS, a._form, b._form)
+    if queries.state(a, b) is State.OVERLAPPING:
+        normal, depth = pair.way_out(FLOATS, a._form, b._form)
+        return np.array(normal), depth
     away = np.subtract(*queries.closest_points(a, b))
     if not (length := float(np.linalg.norm(away))):  # a gap too small for its ends to differ
-        pair = look_up(PAIRS, a._form, b._form)
-        return np.array(pair.push_out(FLOATS, a._form, b._form)[0]), -a.distance(b)
+        return np.array(pair.way_out(FLOATS, a._form, b._form)[0]), -a.distance(b)
     return away / length, -a.distance(b)
 
 
 def _float_step(a: Shape) -> float:
-    return float(np.spacing(np.abs(a._form.bounds[:2]).max()))
+    return float(np.spacing(magnitude(a._form)))
 
 
 def _exactly_touching(a: Shape, b: Shape, axes: tuple[int, ...], normal: Floats, spacing: float) -> Shape | None:

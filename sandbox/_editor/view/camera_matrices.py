@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._geometry.answers import Floats
+from ..._geometry.answers import Floats, Vector
 from ..._geometry.rotations import cos_sin
 from ..._scene.settings import Camera3D
 
@@ -28,6 +28,13 @@ class Pose(NamedTuple):
     view: Floats
     projection: Floats
     near: float
+
+
+def projection_of(window: Vector, near: float, far: float, *, orthographic: bool) -> Floats:
+    """`window` is left, right, bottom and top: at a distance of 1, unless orthographic."""
+    if orthographic:
+        return matrix44.create_orthogonal_projection(*window, near, far)  # type: ignore[no-any-return]
+    return matrix44.create_perspective_projection_from_bounds(*np.multiply(window, near), near, far)  # type: ignore[no-any-return]
 
 
 def pose_of(camera: Camera3D, aspect: float) -> Pose:

@@ -1,12 +1,26 @@
 """All that the renderer is told about the editor."""
 
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 
+from ..._analysis.culling import cull
 from ..._geometry.answers import Ints
+from ..._geometry.shapes.frustum import BoundingFrustum
+from ..._geometry.shapes.plane import Plane
 from ..._scene.contacts import ContactTable
+from ..._scene.item import layers_meet
 from ..._scene.store import Store
+
+
+@lru_cache(maxsize=1)
+def _culling(store: Store, revision: int, camera_row: int) -> Any:
+    rows = store.rows
+    seen = (rows.dimension == 3) & ~rows.hidden & ~rows.of_type(BoundingFrustum) & ~rows.of_type(Plane)
+    tested = layers_meet(rows.layer, rows.mask, rows.layer[camera_row], rows.mask[camera_row])
+    return cull(rows, rows.body[camera_row], seen & tested)
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,8 +39,24 @@ class ViewContent:
         shown = self.store, self.store.revision, self.contacts is None
         return shown, self.selection.tobytes(), self.hover, self.masks, self.light_all, self.light_touching
 
+    @cached_property
+    def camera_row(self) -> int | None:
+        """The frustum whose culling is shown: a selected one, or else the first."""
+        rows = self.store.rows
+        cameras = np.flatnonzero(rows.of_type(BoundingFrustum) & ~rows.hidden)
+        chosen = cameras[np.isin(rows.id[cameras], self.selection)] if cameras.size else cameras
+        return next(iter([*chosen.tolist(), *cameras.tolist()]), None)
+
+    def culling(self) -> Any:
+        """A `Culled` for each row; None without a frustum."""
+        return None if self.camera_row is None else _culling(self.store, self.store.revision, self.camera_row)
+
     def lit_contacts(self) -> ContactTable | None:
         table = self.contacts
+        if table is not None and self.camera_row is not None:  # what a camera sees is tinted, not lit
+            camera = self.store.rows.id[self.camera_row]
+            asked_for = np.isin(table.a, self.selection) & np.isin(table.b, self.selection)
+            table = table.take(((table.a != camera) & (table.b != camera)) | asked_for)
         if table is None or (self.light_all and self.light_touching):
             return table
         ids = [*self.selection, -1 if self.hover is None else self.hover]

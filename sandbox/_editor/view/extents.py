@@ -6,6 +6,7 @@ import numpy as np
 
 from ..._geometry.answers import Floats
 from ..._geometry.forms import Form
+from ..._geometry.shapes.plane import Plane
 from ..._geometry.shapes.ray import Ray
 from ..._geometry.shapes.sprite import Sprite
 from ..._scene.item import Item
@@ -31,9 +32,17 @@ def corners_of(form: Form) -> Floats:
     return corners(*np.array(form.bounds[:2])[..., None])[0]  # type: ignore[no-any-return]
 
 
+def finite_bounds(rows: Rows, dimension: int) -> tuple[Floats, Floats]:
+    """A copy of the colliders' bounds. A plane has none, and counts as its nearest point to the origin."""
+    lo, hi = rows.lo[:dimension].copy(), rows.hi[:dimension].copy()
+    for row in np.flatnonzero(rows.of_type(Plane)).tolist() if dimension == 3 else ():
+        lo[:, row] = hi[:, row] = rows.form(row).anchor
+    return lo, hi
+
+
 def drawn_bounds(rows: Rows, dimension: int) -> tuple[Floats, Floats]:
     """The colliders' bounds, grown to hold a sprite's art and a ray's length."""
-    lo, hi = rows.lo[:dimension].copy(), rows.hi[:dimension].copy()
+    lo, hi = finite_bounds(rows, dimension)
     for row in np.flatnonzero(
         (rows.of_type(Sprite) | rows.rays) & (rows.kind != Kind.PIXELS) & (rows.dimension == dimension)
     ).tolist():
@@ -54,7 +63,8 @@ def points_to_frame(rows: Rows, dimension: int) -> Floats:
 
 
 def center_of(rows: Rows, dimension: int) -> Floats:
-    return (rows.lo[:dimension].min(axis=1) + rows.hi[:dimension].max(axis=1)) / 2  # type: ignore[no-any-return]
+    lo, hi = finite_bounds(rows, dimension)
+    return (lo.min(axis=1) + hi.max(axis=1)) / 2  # type: ignore[no-any-return]
 
 
 def velocity_arrow(row: Rows) -> tuple[Floats, Floats]:

@@ -5,7 +5,7 @@ import numpy as np
 from ..._geometry.answers import Floats
 from ..._scene.pick_case import PickCase
 from ..._scene.rows import Rows
-from .extents import corners
+from .extents import corners, finite_bounds
 
 
 def eye_of(case: PickCase) -> Floats:
@@ -27,7 +27,7 @@ def frustum_points(case: PickCase, rows: Rows) -> Floats:
     with np.errstate(all="ignore"):
         far_point = np.array([0, 0, case.depth_range[1], 1]) @ np.linalg.inv(np.reshape(case.projection, (4, 4)))
         far = abs(float(far_point[2] / far_point[3]))
-    seen = corners(rows.lo[:, solids], rows.hi[:, solids]).reshape(-1, 3) if solids.any() else np.zeros((1, 3))
+    seen = corners(*finite_bounds(rows.take(solids), 3)).reshape(-1, 3) if solids.any() else np.zeros((1, 3))
     depths = (seen - eye) @ forward
     start = max(near, min(0.0, float(depths.min())))
     span = max(float(depths.max()) * 1.1 - start, float(np.linalg.norm(origins[0] - origins[2])) / 2, abs(start) * 4)

@@ -6,14 +6,17 @@ from typing import Any
 import numpy as np
 
 from ..._geometry.answers import Floats
-from ..._geometry.convex import Convex, as_convex
+from ..._geometry.concave import Concave, NearlyConvex
+from ..._geometry.convex import BOX_CORNERS, Convex, as_convex
 from ..._geometry.forms import Ball, Box
 from ..._geometry.mask import Pixels
+from ..._geometry.plane import PlaneForm
 from ..._scene.item_types import TypeTable
 from .views import OrbitView, View
 
 _TURNS = np.linspace(0, 2 * np.pi, 73)
 _CIRCLE = np.stack([np.cos(_TURNS), np.sin(_TURNS)], axis=1)
+_PATCH = 0.36  # half its side, as a share of the view's height
 MAX_DRAWN_CORNERS = 512  # of a 2D outline; more are thinned out
 
 
@@ -53,12 +56,26 @@ def _convex(view: View, form: Convex) -> list[Floats]:
     return [np.array([form.points[i], form.points[j]]) for i, j in form.edges or [(0, 0)]]
 
 
+def patch_of(plane: PlaneForm, focus: Floats, visible_height: float) -> Convex:
+    """The square of a plane that is drawn: around the point that the camera looks at."""
+    normal = np.array(plane.unit)
+    first = np.cross(normal, np.eye(3)[2 if abs(normal[1]) > 0.7 else 1])
+    sides = np.array([first, np.cross(normal, first)]) / np.linalg.norm(first) * visible_height * _PATCH
+    middle = focus - normal * (normal @ focus + plane.offset)
+    return Convex((middle + np.array(BOX_CORNERS[2]) @ sides).tolist(), known_faces=((0, 1, 2, 3),), is_ring=False)
+
+
+def patch_in(view: View, plane: PlaneForm) -> Convex:
+    return patch_of(plane, view.focus, float(view.unit_size(view.focus)) * view.area.height)
+
+
 OUTLINES: TypeTable[Callable[[View, Any], list[Floats]]] = TypeTable(
     "outline",
     {
         Box: lambda view, box: _convex(view, as_convex(box)),
         Ball: _ball,
-        Convex: _convex,
+        **dict.fromkeys((Convex, Concave, NearlyConvex), _convex),
+        PlaneForm: lambda view, plane: _convex(view, patch_in(view, plane)),
         Pixels: lambda view, pixels: _convex(view, as_convex(pixels.bounds)),
     },
 )

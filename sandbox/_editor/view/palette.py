@@ -41,4 +41,5 @@ WRONG = rgb(0xFF7A90)
 WARNING = rgb(0xF5C46B)
 GOOD = rgb(0x7BD9A5)
 MOTION = rgb(0xE59BE0)  # velocities, trails and the frame before
+CULLING_COLORS = (DIM_TEXT, GOOD, WRONG, rgb(0x7C8696))  # by `Culled`
 AXIS_COLORS = (rgb(0xF2667A), rgb(0x8FD95B), rgb(0x5B9BFF))

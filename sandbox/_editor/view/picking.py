@@ -4,14 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from ..._geometry.answers import Bools, Hit, Ints, Vector
+from ..._geometry.answers import Bools, Floats, Hit, Ints, Vector
 from ..._geometry.convex import Convex
 from ..._geometry.forms import Ball, Box
 from ..._geometry.formulas import ball_box, box_box
-from ..._geometry.formulas.dispatch import PAIRS, look_up
+from ..._geometry.formulas.dispatch import CASTS, PAIRS, look_up
 from ..._geometry.ops import COLUMNS, FLOATS
 from ..._geometry.shapes.circle import Circle
-from ..._geometry.shapes.ray import RayArray
+from ..._geometry.shapes.frustum import BoundingFrustum
+from ..._geometry.shapes.plane import Plane
+from ..._geometry.shapes.ray import Ray, RayArray
 from ..._geometry.shapes.sprite import Sprite
 from ..._scene.casting import cast_at_all, scene_index
 from ..._scene.kinds import Kind
@@ -19,7 +21,7 @@ from ..._scene.rows import Rows
 from ..._scene.store import Store
 from ..._spatial.index import MixedIndex
 from .extents import along, distance_to_path, drawn_length, screen_bounds
-from .outlines import OUTLINES
+from .outlines import OUTLINES, patch_in
 from .views import OrbitView, View, View2D
 
 _SLACK = 5  # points by which a click may miss something thin
@@ -54,9 +56,21 @@ def _flat_under(rows: Rows, probe: Circle, able: Bools) -> list[int]:
     return np.flatnonzero(hit)[::-1].tolist()  # type: ignore[no-any-return]
 
 
+def _drawn_hits(view: OrbitView, rows: Rows, ray: Ray, among: Bools) -> tuple[Ints, Floats]:
+    """A plane counts only where it is drawn, or there would be no empty place left to click."""
+    among = among.copy()
+    for row in np.flatnonzero(among & rows.of_type(Plane)).tolist():
+        patch = patch_in(view, rows.form(row))
+        among[row] = look_up(CASTS, ray._form, patch)(FLOATS, ray._form, patch)[0] < np.inf
+    return cast_at_all(rows, ray, among)
+
+
 def _solids_under(view: OrbitView, rows: Rows, at: Vector, able: Bools) -> list[int]:
     ray = view.ray(at)
-    order, distances = cast_at_all(rows, ray, able)
+    order, distances = _drawn_hits(view, rows, ray, able)
+    # A camera is there to show what lies in it, so a click takes that first.
+    last = np.argsort(rows.of_type(BoundingFrustum)[order], kind="stable")
+    order, distances = order[last], distances[last]
     missing = np.flatnonzero(able & (rows.kind == Kind.MISSING)).tolist()
     # A room around the camera is hit at distance 0, and would hide everything in it.
     seen = [*order[distances > 0].tolist(), *(row for row in missing if ray.cast(rows.body[row].bounds))]
@@ -79,6 +93,10 @@ def ids_under(view: View, rows: Rows, at: Vector) -> list[int]:
     return rows.id[list(dict.fromkeys(found))].tolist()  # type: ignore[no-any-return]
 
 
+def _all_indexable(rows: Rows) -> bool:
+    return bool((rows.collides & ~rows.of_type(Plane) & ~rows.of_type(BoundingFrustum)).all())
+
+
 class Hover:
     """What is nearest under the cursor. In a large 3D scene it asks an index, which it keeps between changes."""
 
@@ -86,7 +104,7 @@ class Hover:
         self._indexed: tuple[object, MixedIndex] | None = None
 
     def id_under(self, view: View, store: Store, at: Vector) -> int | None:
-        if isinstance(view, OrbitView) and len(store) >= _INDEXED_FROM and store.rows.collides.all():
+        if isinstance(view, OrbitView) and len(store) >= _INDEXED_FROM and _all_indexable(store.rows):
             if self._indexed is None or self._indexed[0] != (store, store.revision):
                 self._indexed = (store, store.revision), scene_index(store.rows, pickable(store.rows, 3))
             ray = view.ray(at)
@@ -99,7 +117,7 @@ class Hover:
 def surface_under(view: OrbitView, rows: Rows, at: Vector) -> Hit | None:
     """The nearest visible surface, locked ones included."""
     ray = view.ray(at)
-    order, distances = cast_at_all(rows, ray, ~rows.hidden)
+    order, distances = _drawn_hits(view, rows, ray, ~rows.hidden & ~rows.of_type(BoundingFrustum))
     ahead = order[distances > 0]
     shape: Any = rows.item(int(ahead[0])).shape if ahead.size else None
     return shape and ray.cast(shape)  # type: ignore[no-any-return]

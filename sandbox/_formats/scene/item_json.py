@@ -7,18 +7,25 @@ from typing import Any
 
 from ..._geometry.answers import Vector
 from ..._geometry.images.texture import Texture
+from ..._geometry.shapes.box import BoundingBox
 from ..._geometry.shapes.ray import Ray
+from ..._geometry.shapes.rectangle import Rectangle
 from ..._geometry.shapes.sprite import Sprite
 from ..._scene.item import ALL_LAYERS, ROLES, Body, Item, MissingFile, type_name
 from ..._scene.item_types import TYPE_NAMED, Holds, ItemType
 from ..._scene.model import Model
 from ..._text import quoted, suggestion
 from ..assets import Assets, path_reference
-from ..text.fields import Convert, Fields, at, flag, number, number_or_vector, text, vector, whole, word
+from ..text.fields import Convert, Fields, at, flag, matrix, number, number_or_vector, points, text, vector, whole, word
 
 _CONVERTERS: dict[Holds, Callable[[ItemType], Convert[Any]]] = {
     Holds.NUMBER: lambda record: number,
     Holds.VECTOR: lambda record: vector(*record.dimensions),
+    Holds.ANGLE: lambda record: number,
+    Holds.ROTATION: lambda record: vector(3, 4),
+    Holds.POINTS: lambda record: points(*record.dimensions),
+    Holds.MATRIX: lambda record: matrix,
+    Holds.RANGE: lambda record: vector(2),
 }
 _SPRITE_OPTIONS: dict[str, Convert[Any]] = {
     "source": vector(4),
@@ -36,6 +43,7 @@ _MODEL_OPTIONS: dict[str, Convert[Any]] = {
 }
 _DEFAULTS: dict[str, Any] = {"color": None, "layer": 1, "mask": ALL_LAYERS, "hidden": False, "locked": False}
 _DEFAULTS |= {"velocity": None, "response": "none", "control": "none", "role": None}
+_ROTATED_TYPES: dict[type, str] = {Rectangle: "oriented-rect", BoundingBox: "oriented-box"}
 FILE_FIELDS = {"sprite": "image", "model": "file"}
 
 
@@ -93,6 +101,8 @@ def _role(field: str, value: Any) -> str:
 def read_item_fields(fields: Fields, body: Body) -> dict[str, Any]:
     given = fields.given(color=word, layer=whole, mask=whole, hidden=flag, locked=flag)
     given |= fields.given(velocity=vector(2, 3), response=word, control=word)
+    if turned := _ROTATED_TYPES.get(type(body)):
+        fields.not_used("rotation", f"a {type_name(body)} cannot turn; the type {quoted(turned)} can")
     given["role"] = fields.if_it_fits("role", _role)
     return given | fields.given(length=number) if isinstance(body, Ray) else given
 
@@ -109,7 +119,7 @@ def body_json(body: Body, folder: Path | None, image: Callable[[Texture], str]) 
     if isinstance(body, Model):
         options = {name: getattr(body, name) for name in _MODEL_OPTIONS if getattr(body, name) != getattr(Model, name)}
         return {"file": path_reference(body.mesh.path, folder), "position": body.position, **options}
-    return dict(zip(body._fields, body._arguments(), strict=True))
+    return {name: value for name, value in zip(body._fields, body._arguments(), strict=True) if value is not None}
 
 
 def whole_as_int(value: Any) -> Any:

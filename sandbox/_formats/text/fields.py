@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from ..._geometry import checks
 from ..._geometry.answers import Vector
-from ..._limits import LimitError, SceneError
+from ..._limits import MAX_POINTS, LimitError, SceneError
 from ..._text import printable, quoted, suggestion
 
 T = TypeVar("T")
@@ -71,6 +71,31 @@ def vector(*lengths: int) -> Convert[Vector]:
             wanted = f"a list of {' or '.join(map(str, lengths))} numbers"
             raise ValueError(f"{field} must be {wanted}, not {shown(value)}{comma_hint(value, max(lengths))}")
         return tuple([number(field, part) for part in value])
+
+    return convert
+
+
+def matrix(field: str, value: Any) -> Vector:
+    if isinstance(value, list) and len(value) == 4 and all(isinstance(row, list) for row in value):
+        return tuple(part for row in value for part in vector(4)(f"a row of {field}", row))
+    if not isinstance(value, list) or len(value) != 16:
+        raise ValueError(f"{field} must be 16 numbers, or 4 rows of 4, not {shown(value)}{comma_hint(value, 16)}")
+    return vector(16)(field, value)
+
+
+def points(length: int) -> Convert[list[Vector]]:
+    """Each as a list, or as the object {"x": 1, "y": 2} that many editors write."""
+
+    def convert(field: str, value: Any) -> list[Vector]:
+        if len(listed(field, value)) > MAX_POINTS:
+            raise LimitError(f"{field} has {len(value):,} points, past the limit of {MAX_POINTS:,}")
+        found = []
+        for k, point in enumerate(value, 1):
+            if isinstance(point, dict):
+                named = {key.strip().lower(): part for key, part in point.items()}
+                point = [named[axis] for axis in "xyz"[:length]] if named.keys() == set("xyz"[:length]) else point
+            found.append(vector(length)(f"point {k} of {field}", point))
+        return found
 
     return convert
 
@@ -163,6 +188,11 @@ class Fields:
         except ValueError as error:
             self._unread[field], self._misfits[key] = key, str(error)
             return None
+
+    def not_used(self, field: str, reason: str) -> None:
+        """Gives the warning for a field that a reader might expect to work, if it is there, a reason."""
+        if field in self._unread:
+            self._misfits[self._unread[field]] = reason
 
     def given(self, **converters: Convert[Any]) -> dict[str, Any]:
         """Those of the fields that are there."""

@@ -7,14 +7,16 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 from ..answers import Vector
+from ..concave import Concave, NearlyConvex
 from ..convex import Convex
 from ..forms import Ball, Box, HalfLine, Point
 from ..mask import Pixels
 from ..ops import Axes, Ops, Real
-from . import ball_ball, ball_box, box_box, pixels, rays, sweeps
+from ..plane import PlaneForm
+from . import ball_ball, ball_box, box_box, concave, pixels, planes, rays, sweeps
 from .convex import pairs as convex
 from .convex import rays as convex_rays
-from .rowwise import Formula, each_cast, near_only
+from .rowwise import Formula, each_cast, each_distance, each_push_out, each_sweep, near_only
 
 T = TypeVar("T")
 
@@ -25,13 +27,25 @@ class Pair(NamedTuple):
     push_out: Formula  # (normal, depth); meaningless unless the margin is above 0
     sweep: Callable[[Ops, Any, Axes, Any], sweeps.Sweep]  # takes the first shape's motion between the two
     closest_points: Callable[[Any, Any], tuple[Vector, Vector]]  # of two single shapes that do not overlap
-    has_depth: bool = True  # else `push_out` raises
+    # Where `push_out` has no meaning and raises: a move that does in play, and for the normal of a sweep from inside.
+    rough_push_out: Formula | None = None
+
+    @property
+    def has_depth(self) -> bool:
+        return self.rough_push_out is None
+
+    @property
+    def way_out(self) -> Formula:
+        return self.rough_push_out or self.push_out
 
 
 def _mirrored(pair: Pair) -> Pair:
-    def push_out(m: Ops, a: Any, b: Any) -> tuple[Axes, Real]:
-        normal, depth = pair.push_out(m, b, a)
-        return [0.0 - part for part in normal], depth
+    def reversed_push(formula: Formula) -> Formula:
+        def push_out(m: Ops, a: Any, b: Any) -> tuple[Axes, Real]:
+            normal, depth = formula(m, b, a)
+            return [0.0 - part for part in normal], depth
+
+        return push_out
 
     def sweep(m: Ops, a: Any, motion: Axes, b: Any) -> sweeps.Sweep:
         time, normal = pair.sweep(m, b, [0.0 - part for part in motion], a)
@@ -40,10 +54,10 @@ def _mirrored(pair: Pair) -> Pair:
     return Pair(
         lambda m, a, b: pair.margin(m, b, a),
         lambda m, a, b: pair.distance(m, b, a),
-        push_out,
+        reversed_push(pair.push_out),
         sweep,
         lambda a, b: pair.closest_points(b, a)[::-1],
-        pair.has_depth,
+        pair.rough_push_out and reversed_push(pair.rough_push_out),
     )
 
 
@@ -51,24 +65,58 @@ def _pair(module: Any, sweep: Callable[[Ops, Any, Axes, Any], sweeps.Sweep]) -> 
     return Pair(module.margin, module.distance, module.push_out, sweep, module.closest_points)
 
 
-def _pixel_pair(margin: Formula) -> Pair:
-    distance, push_out, sweep = map(pixels.no_meaning, ("distance", "penetration", "sweep"))
-    return Pair(near_only(margin, -1.0), distance, push_out, sweep, distance, has_depth=False)
+def _pixel_pair(margin: Formula, sweep: Any) -> Pair:
+    distance, push_out = map(pixels.no_meaning, ("distance", "penetration"))
+    return Pair(near_only(margin, -1.0), distance, push_out, sweep, distance, pixels.way_out)
 
 
-_CONVEX = (Box, Ball, Convex)
+def _hull_push_out(m: Ops, a: Any, b: Any) -> tuple[Axes, Real]:
+    return convex.push_out(m, a.hull, getattr(b, "hull", b))
+
+
+def _with_mirrors(written: dict[tuple[type, type], Pair]) -> dict[tuple[type, type], Pair]:
+    return {(b, a): _mirrored(pair) for (a, b), pair in written.items()} | written
+
+
+_CONVEX, _CONCAVE = (Box, Ball, Convex), (Concave, NearlyConvex)
 _WITH_CONVEX = [(a, b) for a in _CONVEX for b in _CONVEX if Convex in (a, b)]
+_OF_CONCAVE = Pair(
+    concave.margin,
+    each_distance(concave.distance),
+    concave.no_depth,
+    each_sweep(concave.sweep),
+    concave.closest_points,
+    each_push_out(concave.way_out),
+)
+_OF_NEARLY_CONVEX = _OF_CONCAVE._replace(push_out=_hull_push_out, rough_push_out=None)
+_OF_PLANE = Pair(
+    planes.margin,
+    each_distance(planes.distance),
+    each_push_out(planes.push_out),
+    each_sweep(planes.sweep),
+    planes.closest_points,
+)
 
 # Boxes and balls keep their own formulas among themselves: those are many times faster than the general ones.
-_WRITTEN: dict[tuple[type, type], Pair] = {
-    (Box, Box): _pair(box_box, sweeps.sweep_boxes),
-    (Ball, Ball): _pair(ball_ball, sweeps.sweep_balls),
-    (Ball, Box): _pair(ball_box, sweeps.sweep_ball_box),
-    **dict.fromkeys(_WITH_CONVEX, _pair(convex, convex.sweep)),
-    (Pixels, Pixels): _pixel_pair(pixels.margin_pixels),
-    **{(Pixels, form): _pixel_pair(pixels.margin_smooth) for form in _CONVEX},
-}
-PAIRS = {(b, a): _mirrored(pair) for (a, b), pair in _WRITTEN.items()} | _WRITTEN
+PAIRS = _with_mirrors(
+    {
+        (Box, Box): _pair(box_box, sweeps.sweep_boxes),
+        (Ball, Ball): _pair(ball_ball, sweeps.sweep_balls),
+        (Ball, Box): _pair(ball_box, sweeps.sweep_ball_box),
+        **dict.fromkeys(_WITH_CONVEX, _pair(convex, convex.sweep)),
+        **{(Concave, form): _OF_CONCAVE for form in (*_CONVEX, *_CONCAVE)},
+        **{(NearlyConvex, form): _OF_NEARLY_CONVEX for form in (*_CONVEX, NearlyConvex)},
+        **{(PlaneForm, form): _OF_PLANE for form in _CONVEX},
+        (PlaneForm, PlaneForm): _OF_PLANE._replace(push_out=planes.no_depth, rough_push_out=planes.no_way_out),
+        (Pixels, Pixels): _pixel_pair(pixels.margin_pixels, pixels.no_meaning("a sweep against other pixels")),
+    }
+)
+PAIRS |= _with_mirrors(
+    {
+        (Pixels, form): _pixel_pair(pixels.margin_smooth, pixels.sweep_by(PAIRS[Box, form].sweep))
+        for form in (*_CONVEX, *_CONCAVE)
+    }
+)
 
 CONTAINS: dict[tuple[type, type], Formula] = {
     (Box, Box): box_box.contains,
@@ -80,14 +128,21 @@ CONTAINS: dict[tuple[type, type], Formula] = {
     **dict.fromkeys([*_WITH_CONVEX, (Convex, Point)], convex.contains),
     (Pixels, Pixels): pixels.contains_pixels,
     (Pixels, Point): near_only(pixels.contains_point, False),
-    **{(Pixels, form): near_only(pixels.contains_smooth, False) for form in _CONVEX},
+    **{(Pixels, form): near_only(pixels.contains_smooth, False) for form in (*_CONVEX, *_CONCAVE)},
+    **{(a, b): near_only(concave.contains, False) for a in _CONCAVE for b in (*_CONVEX, *_CONCAVE)},
+    **{(form, Point): concave.contains_points for form in _CONCAVE},
+    **{(a, b): lambda m, outer, inner: convex.contains(m, outer, inner.hull) for a in _CONVEX for b in _CONCAVE},
+    **{(PlaneForm, form): planes.contains for form in (*_CONVEX, PlaneForm, Point)},
+    **{(form, PlaneForm): planes.never for form in _CONVEX},
 }
-CONTAINS |= {(form, Pixels): near_only(pixels.held_by(CONTAINS[form, Box]), False) for form in _CONVEX}
+CONTAINS |= {(form, Pixels): near_only(pixels.held_by(CONTAINS[form, Box]), False) for form in (*_CONVEX, *_CONCAVE)}
 
 CASTS: dict[tuple[type, type], Formula] = {
     (HalfLine, Box): rays.cast_box,
     (HalfLine, Ball): rays.cast_ball,
     (HalfLine, Convex): convex_rays.cast,
+    **{(HalfLine, form): each_cast(concave.cast) for form in _CONCAVE},
+    (HalfLine, PlaneForm): planes.cast,
     (HalfLine, Pixels): each_cast(pixels.cast),
 }
 

@@ -6,16 +6,22 @@ from typing import Any, NoReturn
 import numpy as np
 
 from ..answers import Bools, Ints
+from ..concave import Concave, NearlyConvex
 from ..convex import Convex
 from ..forms import Ball, Box, HalfLine, Point
 from ..mask import Pixels, Window
-from ..ops import COLUMNS, Ops
-from . import ball_box, box_box, rays
+from ..ops import COLUMNS, FLOATS, Axes, Ops
+from . import ball_box, box_box, concave, rays
 from .convex import pairs as convex
-from .rowwise import Formula
+from .rowwise import Formula, near_rows
 
-Smooth = Box | Ball | Convex
-_MARGINS: dict[type, Formula] = {Box: box_box.margin, Ball: ball_box.margin, Convex: convex.margin}  # against boxes
+Smooth = Box | Ball | Convex | Concave
+_MARGINS: dict[type, Formula] = {  # against boxes
+    Box: box_box.margin,
+    Ball: ball_box.margin,
+    Convex: convex.margin,
+    **dict.fromkeys((Concave, NearlyConvex), concave.margin),
+}
 
 
 def _reached(form: Smooth) -> Window:
@@ -115,6 +121,36 @@ def contains_pixels(m: Ops, a: Pixels, b: Pixels) -> bool:
 def held_by(contains_box: Formula) -> Formula:
     """The formula for whether a form holds all the solid pixels, from the one for whether it holds a box."""
     return lambda m, a, b: b.mask.count > 0 and bool(contains_box(COLUMNS, a, b.runs).all())
+
+
+def _runs_on_the_way(a: Pixels, mover: Smooth, motion: Axes) -> Box:
+    lo, hi, _ = mover.bounds
+    runs = a.runs
+    if not motion[1] and 1 in _seam_axes(mover):  # it slides between two rows, and is inside only where both are solid
+        left, _, right, _ = a.window
+        both = a.read((left, int(lo[1]) - 1, right, int(lo[1]) + 1)).all(axis=0)
+        xs = np.flatnonzero(np.diff(both, prepend=False, append=False)).astype(np.float64) + left
+        runs = Box((xs[::2], np.full(len(xs) // 2, lo[1] - 1)), (xs[1::2], np.full(len(xs) // 2, lo[1] + 1)))
+    return runs.take(near_rows(runs, Box(lo + np.minimum(motion, 0), hi + np.maximum(motion, 0))))
+
+
+def sweep_by(sweep_boxes: Any) -> Any:
+    """The formula for pixels that move past a form, from the one for boxes that do."""
+
+    def sweep(m: Ops, a: Pixels, motion: Axes, b: Smooth) -> tuple[float, Axes]:
+        if not (runs := _runs_on_the_way(a, b, np.negative(motion))).rows:
+            return math.inf, motion
+        with np.errstate(over="ignore", invalid="ignore"):
+            times, normals = sweep_boxes(COLUMNS, runs, motion, b)
+        row = int(np.argmin(times))
+        return float(times[row]), [float(np.broadcast_to(part, times.shape)[row]) for part in normals]
+
+    return sweep
+
+
+def way_out(m: Ops, a: Pixels, b: Any) -> tuple[Axes, float]:
+    """By their bounds, as in play."""
+    return box_box.push_out(FLOATS, a.bounds, b.bounds)
 
 
 def cast(m: Ops, ray: HalfLine, target: Pixels) -> rays.Cast:

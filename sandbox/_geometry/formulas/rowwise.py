@@ -55,6 +55,16 @@ def each_distance(formula: Formula) -> Formula:
     return run
 
 
+def each_push_out(formula: Formula) -> Formula:
+    def run(m: Ops, a: Form, b: Form) -> Any:
+        if (count := row_count(a, b)) is None:
+            return formula(FLOATS, a, b)
+        columns = np.empty((len(a.bounds.lo), count)), np.empty(count)
+        return fill(columns, np.arange(count), lambda row: formula(FLOATS, a.row(row), b.row(row)))
+
+    return run
+
+
 def each_cast(formula: Formula) -> Formula:
     def run(m: Ops, ray: Any, target: Form) -> Any:
         if (count := row_count(ray, target)) is None:

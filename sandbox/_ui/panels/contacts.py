@@ -21,7 +21,9 @@ def _measure(contact: Contact, highlight: Highlight) -> str:
         return "touch, a hit" if contact.hit else "touch, no hit"
     if highlight is Highlight.CONTAINED:
         return "contained"
-    return f"depth {brief(contact.depth)}" if contact.depth is not None else f"{contact.pixels:,} px"
+    if contact.depth is None:
+        return "overlap" if contact.pixels is None else f"{contact.pixels:,} px"
+    return f"depth {brief(contact.depth)}"
 
 
 def contacts_pane(workspace: Workspace) -> None:

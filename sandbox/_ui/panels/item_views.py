@@ -9,12 +9,17 @@ from typing import Any, NamedTuple
 from imgui_bundle import imgui
 
 from ..._editor.model.editor import power_of_two
+from ..._editor.view.frustum_camera import FrustumCamera
 from ..._editor.view.palette import WARNING
 from ..._editor.workspace import Workspace
 from ..._formats.text import fields
 from ..._geometry.shapes.box import BoundingBox
 from ..._geometry.shapes.capsule import Capsule
 from ..._geometry.shapes.circle import Circle
+from ..._geometry.shapes.frustum import BoundingFrustum
+from ..._geometry.shapes.oriented import OrientedBox, OrientedRectangle
+from ..._geometry.shapes.plane import Plane
+from ..._geometry.shapes.polygon import ConvexHull, Polygon
 from ..._geometry.shapes.ray import Ray
 from ..._geometry.shapes.rectangle import Rectangle
 from ..._geometry.shapes.sphere import BoundingSphere
@@ -23,15 +28,15 @@ from ..._scene.item import Item, MissingFile
 from ..._scene.item_types import TYPE_OF, Holds, TypeTable
 from ..._scene.model import Model
 from ..._scene.store import put
-from ..._text import brief, exact
+from ..._text import brief, counted, exact
 from ..backend import Backend
 from ..form import Changes, Form
 from ..theme import icon
-from ..widgets import paragraph, section
+from ..widgets import paragraph, section, visible_rows
 from .frame_chooser import frame_chooser
 
 Setting = Callable[[Any], Changes]
-_TITLES = {"center": "Centre"}
+_TITLES = {"center": "Centre", "d": "d"}
 
 
 class BodyForm(NamedTuple):
@@ -63,7 +68,31 @@ def _vector_row(rows: BodyForm, title: str, value: Any, setting: Setting) -> Non
     rows.form.numbers(title, value, setting, rows.step)
 
 
-_FIELD_ROWS = {Holds.NUMBER: _number_row, Holds.VECTOR: _vector_row}
+def _angle_row(rows: BodyForm, title: str, value: Any, setting: Setting) -> None:
+    rows.form.numbers(title, (value,), lambda values: setting(values[0]), 1, "°")
+
+
+def _rotation_row(rows: BodyForm, title: str, value: Any, setting: Setting) -> None:
+    rows.form.numbers(title, value, setting, 1 if len(value) == 3 else 1 / 128, "xyzw")
+
+
+def _point_rows(rows: BodyForm, title: str, points: Any, setting: Setting) -> None:
+    if section(f"{counted(len(points), 'corner')}###corners", opened=False):
+        for k in visible_rows(len(points)):
+
+            def moved(point: Any, k: int = k) -> Changes:
+                return setting((*points[:k], point, *points[k + 1 :]))
+
+            rows.form.numbers(f"Corner {k + 1}", points[k], moved, rows.step)
+
+
+_FIELD_ROWS = {
+    Holds.NUMBER: _number_row,
+    Holds.VECTOR: _vector_row,
+    Holds.ANGLE: _angle_row,
+    Holds.ROTATION: _rotation_row,
+    Holds.POINTS: _point_rows,
+}
 
 
 def _field_rows(rows: BodyForm) -> None:
@@ -91,6 +120,22 @@ def _ray_rows(rows: BodyForm) -> None:
     form.numbers("Direction", direction, rows.making(lambda v: Ray(origin, v)), step)
     shown = exact(item.length) if item.length < math.inf else ""
     form.text_row("Length", shown, set_length, "Empty for a ray with no end")
+
+
+def _frustum_rows(rows: BodyForm) -> None:
+    form, camera = rows.form, FrustumCamera.of(rows.body)
+
+    def setting(change: Callable[[Any], FrustumCamera]) -> Setting:
+        return rows.making(lambda values: change(values).frustum())
+
+    size, aspect = camera.lens
+    form.numbers("Eye", camera.eye, setting(lambda eye: replace(camera, eye=eye)), rows.step)
+    form.numbers("Yaw, pitch", camera.angles, setting(lambda angles: camera.with_angles(*angles)), 1, "°°")
+    title, step = ("Height", rows.step) if camera.orthographic else ("View angle", 1)
+    form.numbers(title, (size,), setting(lambda v: camera.with_lens(v[0], aspect)), step, "°h"[camera.orthographic])
+    form.numbers("Aspect", (aspect,), setting(lambda v: camera.with_lens(size, v[0])), 1 / 64, "a")
+    depths = setting(lambda v: replace(camera, near=v[0], far=v[1]))
+    form.numbers("Near, far", (camera.near, camera.far), depths, rows.step, "nf")
 
 
 def _sprite_rows(rows: BodyForm) -> None:
@@ -158,6 +203,12 @@ ITEM_VIEWS = TypeTable(
         BoundingBox: ItemView(icon("cube"), _box_rows),
         BoundingSphere: ItemView(icon("globe")),
         Capsule: ItemView(icon("capsules")),
+        OrientedRectangle: ItemView(icon("diamond")),
+        OrientedBox: ItemView(icon("dice_d6")),
+        Polygon: ItemView(icon("draw_polygon")),
+        ConvexHull: ItemView(icon("mountain")),
+        Plane: ItemView(icon("sheet_plastic")),
+        BoundingFrustum: ItemView(icon("video"), _frustum_rows),
         Ray: ItemView(icon("location_arrow"), _ray_rows),
         Sprite: ItemView(icon("image"), _sprite_rows),
         Model: ItemView(icon("shapes"), _model_rows),

@@ -14,6 +14,7 @@ from ...view.palette import AXIS_COLORS, SELECTED
 from ...view.views import View
 from ..events import Pointer
 from ..handles import (
+    FACE_GRIPS,
     FLAT_GRIPS,
     Handle,
     facing_axes,
@@ -22,6 +23,7 @@ from ..handles import (
 )
 from ..place import Place
 from ..reshape import Reshape
+from .oriented import turning_handles
 
 
 class PlaceBox(Place):
@@ -67,9 +69,9 @@ class DragSides(Reshape):
 def box_handles(view: View, item: Item, box: Rectangle | BoundingBox) -> Iterator[Handle]:
     lo, hi = np.array(box._form[:2])
     facing = np.abs(facing_axes(view, (lo + hi) / 2))
-    faces = [tuple(side * (k == axis) for k in range(3)) for axis in range(view.dimension) for side in (-1, 1)]
-    for grip in FLAT_GRIPS if view.dimension == 2 else faces:
+    for grip in FLAT_GRIPS if view.dimension == 2 else FACE_GRIPS:
         axis, at = int(np.argmax(np.abs(grip))), (lo + hi) / 2 + (hi - lo) / 2 * grip
         if facing[axis] < 0.97:
             color = AXIS_COLORS[axis] if view.dimension == 3 else SELECTED
             yield item_handle(view, item, f"side {side_name(grip)}", at, DragSides, grip, color=color)
+    yield from turning_handles(view, item, box)

@@ -67,7 +67,7 @@ class RotateSprite(Reshape):
 
     def reshaped(self, pointer: Pointer) -> Any:
         angle = self.body.rotation + self.swept_angle(pointer, image_point(self.body, (0, 0)))
-        angle = math.remainder(float(rounded(angle, self.angle_step(pointer))), 360)
+        angle = self.snapped_angle(angle, pointer)
         self.readout = f"{brief(angle)}°"
         return held_still(self.body, self.body._replace(rotation=angle), (0, 0))
 

@@ -6,16 +6,20 @@ from typing import Any, NamedTuple
 from ...._geometry.shapes.box import BoundingBox
 from ...._geometry.shapes.capsule import Capsule
 from ...._geometry.shapes.circle import Circle
+from ...._geometry.shapes.frustum import BoundingFrustum
+from ...._geometry.shapes.oriented import OrientedBox, OrientedRectangle
+from ...._geometry.shapes.plane import Plane
+from ...._geometry.shapes.polygon import ConvexHull, Polygon
 from ...._geometry.shapes.ray import Ray
 from ...._geometry.shapes.rectangle import Rectangle
 from ...._geometry.shapes.sphere import BoundingSphere
 from ...._geometry.shapes.sprite import Sprite
 from ...._scene.item import Item, MissingFile
-from ...._scene.item_types import TypeTable
+from ...._scene.item_types import TYPE_OF, TypeTable
 from ...._scene.model import Model
 from ..handles import Handle
 from ..place import Place
-from . import balls, boxes, capsules, models, rays, sprites
+from . import balls, boxes, capsules, frusta, models, oriented, planes, polygons, rays, sprites
 
 
 class PlaceTool(NamedTuple):
@@ -24,6 +28,10 @@ class PlaceTool(NamedTuple):
     hint: str
     gesture: type[Place]
     makes: tuple[type, ...]  # the first lends its icon
+
+    @property
+    def dimensions(self) -> tuple[int, ...]:
+        return tuple(sorted({dimension for made in self.makes for dimension in TYPE_OF[made].dimensions}))
 
 
 PLACE_TOOLS = {
@@ -48,6 +56,37 @@ PLACE_TOOLS = {
         capsules.PlaceCapsule,
         (Capsule,),
     ),
+    "plank": PlaceTool(
+        "Rotated box or rectangle",
+        "Shift+R",
+        "Drag along it; Shift keeps to steps of 15 degrees.",
+        oriented.PlacePlank,
+        (OrientedRectangle, OrientedBox),
+    ),
+    "ramp": PlaceTool(
+        "Ramp", "W", "Drag from the foot of the ramp to its far corner.", polygons.PlaceRamp, (ConvexHull, Polygon)
+    ),
+    "polygon": PlaceTool(
+        "Polygon or hull",
+        "D",
+        "Click each corner, then the first again. Backspace takes one back.",
+        polygons.ClickOutPolygon,
+        (Polygon, ConvexHull),
+    ),
+    "plane": PlaceTool(
+        "Plane",
+        "Shift+P",
+        "Click to lay a plane on a surface, or drag to stand one on a line.",
+        planes.PlacePlane,
+        (Plane,),
+    ),
+    "camera": PlaceTool(
+        "Camera frustum",
+        "Shift+C",
+        "Drag from the camera to as far as it sees.",
+        frusta.PlaceCamera,
+        (BoundingFrustum,),
+    ),
     "ray": PlaceTool(
         "Ray", "R", "Drag from the ray's origin to what it aims at. With Shift it ends there.", rays.PlaceRay, (Ray,)
     ),
@@ -61,6 +100,12 @@ HANDLES: TypeTable[Callable[[Any, Item, Any], Iterable[Handle]]] = TypeTable(
         Circle: balls.ball_handles,
         BoundingSphere: balls.ball_handles,
         Capsule: capsules.capsule_handles,
+        OrientedRectangle: oriented.oriented_handles,
+        OrientedBox: oriented.oriented_handles,
+        Polygon: polygons.polygon_handles,
+        ConvexHull: polygons.hull_handles,
+        Plane: planes.plane_handles,
+        BoundingFrustum: frusta.frustum_handles,
         Ray: rays.ray_handles,
         Sprite: sprites.sprite_handles,
         Model: models.model_handles,

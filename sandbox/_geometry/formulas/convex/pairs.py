@@ -21,7 +21,8 @@ def _exact(a: Convex, b: Convex) -> ExactPair:
     return ExactPair.of(a.points, a.radius, b.points, b.radius)
 
 
-def _quick_margins(a: Convex, b: Convex, count: int) -> Any:
+def quick_margins(a: Convex, b: Convex, count: int) -> Any:
+    """1 or -1 for the rows that floats settle, and 0 for the others."""
     margins = np.empty(count)
     with np.errstate(all="ignore"):
         for start in range(0, count, _CHUNK):
@@ -36,7 +37,7 @@ def margin(m: Ops, first: Any, second: Any) -> Real:
         return quick_margin(FLOATS, a, b) or float(_exact(a, b).margin())
     if count <= _FEW:
         return np.array([margin(FLOATS, a.row(row), b.row(row)) for row in range(count)])
-    margins = _quick_margins(a, b, count)
+    margins = quick_margins(a, b, count)
     return fill(margins, np.flatnonzero(margins == 0), lambda row: _exact(a.row(row), b.row(row)).margin())
 
 

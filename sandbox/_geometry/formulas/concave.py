@@ -1,0 +1,193 @@
+"""A concave polygon against a convex form or another concave one. Its edges are tested as segments."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from math import inf
+from typing import Any, NoReturn
+
+import numpy as np
+
+from ..answers import Ints, Vector
+from ..concave import Concave
+from ..convex import Convex, as_convex
+from ..exact import outlines
+from ..exact.hulls import ring
+from ..exact.integers import Int3, plus, times, to_integers
+from ..exact.pairs import ExactPair
+from ..forms import Box, HalfLine
+from ..ops import COLUMNS, FLOATS, Axes, Ops, Real, dot
+from . import box_box
+from .convex import pairs as convex
+from .convex import rays as convex_rays
+from .rays import Cast
+from .rowwise import fill, near_rows
+
+_MOST_EDGES_AT_ONCE = 256  # up to this many, an array is tested against each edge in turn
+
+
+def _other(form: Any) -> Concave | Convex:
+    return form if isinstance(form, Concave) else as_convex(form)
+
+
+def _outlines(a: Concave, b: Concave | Convex, motion: Axes = (0.0,)) -> tuple[list[Int3], list[Int3], Int3]:
+    _, (polygon, other, (step,)) = to_integers(a.points, b.points, [motion])
+    return polygon, other if isinstance(b, Concave) else ring(other), step
+
+
+def _near_edges(a: Concave, bounds: Box) -> list[int]:
+    rows: list[int] = near_rows(a.edges.bounds, bounds).tolist()
+    return rows
+
+
+def _edge_margin(a: Concave, b: Convex) -> float:
+    return float(max((convex.margin(FLOATS, a.edge(k), b) for k in _near_edges(a, b.bounds)), default=-1))
+
+
+def _single_margin(a: Concave, b: Concave | Convex) -> float:
+    if box_box.margin(FLOATS, a.bounds, b.bounds) < 0:
+        return -1.0
+    polygon, other, _ = _outlines(a, b)
+    core = float(outlines.margin(other, polygon))
+    return max(core, _edge_margin(a, b)) if isinstance(b, Convex) and b.radius and core <= 0 else core
+
+
+def margin(m: Ops, a: Concave, second: Any) -> Real:
+    if isinstance(b := _other(second), Concave) or b.rows is None:
+        return _single_margin(a, b)
+    margins, near = np.full(b.rows, -1.0), near_rows(a.bounds, b.bounds)
+    if len(a.points) <= _MOST_EDGES_AT_ONCE < len(near) * 8:
+        margins[near] = _quick_margins(a, b.take(near))
+        near = near[margins[near] == 0]
+    return fill(margins, near, lambda row: _single_margin(a, b.row(row)))
+
+
+def _quick_margins(a: Concave, many: Convex) -> Any:
+    """What is clear of every edge is wholly inside or outside, and far enough from them for floats to tell which."""
+    x, y = many.points[0]
+    edges, inside = np.full(len(x), -1.0), np.zeros(len(x), np.bool_)
+    for k in range(len(a.points)):
+        (x0, y0), (x1, y1) = (edge := a.edge(k)).points
+        edges = np.maximum(edges, convex.quick_margins(edge, many, len(x)))
+        inside ^= ((y0 > y) != (y1 > y)) & (((x1 - x0) * (y - y0) > (y1 - y0) * (x - x0)) == (y1 > y0))
+    return np.where((edges < 0) & inside, 1.0, edges)
+
+
+def contains(m: Ops, a: Concave, second: Any) -> bool:
+    b = _other(second)
+    if not box_box.contains(FLOATS, a.bounds, b.bounds):
+        return False
+    polygon, other, _ = _outlines(a, b)
+    if outlines.OUTSIDE in outlines.places(other, polygon)[0]:
+        return False
+    return not (isinstance(b, Convex) and b.radius and _edge_margin(a, b) > 0)
+
+
+def contains_points(m: Ops, a: Concave, points: Any) -> Any:
+    return margin(m, a, points) >= 0
+
+
+def _by_nearness(form: Concave | Convex, bounds: Box) -> Iterator[tuple[float, int, Convex]]:
+    """Its convex parts, each after the least distance that it can have from the bounds."""
+    if isinstance(form, Convex):
+        yield 0.0, 0, form
+        return
+    least = box_box.distance(COLUMNS, form.edges.bounds.padded(), bounds)
+    yield from ((float(least[k]), k, form.edge(k)) for k in np.argsort(least, kind="stable").tolist())
+
+
+def nearest_parts(a: Concave, second: Any) -> tuple[float, int, Convex]:
+    """The distance from its outline, the edge that has it, and the other's nearest part."""
+    b = _other(second)
+    best: tuple[float, int, Convex] = inf, 0, a.hull
+    for bound, _, part in _by_nearness(b, a.bounds):
+        if bound >= best[0]:
+            break
+        for least, k, edge in _by_nearness(a, part.bounds):
+            if least >= best[0]:
+                break
+            if (gap := convex.distance(FLOATS, edge, part)) < best[0]:
+                best = gap, k, part
+    return best
+
+
+def distance(m: Ops, a: Concave, b: Any) -> float:
+    return 0.0 if margin(FLOATS, a, b) >= 0 else nearest_parts(a, b)[0]
+
+
+def closest_points(a: Concave, b: Any) -> tuple[Vector, Vector]:
+    _, k, part = nearest_parts(a, b)
+    return convex.closest_points(a.edge(k), part)
+
+
+def no_depth(m: Ops, a: Any, b: Any) -> NoReturn:
+    raise TypeError(
+        "penetration has no meaning for a concave polygon: the shortest move out of one part of it may lead into "
+        "another. Use sweep() to stop before it, or split it into convex polygons."
+    )
+
+
+def way_out(m: Ops, a: Concave, second: Any) -> tuple[Axes, float]:
+    """Parts the other from the edge that it is deepest in, or else takes it out by the nearest."""
+    b = second.hull if isinstance(second, Concave) else as_convex(second)
+    crossed = [k for k in _near_edges(a, b.bounds) if convex.margin(FLOATS, a.edge(k), b) > 0]
+    pushes = []
+    for k in crossed or [nearest_parts(a, b)[1]]:
+        (normal, depth), outward = convex.push_out(FLOATS, a.edge(k), b), a.outward(k)
+        if depth <= 0 or dot(normal, outward) > 0:  # the short way from this edge leads into the polygon
+            normal, depth = -outward, b.radius - float((np.subtract(b.points, a.points[k]) @ outward).min())
+        pushes.append((depth, tuple(map(float, normal))))
+    depth, normal = max(pushes)
+    return normal, depth
+
+
+def _parts_on_the_way(a: Concave, motion: Axes, b: Concave | Convex) -> Iterator[tuple[ExactPair, Int3]]:
+    def swept(bounds: Box, way: int) -> Box:
+        steps = np.multiply(motion, way)
+        return Box(bounds.lo + np.minimum(steps, 0), bounds.hi + np.maximum(steps, 0))
+
+    for part in map(b.edge, _near_edges(b, swept(a.bounds, 1))) if isinstance(b, Concave) else [b]:
+        for edge in map(a.edge, _near_edges(a, swept(part.bounds, -1))):
+            yield ExactPair.moving(edge.points, 0.0, part.points, part.radius, motion)
+
+
+def _sweep_outlines(a: Concave, motion: Axes, b: Concave | Convex) -> tuple[float, Vector | None]:
+    """Outlines can enter each other at a corner, where no two edges cross. Between two of the times at which edges
+    meet or part, the state stays the same, so each such stretch is tested once."""
+    normals: dict[float, list[Vector]] = {0.0: [], 2.0: []}
+    for pair, step in _parts_on_the_way(a, motion, b):
+        if (along := pair.margin_along(times(step, 2))) >= 0:
+            enter, normal = pair.first_contact(step, -1.0)
+            found = normals.setdefault(max(enter, 0.0), [])
+            if normal and enter >= 0:  # that of edges which go on to cross comes first
+                found.insert(0 if along > 0 else len(found), normal)
+            normals.setdefault(max(0.0 - pair.first_contact(times(step, -1), -2.0)[0], 0.0), [])
+    polygon, other, step = _outlines(a, b, motion)
+    for begin, end in pairwise(sorted(normals)):
+        top, bottom = ((begin + end) / 2).as_integer_ratio()
+        moved = [plus(times(corner, bottom), times(step, top)) for corner in polygon]
+        if begin <= 1 and outlines.margin([times(corner, bottom) for corner in other], moved) > 0:
+            return begin, next(iter(normals[begin]), None)
+    return inf, None
+
+
+def sweep(m: Ops, a: Concave, motion: Axes, second: Any) -> tuple[float, Axes]:
+    b = _other(second)
+    if not any(motion):
+        return inf, motion
+    if isinstance(b, Convex) and (b.radius or len(_outlines(a, b)[1]) > 2):  # some edge must enter what has an inside
+        impacts = (pair.sweep(step) for pair, step in _parts_on_the_way(a, motion, b))
+        time, normal = min(impacts, key=lambda impact: impact[0], default=(inf, None))
+    else:
+        time, normal = _sweep_outlines(a, motion, b)
+    return time, normal or convex.against(motion)
+
+
+def cast(m: Ops, ray: HalfLine, target: Concave) -> Cast:
+    back = [0.0 - part for part in ray.unit]
+    if _single_margin(target, Convex((ray.origin,))) > 0:
+        return 0.0, ray.origin, back
+    distances, points, normals = convex_rays.cast(COLUMNS, ray, target.edges)
+    nearest: Ints = np.flatnonzero(distances == distances.min())
+    k = min(nearest[:2].tolist(), key=lambda edge: dot(target.outward(edge), ray.unit))
+    entering = distances[k] > 0 or dot(target.outward(k), ray.unit) < 0
+    return float(distances[k]), points[:, k].tolist(), normals[:, k].tolist() if entering else back

@@ -1,0 +1,72 @@
+"""Rounds a depth up, and a time of impact down, until `translated` really leaves the two shapes free.
+
+Both start from the formula's answer, and change it by a step that doubles, from a quarter of the coordinates' last
+digit. One shape and an array take the same steps, so they end on the same bits.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from .answers import Floats, Vector
+from .checks import ImpossibleValueError
+from .formulas.dispatch import PAIRS, look_up
+from .ops import COLUMNS, FLOATS
+from .plane import PlaneForm
+
+_DOUBLINGS = 64
+
+
+def magnitude(form: Any) -> Any:
+    """Its largest coordinate, on which the rounding of a move depends."""
+    if isinstance(form, PlaneForm):
+        return abs(form.offset)
+    lo, hi, _ = form.bounds
+    return max(map(abs, (*lo, *hi))) if form.rows is None else np.abs([lo, hi]).max(axis=(0, 1))
+
+
+def _first_free(a: Any, b: Any, direction: Vector, start: float, step: float) -> float:
+    tried = start
+    for _ in range(_DOUBLINGS):
+        try:
+            moved = a.translated([part * tried for part in direction])
+        except ImpossibleValueError:  # past the limit on coordinates
+            break
+        if look_up(PAIRS, moved._form, b).margin(FLOATS, moved._form, b) <= 0:
+            return tried
+        tried, step = max(start + step, 0.0), step * 2
+    return start
+
+
+def freeing_depth(a: Any, b: Any, normal: Vector, depth: float) -> float:
+    """For a single shape, and the form of another."""
+    return _first_free(a, b, normal, depth, math.ulp(max(magnitude(a._form), depth)) / 4)
+
+
+def safe_time(a: Any, motion: Vector, b: Any, time: float) -> float:
+    if not time:
+        return time
+    return _first_free(a, b, motion, time, -math.ulp(max(magnitude(a._form) / max(map(abs, motion)), time)) / 4)
+
+
+def freeing_depths(a: Any, b: Any, normals: Floats, depths: Floats) -> Floats:
+    """For a shape or an array against a form, of which one has rows. Rows with no depth are left alone."""
+    rows, result = np.flatnonzero(depths > 0), depths.copy()
+    if not rows.size or (a._form.rows is None and a._array_type is None):
+        result[rows] = [freeing_depth(a, b.row(k), normals[k].tolist(), float(depths[k])) for k in rows.tolist()]
+        return result
+    many = a._array_type(*([field] for field in a._arguments()))[rows * 0] if a._form.rows is None else a[rows]
+    margin, steps = look_up(PAIRS, many._form, b).margin, np.zeros(len(depths))
+    steps[rows] = np.spacing(np.maximum(magnitude(many._form), depths[rows])) / 4
+    for _ in range(_DOUBLINGS):
+        try:
+            moved = many.translated(normals[rows] * result[rows, None])
+        except ImpossibleValueError:
+            break
+        stuck = margin(COLUMNS, moved._form, b.take(rows)) > 0
+        if not (rows := rows[stuck]).size:
+            break
+        many, result[rows], steps = many[stuck], depths[rows] + steps[rows], steps * 2
+    result[rows] = depths[rows]
+    return result

@@ -1,0 +1,156 @@
+"""Rectangles and boxes that are turned about their centres."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from .. import checks
+from ..answers import Floats, Vector
+from ..checks import Numbers
+from ..convex import BOX_CORNERS, BoxFrame, Convex
+from ..ops import Axes, dot, plus
+from ..rotations import axes_2d, axes_3d
+from ..value import Row, assign
+from .base import ShapeArray
+from .box import BoxArray
+from .general import GeneralShape, bounds_of_array
+from .rectangle import RectangleArray
+
+
+def _turned_box(center: Axes, size: Axes, axes: Sequence[Axes]) -> Convex:
+    half, by_axis = [side / 2 for side in size], list(zip(*axes, strict=True))
+    arms = [[way * length for way, length in zip(ways, half, strict=True)] for ways in BOX_CORNERS[len(half)]]
+    corners = [tuple(plus(center, [dot(arm, parts) for parts in by_axis])) for arm in arms]
+    return Convex(tuple(corners), 0.0, BoxFrame(center, half, axes))
+
+
+def _size(size: Numbers, dimension: int) -> Vector:
+    return tuple([checks.size("size", side) for side in checks.vector("size", size, dimension)])
+
+
+class _Oriented(GeneralShape):
+    __slots__ = ("center", "rotation", "size")
+    _fields = ("center", "size", "rotation")
+
+    center: Vector
+    size: Vector
+    rotation: Any
+
+    def translated(self, offset: Numbers) -> Self:
+        center = plus(self.center, checks.vector("offset", offset, self._dimension))
+        return type(self)(center, self.size, self.rotation)  # type: ignore[call-arg]
+
+
+class OrientedRectangle(_Oriented):
+    """A rectangle turned by `rotation` degrees, clockwise on screen. A multiple of 90 is exact."""
+
+    __slots__ = ()
+
+    def __init__(self, center: Numbers, size: Numbers, rotation: float = 0) -> None:
+        assign(self, "center", checks.vector("center", center, 2))
+        assign(self, "size", _size(size, 2))
+        assign(self, "rotation", checks.number("rotation", rotation))
+        self._set_form(_turned_box(self.center, self.size, axes_2d(self.rotation)))
+
+    @property
+    def corners(self) -> tuple[Vector, ...]:
+        """Clockwise on screen, from the one that is the top left before turning."""
+        return tuple(self._form.points)
+
+
+class OrientedBox(_Oriented):
+    """A box turned by `rotation`: degrees about x, then y, then z; or a quaternion (x, y, z, w) of any length."""
+
+    __slots__ = ()
+
+    def __init__(self, center: Numbers, size: Numbers, rotation: Numbers = (0, 0, 0)) -> None:
+        if hasattr(rotation, "w") and hasattr(rotation, "x") and np.ndim(rotation) == 1 and len(rotation) == 4:
+            rotation = rotation.x, rotation.y, rotation.z, rotation.w  # GLM's lists w first
+        assign(self, "center", checks.vector("center", center, 3))
+        assign(self, "size", _size(size, 3))
+        assign(self, "rotation", checks.vector("rotation", rotation, 3, 4))
+        if len(self.rotation) == 4 and not any(self.rotation):
+            raise checks.ImpossibleValueError("rotation is a quaternion of zeros; for no turn, write (0, 0, 0, 1)")
+        self._set_form(_turned_box(self.center, self.size, axes_3d(self.rotation)))
+
+    @property
+    def corners(self) -> tuple[Vector, ...]:
+        """All eight, in the order of `BoundingBox.corners` before turning."""
+        return tuple(self._form.points)
+
+    @property
+    def axes(self) -> tuple[Vector, ...]:
+        """The unit directions of its own x, y and z."""
+        return tuple(self._form.frame.axes)
+
+
+class _OrientedArray(ShapeArray[Row]):
+    __slots__ = ("_built", "center", "rotation", "size")
+    _fields: ClassVar[tuple[str, ...]] = _Oriented._fields
+
+    center: Floats
+    size: Floats
+    rotation: Floats
+    _built: Convex
+
+    def _set_fields(self, center: Numbers, size: Numbers) -> None:
+        assign(self, "center", checks.columns("center", center, self._dimension).T)
+        sizes = checks.repeated_columns("size", size, len(self.center), self._dimension)
+        if sizes.size and sizes.min() < 0:
+            row = checks.first_row(sizes < 0)
+            raise ValueError(f"size in row {row} must not be negative, but is {tuple(sizes[:, row].tolist())}")
+        assign(self, "size", sizes.T)
+
+    def _set_form(self, axes: Sequence[Axes]) -> None:
+        assign(self, "_built", _turned_box(self.center.T, self.size.T, axes))
+
+    @property
+    def _form(self) -> Convex:
+        return self._built
+
+    @property
+    def corners(self) -> Floats:
+        """(N, 4, 2) or (N, 8, 3)."""
+        return np.moveaxis(np.array(self._built.points), -1, 0)
+
+    @property
+    def bounds(self) -> RectangleArray | BoxArray:
+        return bounds_of_array(self._built)
+
+    def translated(self, offset: Numbers) -> Self:
+        return type(self)(self.center + self._offsets(offset), self.size, self.rotation)  # type: ignore[call-arg]
+
+
+class OrientedRectangleArray(_OrientedArray[OrientedRectangle]):
+    """N rotated rectangles, from (N, 2) centres. One size or one rotation holds for all of them."""
+
+    __slots__ = ()
+    _row_type = OrientedRectangle
+    _dimension = 2
+
+    def __init__(self, center: Numbers, size: Numbers, rotation: Numbers = 0) -> None:
+        self._set_fields(center, size)
+        assign(self, "rotation", checks.column("rotation", rotation, len(self.center)))
+        self._set_form(axes_2d(self.rotation))
+
+
+class OrientedBoxArray(_OrientedArray[OrientedBox]):
+    """N rotated boxes, from (N, 3) centres. One size or one rotation holds for all of them."""
+
+    __slots__ = ()
+    _row_type = OrientedBox
+    _dimension = 3
+
+    def __init__(self, center: Numbers, size: Numbers, rotation: Numbers = (0, 0, 0)) -> None:
+        self._set_fields(center, size)
+        turns = checks.repeated_columns("rotation", rotation, len(self.center), 3, 4)
+        if len(turns) == 4 and (zero := ~turns.any(axis=0)).any():
+            raise ValueError(f"rotation in row {checks.first_row(zero)} is a quaternion of zeros")
+        assign(self, "rotation", turns.T)
+        self._set_form(axes_3d(turns))
+
+    @property
+    def axes(self) -> Floats:
+        """(N, 3, 3)."""
+        return np.moveaxis(np.array(self._built.frame and self._built.frame.axes), -1, 0)

@@ -1,0 +1,65 @@
+"""Planes, in 3D."""
+
+import math
+from typing import Any, NoReturn
+
+import numpy as np
+
+from ..._limits import MAX_COORDINATE
+from .. import checks, queries
+from ..answers import Side, Vector
+from ..checks import Numbers
+from ..exact import integers
+from ..formulas import planes
+from ..ops import FLOATS, dot
+from ..plane import PlaneForm
+from ..value import assign
+from .general import GeneralShape
+
+
+class Plane(GeneralShape):
+    """The sheet where `normal · p + d = 0`, as in XNA. It has no thickness, and what lies behind it does not hit it.
+
+    The normal may have any length but zero. Distances are in world units.
+    """
+
+    __slots__ = ("d", "normal")
+    _fields = ("normal", "d")
+
+    normal: Vector
+    d: float
+
+    def __init__(self, normal: Numbers, d: float) -> None:
+        assign(self, "normal", checks.vector("normal", normal, 3))
+        assign(self, "d", checks.number("d", d))
+        if not any(self.normal):
+            raise checks.ImpossibleValueError(f"normal must not be zero, but is {self.normal}")
+        if abs(self.d) > math.hypot(*self.normal) * MAX_COORDINATE:
+            raise checks.CoordinateLimitError(f"the plane lies past the limit of {MAX_COORDINATE:.0e} on coordinates")
+        self._set_form(PlaneForm(self.normal, self.d))
+
+    @classmethod
+    def from_points(cls, a: Numbers, b: Numbers, c: Numbers) -> "Plane":
+        """Through three points, with a unit normal along `(b - a) × (c - a)`. They may not lie on one line."""
+        points = [checks.vector(name, point, 3) for name, point in zip("abc", (a, b, c), strict=True)]
+        _, [(p, q, r)] = integers.to_integers(points)
+        if (normal := integers.cross(integers.minus(q, p), integers.minus(r, p))) == integers.ZERO:
+            raise ValueError(f"the points {points[0]}, {points[1]} and {points[2]} lie on one line, so give no plane")
+        return cls(unit := integers.unit(normal, 3), -dot(unit, points[0]))
+
+    @property
+    def bounds(self) -> NoReturn:
+        raise AttributeError("a Plane has no bounds: it goes on for ever")
+
+    def side(self, other: Any) -> Any:
+        """The `Side` of a shape or a point: in front is where the normal points, and touching is intersecting.
+
+        An array gets an array of the sides' names.
+        """
+        _, form, count = queries.operands_or_points("side", self, other)
+        low, high = planes.signs(FLOATS, self._form, form)
+        sides = np.where(low > 0, Side.FRONT, np.where(high < 0, Side.BACK, Side.INTERSECTING))
+        return Side(sides.item()) if count is None else sides
+
+    def translated(self, offset: Numbers) -> "Plane":
+        return Plane(self.normal, self._form.moved(checks.vector("offset", offset, 3)).d)
