@@ -1,4 +1,4 @@
-"""The images and meshes that a scene file points to, and the way back from them to a path."""
+"""The images and meshes that a scene file points to, and how a file that is written refers to them."""
 
 import os
 import re

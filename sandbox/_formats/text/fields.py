@@ -14,12 +14,12 @@ from ..._text import printable, quoted, suggestion
 T = TypeVar("T")
 Convert = Callable[[str, Any], T]
 _DECIMAL = re.compile(r"[+-]?(?:(?:\d++\.?\d*+|\.\d++)(?:e[+-]?\d++)?|nan|inf(?:inity)?)", re.IGNORECASE | re.ASCII)
-_MOST_NOTES = 20  # warnings for one file: a level exported by a script repeats its unknown fields
+_MAX_WARNINGS = 20  # warnings for one file: a level exported by a script repeats its unknown fields
 
 
 @contextmanager
 def at(place: object) -> Iterator[None]:
-    """Puts the place before the message of any complaint about a value."""
+    """Puts the place before the message of any error about a value."""
     try:
         yield
     except (ValueError, TypeError) as error:
@@ -139,11 +139,11 @@ class Warnings:
         self.prefix = ""  # the place in a file of many documents
 
     def wants(self, subject: str) -> bool:
-        return subject not in self.lines and len(self.lines) <= _MOST_NOTES
+        return subject not in self.lines and len(self.lines) <= _MAX_WARNINGS
 
     def add(self, subject: str, note: str) -> None:
         if self.wants(subject):
-            full = len(self.lines) == _MOST_NOTES
+            full = len(self.lines) == _MAX_WARNINGS
             self.lines[subject] = "there are more warnings, which are not shown" if full else self.prefix + note
 
     def unknown(self, place: str, key: str, known: list[str], reason: str | None = None) -> None:

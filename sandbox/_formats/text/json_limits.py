@@ -1,4 +1,4 @@
-"""Holds JSON to the limits by its brackets and commas alone, before any memory is spent on its values."""
+"""Checks JSON against the limits by its brackets and commas alone, before any memory is spent on its values."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ _NOT_MARKS = bytes(set(range(256)) - set(b'[]{},"'))
 _STEPS = np.zeros(256, np.int32)
 _STEPS[list(b"[{")], _STEPS[list(b"]}")] = 1, -1
 _CHUNK = 2**20  # marks
-_MOST_CONTAINERS = 8 * MAX_ITEMS  # the fullest item is one object with five lists
+_MAX_CONTAINERS = 8 * MAX_ITEMS  # the fullest item is one object with five lists
 
 
 def too_deep() -> LimitError:
@@ -33,5 +33,5 @@ def check_extent(text: str) -> None:
         passed = commas + np.cumsum((chunk == ord(",")) & (depths == 2))
         in_one_list = passed - np.maximum.accumulate(np.where(depths < 2, passed, 0))
         depth, commas, containers = depths[-1], in_one_list[-1], containers + int((steps > 0).sum())
-        if in_one_list.max() >= MAX_ITEMS or containers > _MOST_CONTAINERS:
+        if in_one_list.max() >= MAX_ITEMS or containers > _MAX_CONTAINERS:
             raise LimitError(f"it is past the limit of {MAX_ITEMS:,} items")

@@ -6,7 +6,7 @@ from collections import OrderedDict
 from collections.abc import Iterator
 from typing import Any, BinaryIO, NamedTuple
 
-from ..._limits import MAX_UNPACKED_BYTES, LimitError, SceneError
+from ..._limits import MAX_PACKED_LINES, MAX_SCENE_BYTES, MAX_UNPACKED_BYTES, LimitError, SceneError
 
 GZIP_MAGIC = b"\x1f\x8b\x08"
 GZIP_BITS = 16 + zlib.MAX_WBITS  # zlib's code for the gzip header and trailer
@@ -19,6 +19,11 @@ class _Checkpoint(NamedTuple):
     offset: int  # in the text
     packed_offset: int
     state: Any  # zlib's; None between two members
+
+
+def check_line_count(count: int) -> None:
+    if count > MAX_PACKED_LINES:
+        raise LimitError(f"it unpacks past the limit of {MAX_PACKED_LINES:,} lines: unpack it with gunzip")
 
 
 def is_gzip(stream: BinaryIO) -> bool:
@@ -77,14 +82,24 @@ class GzipText:
 
     def new_text(self, stream: BinaryIO) -> Iterator[bytes]:
         """What has been written since the last call."""
+        self._check_limits(stream)
         for text, place in _unpack(stream, self._end):
-            if place.offset > MAX_UNPACKED_BYTES:
-                raise LimitError(f"it unpacks past the limit of {MAX_UNPACKED_BYTES >> 30} GiB: unpack it with gunzip")
             self._end = place
             self._blocks.pop(len(self._checkpoints) - 1, None)  # it has grown
             if place.offset - self._checkpoints[-1].offset >= _BLOCK:
                 self._checkpoints.append(place._replace(state=place.state and place.state.copy()))
             yield text
+
+    def _check_limits(self, stream: BinaryIO) -> None:
+        """In a pass of its own, since unpacking is many times quicker than indexing odd lines."""
+        breaks = 0
+        for text, place in _unpack(stream, self._end):
+            breaks += text.count(b"\n") or text.count(b"\r")
+            check_line_count(breaks)
+            if place.offset > MAX_UNPACKED_BYTES:
+                raise LimitError(f"it unpacks past the limit of {MAX_UNPACKED_BYTES >> 30} GiB: unpack it with gunzip")
+            if place.offset - self._end.offset > (breaks + 2) * MAX_SCENE_BYTES:
+                return  # a line is past its limit, and the index will name it
 
     def _block(self, stream: BinaryIO, index: int) -> bytes:
         if index not in self._blocks:

@@ -25,7 +25,7 @@ _SHAPE_COUNT = re.compile(rb'"shapes"\s*+:\s*+\d', re.IGNORECASE)
 _LIST_OF_OBJECTS = re.compile(rb"\[\s*+\{")
 _CODE_BEFORE = re.compile(rb"""\A\s*+(?:#|--\s)|[("'`]\s*+\Z|\s=\s++\Z|\breturn\s++\Z""")
 _JSON_AFTER = re.compile(rb'\A\s*+[\]}]|"\s*+:|\}\s*+\Z')
-_MOST_RESTARTS = 8  # places in one line that are tried as the start of a new run; each try scans the line
+_MAX_RESTARTS = 8  # places in one line that are tried as the start of a new run; each try scans the line
 
 
 class Parts(NamedTuple):
@@ -82,7 +82,7 @@ def _new_run_start(line: bytes, start: int) -> int | None:
     """Where a first line follows an object that a crash has cut off."""
     if (marker := FORMAT_FIELD.search(line, start + 1)) is None:
         return None
-    for candidate in islice(_HEADER_START.finditer(line, start + 1), _MOST_RESTARTS):
+    for candidate in islice(_HEADER_START.finditer(line, start + 1), _MAX_RESTARTS):
         end = _object_end(line, candidate.start())
         if end and FORMAT_FIELD.search(line, candidate.start(), end):
             return candidate.start()
@@ -120,7 +120,7 @@ def parts_of(line: bytes, *, in_comment: bool, unfinished: bool, started: bool) 
             foreign = True
         closed = _object_end(line, start)
         cuts += not closed
-        position = closed or (cuts <= _MOST_RESTARTS and _new_run_start(line, start)) or len(line)
+        position = closed or (cuts <= _MAX_RESTARTS and _new_run_start(line, start)) or len(line)
         if _is_ours(line[start:position], whole=bool(closed), last=unfinished or position < len(line)):
             spans.append((start, position))
         else:

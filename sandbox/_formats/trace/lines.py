@@ -12,9 +12,9 @@ from typing import BinaryIO
 import numpy as np
 
 from ..._files import opened
-from ..._limits import MAX_PACKED_LINES, MAX_SCENE_BYTES, LimitError, SceneError
+from ..._limits import MAX_SCENE_BYTES, LimitError, SceneError
 from ..text.fields import at
-from .gzip_text import GzipText, is_gzip
+from .gzip_text import GzipText, check_line_count, is_gzip
 from .line_parts import FORMAT_FIELD, is_cut_off, looks_like_a_frame, parts_of
 
 _CHUNK = 2**20  # bytes
@@ -166,8 +166,8 @@ class Lines:
         data = b"".join(self._tail)
         text, first = self._narrowed(data), self._done
         text = text[: max(text.rfind(b"\n"), text.rfind(b"\r")) + 1]
-        if self._gzip and max(self._line - 1, len(self)) + max(map(text.count, (b"\n", b"\r"))) > MAX_PACKED_LINES:
-            raise LimitError(f"it unpacks past the limit of {MAX_PACKED_LINES:,} lines: unpack it with gunzip")
+        if self._gzip:
+            check_line_count(len(self))  # one line of the file may hold many frames
         if self._after_cr and text.startswith(b"\n"):
             text, self._done = text[1:], self._done + 1
         unmarked = _is_unmarked(text)

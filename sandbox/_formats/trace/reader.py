@@ -52,7 +52,7 @@ class Trace(Footage):
         """With `follow` the file may be missing or empty, as it is while the game starts."""
         self.path, self._placeholders = path, placeholders
         self._lines = Lines(path)
-        self._forget()
+        self._reset()
         if path.exists() or not follow:
             self.refresh()
         if not follow:
@@ -63,11 +63,11 @@ class Trace(Footage):
                 raise SceneError(f"{path}: {cause}")
             self._run(0)
 
-    def _forget(self) -> None:
+    def _reset(self) -> None:
         self._assets = Assets(self.path.parent, self._lines.image_url)
         self._reader = FrameReader(self.path.parent, self._assets, placeholders=self._placeholders)
         self._whole_lines = 0
-        self._headers: list[int | None] = []  # the line of each run's first line, where it has one
+        self._headers: list[int | None] = []  # the index of each run's first line, where it has one
         self._first_frames: list[int] = []
         self._runs: OrderedDict[int, tuple[Store, dict[str, Invalid]]] = OrderedDict()
         self._frames: OrderedDict[int, Frame] = OrderedDict()
@@ -76,10 +76,10 @@ class Trace(Footage):
         self._scenery_count = 0  # in that scene: those things, and their art
 
     def refresh(self) -> tuple[bool, bool]:
-        """Takes in what has been written since. Returns whether there was any, and whether the file started again."""
+        """Indexes what has been written since. Returns whether there was any, and whether the file started again."""
         changed, restarted = self._lines.refresh()
         if restarted:
-            self._forget()
+            self._reset()
         if changed and len(self._lines):
             self._whole_lines = len(self._lines) - self._lines.last_is_cut_off
             marked = [line for line in self._lines.headers if line < self._whole_lines]

@@ -75,7 +75,7 @@ def test_damage_is_an_error(tmp_path, place):
     ("module", "limit", "filler", "message"),
     [
         (gzip_text, "MAX_UNPACKED_BYTES", b" " * 99 + b"\n", "unpacks past the limit of 0 GiB"),
-        (lines, "MAX_PACKED_LINES", b"\n", "unpacks past the limit of 1,048,576 lines"),
+        (gzip_text, "MAX_PACKED_LINES", b"\n", "unpacks past the limit of 1,048,576 lines"),
         (lines, "MAX_SCENE_BYTES", b"x", "line 14 is past the limit of 1 MiB"),
     ],
 )

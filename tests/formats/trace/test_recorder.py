@@ -12,6 +12,7 @@ import pytest
 from sandbox import BoundingBox, BoundingSphere, Capsule, Circle, CircleArray, Ray, Recorder, Rectangle, Sprite, Texture
 from sandbox._analysis.report import check_trace
 from sandbox._formats.trace.reader import Trace
+from tests.support.samples import SAMPLES, scene_of
 from tests.support.traces import findings_of, rect
 
 
@@ -44,6 +45,17 @@ def test_every_kind_of_shape_comes_back(tmp_path):
     frame = Trace(path).frame(0)
     assert [item.body for item in frame.items.values()] == ours + [Rectangle(1, 2, 3, 4)] * 3
     assert frame.still.rows.name.tolist() == ["tile[0]", "tile[1]", "dot[0]"]
+
+
+@pytest.mark.parametrize("sample", SAMPLES, ids=str)
+def test_every_registered_type_comes_back_and_decides_an_answer_about_its_group(tmp_path, sample):
+    scene = scene_of(tmp_path, sample.json("a"), sample.json("far", 3 * sample.reach + 9), sample.json("near", 0.25))
+    shapes = {"a": scene["a"], "g": {"far": scene["far"], "near": scene["near"]}}
+    with Recorder(path := tmp_path / "t.jsonl") as trace:
+        trace.frame(shapes, expect=[("a", "g", True)])
+    frame = Trace(path).frame(0)
+    assert [item.shape for item in frame.items.values()] == [scene[name] for name in ("a", "far", "near")]
+    assert [(answer.a, answer.b) for answer in frame.expect] == [("a", "g[near]")]
 
 
 def test_the_members_of_groups_keep_their_names(tmp_path):
