@@ -63,7 +63,7 @@ def apply_diff(text, path):
 def test_the_examples(page, has_gl, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PYGAME_HIDE_SUPPORT_PROMPT", "1")
-    monkeypatch.setattr(subcommands, "open_window", lambda document, warnings: None)  # tests/app opens real ones
+    monkeypatch.setattr(subcommands, "open_window", lambda *given, **options: None)  # tests/app opens real ones
     for language, title, text in BLOCK.findall(PAGES[page]):
         if language == "diff":
             apply_diff(text, Path(title))

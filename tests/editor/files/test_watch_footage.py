@@ -23,7 +23,7 @@ def test_following_waits_for_the_game_and_survives_its_restart(tmp_path):
         (100, 0),
         (550, 1),
     ]
-    path.write_text("hello\n{}\n")
+    path.write_text('{"shapes": oops}\n')
     assert workspace.watch_disk() and "line 1" in editor.notice.text
     assert shown(SHOT) == (550, 1)
     commands.run(workspace, "next finding")

@@ -49,7 +49,7 @@ def test_every_kind_of_shape_comes_back(tmp_path):
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=str)
 def test_every_registered_type_comes_back_and_decides_an_answer_about_its_group(tmp_path, sample):
-    scene = scene_of(tmp_path, sample.json("a"), sample.json("far", 3 * sample.reach + 9), sample.json("near", 0.25))
+    scene = scene_of(tmp_path, sample.json("a"), sample.json("far", 3 * sample.reach + 9), sample.json("near"))
     shapes = {"a": scene["a"], "g": {"far": scene["far"], "near": scene["near"]}}
     with Recorder(path := tmp_path / "t.jsonl") as trace:
         trace.frame(shapes, expect=[("a", "g", True)])
