@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count, product
 from pathlib import Path
+from typing import Any
 from unittest.mock import patch
 
 import moderngl
@@ -14,7 +15,7 @@ import workloads
 from imgui_bundle import imgui
 from timing import Row, report, side_by_side
 
-from sandbox import Scene
+from sandbox import BoundingBox, BoundingSphere, Capsule, ConvexHull, OrientedBox, Scene
 from sandbox._app.graphics import offscreen_context
 from sandbox._app.launch import store_of
 from sandbox._editor.model.document import Document
@@ -31,9 +32,9 @@ _BARE_FRAGMENT = "#version 330\nout vec4 color; void main() { color = vec4(1.0);
 
 
 @contextmanager
-def dragging(ctx: moderngl.Context, shapes: workloads.Shapes) -> Iterator[tuple[Callable[[], None], Workspace]]:
+def dragging(ctx: moderngl.Context, *shapes: Any) -> Iterator[tuple[Callable[[], None], Workspace]]:
     """A function that moves the mouse, with one shape held, and draws the whole window."""
-    workspace = Workspace(Document(store_of((shapes.array(),))))
+    workspace = Workspace(Document(store_of(shapes)))
     main_window, target, steps = MainWindow(ctx, workspace), Target(ctx, SIZE), count()
     context, io = imgui.get_current_context(), imgui.get_io()
 
@@ -53,7 +54,7 @@ def dragging(ctx: moderngl.Context, shapes: workloads.Shapes) -> Iterator[tuple[
 
 
 def drag_cost(ctx: moderngl.Context) -> Row:
-    few, many = (workloads.shapes("boxes", "uniform", size) for size in (1000, 100_000))
+    few, many = (workloads.shapes("boxes", "uniform", size).array() for size in (1000, 100_000))
     # With the draw calls taken out, what is left is our own work, uploads included.
     no_drawing = patch.object(moderngl.VertexArray, "render", lambda *arguments, **options: None)
     with no_drawing, dragging(ctx, few) as (small, _), dragging(ctx, many) as (large, _):
@@ -62,9 +63,24 @@ def drag_cost(ctx: moderngl.Context) -> Row:
         )
 
 
+def mixed_drag(ctx: moderngl.Context) -> Row:
+    shapes, random = workloads.shapes("boxes", "uniform", 1000), np.random.default_rng(0)
+    makers = (
+        lambda center, half: BoundingBox(center - half, center + half),
+        lambda center, half: BoundingSphere(center, half[0] * 1.2),
+        lambda center, half: Capsule(center - half * 0.6, center + half * 0.6, half[0] * 0.7),
+        lambda center, half: OrientedBox(center, half * 2, random.uniform(0, 90, 3)),
+        lambda center, half: ConvexHull(center + half * random.uniform(-1.5, 1.5, (12, 3))),
+    )
+    mixed = [makers[k % len(makers)](*row) for k, row in enumerate(zip(shapes.center, shapes.half, strict=True))]
+    with dragging(ctx, shapes.array()) as (plain, _), dragging(ctx, *mixed) as (varied, _):
+        times = side_by_side(varied, plain, 40, 5)
+    return Row("A whole frame of a drag, 1,000 shapes of five types", "1,000 boxes", *times, 2)
+
+
 def whole_frame(ctx: moderngl.Context) -> Row:
     shapes = workloads.shapes("boxes", "uniform", 10_000)
-    with dragging(ctx, shapes) as (frame, workspace):
+    with dragging(ctx, shapes.array()) as (frame, workspace):
         lens, target = camera_uniforms(workspace.editor.cameras.orbit, SIZE), Target(ctx, SIZE, depth=True)
         program = ctx.program(_BARE_VERTEX, _BARE_FRAGMENT)
         program["to_clip"] = lens.uniforms["to_clip"].ravel().tolist()
@@ -103,4 +119,4 @@ def opening() -> Row:
 if __name__ == "__main__":
     with offscreen_context() as gl:
         print(gl.info["GL_RENDERER"])
-        report([drag_cost(gl), whole_frame(gl), opening()])
+        report([drag_cost(gl), mixed_drag(gl), whole_frame(gl), opening()])

@@ -9,7 +9,8 @@ import peers
 import warp_peer
 import workloads
 from matplotlib.figure import Figure
-from scale import all_pairs, on
+from scale import all_pairs
+from timing import on
 
 COUNTS = (1000, 3000, 10_000, 30_000, 100_000, 300_000, 1_000_000)
 

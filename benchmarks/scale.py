@@ -3,7 +3,7 @@
 import os
 import sys
 import tracemalloc
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -11,19 +11,9 @@ import numpy as np
 import peers
 import warp_peer
 import workloads
-from timing import Row, report, side_by_side
+from timing import BACKENDS, Row, on, report, side_by_side
 
 from sandbox import Ray, RayArray, SpatialIndex, overlapping_pairs
-
-BACKENDS = ("numba", "numpy")
-
-
-def on(backend: str, job: Callable[..., Any], *arguments: Any) -> Callable[[], Any]:
-    def run() -> Any:
-        os.environ["SANDBOX_BACKEND"] = backend
-        return job(*arguments)
-
-    return run
 
 
 def all_pairs(shapes: workloads.Shapes) -> Any:

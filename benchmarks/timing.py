@@ -1,11 +1,22 @@
 """Times two ways of doing one job side by side, so that their ratio survives a noisy machine."""
 
+import os
 import platform
 import timeit
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+
+BACKENDS = ("numba", "numpy")
+
+
+def on(backend: str, job: Callable[..., Any], *arguments: Any) -> Callable[[], Any]:
+    def run() -> Any:
+        os.environ["SANDBOX_BACKEND"] = backend
+        return job(*arguments)
+
+    return run
 
 
 class Row(NamedTuple):

@@ -3,7 +3,7 @@
 import platform
 from importlib.metadata import version
 
-from .._spatial.backend import has_numba, wanted_backend
+from .._backend import has_numba, wanted_backend
 from .graphics import GraphicsError, NoDisplayError, display_name, loading_graphics, offscreen_context
 
 _NO_NUMBA = "numpy only (for faster large arrays: pip install numba)"

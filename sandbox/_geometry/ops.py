@@ -18,6 +18,7 @@ class Ops:
     max: Callable[[Real, Real], Real]
     sqrt: Callable[[Real], Real]
     where: Callable[[Flag, Real, Real], Real]
+    may_compile: bool = False  # the editor cannot wait for numba; a program that asks about arrays can
 
     def divisor(self, value: Real) -> Real:
         """`value`, with zero replaced: `where` evaluates the branch that it does not take, too."""
@@ -26,6 +27,7 @@ class Ops:
 
 FLOATS = Ops(min, max, math.sqrt, lambda flag, yes, no: yes if flag else no)
 COLUMNS = Ops(np.minimum, np.maximum, np.sqrt, np.where)
+COMPILED_COLUMNS = Ops(np.minimum, np.maximum, np.sqrt, np.where, may_compile=True)
 
 
 def dot(a: Axes, b: Axes) -> Real:

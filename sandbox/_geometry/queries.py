@@ -10,7 +10,7 @@ from .answers import Containment, Floats, Hit, Hits, Impact, Penetration, State,
 from .forms import HalfLine, Point
 from .formulas.dispatch import CASTS, CONTAINS, PAIRS, look_up
 from .mask import Pixels
-from .ops import COLUMNS, FLOATS, Axes, Ops
+from .ops import COLUMNS, COMPILED_COLUMNS, FLOATS, Axes, Ops
 from .safe_moves import freeing_depth, freeing_depths, safe_time
 from .value import Value, ValueArray
 
@@ -60,7 +60,7 @@ def _same_space(a: Value, dimension: int, what: str = "the point") -> None:
 
 
 def _ops(count: int | None) -> Ops:
-    return FLOATS if count is None else COLUMNS
+    return FLOATS if count is None else COMPILED_COLUMNS
 
 
 def _margin(query: str, a: Value, b: object) -> Any:

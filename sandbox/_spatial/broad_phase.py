@@ -12,6 +12,7 @@ import numpy as np
 
 from .._geometry.answers import Floats, Ints
 
+LOOPS = f"{__package__}.compiled"
 _CHUNK = 2**14  # candidates at a time, which keeps the temporaries in the processor's cache
 _SAMPLE = 2048  # shapes from which the grid is measured
 _CELL_SIZE = 3  # in root-mean-square shape sizes: a shape then enters fewer than two columns on average

@@ -1,17 +1,14 @@
-"""The hot loops for numba. Only `backend` imports this, and only where numba is installed."""
+"""The hot loops for numba. Only `_backend` imports this, and only where numba is installed."""
 
-from collections.abc import Callable
 from math import inf
-from typing import Any, TypeVar, cast
+from typing import Any
 
-import numba
 import numpy as np
 from numba.extending import register_jitable
 
+from .._backend import compiled
 from . import walk
 from .grid import PADDING
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 for _shared in (
     walk.slab,
@@ -25,21 +22,13 @@ for _shared in (
     register_jitable(error_model="numpy", forceinline=True)(_shared)
 
 
-def _compiled(function: Function) -> Function:
-    """numba's cache watches this file alone: after editing walk.py, touch this one too."""
-    try:
-        return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
-    except RuntimeError:  # nowhere to keep a cache
-        return cast(Function, numba.njit(nogil=True, error_model="numpy")(function))
-
-
-@_compiled
+@compiled
 def _cell(value: float, scales: Any, axis: int) -> int:
     """`scales` has a row an axis: start, length, and cells a unit."""
     return int(min(max(value - scales[axis, 0], 0.0), scales[axis, 1]) * scales[axis, 2])
 
 
-@_compiled
+@compiled
 def sweep_keys(lo: Any, hi: Any, scales: Any, strides: Any, payload_bits: int, most: int) -> tuple[Any, Any]:
     """The unsorted keys of `sweep._enter`, none if there are more than `most`; and each shape's bounds in a row."""
     dimension, count = lo.shape
@@ -59,7 +48,7 @@ def sweep_keys(lo: Any, hi: Any, scales: Any, strides: Any, payload_bits: int, m
     return keys[:used], rows
 
 
-@_compiled
+@compiled
 def sweep_entries(keys: Any, rows: Any, scales: Any, payload_bits: int) -> tuple[Any, Any, Any, Any, Any]:
     """The fields of `sweep._Entries`, with the bounds copied into the order in which the sweep reads them."""
     count = len(keys)
@@ -74,7 +63,7 @@ def sweep_entries(keys: Any, rows: Any, scales: Any, payload_bits: int) -> tuple
     return start, end, shapes, later, ordered
 
 
-@_compiled
+@compiled
 def sweep_pairs(owners: Any, others: Any, first: Any, begin: int, out: Any, enough: int) -> tuple[int, int]:
     """Fills `out` from owner `begin` until it holds `enough` pairs. Returns how many, and where to go on."""
     _, end, shape, later, bounds = owners
@@ -97,13 +86,13 @@ def sweep_pairs(owners: Any, others: Any, first: Any, begin: int, out: Any, enou
     return used, owner
 
 
-@_compiled
+@compiled
 def _cell_range(lo: float, hi: float, corner: float, cell: float, count: int) -> tuple[int, int]:
     first, last = (lo - corner) / cell - PADDING, (hi - corner) / cell + PADDING
     return int(min(max(first, 0.0), count - 1.0)), int(min(max(last, 0.0), count - 1.0)) + 1
 
 
-@_compiled
+@compiled
 def fill_grid(corner: Any, cell: Any, dims: Any, lo: Any, hi: Any, rows: Any) -> tuple[Any, Any]:
     """As `grid.fill_with_numpy`, by a counting sort."""
     starts = np.zeros(dims[0] * dims[1] * dims[2] + 1, np.int32)
@@ -127,12 +116,12 @@ def fill_grid(corner: Any, cell: Any, dims: Any, lo: Any, hi: Any, rows: Any) ->
     return starts, entries
 
 
-@_compiled
+@compiled
 def _triple(vectors: Any, ray: int) -> tuple[float, float, float]:
     return vectors[0, ray], vectors[1, ray], vectors[2, ray] if len(vectors) == 3 else 0.0
 
 
-@_compiled
+@compiled
 def walk_rays(line: Any, begin: int, end: int, grid: Any, shapes: Any, balls: bool, hits: Any, last: bool) -> None:
     """Improves some rays' hits by one grid. After the `last` grid it completes them."""
     index, distance, point, normal = hits

@@ -114,6 +114,12 @@ def build_grids(lo: Floats, hi: Floats, rows: Ints, fill: Any, depth: int = 0) -
     yield from build_grids(lo[:, others], hi[:, others], rows[others], fill, depth + 1)
 
 
+def cells_in(grid: Grid, lo: Floats, hi: Floats) -> int:
+    """How many cells one (3,) box reaches."""
+    first, last = cell_ranges(*grid[:3], lo[:, None], hi[:, None])
+    return int((last - first + 1).prod())
+
+
 def rows_in(grid: Grid, lo: Floats, hi: Floats) -> Any:
     """The entries, with repeats, of the cells that one (3,) box reaches."""
     first, last = (side[:, 0].tolist() for side in cell_ranges(*grid[:3], lo[:, None], hi[:, None]))

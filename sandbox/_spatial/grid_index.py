@@ -8,18 +8,22 @@ from typing import Any
 
 import numpy as np
 
-from .._geometry.answers import Hits, Ints
+from .._backend import compiled_for
+from .._geometry.answers import Floats, Hits, Ints
 from .._geometry.batches import as_columns
+from .._geometry.convex import Convex
 from .._geometry.forms import Ball, Box, HalfLine
 from .._geometry.shapes.ray import Ray, RayArray
 from . import walk
-from .backend import compiled_for
-from .broad_phase import read_only
+from .blocks import Blocks
+from .broad_phase import LOOPS, read_only
 from .form_set import FormSet
-from .grid import build_grids, fill_with_numpy, rows_in
+from .grid import build_grids, cells_in, fill_with_numpy, rows_in
 from .march import NO_ROW, Marcher
 
 _WALKED_IN_PYTHON = 32  # rays; for more, numpy's overhead for each step pays
+_MOST_CORNERS = 16
+_MANY_CELLS = 2000
 _CHUNK = 2**16  # rays that march together, or that one thread takes
 
 
@@ -41,11 +45,26 @@ class GridIndex:
         self._bounds = Box(lo, hi)
         self._shapes = np.empty((forms.count, 6))
         self._shapes.T[:3], self._shapes.T[3:] = (_in_3d(form.center), form.radius) if self._balls else (lo, hi)
-        loops = compiled_for(forms.count, may_compile=may_compile)
+        loops = compiled_for(forms.count, may_compile=may_compile, module=LOOPS)
         self._grids = list(build_grids(lo, hi, np.arange(forms.count), loops.fill_grid if loops else fill_with_numpy))
+
+    @cached_property
+    def _blocks(self) -> Blocks:
+        return Blocks(self._forms.bounds)
+
+    def _is_view(self, form: Any, lo: Floats, hi: Floats) -> bool:
+        """Whether it has a few planes, and reaches so many cells that testing blocks against those planes pays."""
+        if not isinstance(form, Convex) or len(form.points) > _MOST_CORNERS:
+            return False
+        return sum(cells_in(grid, lo, hi) for grid in self._grids) > _MANY_CELLS and bool(form.planes)
 
     def query(self, form: Any, closed: bool) -> Ints:
         lo, hi = (np.array([*side, 0.0][:3]) for side in form.bounds.padded()[:2])
+        if self._is_view(form, lo, hi):
+            flags, crossing = self._blocks.within(form)
+            margins = self._forms.margins_against(crossing, form)
+            flags[crossing] = margins >= 0 if closed else margins > 0
+            return np.flatnonzero(flags)
         rows: Ints = np.unique(
             np.concatenate([np.empty(0, np.int64), *(rows_in(grid, lo, hi) for grid in self._grids)])
         )
@@ -61,7 +80,7 @@ class GridIndex:
             self._march_all(HalfLine(*map(as_columns, rays._form)), limit, hits)
         elif isinstance(rays, Ray):
             self._walk(rays._form, limit, hits, 0)
-        elif self._grids and (loops := compiled_for(count, may_compile=self._may_compile)):
+        elif self._grids and (loops := compiled_for(count, may_compile=self._may_compile, module=LOOPS)):
             self._walk_compiled(loops, rays._form, limit, hits)
         elif count <= _WALKED_IN_PYTHON:
             for row, line in enumerate(zip(*(field.T.tolist() for field in rays._form), strict=True)):

@@ -23,7 +23,7 @@ class MixedIndex:
         self._parts = [(rows, GridIndex(forms, may_compile=may_compile)) for rows, forms in sets]
 
     def query(self, form: Any, closed: bool) -> Ints:
-        found = [rows[index.query(form, closed)] for rows, index in self._parts]
+        found = [rows.take(index.query(form, closed)) for rows, index in self._parts]
         return found[0] if len(found) == 1 else np.sort(np.concatenate([np.empty(0, np.int64), *found]))
 
     def cast(self, rays: Ray | RayArray, limit: float = math.inf) -> Hits:

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from .._backend import compiled_for
 from .._geometry.answers import Ints, touching_hits
 from .._limits import MAX_PAIRS, LimitError
-from .backend import compiled_for
-from .broad_phase import Bounds, meeting_bounds
+from .broad_phase import LOOPS, Bounds, meeting_bounds
 from .form_set import FormSet, Shapes
 
 
@@ -29,7 +29,7 @@ def overlapping_pairs(
     bounds_decide = closed and first.all_boxes and second.all_boxes
 
     found, total = [np.empty(0, np.int64)], 0
-    loops = compiled_for(max(first.count, second.count), may_compile=True)
+    loops = compiled_for(max(first.count, second.count), may_compile=True, module=LOOPS)
     for i, j in meeting_bounds(Bounds(*first.bounds[:2]), None if b is None else Bounds(*second.bounds[:2]), loops):
         keys = i << 32 | j
         if not bounds_decide:

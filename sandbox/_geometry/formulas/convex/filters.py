@@ -79,7 +79,8 @@ def _planes_against_many(m: Ops, form: Convex, many: Convex) -> Real:
     origin, slack = np.array(form.points[0])[:, None], slack_for(m, form, *many.bounds[:2])
     if many.frame and not isinstance(many.frame.axes[0][0], np.ndarray):
         axes, reach = separating_axes(form)
-        gaps = (axes @ (many.frame.center - origin) - np.abs(axes) @ many.frame.half - reach[:, None]).max(axis=0)
+        boxes = np.vstack([many.frame.center - origin, many.frame.half, np.ones_like(many.frame.half[0])])
+        gaps = (np.column_stack([axes, -np.abs(axes), -reach]) @ boxes).max(axis=0)
         return (gaps < -slack) * 1.0 - (gaps > slack)
     normals = np.array([normal for normal, _ in form.planes])
     reach = np.array([dot(normal, minus(corner, form.points[0])) for normal, corner in form.planes])[:, None]

@@ -5,13 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from ...._backend import compiled_for
 from ...answers import Vector
 from ...convex import Convex, as_convex
 from ...exact.pairs import ExactPair
 from ...ops import COLUMNS, FLOATS, Axes, Flag, Ops, Real, dot, minus
 from ..rowwise import each_distance, each_sweep, fill, row_count
-from .filters import is_measurable, outside_by, quick_margin, slack_for
+from .filters import is_measurable, kernel_for, outside_by, quick_margin, slack_for
 
+_LOOPS = f"{__package__}.compiled"
 _CHUNK = 4096  # rows at a time, which keeps the temporaries in the processor's cache
 _FEW = 6  # rows that are not worth numpy's fixed cost
 _LOOPED_CORNERS = 64  # more are tested for containment as one array
@@ -21,8 +23,10 @@ def _exact(a: Convex, b: Convex) -> ExactPair:
     return ExactPair.of(a.points, a.radius, b.points, b.radius)
 
 
-def quick_margins(a: Convex, b: Convex, count: int) -> Any:
+def quick_margins(m: Ops, a: Convex, b: Convex, count: int) -> Any:
     """1 or -1 for the rows that floats settle, and 0 for the others."""
+    if (found := kernel_for(a, b)) and (loops := compiled_for(count, may_compile=m.may_compile, module=_LOOPS)):
+        return loops.run(*found, count)
     margins = np.empty(count)
     with np.errstate(all="ignore"):
         for start in range(0, count, _CHUNK):
@@ -37,7 +41,7 @@ def margin(m: Ops, first: Any, second: Any) -> Real:
         return quick_margin(FLOATS, a, b) or float(_exact(a, b).margin())
     if count <= _FEW:
         return np.array([margin(FLOATS, a.row(row), b.row(row)) for row in range(count)])
-    margins = quick_margins(a, b, count)
+    margins = quick_margins(m, a, b, count)
     return fill(margins, np.flatnonzero(margins == 0), lambda row: _exact(a.row(row), b.row(row)).margin())
 
 
