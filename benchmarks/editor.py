@@ -25,6 +25,8 @@ from sandbox._render.renderer import camera_uniforms
 from sandbox._ui.main_window import MainWindow
 
 SIZE = (1280, 720)
+# With the draw calls taken out, what is left is our own work, uploads included.
+_NO_DRAWING = patch.object(moderngl.VertexArray, "render", lambda *arguments, **options: None)
 _BARE_VERTEX = """#version 330
 uniform mat4 to_clip; in vec3 corner; in vec3 center; in vec3 extent;
 void main() { gl_Position = to_clip * vec4(center + corner * extent, 1.0); }"""
@@ -55,15 +57,13 @@ def dragging(ctx: moderngl.Context, *shapes: Any) -> Iterator[tuple[Callable[[],
 
 def drag_cost(ctx: moderngl.Context) -> Row:
     few, many = (workloads.shapes("boxes", "uniform", size).array() for size in (1000, 100_000))
-    # With the draw calls taken out, what is left is our own work, uploads included.
-    no_drawing = patch.object(moderngl.VertexArray, "render", lambda *arguments, **options: None)
-    with no_drawing, dragging(ctx, few) as (small, _), dragging(ctx, many) as (large, _):
+    with _NO_DRAWING, dragging(ctx, few) as (small, _), dragging(ctx, many) as (large, _):
         return Row(
             "Our CPU time for a frame of a drag, 100,000 boxes", "1,000 boxes", *side_by_side(large, small, 5), 3
         )
 
 
-def mixed_drag(ctx: moderngl.Context) -> Row:
+def mixed_drag(ctx: moderngl.Context) -> Iterator[Row]:
     shapes, random = workloads.shapes("boxes", "uniform", 1000), np.random.default_rng(0)
     makers = (
         lambda center, half: BoundingBox(center - half, center + half),
@@ -74,8 +74,11 @@ def mixed_drag(ctx: moderngl.Context) -> Row:
     )
     mixed = [makers[k % len(makers)](*row) for k, row in enumerate(zip(shapes.center, shapes.half, strict=True))]
     with dragging(ctx, shapes.array()) as (plain, _), dragging(ctx, *mixed) as (varied, _):
-        times = side_by_side(varied, plain, 40, 5)
-    return Row("A whole frame of a drag, 1,000 shapes of five types", "1,000 boxes", *times, 2)
+        with _NO_DRAWING:
+            ours = side_by_side(varied, plain, 40, 3)
+        whole = side_by_side(varied, plain, 3, 3)
+    yield Row("Our CPU time for a frame of a drag, 1,000 shapes of five types", "1,000 boxes", *ours, 2)
+    yield Row("A whole frame of that drag", "1,000 boxes", *whole, 2)
 
 
 def whole_frame(ctx: moderngl.Context) -> Row:
@@ -119,4 +122,4 @@ def opening() -> Row:
 if __name__ == "__main__":
     with offscreen_context() as gl:
         print(gl.info["GL_RENDERER"])
-        report([drag_cost(gl), mixed_drag(gl), whole_frame(gl), opening()])
+        report([drag_cost(gl), *mixed_drag(gl), whole_frame(gl), opening()])

@@ -42,6 +42,7 @@ void general_edges(Ray ray) {
         float t = closest_step(ray, point);
         vec3 arm = ray.origin - point + ray.direction * t;
         float pixels = t > 0.0 ? abs(length(arm) - v_place_a.w) / pixel_size(t) : 1e9;
+        if (pixels > (v_style.x + 4.0) * point_size) continue;  // too far for its line or its halo
         float facing = min(dot(texel(first + 2).xyz, ray.direction), dot(texel(first + 3).xyz, ray.direction));
         if (facing > 0.0) back = min(back, pixels);
         else if (pixels < front.pixels) {

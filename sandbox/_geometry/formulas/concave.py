@@ -56,12 +56,12 @@ def margin(m: Ops, a: Concave, second: Any) -> Real:
         return _single_margin(a, b)
     margins, near = np.full(b.rows, -1.0), near_rows(a.bounds, b.bounds)
     if len(a.points) <= _MOST_EDGES_AT_ONCE < len(near) * 8:
-        margins[near] = _quick_margins(COLUMNS, a, b.take(near))
+        margins[near] = _quick_margins(a, b.take(near))
         near = near[margins[near] == 0]
     return fill(margins, near, lambda row: _single_margin(a, b.row(row)))
 
 
-def _quick_margins(COLUMNS, a: Concave, many: Convex) -> Any:
+def _quick_margins(a: Concave, many: Convex) -> Any:
     """What is clear of every edge is wholly inside or outside, and far enough from them for floats to tell which."""
     x, y = many.points[0]
     edges, inside = np.full(len(x), -1.0), np.zeros(len(x), np.bool_)

@@ -17,12 +17,12 @@ for _shared in (kernels.clamped, kernels.in_frame, kernels.segments, kernels.rec
 _COLUMN = types.Array(types.float64, 1, "A", readonly=True)  # any stride, so that one compilation serves all callers
 
 
-@register_jitable(forceinline=True)  # type: ignore[untyped-decorator]
+@register_jitable(forceinline=True)
 def _two(c: Any, first: int, row: int) -> Any:
     return c[first][row], c[first + 1][row]
 
 
-@register_jitable(forceinline=True)  # type: ignore[untyped-decorator]
+@register_jitable(forceinline=True)
 def _three(c: Any, first: int, row: int) -> Any:
     return c[first][row], c[first + 1][row], c[first + 2][row]
 
