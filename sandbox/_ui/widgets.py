@@ -80,8 +80,23 @@ def text(content: str, color: Color = TEXT) -> None:
 
 def paragraph(content: str, color: Color = TEXT, width: float = 0) -> None:
     imgui.push_text_wrap_pos(width and imgui.get_cursor_pos_x() + width)
-    text(content, color)
+    if ' "' in content:  # imgui would break a line after an opening quote
+        content = "\n".join(_lines(printable(content), width or imgui.get_content_region_avail().x))
+        with colored(text=color):
+            imgui.text_unformatted(content)
+    else:
+        text(content, color)
     imgui.pop_text_wrap_pos()
+
+
+def _lines(content: str, width: float) -> list[str]:
+    lines: list[str] = []
+    for word in content.split(" "):
+        if lines and imgui.calc_text_size(f"{lines[-1]} {word}").x <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines
 
 
 def paint_text(x: float, y: float, content: str, color: Color = TEXT) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..._geometry.forms import Box
+from ..._geometry.shapes.frustum import BoundingFrustum
 from ..._scene.item import MissingFile
 from ..._scene.kinds import Kind
 from ..._scene.model import Model
@@ -17,6 +18,7 @@ from ..tools.gesture import CameraDrag, Marquee
 from ..tools.handles import Handle, Style
 from ..tools.selection_handles import handles_of
 from ..view.extents import center_of, screen_bounds
+from ..view.outlines import OUTLINES
 from ..view.palette import ACCENT, BACKGROUND, DIM_TEXT, MEASURE, SELECTED, TEXT, WARNING, faded
 from ..view.views import Area, View
 from ..workspace import Workspace
@@ -57,7 +59,9 @@ def compose(workspace: Workspace, view: View) -> Sketch:
         )
     draw_motion(sketch, workspace)
     draw_rays(sketch, workspace)
-    if isinstance(pair, ExplainedPair) and pair.a.dimension == view.dimension and not pair.a.hidden:
+    # A camera that is selected alone is being aimed, and its tints say all.
+    aiming = (alone := editor.only_selected()) is not None and isinstance(alone.body, BoundingFrustum)
+    if isinstance(pair, ExplainedPair) and pair.a.dimension == view.dimension and not (pair.a.hidden or aiming):
         draw_reasons(sketch, pair)
     if isinstance(gesture, Marquee) and gesture.view is view:
         (x0, y0), (x1, y1) = np.sort([gesture.press.at, gesture.end], axis=0)
@@ -166,7 +170,12 @@ def _names(sketch: Sketch, editor: Editor, pair: ExplainedPair | str) -> None:
         middle, gap = (lo + hi) / 2, 6 * view.scale
         if not math.isfinite(middle.sum()):
             continue
-        above, below = ((middle[0], lo[1] - gap), (0.5, 1.0)), ((middle[0], hi[1] + gap), (0.5, 0.0))
+        top = bottom = middle[0]
+        if named.kind[row] == Kind.GENERAL:  # the middle of a slanted shape's bounds is far from the shape
+            x, y = view.project(np.vstack(OUTLINES.of(form := named.form(row))(view, form))).T
+            if np.isfinite(y).all():
+                top, bottom = ((x[near].min() + x[near].max()) / 2 for near in (y <= y.min() + 1, y >= y.max() - 1))
+        above, below = ((top, lo[1] - gap), (0.5, 1.0)), ((bottom, hi[1] + gap), (0.5, 0.0))
         beside = [((hi[0] + gap, middle[1]), (0.0, 0.5)), ((lo[0] - gap, middle[1]), (1.0, 0.5))]
         chosen = named.id[row] in editor.selection
         # A selected 2D shape has its rotation knob on top.

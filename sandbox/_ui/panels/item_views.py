@@ -128,14 +128,15 @@ def _frustum_rows(rows: BodyForm) -> None:
     def setting(change: Callable[[Any], FrustumCamera]) -> Setting:
         return rows.making(lambda values: change(values).frustum())
 
-    size, aspect = camera.lens
+    # These are worked back from a matrix, which is often a float32 one.
+    size, aspect, near, far = (float(f"{value:.5g}") for value in (*camera.lens, camera.near, camera.far))
     form.numbers("Eye", camera.eye, setting(lambda eye: replace(camera, eye=eye)), rows.step)
     form.numbers("Yaw, pitch", camera.angles, setting(lambda angles: camera.with_angles(*angles)), 1, "°°")
     title, step = ("Height", rows.step) if camera.orthographic else ("View angle", 1)
     form.numbers(title, (size,), setting(lambda v: camera.with_lens(v[0], aspect)), step, "°h"[camera.orthographic])
     form.numbers("Aspect", (aspect,), setting(lambda v: camera.with_lens(size, v[0])), 1 / 64, "a")
     depths = setting(lambda v: replace(camera, near=v[0], far=v[1]))
-    form.numbers("Near, far", (camera.near, camera.far), depths, rows.step, "nf")
+    form.numbers("Near, far", (near, far), depths, rows.step, "nf")
 
 
 def _sprite_rows(rows: BodyForm) -> None:
