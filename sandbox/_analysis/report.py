@@ -1,27 +1,38 @@
 """What `sandbox check` finds in a scene or a trace."""
 
+import os
 import textwrap
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
+from .._formats.bundled import locate
+from .._formats.readers import read_shapes
+from .._formats.source import Source
 from .._formats.text.fields import at
 from .._formats.trace.reader import Trace
 from .._geometry.answers import State
+from .._limits import LimitError
 from .._scene.casting import NamedHit, nearest_hit, seen_by
 from .._scene.contact import Contact, contacts_of
 from .._scene.settings import Expectation
 from .._scene.store import Store
-from .._text import brief, brief_vector, counted, quoted
+from .._text import brief, brief_vector, counted, printable, quoted
 from .explain.explanation import Explanation, a_hit
 from .explain.pairs import explain_items
 from .findings.detector import Detector
 from .findings.finding import Finding
+from .findings.tracks import group_of
+
+_CLIP_SHAPES = 50_000  # that are searched at once
+_NOTES_SHOWN = 5
 
 
 @dataclass
 class Report:
+    """What `sandbox check` knows of a file. `str()` gives its text."""
+
     contacts: list[Contact] = field(default_factory=list)
     rays: dict[str, NamedHit | None] = field(default_factory=dict)
     expectations: int = 0
@@ -29,7 +40,23 @@ class Report:
     findings: list[Finding] = field(default_factory=list)
     frames: int | None = None  # of a trace
     warnings: list[str] = field(default_factory=list)
-    unanswered: bool = False  # a trace in which the game gives no answers of its own
+    notes: list[Finding] = field(default_factory=list)  # what may well be meant
+    notes_left_out: int = 0
+    file: str = ""
+
+    @property
+    def ok(self) -> bool:
+        """Whether it has neither a finding nor a failed expectation."""
+        return not (self.findings or self.failures)
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def __str__(self) -> str:
+        return "\n".join(map(printable, [f"{self.file}: {self.summary()}", *(f"  {line}" for line in self.lines())]))
+
+    def __repr__(self) -> str:
+        return f"<Report of {printable(self.file)}: {self.summary()}>"
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -49,6 +76,7 @@ class Report:
                 for expectation, why in self.failures
             ],
             "findings": [finding.as_json() for finding in self.findings],
+            "notes": [note.as_json() for note in self.notes],
             **({} if self.frames is None else {"frames": self.frames}),
         }
 
@@ -57,6 +85,7 @@ class Report:
         parts = [f"{counted(len(self.contacts), 'contact')}, {counted(hits, 'hit')}"]
         if self.frames is not None:
             parts = [f"{counted(self.frames, 'frame')}, {counted(len(self.findings), 'finding')}"]
+            parts[0] += f", {counted(len(self.notes) + self.notes_left_out, 'note')}" * bool(self.notes)
         if self.expectations:
             parts.append(
                 f"{self.expectations - len(self.failures):,} of {counted(self.expectations, 'expectation')} met"
@@ -77,12 +106,20 @@ class Report:
             )
             lines += [f"        {line}" for line in str(why).split("\n")]
         for finding in self.findings:
-            lasting = f", for {finding.frames:,} frames" if finding.frames > 1 else ""
-            lines.append(f"{finding.kind} at frame {finding.frame}{lasting}")
-            lines += textwrap.wrap(finding.message, 100, initial_indent="  ", subsequent_indent="  ")
-        if self.unanswered and not self.findings:
-            lines.append('No frame has "expect", so sinking into a wall, or creeping through it, would not show.')
+            lines += _finding_lines(finding, "")
+        firsts = list({(note.kind, group_of(note.shapes[0])): note for note in reversed(self.notes)}.values())
+        shown = sorted(firsts, key=lambda note: note.index)[:_NOTES_SHOWN]
+        for note in shown:
+            lines += _finding_lines(note, "note: ")
+        if others := len(self.notes) + self.notes_left_out - len(shown):
+            lines.append(f"and {counted(others, 'more note')}; --json lists {'many' if self.notes_left_out else 'all'}")
         return lines
+
+
+def _finding_lines(finding: Finding, label: str) -> list[str]:
+    lasting = f", for {finding.frames:,} frames" if finding.frames > 1 else ""
+    text = textwrap.wrap(finding.message, 100, initial_indent="  ", subsequent_indent="  ")
+    return [f"{label}{finding.kind} at frame {finding.frame}{lasting}", *text]
 
 
 _NO_HIT = {"distance": None, "point": None, "normal": None}
@@ -125,13 +162,30 @@ def check_scene(store: Store) -> Report:
 
 
 def check_trace(trace: Trace) -> Report:
-    """Reads one frame at a time. The expectations are those of the first line."""
-    detector, answers = Detector(), 0
-    for index in range(max(len(trace), 1)):
-        frame = trace.frame(index)
-        answers += len(frame.expect)
-        with at(f"{trace.path}: frame {frame.number}"):
-            detector.take(frame)
-    report = Report([], {}, len(frame.still.settings.expect), _failures(frame.still), detector.findings, len(trace))
-    notes = trace.notes + detector.warnings + ([] if len(trace) else ["the trace has no frames"])
-    return replace(report, unanswered=not answers, warnings=[f"{trace.path}: {note}" for note in notes])
+    """Reads some frames at a time. The expectations are those of the first line."""
+    detector, stop = Detector(), max(len(trace), 1)
+    while detector.seen < stop:
+        try:
+            detector.advance(trace, stop, _CLIP_SHAPES)
+        except LimitError as error:
+            raise LimitError(f"{trace.path}: {str(error).removeprefix(f'{trace.path}: ')}") from None
+    still = trace.frame(stop - 1).still
+    warnings = trace.notes + detector.warnings + ([] if len(trace) else ["the trace has no frames"])
+    return Report(
+        expectations=len(still.settings.expect),
+        failures=_failures(still),
+        findings=detector.findings,
+        notes=detector.notes,
+        notes_left_out=detector.log.notes_left_out,
+        frames=len(trace),
+        warnings=[f"{trace.path}: {warning}" for warning in warnings],
+    )
+
+
+def check(path: str | os.PathLike[str]) -> Report:
+    """What `sandbox check` knows of a scene or a trace. Raises `SceneError` for a file that cannot be read."""
+    contents = read_shapes(Source(locate(name := os.fspath(path))))
+    if contents.trace is not None:
+        return replace(check_trace(contents.trace), file=name)
+    with at(name):
+        return replace(check_scene(contents.store), warnings=contents.warnings, file=name)

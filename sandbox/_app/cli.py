@@ -70,6 +70,7 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
 
     check = add(subcommands.check, "test a scene, or find what went wrong in a trace", "check level.json")
     check.add_argument("files", metavar="FILE", nargs="+", help=_ANY_FILE)
+    check.add_argument("--strict", action="store_true", help="exit 1 on a warning too")
 
     explain = add(subcommands.explain, "say why two items do or do not hit", "explain level.json player wall")
     explain.add_argument("file", metavar="SCENE", help=_ANY_FILE)

@@ -5,13 +5,12 @@ import shlex
 import sys
 from argparse import Namespace
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .._analysis.explain.pairs import explain_items
 from .._analysis.picking.diagnosis import diagnose, stage_lines
-from .._analysis.report import Report, check_scene, check_trace
+from .._analysis.report import check as check_file
 from .._formats.bundled import bundled_titles, locate
 from .._formats.readers import PICK_CASE, format_of, read_shapes
 from .._formats.source import Source
@@ -84,21 +83,13 @@ def edit(arguments: Namespace) -> int:
     return SUCCESS
 
 
-def _report(name: str) -> Report:
-    contents = read_shapes(Source(locate(name)))
-    if contents.trace is not None:
-        return check_trace(contents.trace)
-    with at(name):
-        return replace(check_scene(contents.store), warnings=contents.warnings)
-
-
 def check(arguments: Namespace) -> int:
     """Lists a scene's contacts and what its rays hit, or a trace's findings. Exits 1 for a finding or a failure."""
     status = SUCCESS
     for number, name in enumerate(arguments.files, 1):
         try:
             with show_progress(f"checking {name}, file {number} of {len(arguments.files)}"):
-                report = _report(name)
+                report = check_file(name)
         except ValueError as error:  # the other files are still checked
             print_error(str(error))
             status = BAD_INPUT
@@ -107,8 +98,8 @@ def check(arguments: Namespace) -> int:
         if arguments.json:
             _print_json(report.as_json() | {"file": name})
         else:
-            _print_lines([f"{name}: {report.summary()}", *(f"  {line}" for line in report.lines())])
-        status = max(status, FAILED if report.failures or report.findings else SUCCESS)
+            _print_lines(str(report).split("\n"))
+        status = max(status, SUCCESS if report.ok and not (arguments.strict and report.warnings) else FAILED)
     return status
 
 

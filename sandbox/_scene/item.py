@@ -10,6 +10,7 @@ from typing import Any
 
 from .._geometry import checks
 from .._geometry.answers import Vector
+from .._geometry.mask import Pixels
 from .._geometry.ops import plus
 from .._geometry.shapes.base import Shape
 from .._geometry.shapes.box import BoundingBox
@@ -127,6 +128,14 @@ class Item:
     @property
     def dimension(self) -> int:
         return self.shape._dimension
+
+
+def solid_shape(item: Item) -> Any:
+    """What collides. None for a ray, a missing file or a sprite with no solid pixel."""
+    if isinstance(item.shape, Ray) or isinstance(item.body, MissingFile):
+        return None
+    shape = item.shape._collider
+    return None if isinstance(shape._form, Pixels) and not shape._form.mask.count else shape
 
 
 def layers_meet(a_layer: Any, a_mask: Any, b_layer: Any, b_mask: Any) -> Any:

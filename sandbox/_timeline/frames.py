@@ -9,6 +9,7 @@ from .._geometry.answers import Vector
 from .._scene.item import Item
 from .._scene.settings import Expectation
 from .._scene.store import Store
+from .clip import Clip
 
 STEP = 1 / 60  # seconds a frame: play mode's fixed step, and the pace of a trace that gives no times
 Value = float | bool
@@ -64,6 +65,14 @@ class Footage(ABC):
     @abstractmethod
     def index_of(self, number: int) -> int:
         """Raises ValueError if no frame has that number."""
+
+    def clip(self, start: int, stop: int) -> Clip:
+        """From `start` to `stop`, or to the end of that run, or to a later frame that cannot be read."""
+        frames = [self.frame(start)]
+        with contextlib.suppress(ValueError):
+            while start + len(frames) < stop and (frame := self.frame(start + len(frames))).still is frames[0].still:
+                frames.append(frame)
+        return Clip.of_frames(start, frames)
 
     @property
     def notes(self) -> list[str]:

@@ -110,8 +110,9 @@ def test_player_against_enemies_is_as_described():
 def test_each_switch_teaches_its_bug(name, mended, found):
     for switches, expected in ((None, [found]), (mended, [])):
         play, detector = bundled(name, switches), Detector()
-        for index in range(play.index_of(120)):
-            detector.take(play.frame(index))
+        for index in range(0, play.index_of(120), 7):
+            while detector.seen < index:
+                detector.advance(play, index)
         assert [(finding.kind, finding.frame) for finding in detector.findings] == expected
 
 

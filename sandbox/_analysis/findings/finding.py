@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from ..._scene.item import Item
 from ..._scene.settings import Settings
 from ..._timeline.frames import Footage
 from .picture import Mark
+
+if TYPE_CHECKING:
+    from .log import Log
+    from .window import Window
 
 
 class Regression(NamedTuple):
@@ -31,6 +35,12 @@ class Finding:
     message: str
     causes: tuple[str, ...] = ()
     frames: int = 1  # how long it has lasted
+    event: Any = field(default=None, repr=False)  # what its kind keeps, to draw and to test
+
+    @classmethod
+    def search(cls, window: "Window", log: "Log") -> None:
+        """Reports what happens in the frames that the window has not settled yet."""
+        raise NotImplementedError
 
     def as_json(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in ("kind", "frame", "shapes", "message", "causes", "frames")}

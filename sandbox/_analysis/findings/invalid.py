@@ -2,15 +2,26 @@
 
 import json
 
+from ..._scene.item import solid_shape
 from ..._scene.settings import Settings
+from ..._text import quoted
 from ..._timeline.frames import Footage
 from .finding import Finding, Regression
+from .log import Account, Log
 from .picture import Mark, Outline, Tone
-from .solids import solid_shape
+from .window import Window
 
 
 class InvalidShape(Finding):
     kind, color = "invalid", 0x6FD3FF
+
+    @classmethod
+    def search(cls, window: Window, log: Log) -> None:
+        for index, shapes in sorted(window.clip.invalid.items()):
+            for name, invalid in shapes.items() if window.first <= index < window.stop else ():
+                if not log.extend(cls, name, index, index):
+                    account = Account((name,), f"{quoted(name)} is no shape: {invalid.problem}.")
+                    log.add(cls, name, account, index, index, index)
 
     def picture(self, footage: Footage) -> list[Mark]:
         if not self.index:

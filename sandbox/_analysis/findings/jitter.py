@@ -1,63 +1,187 @@
-"""Finds the pairs that stay overlapping while one of the two shakes."""
+"""A shape that shakes back and forth, frame after frame, in or against another."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from ..._scene.item import layers_meet
-from ..._spatial.broad_phase import Bounds
-from ..._timeline.frames import Frame
-from .pair_regression import PairFinding
-from .tunnel import Path, StaticShapes, near_pairs, solid_form
+from ..._geometry.answers import Bools, Floats, Ints
+from ..._geometry.checks import AXES
+from ..._scene.item import Item, solid_shape
+from ..._text import quoted
+from ..._timeline.frames import Footage
+from .finding import Finding, Regression
+from .log import Account, Log
+from .neighbours import near
+from .pair_regression import pair_regression
+from .picture import Arrow, Mark, Outline, Tone
+from .pop import Pop
+from .solids import as_vector, corners, deeper_than, middle, moved, overlap, push_out
+from .tracks import TRIGGER, Tracks
+from .window import Window
+from .words import amount
 
-JITTER_FRAMES = 4
-_NOISE = 2**-40  # of a coordinate: a last digit that flickers is no motion
+# A leg is the motion from one reversal to the next.
+_LEGS = 6  # of one frame each
+_SLOW_LEGS, _SLOW_FRAMES = 10, 5  # of up to so many frames each, as when gravity closes a gap again
+_LEAST_LEGS = 3  # where they are all that was recorded of the shape
+_LOOK_EVERY = 8  # legs
+_ONE_EVENT = 30  # frames
 
 
-class Jitter(PairFinding):
+class _Shake(NamedTuple):
+    a: Item  # at the end of its swing that is towards b
+    b: Item
+    swing: Floats  # to the other end
+    inside: bool  # at both ends
+
+
+def _streaks(good: Bools) -> Ints:
+    """How many in a row, up to each."""
+    places = np.arange(len(good))
+    return places - np.maximum.accumulate(np.where(good, -1, places))
+
+
+def _shakes(t: Tracks, axis: int) -> Iterator[tuple[Ints, int]]:
+    """The rows at which each shake turns, from where it starts; and the row to which it goes on."""
+    moving = np.flatnonzero(t.step[axis])
+    steps = t.step[axis, moving]
+    starts = np.flatnonzero((np.diff(steps > 0, prepend=False)) | (np.diff(t.begin[moving], prepend=-1) != 0))
+    if len(starts) < _LEAST_LEGS:
+        return
+    first, last = moving[starts], moving[np.append(starts[1:], len(moving)) - 1]
+    distance, size = np.abs(np.add.reduceat(steps, starts)), np.maximum(t.extent[axis, first], t.size[first])
+    pause, alike = first - np.roll(last, 1), np.roll(distance, 1) / distance
+    joined = (t.begin[first] == np.roll(t.begin[first], 1)) & (pause > 0) & (alike <= 4) & (alike >= 1 / 4)
+    quick, slow = (first == last) & (distance <= 1.5 * size), (last - first < _SLOW_FRAMES) & (distance <= size / 4)
+    quick_legs = (_streaks(quick & np.roll(quick, 1) & joined & (pause == 1)) + 1) * quick
+    slow_legs = (
+        _streaks(slow & np.roll(slow, 1) & joined & (first - np.roll(first, 1) <= 2 * _SLOW_FRAMES)) + 1
+    ) * slow
+    whole_life = (quick_legs >= _LEAST_LEGS) & (last == t.end[last]) & (last - t.begin[last] == quick_legs)
+    lasting = (slow_legs >= _SLOW_LEGS) & (
+        distance + np.roll(distance, 1) >= 0.7 * (np.roll(distance, _SLOW_LEGS - 2) + np.roll(distance, _SLOW_LEGS - 3))
+    )
+    legs = np.where(quick_legs >= _LEGS, _LEGS, np.where(lasting, _SLOW_LEGS, quick_legs * whole_life))
+    streak = _streaks(legs > 0)
+    ends = np.flatnonzero((legs > 0) & (np.append(streak[1:], 0) == 0))
+    for k in np.flatnonzero(
+        (streak % _LOOK_EVERY == 1) & t.judged[last] | (legs > 0) & (t.index[last] == t.window.first)
+    ).tolist():
+        turns = np.append(first[k + 1 - legs[k]] - 1, last[k + 1 - legs[k] : k + 1])
+        yield turns, int(last[min(ends[np.searchsorted(ends, k)], k + 2 * _LOOK_EVERY)])
+
+
+def _shake(t: Tracks, axis: int, turns: Ints, other: int) -> _Shake | None:
+    """It must shake relative to the other, and into it: not merely along its surface."""
+    row = int(turns[-1])
+    others = [t.later(other, int(turn) - row) for turn in turns[-4:]]
+    if None in others:
+        return None
+    own = np.diff(t.lo[axis, turns[-4:]])
+    swings = own - (0 if other < 0 else np.diff(t.lo[axis, np.array(others)]))
+    if (swings[1:] * swings[:-1] >= 0).any() or np.abs(swings).min() <= t.noise[row]:
+        return None
+    pairs = [
+        (t.shape(int(turn)), t.shape(there))
+        for turn, there in zip(turns[-4:], others, strict=True)
+        if there is not None
+    ]
+    inside = all(overlap(a, b) for a, b in pairs)
+    for end in (3, 2):
+        swing = np.eye(t.dimension)[axis] * swings[end - 1]
+        if all(_presses(*pairs[k], swing, t.size[row]) for k in (end, end - 2)):
+            there = others[end]
+            assert there is not None
+            return _Shake(t.item(int(turns[-4:][end])), t.item(there), -swing, inside)
+    return None
+
+
+def _presses(a: object, b: object, swing: Floats, size: float) -> bool:
+    """Whether one more such swing would take it deeper, if it is not deep already."""
+    if not (further := push_out(moved(a, swing * 1.5), b)):
+        return False
+    depth = push.depth if (push := push_out(a, b)) else 0.0
+    return bool(depth > size / 8 or further.depth - depth >= np.abs(swing).max() / 4)
+
+
+def _account(shake: _Shake, axis: int, quick: bool) -> Account:
+    a, b = quoted(shake.a.name), quoted(shake.b.name)
+    facts = (
+        f"{a} shakes {'inside' if shake.inside else 'against'} {b}: it goes back and forth along {AXES[axis]} by "
+        f"{amount(abs(shake.swing[axis]))}, {'turning in every frame' if quick else 'every few frames'}."
+    )
+    if shake.inside:
+        advice = (
+            "The code reverses it whenever the two overlap, or it overshoots what it steers for, so the next frame "
+            "undoes this one. Turn it only while the two approach, and push them apart."
+        )
+    else:
+        advice = (
+            "The push-out or the bounce leaves a gap, so the next frame finds no contact and moves it back in. Put it "
+            "exactly flush, zero its velocity along the normal, and test for contact a little beyond its edge."
+        )
+    return Account((shake.a.name, shake.b.name), facts, advice, shake)
+
+
+class Jitter(Finding):
     kind, color = "jitter", 0xE59BE0
 
+    @classmethod
+    def search(cls, window: Window, log: Log) -> None:
+        for t in window.spaces:
+            shakes = [(axis, *shake) for axis in range(t.dimension) for shake in _shakes(t, axis)]
+            shakes.sort(key=lambda shake: t.index[shake[1][-1]])
+            rows = np.unique(np.array([turns[-1] for _, turns, _ in shakes], np.int64))
+            reach = 3 * np.abs(t.travel_between(np.maximum(rows - _SLOW_FRAMES, t.begin[rows]), rows)).clip(
+                max=t.size[rows] / 4
+            )
+            pairs = near(
+                t,
+                rows,
+                np.maximum(reach, 3 * np.abs(t.step[:, rows])) + t.skin[rows],
+                lambda pairs: pairs.role != TRIGGER,
+            )
+            around = {row: pairs.other[places].tolist() for row, places in pairs.by_row()}
+            for axis, turns, until in shakes:
+                cls._report(t, log, axis, turns, int(t.index[until]), around.get(int(turns[-1]), []))
 
-def _reverses(paths: Sequence[Path]) -> bool:
-    """On any one axis: a ball that is stuck in a wall still slides along it."""
-    lo, hi, _ = paths[0].form.bounds
-    for k, steps in enumerate(zip(*(path.motion for path in paths), strict=True)):
-        least = max(-lo[k], hi[k]) * _NOISE
-        if all(abs(step) > least and (step > 0) == ((steps[0] > 0) == (n % 2 == 0)) for n, step in enumerate(steps)):
-            return True
-    return False
+    @classmethod
+    def _report(cls, t: Tracks, log: Log, axis: int, turns: Ints, last: int, around: list[int]) -> None:
+        row, name = int(turns[-1]), t.name(int(turns[-1]))
+        first, index = int(t.index[turns[0]]), int(t.index[row])
+        if not around or log.extend(cls, name, first, last) or log.covers(Pop, name, first, index):
+            return
+        for other in around:
+            if log.covers(cls, t.name(other), first, index) or not (shake := _shake(t, axis, turns, other)):
+                continue
+            if len(turns) <= _LEGS and not shake.inside:
+                continue
+            there = t.later(other, int(turns[0]) - row)
+            first += shake.inside and (there is None or not deeper_than(t.shape(int(turns[0])), t.shape(there), 0))
+            if not log.extend(cls, name, first, last, _ONE_EVENT):
+                log.add(cls, name, _account(shake, axis, len(turns) <= _LEGS + 1), first, last, index)
+            return
 
+    def picture(self, footage: Footage) -> list[Mark]:
+        item = footage.frame(self.index, self.shapes).find(self.shapes[0])
+        if item is None:
+            raise ValueError("the trace has changed since this jitter was found")
+        lo, hi = corners(shape := solid_shape(item))
+        swing, centre = self.event.swing, middle(shape)
+        reach = swing / np.abs(swing).max() * (hi - lo) * 0.9
+        return [
+            Outline(shape, Tone.FAULT),
+            Arrow(as_vector(centre), as_vector(centre - reach), Tone.FAULT),
+            Arrow(
+                as_vector(centre),
+                as_vector(centre + reach),
+                Tone.FAULT,
+                f"back and forth by {amount(np.abs(swing).max())}",
+            ),
+        ]
 
-def _overlap(frame: Frame, a: str, b: str) -> bool:
-    first: Any = frame.find(a)
-    second: Any = frame.find(b)
-    return bool(
-        second
-        and solid_form(second)
-        and first.dimension == second.dimension
-        and layers_meet(first.layer, first.mask, second.layer, second.mask)
-        and first.shape.intersects(second.shape, touching=False)
-    )
-
-
-def _bounds(paths: list[Path]) -> Bounds:
-    return Bounds(*np.array([solid_form(path.after).bounds[:2] for path in paths]).transpose(1, 2, 0))
-
-
-def jitters(
-    frames: Sequence[Frame], steps: Sequence[dict[str, Path]], static: StaticShapes
-) -> Iterator[tuple[str, str]]:
-    """Takes the last JITTER_FRAMES frames and the steps between them. The one that shakes comes first."""
-    shaking = [
-        path
-        for name, path in steps[-1].items()
-        if any(path.motion) and all(name in step for step in steps) and _reverses([step[name] for step in steps])
-    ]
-    for dimension in sorted({len(path.motion) for path in shaking}):
-        few, every = ([p for p in paths if len(p.motion) == dimension] for paths in (shaking, steps[-1].values()))
-        bounds = _bounds(few)
-        near = [(i, every[j].after) for i, j in near_pairs(bounds, _bounds(every))] + list(static.near(bounds))
-        for a, b in ((few[i].after.name, other.name) for i, other in near):
-            if a != b and all(_overlap(frame, a, b) for frame in frames):
-                yield a, b
+    def regression(self, footage: Footage) -> Regression:
+        """Where it overlaps, with the push-out that ends the overlap and no more."""
+        a, b, swing, inside = self.event
+        return pair_regression(a if inside else Item(0, a.name, moved(a.body, -swing * 1.5)), b, None)

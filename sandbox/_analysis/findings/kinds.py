@@ -3,7 +3,14 @@
 from .finding import Finding
 from .invalid import InvalidShape
 from .jitter import Jitter
+from .jump import Jump
 from .mismatch import Mismatch
+from .pop import Pop
+from .rounding import Rounding
+from .sink import Sink
+from .snag import Snag
+from .stuck import Stuck
 from .tunnel import Tunnel
 
-KINDS: tuple[type[Finding], ...] = (Tunnel, Jitter, Mismatch, InvalidShape)
+# In the order of the search. An event that one has explained is left alone by the later ones.
+KINDS: tuple[type[Finding], ...] = (InvalidShape, Mismatch, Sink, Pop, Tunnel, Jump, Snag, Stuck, Jitter, Rounding)

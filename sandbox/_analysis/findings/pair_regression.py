@@ -2,14 +2,12 @@
 
 from typing import Any
 
-from ..._geometry import queries
+from ..._geometry.answers import Penetration
 from ..._geometry.shapes.ray import Ray
-from ..._scene.item import Item
+from ..._scene.item import Item, solid_shape
 from ..._scene.settings import Expectation, Settings
-from ..._timeline.frames import Footage
 from ..export.python_code import literal
-from .finding import Finding, Regression
-from .solids import has_pixels, solid_shape
+from .finding import Regression
 
 
 def geometry_says(a: Item, b: Item, touching: bool | None) -> bool:
@@ -32,15 +30,17 @@ def verdict_lines(a: Item, b: Item, touching: bool | None) -> list[str]:
     return [*lines, f"assert a.intersects(b{rule}) is {hit}  # YOURS"]
 
 
-def is_smooth(item: Item) -> bool:
-    return (shape := solid_shape(item)) is not None and not has_pixels(shape)
+def _push_out(a: Item, b: Item) -> Penetration | None:
+    try:
+        return solid_shape(a).penetration(solid_shape(b)) if solid_shape(a) and solid_shape(b) else None
+    except TypeError:  # pixels, meshes and concave polygons have none
+        return None
 
 
 def pair_regression(a: Item, b: Item, touching: bool | None) -> Regression:
     a, b = (b, a) if isinstance(b.body, Ray) else (a, b)
     lines = verdict_lines(a, b, touching)
-    first: Any = a.shape
-    if is_smooth(a) and is_smooth(b) and queries.has_depth(first, b.shape) and (push := first.penetration(b.shape)):
+    if push := _push_out(a, b):
         lines += [
             "normal, depth = a.penetration(b)  # YOURS",
             f"assert normal == pytest.approx({literal(push.normal)})",
@@ -48,12 +48,3 @@ def pair_regression(a: Item, b: Item, touching: bool | None) -> Regression:
         ]
     expectation = Expectation(a.name, b.name, geometry_says(a, b, touching))
     return Regression((a, b), Settings(touching=touching, expect=(expectation,)), lines)
-
-
-class PairFinding(Finding):
-    """One whose test is of its two shapes, as they stand in its first frame."""
-
-    def regression(self, footage: Footage) -> Regression:
-        frame = footage.frame(self.index)
-        pair: list[Any] = [frame.find(name) for name in self.shapes]
-        return pair_regression(pair[0], pair[1], frame.still.settings.touching)

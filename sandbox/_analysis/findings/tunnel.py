@@ -1,215 +1,199 @@
-"""Finds the pairs that have passed through each other between two frames."""
+"""A pair that passes through each other between two frames, by ordinary motion."""
 
-import math
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..._geometry.answers import Floats, Vector
-from ..._geometry.forms import Ball, Box
-from ..._geometry.formulas.dispatch import PAIRS, look_up
-from ..._geometry.formulas.sweeps import sweep_boxes
-from ..._geometry.mask import Pixels
-from ..._geometry.ops import FLOATS, dot, minus, plus
-from ..._geometry.shapes.base import Shape
-from ..._geometry.shapes.ray import Ray
-from ..._limits import LimitError
-from ..._scene.contacts import scan_bounds, testable_bounds
-from ..._scene.item import Item, MissingFile, layers_meet
+from ..._geometry.answers import Bools, Floats, Ints
+from ..._scene.item import Item, solid_shape
 from ..._scene.settings import Expectation, Settings, Switches
-from ..._scene.store import Store
-from ..._spatial.broad_phase import Bounds, meeting_bounds
-from ..._timeline.frames import STEP, Footage, Frame
+from ..._text import quoted
+from ..._timeline.frames import STEP, Footage
 from ..export.python_code import literal
+from .crossing import boxes_cross, passes_through
 from .finding import Finding, Regression
-from .pair_regression import is_smooth, verdict_lines
-from .picture import Mark, Outline, Tone
-from .solids import solid_shape
-
-_GRAZE = 1 / 64  # of the greatest depth that a pair can have; a shallower pass is rounding, or a solver's slop
-_SCANNED_PAIRS = 200_000  # up to this, comparing all bounds with all beats sorting them
-_MAX_NEAR = 500_000  # in one frame; more would take minutes
-_PIXEL_STEPS = 512
-
-
-class Path(NamedTuple):
-    """An item's straight way from one frame to the next."""
-
-    before: Item
-    after: Item
-    form: Box | Ball  # at the start, and no larger than in either frame
-    motion: Vector
+from .jump import are_jumps
+from .log import Account, Log
+from .neighbours import Pairs, cored, depths, near
+from .pair_regression import verdict_lines
+from .passable import note_what_is_passable, passable, upright
+from .picture import Arrow, Mark, Outline, Tone
+from .pop import Pop
+from .solids import as_vector, deeper_than, length, middle, moved, within
+from .tracks import ONE_WAY, SOLID, TRIGGER, Tracks, norm
+from .window import BEHIND, Window
+from .words import amount, point
 
 
-class Crossing(NamedTuple):
-    a: Path  # the faster
-    b: Path
+class _Crossing(NamedTuple):
+    a: Item  # both as they were a frame earlier
+    b: Item
+    a_step: Floats
+    b_step: Floats
     time: float  # the share of the step after which they meet
-
-    @property
-    def motion(self) -> Vector:
-        return tuple(minus(self.a.motion, self.b.motion))
+    touching: bool | None
 
 
-def solid_form(item: Item) -> Any:
-    """A box or a ball: for pixels, the bounds of the solid ones. None for what is not solid."""
-    if isinstance(item.body, Ray | MissingFile):
-        return None
-    form = item.shape._form
-    return (form.bounds if form.mask.count else None) if isinstance(form, Pixels) else form
+def _are_fast(t: Tracks) -> Bools:
+    """To cross a quarter of two shapes' width, one must move a quarter of its own. Bounds can overstate a width."""
+    return t.speed > t.extent.min(axis=0) * np.where(t.core > 0, 1 / 4, 1 / 16)
 
 
-def travel(before: Box | Ball, after: Box | Ball) -> Vector:
-    """How far both sides have gone the same way on each axis: a shape that only crouches has not moved."""
-    if isinstance(before, Ball) and isinstance(after, Ball):
-        return tuple(minus(after.center, before.center))
-    (lo, hi, _), (new_lo, new_hi, _) = before.bounds, after.bounds
-    sides = zip(minus(new_lo, lo), minus(new_hi, hi), strict=True)
-    return tuple([min(low, high, key=abs) if low * high > 0 else 0.0 for low, high in sides])
+def _may_cross(t: Tracks, fast: Bools, pairs: Pairs) -> Bools:
+    rows, others = pairs.row, np.maximum(pairs.other, 0)
+    slower = t.linked[others] & (
+        (t.speed[others] < t.speed[rows]) | (t.speed[others] == t.speed[rows]) & (others > rows)
+    )
+    keep = (pairs.other < 0) | slower | (t.linked[others] & ~fast[others])
+    motion = t.step.take(rows, axis=1) - pairs.step
+    lo, hi, cores = t.lo.take(rows, axis=1), t.hi.take(rows, axis=1), t.core[rows] * pairs.core > 0
+    widths = (hi - lo).min(axis=0) + (pairs.hi - pairs.lo).min(axis=0)
+    keep &= norm(motion) > cores * widths / 4
+    own, other = cored(lo, hi, t.core[rows]), cored(pairs.lo, pairs.hi, pairs.core)
+    for shift in (0, motion):
+        keep &= ~cores | (depths(own[0] - shift, own[1] - shift, *other).min(axis=0) <= t.noise[rows])
+    graze = t.size[rows] / 256
+    return keep & boxes_cross(lo - motion + graze, hi - motion - graze, motion, pairs.lo, pairs.hi)  # type: ignore[no-any-return]
 
 
-def path_of(before: Item, after: Item) -> Path | None:
-    old, new = solid_form(before), solid_form(after)
-    if old is None or type(old) is not type(new) or before.dimension != after.dimension:
-        return None
-    motion = travel(old, new)
-    if not isinstance(old, Box | Ball):
-        return Path(before, after, old, motion)
-    if isinstance(old, Ball):
-        return Path(before, after, Ball(old.center, min(old.radius, new.radius)), motion)
-    lo = list(map(max, old.lo, minus(new.lo, motion)))
-    return Path(before, after, Box(lo, list(map(max, lo, map(min, old.hi, minus(new.hi, motion))))), motion)
+def _in_the_same_wall(t: Tracks, row: int, other: int, around: Ints) -> bool:
+    """Whether the step begins or ends in a tile that adjoins this one, where the game's own test finds it."""
+    b, depth = t.shape(other), t.size[row] / 8
+    for third in around[around != other].tolist():
+        c = t.shape(third)
+        ends = (t.shape(row), c), (t.shape_before(row), t.shape_before(third))
+        inside = any(deeper_than(*pair, depth) for pair in ends)
+        if inside and within(b, c, t.skin[row]) and not deeper_than(b, c, t.skin[row]):
+            return True
+    return False
 
 
-def _middle_half(form: Box | Ball) -> Box:
-    lo, hi, _ = form.bounds
-    inset = [side / 4 for side in minus(hi, lo)]
-    return Box(plus(lo, inset), minus(hi, inset))
+def _gravity(t: Tracks, row: int) -> float:
+    """The sign of a steady acceleration along y around this row; 0 if there is none."""
+    first, last = max(t.begin[row] + 1, row - 4), min(t.end[row], row + 4)
+    paces = np.cumprod(t.pace[t.frame[first : last + 1]])
+    for speeds in (t.step[1, first : last + 1], t.step[1, first : last + 1] / paces):
+        signs = np.sign(np.diff(speeds)) * (np.abs(np.diff(speeds)) > 2 * t.noise[row])
+        for sign in (1.0, -1.0):
+            if (signs == sign).sum() >= 2 and (signs == -sign).sum() <= 1:
+                return sign
+    return 0.0
 
 
-def _passes_through(a: Box | Ball, motion: Vector, b: Box | Ball) -> float | None:
-    """When `a` enters `b`, if it leaves by the far side or crosses the middle. Cutting a corner is neither."""
-    pair, back = look_up(PAIRS, a, b), [-part for part in motion]
-    enter, way_in = pair.sweep(FLOATS, a, motion, b)
-    if enter > 1:
-        return None
-    from_end, way_out = pair.sweep(FLOATS, a.moved(motion), back, b)
-    if from_end > 1:
-        return None
-    if sweep_boxes(FLOATS, _middle_half(a), motion, _middle_half(b))[0] <= 1:
-        return enter  # type: ignore[no-any-return]
-    depth = pair.push_out(FLOATS, a.moved([part * (enter + 1 - from_end) / 2 for part in motion]), b)[1]
-    greatest = min(plus(*(minus(box.hi, box.lo) for box in (a.bounds, b.bounds)))) / 2
-    return enter if dot(way_in, way_out) < 0 and depth >= greatest * _GRAZE else None
+def _are_shots(t: Tracks, *rows: int) -> bool:
+    """Of about one size, and both lately spawned."""
+    small, large = sorted(t.extent[:, row].max() for row in rows)
+    return bool(large <= 4 * small) and all(t.frame[t.begin[row]] > 0 and row - t.begin[row] < BEHIND for row in rows)
 
 
-def _pixels_meet(a: Any, motion: Vector, b: Shape) -> bool:
-    steps = min(math.ceil(math.hypot(*motion)), _PIXEL_STEPS)
-    return any(a.translated(np.round(np.multiply(motion, k / steps))).intersects(b) for k in range(1, steps))
+def _doubt(t: Tracks, row: int, other: int, role: int, fast: Bools) -> str | None:
+    """None if it is nothing at all."""
+    name, step, gravity = t.name(other), t.step[:, row], _gravity(t, row)
+    if role == ONE_WAY:
+        return "" if step[1] * (gravity or (1 if t.dimension == 2 else -1)) > 0 else None
+    if role == TRIGGER:
+        return f"{quoted(name)} is a trigger: if it is tested only where things stand, it missed this. Sweep the step."
+    if role == SOLID:
+        return ""
+    lo, hi = (t.scenery.lo[:, ~other], t.scenery.hi[:, ~other]) if other < 0 else (t.lo[:, other], t.hi[:, other])
+    flat = hi[1] - lo[1] <= hi[0] - lo[0]
+    rested = (t.step[1, max(t.begin[row] + 1, row - BEHIND) : min(t.end[row], row + BEHIND // 2) + 1] == 0).sum() > 1
+    if flat and rested and step[1] * gravity < 0:
+        return 'It was jumping up, so this may be a one-way platform. If not, give it the role "solid".'
+    if other >= 0 and fast[other] and _are_shots(t, row, other):
+        return "Both are fast, as shots and particles are, which are seldom meant to collide. If they are, sweep."
+    return ""
 
 
-def _tunnel(a: Path, b: Path, touching: bool | None) -> Crossing | None:
-    motion = tuple(minus(a.motion, b.motion))
-    if not any(motion) or not layers_meet(a.after.layer, a.after.mask, b.after.layer, b.after.mask):
-        return None
-    shapes: list[Any] = [a.before.shape, b.before.shape, a.after.shape, b.after.shape]
-    if shapes[0].intersects(shapes[1], touching=touching) or shapes[2].intersects(shapes[3], touching=touching):
-        return None
-    if (time := _passes_through(a.form, motion, b.form)) is None:
-        return None
-    if any(isinstance(shape._form, Pixels) for shape in shapes) and not _pixels_meet(shapes[0], motion, shapes[1]):
-        return None
-    return Crossing(*sorted((a, b), key=lambda path: -math.hypot(*path.motion)), time)  # type: ignore[call-arg,arg-type]
+def _account(t: Tracks, row: int, other: int, crossing: _Crossing, role: int, doubt: str) -> Account:
+    a, b, motion = quoted(t.name(row)), quoted(t.name(other)), crossing.a_step - crossing.b_step
+    facts = (
+        f"{a} passed through {b} between two frames, and hit it in neither. It moved {amount(length(motion))} in one "
+        f"step, by {point(motion)}{f' relative to {b}' if crossing.b_step.any() else ''}, and met {b} "
+        f"{crossing.time:.0%} of the way."
+    )
+    advice = "The code tests only where each step ends. Test the path with a sweep, or take shorter steps."
+    usual, pace = length(t.step_at(row, -1)), t.pace[t.frame[row]]
+    if usual and length(crossing.a_step) > 1.5 * usual and pace > 1.5:
+        advice = (
+            f"This frame took {amount(round(pace, 1))} times as long as the one before, and the step grew with it. "
+            "Limit the time step, or test the path with a sweep."
+        )
+    elif 0 < usual < length(crossing.a_step) - t.skin[row] and within(t.shape(row), t.shape(other), t.skin[row]):
+        advice = (
+            f"Its step before was {amount(usual)}, and it ended flush with the far side: it got past the middle of "
+            f"{b}, and a push-out took the shortest way. Push it back the way it came, or test the path with a sweep."
+        )
+    excuses = () if role else (passable(t, row, other, upright(motion)),)
+    return Account((t.name(row), t.name(other)), facts, advice, crossing, doubt, excuses)
 
 
-def tunnel_between(before: Frame, after: Frame, names: Sequence[str]) -> Crossing | None:
-    """Of one pair."""
-    ends = [(before.find(name), after.find(name)) for name in names]
-    paths = [path for old, new in ends if old and new and (path := path_of(old, new))]
-    return _tunnel(paths[0], paths[1], after.still.settings.touching) if len(paths) == 2 else None
-
-
-def _is_fast(path: Path) -> bool:
-    """To cross a quarter of two shapes' width, one of the two must move a quarter of its own."""
-    lo, hi, _ = path.form.bounds
-    return math.hypot(*path.motion) > min(minus(hi, lo)) / 4  # type: ignore[no-any-return]
-
-
-def _swept_bounds(paths: list[Path]) -> Bounds:
-    lo, hi = np.array([path.form.bounds[:2] for path in paths]).transpose(1, 2, 0)
-    motion: Floats = np.array([path.motion for path in paths]).T
-    return Bounds(lo + np.minimum(motion, 0), hi + np.maximum(motion, 0))
-
-
-def near_pairs(few: Bounds, many: Bounds) -> list[tuple[int, int]]:
-    """The rows whose bounds meet, in order."""
-    chunks = [scan_bounds(few, many)] if few.rows * many.rows <= _SCANNED_PAIRS else meeting_bounds(few, many)
-    pairs: list[tuple[int, int]] = []
-    for i, j in chunks:
-        if len(pairs) + len(i) > _MAX_NEAR:
-            raise LimitError(f"more than {_MAX_NEAR:,} fast or shaking pairs are close together, which is the limit")
-        pairs += zip(i.tolist(), j.tolist(), strict=True)
-    return sorted(pairs)
-
-
-class StaticShapes:
-    """What stands still, ready to be searched in every frame."""
-
-    def __init__(self, store: Store) -> None:
-        self.store = store
-        self._bounds = {dimension: testable_bounds(store.rows, dimension) for dimension in (2, 3)}
-
-    def near(self, bounds: Bounds) -> Iterator[tuple[int, Item]]:
-        rows, own = self._bounds[len(bounds.lo)]
-        for k, place in near_pairs(bounds, own):
-            yield k, self.store.named(self.store.rows.name[rows[place]])
-
-
-def paths_between(before: Frame, after: Frame) -> dict[str, Path]:
-    followed = (name for name in after.items if name in before.items and name not in after.teleported)
-    return {name: path for name in followed if (path := path_of(before.items[name], after.items[name]))}
-
-
-def tunnels(paths: dict[str, Path], static: StaticShapes) -> Iterator[Crossing]:
-    fast = [path for path in paths.values() if _is_fast(path)]
-    for dimension in sorted({len(path.motion) for path in fast}):
-        quick = [path for path in fast if len(path.motion) == dimension]
-        every = quick + [path for path in paths.values() if len(path.motion) == dimension and not _is_fast(path)]
-        bounds = _swept_bounds(every)
-        reach = Bounds(bounds.lo[:, : len(quick)], bounds.hi[:, : len(quick)])
-        pairs = [(quick[i], every[j]) for i, j in near_pairs(reach, bounds) if i < j] if every[1:] else []
-        pairs += [(quick[i], path) for i, item in static.near(reach) if (path := path_of(item, item))]
-        yield from filter(None, (_tunnel(a, b, static.store.settings.touching) for a, b in pairs))
+def _first_crossing(t: Tracks, row: int, pairs: Pairs, places: range) -> tuple[float, int] | None:
+    """Its time, and the place of its pair."""
+    found = []
+    for k in places:
+        other = int(pairs.other[k])
+        ends = (t.shape_before(row), t.shape_before(other)), (t.shape(row), t.shape(other))
+        motion = t.step[:, row] - pairs.step[:, k]
+        if (time := passes_through(*ends, motion, t.window.touching)) is not None:
+            found.append((time, k))
+    return min(found, default=None)
 
 
 class Tunnel(Finding):
     kind, color = "tunnel", 0xFF7A90
 
-    def _crossing(self, footage: Footage) -> Crossing:
-        before, after = (footage.frame(index, self.shapes) for index in (self.index - 1, self.index))
-        if (crossing := tunnel_between(before, after, self.shapes)) is None:
-            raise ValueError("the trace has changed since this tunnel was found")
-        return crossing
+    @classmethod
+    def search(cls, window: Window, log: Log) -> None:
+        for t in window.spaces:
+            note_what_is_passable(t, log)
+            fast = _are_fast(t)
+            rows = np.flatnonzero(fast & t.judged)
+            jumps = np.zeros(len(fast), np.bool_)
+            jumps[rows] = are_jumps(t, rows)
+            pairs = near(t, rows[~jumps[rows]], 0, partial(_may_cross, t, fast), swept=True)
+            pairs = pairs.take((pairs.other < 0) | ~jumps[np.maximum(pairs.other, 0)])
+            found = {row: first for row, places in pairs.by_row() if (first := _first_crossing(t, row, pairs, places))}
+            around = near(t, np.array(list(found), np.int64), 0, swept=True)
+            for row, places in around.by_row():
+                cls._report(t, log, fast, row, pairs.take([found[row][1]]), found[row][0], around.other[places])
+
+    @classmethod
+    def _report(cls, t: Tracks, log: Log, fast: Bools, row: int, pair: Pairs, time: float, around: Ints) -> None:
+        other, index, role = int(pair.other[0]), int(t.index[row]), int(pair.role[0])
+        names = frozenset((t.name(row), t.name(other)))
+        if log.covers(Pop, t.name(row), index - 1, index) or _in_the_same_wall(t, row, other, around):
+            return
+        if (doubt := _doubt(t, row, other, role, fast)) is not None and not log.extend(cls, names, index, index):
+            steps = t.step[:, row].copy(), pair.step[:, 0]
+            crossing = _Crossing(t.item_before(row), t.item_before(other), *steps, time, t.window.touching)
+            log.add(cls, names, _account(t, row, other, crossing, role, doubt), index, index, index)
 
     def picture(self, footage: Footage) -> list[Mark]:
-        path, _, time = self._crossing(footage)
-        meeting = solid_shape(path.before).translated([part * time for part in path.motion])
-        return [Outline(meeting, Tone.FAULT, f"first touch, at {time:.0%}")]
+        a, _, step, _, time, _ = self.event
+        shape, start = solid_shape(a), middle(solid_shape(a))
+        return [
+            Arrow(as_vector(start), as_vector(start + step), Tone.EARLIER),
+            Outline(moved(shape, step * time), Tone.FAULT, f"first touch, at {time:.0%}"),
+        ]
 
     def regression(self, footage: Footage) -> Regression:
         """The scene is the frame before, with the velocities that replay the step."""
-        crossing, touching = self._crossing(footage), footage.frame(self.index, ()).still.settings.touching
-        a, b = (replace(path.before, velocity=tuple(part / STEP for part in path.motion)) for path in crossing[:2])
-        lines = [*verdict_lines(a, b, touching), f"motion = {literal(crossing.motion)}"]
-        # Pixels have no sweep, so their bounds stand in.
-        swept = ["a", "b"] if is_smooth(a) and is_smooth(b) else ["a.bounds", "b.bounds"]
-        shapes: list[Any] = [a.shape, b.shape]
-        shapes = shapes if swept[0] == "a" else [shape.bounds for shape in shapes]
-        lines += [
-            f"impact = {swept[0]}.sweep(motion, {swept[1]})  # YOURS",
-            f"assert impact.time == pytest.approx({literal(shapes[0].sweep(crossing.motion, shapes[1]).time)})",
+        a, b, a_step, b_step, _, touching = self.event
+        a, b = replace(a, velocity=as_vector(a_step / STEP)), replace(b, velocity=as_vector(b_step / STEP))
+        motion, swept = as_vector(a_step - b_step), "a.sweep(motion, b)"
+        first: Any = a.shape
+        try:
+            impact = first.sweep(motion, b.shape)
+        except TypeError:  # two sets of pixels have no sweep, so their bounds stand in
+            impact, swept = first.bounds.sweep(motion, b.shape.bounds), "a.bounds.sweep(motion, b.bounds)"
+        lines = [
+            *verdict_lines(a, b, touching),
+            f"motion = {literal(motion)}",
+            f"impact = {swept}  # YOURS",
+            f"assert impact.time == pytest.approx({literal(impact.time)})",
         ]
         expect = (Expectation(a.name, b.name, False),)
         return Regression((a, b), Settings(touching=touching, switches=Switches(sweep=False), expect=expect), lines)

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ..._analysis.findings.tunnel import solid_form
+from ..._analysis.findings.solids import has_pixels
+from ..._scene.item import solid_shape
 from ..._text import brief
 from ..model.playback import Playback
 from ..view.extents import corners_of, velocity_arrow
@@ -59,7 +60,8 @@ def _trails(sketch: Sketch, playback: Playback, workspace: Workspace) -> None:
     }
     for name, spots in moved.items():
         _trail(sketch, np.array([spot.at for spot in spots]), dotted=len(moved) <= _DOTTED or name in chosen)
-        if spots[-2].at != spots[-1].at and (form := solid_form(spots[-2].item)):
+        if spots[-2].at != spots[-1].at and (shape := solid_shape(spots[-2].item)):
+            form = shape._form.bounds if has_pixels(shape) else shape._form
             sketch.outline(form, faded(MOTION, 0.7), 1, dashed=True)
             if name in chosen[:1] and workspace.controls.finding:
                 caption_shape(sketch, corners_of(form), "a frame before", MOTION, above=False)

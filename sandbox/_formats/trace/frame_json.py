@@ -21,6 +21,7 @@ from ..scene.reader import check_item_count, read_item, scene_of
 from ..text.fields import Convert, Fields, T, Warnings, at, flag, listed, number, shown, text, vector, whole
 
 TRACE_FORMAT = "collision-sandbox-trace"
+_REMEMBERED = 4096  # examples
 _GEOMETRY = {"x", "y", "width", "height", "center", "radius", "min", "max", "origin", "direction", "position"}
 
 
@@ -61,7 +62,9 @@ def _values(field: str, value: Any) -> dict[str, Value]:
 class FrameReader:
     def __init__(self, folder: Path, assets: Assets, *, placeholders: bool) -> None:
         self.notes = Warnings()
-        self._last_names: Container[str] = ()
+        self.last_names: Container[str] = ()  # of the frame before
+        self.testable: set[Any] = set()  # the kinds of pair that an expectation has named
+        self.examples: dict[Any, Item | None] = {}  # an item for each set of fields that has been read
         self._folder, self._assets, self._placeholders = folder, assets, placeholders
 
     def _item(self, raw: Any, row: int, first_id: int = 0) -> tuple[str | None, Item | Invalid]:
@@ -76,6 +79,19 @@ class FrameReader:
                 raise
             return Fields(raw).optional("name", text), Invalid(str(cause), raw)
         return item.name if named else None, replace(item, id=first_id + row)
+
+    def valid_item(self, raw: Any, camera: Vector | None) -> Item | None:
+        """In the world. None if it is invalid, or has an error."""
+        try:
+            item = self._item(raw, 0)[1]
+            return None if isinstance(item, Invalid) else _in_the_world(item, camera)
+        except (ValueError, TypeError):
+            return None
+
+    def keep_example(self, signature: Any, item: Item | None) -> None:
+        if len(self.examples) >= _REMEMBERED:
+            self.examples.clear()
+        self.examples[signature] = item
 
     def header(self, document: Any) -> tuple[Store, dict[str, Invalid]]:
         """What stands still, and what of that is invalid."""
@@ -126,7 +142,7 @@ class FrameReader:
         answers = (self._answer(k, raw, frame) for k, raw in enumerate(fields.optional("expect", listed) or (), 1))
         frame.expect = tuple(filter(None, answers))
         fields.rest("", self.notes)
-        self._last_names = frame.items.keys()
+        self.last_names = frame.items.keys()
         return frame
 
     def _if_it_fits(self, fields: Fields, field: str, convert: Convert[T]) -> T | None:
@@ -153,7 +169,7 @@ class FrameReader:
 
     def _note_if_absent(self, place: str, name: str, frame: Frame) -> None:
         """Not one that has just gone: a game may well test a bullet, remove it, and then record the frame."""
-        known = name in frame.items or name in frame.invalid or name in self._last_names or frame.still.has_name(name)
+        known = name in frame.items or name in frame.invalid or name in self.last_names or frame.still.has_name(name)
         if not known and self.notes.wants(f"absent {name}"):
             hint = suggestion(name, [*frame.items, *frame.still.rows.name[:1000]])
             self.notes.add(f"absent {name}", f"{place} is passed over: this frame has no {quoted(name)}{hint}")

@@ -86,6 +86,10 @@ class Lines:
                 start = end
         return texts
 
+    def within(self, start: int, stop: int, size: int) -> int:
+        """Where to stop, so that the lines from `start` hold about `size` characters at most."""
+        return bisect_right(self._starts, self._starts[start] + size, start + 1, stop)
+
     def text(self, index: int) -> str:
         return self.texts(index, index + 1)[0]
 

@@ -1,5 +1,6 @@
 """A trace file, whose frames are read on demand."""
 
+import contextlib
 import json
 from bisect import bisect_right
 from collections import OrderedDict
@@ -17,11 +18,13 @@ from ..._scene.item import Item
 from ..._scene.rows import Rows
 from ..._scene.store import Change, Put, Remove, Store
 from ..._text import counted, quoted
+from ..._timeline.clip import Clip
 from ..._timeline.frames import Footage, Frame, Invalid
 from ..assets import Assets
 from ..scene.reader import FORMAT
 from ..text.fields import at
 from .art import art_items, take_art
+from .clip_json import ClipReader
 from .frame_json import TRACE_FORMAT, FrameReader
 from .gzip_text import first_text, is_gzip
 from .line_parts import FORMAT_FIELD
@@ -31,6 +34,7 @@ from .printed_json import parse_line, with_empty_lists
 SUFFIXES = (".jsonl", ".ndjson", ".gz")
 _HEAD = 2**16  # bytes that are searched for the name of the format
 _KEPT_FRAMES, _KEPT_ITEMS = 64, 50_000
+_CLIP_SIZE = 2**21  # characters that are parsed at once
 _KEPT_RUNS = 4  # the editor shows one run while it searches another
 
 
@@ -172,11 +176,19 @@ class Trace(Footage):
         return run, index - self._first_frames[run] + (0 if header is None else header + 1)
 
     def texts(self, start: int, stop: int) -> list[str]:
-        """The unparsed lines of the frames from `start` to `stop`, or to the end of that run, in few reads."""
+        """The unparsed lines of the frames from `start` to `stop`: or to the end of that run, or of a few megabytes."""
         run, line = self._line_of(start)
         end = self._first_frames[run + 1] if run + 1 < len(self._first_frames) else len(self)
         with at(self.path):
-            return self._lines.texts(line, line + min(stop, end) - start)
+            return self._lines.texts(line, self._lines.within(line, line + min(stop, end) - start, _CLIP_SIZE))
+
+    def clip(self, start: int, stop: int) -> Clip:
+        if len(self):
+            still, invalid = self._run(run := self._line_of(start)[0])
+            with contextlib.suppress(ValueError):  # frame by frame, the error is met in its turn
+                reader = ClipReader(self._reader, self.frame, still, start)
+                return reader.read(self.texts(start, stop), start - self._first_frames[run], invalid)
+        return super().clip(start, stop)
 
     def frame(self, index: int, names: Collection[str] | None = None) -> Frame:
         """A trace with no frame yet gives an empty one, which has what stands still."""

@@ -28,6 +28,7 @@ def path_of(*places, size=(8, 8)):
         ([WALL], path_of((400, 150), (450, 150), (400, 150)), [("tunnel", 1, "p", "wall")]),  # one episode
         ([], [[ball("a", (x, 0, 0), 1), ball("b", (-x / 2, 0, 0), 1)] for x in (-4, 4)], [("tunnel", 1, "a", "b")]),
         ([rect("line", 420, 0, 0, 300)], path_of((400, 150), (450, 150)), [("tunnel", 1, "p", "line")]),
+        ([WALL], path_of(*[(412 - k % 2, 150) for k in range(9)]), [("jitter", 0, "p", "wall")]),
         ([WALL], path_of(*[(415 + k % 2, 150 + k) for k in range(9)]), [("jitter", 0, "p", "wall")]),
         (
             [],
@@ -54,7 +55,6 @@ INNOCENT = {
     "moving together": ([], [[rect("a", 50 * k, 0, 8, 8), rect("b", 50 * k + 20, 0, 8, 8)] for k in range(5)]),
     "crouching": (FLOOR, [[rect("p", 40, 200 - h, 8, h)] for h in (40, 10, 40, 10, 40)]),
     "shaking in the open": ([WALL], path_of(*[(300 + k % 2, 150) for k in range(9)])),
-    "shaking against a wall": ([WALL], path_of(*[(412 - k % 2, 150) for k in range(9)])),
     "shaking for three frames": ([WALL], path_of(*[(x, 150) for x in (410, 415, 414, 415, 410)])),
     "wading through": ([rect("water", 0, 0, 99, 99)], path_of(*[(k, 9) for k in range(9)])),
 }
@@ -100,13 +100,13 @@ def test_a_mismatch_names_only_what_reproduces_it(tmp_path, player, answer, caus
 def test_a_sudden_jump_and_a_mistyped_name_are_pointed_out(tmp_path):
     frames = [*path_of((598, 150), (600, 150)), {"shapes": [rect("p", 0, 150, 8, 8)], "teleported": ["pp"]}]
     report = check_trace(Trace(write_trace(tmp_path, [WALL], frames)))
-    assert "it moved only 2. If it wrapped" in report.findings[0].message
+    assert report.ok and '"p" jumped 600 in one step' in report.notes[0].message
     assert report.warnings[0].endswith('line 4: teleported is passed over: this frame has no "pp"; did you mean "p"?')
 
 
 def test_an_appended_run_starts_afresh(tmp_path):
-    (path := tmp_path / "t.jsonl").write_text(trace_text([WALL], SHOT[:9]) + trace_text([WALL], SHOT[9:] + SHOT[8:9]))
-    assert findings_of(path) == [("tunnel", 3, "bullet", "wall")]
+    (path := tmp_path / "t.jsonl").write_text(trace_text([WALL], SHOT[:9]) + trace_text([WALL], SHOT[9:7:-1]))
+    assert findings_of(path) == [("tunnel", 1, "bullet", "wall")]
 
 
 def test_the_frozen_version_1_trace_opens_whole():

@@ -4,6 +4,7 @@ import tracemalloc
 import pytest
 
 from sandbox import LimitError, Rectangle, Scene, SceneError
+from sandbox._analysis.findings import detector
 from sandbox._analysis.report import check_trace
 from sandbox._app.cli import main
 from sandbox._formats.trace import lines
@@ -97,6 +98,7 @@ def test_memory_grows_by_the_index_alone(tmp_path):
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(lines, "_CHUNK", 4096)
+        patch.setattr(detector, "_MOST_FRAMES", 200)
         assert peak(5000) - peak(1000) < 4000 * 25 + 200_000  # the constant is for the interpreter's free lists
 
 
