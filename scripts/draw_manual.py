@@ -24,6 +24,7 @@ PICTURES = {
     "welcome": ("welcome", ["blast"], []),
     "explain": ("circle-rectangle", ["near", "block"], []),
     "masks": ("pixel-perfect", ["ship"], ["masks"]),
+    "culling": ("culling", ["camera"], []),
     "model": ("model-bounds", ["tilted"], []),
     "rays": ("hard-rays", ["along a face"], []),
     "picking": ("picking", [], []),

@@ -151,3 +151,24 @@ def test_the_frozen_version_1_play_fields_open_whole(tmp_path):
 def test_bad_play_fields_name_the_item(fields, message):
     with pytest.raises(SceneError, match=f'item "b": {message}'):
         play_of(ball("b", (0, 0), 1) | fields)
+
+
+@pytest.mark.parametrize(
+    "slope",
+    [
+        {"type": "polygon", "points": [[-400, -300], [400, 300], [-400, 300]]},
+        {"type": "polygon", "points": [[-400, -300], [400, 300], [-300, -100], [-400, 300]]},
+        {"type": "capsule", "start": [-400, -300], "end": [400, 300], "radius": 0},
+    ],
+    ids=["ramp", "concave", "segment"],
+)
+def test_things_slide_and_bounce_on_a_slope(slope):
+    resting = ball("b", (3, -4), 5)  # the slope runs along (4, 3) / 5
+    assert run(play_of(moving(resting, [0, 60], "slide"), slope), 50)["b"].body.center == pytest.approx((27, 14))
+    assert run(play_of(moving(resting, [0, 100]), slope), 5)["b"].velocity == pytest.approx((96, -28))
+
+
+def test_a_sphere_bounces_on_a_plane():
+    sphere = {"name": "b", "type": "sphere", "center": [0, 3, 0], "radius": 1}
+    item = run(play_of(moving(sphere, [0, -25, 0]), {"type": "plane", "normal": [3, 4, 0], "d": 0}), 9)["b"]
+    assert item.velocity == pytest.approx((24, 7, 0))
