@@ -83,8 +83,8 @@ def test_aiming_a_camera_changes_its_counts():
     d = Driver(locate("culling"))
     d.select("camera")
     assert {"4 in view", "1 kept in vain by the six-plane test", "3 culled"} <= set(d.labels(3))
-    d.drag(d.handle("aim", 3), (5, 1, -3))
-    assert d.scene["camera"].intersects(d.scene["boulder"]) and "4 in view" not in d.labels(3)
+    d.drag(d.handle("aim", 3), (6, 1, 1))
+    assert d.scene["camera"].intersects(d.scene["ball to the right"]) and "1 in view" in d.labels(3)
 
 
 def test_xnas_printed_plane_is_pasted():
