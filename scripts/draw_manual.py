@@ -29,6 +29,7 @@ PICTURES = {
     "rays": ("hard-rays", ["along a face"], []),
     "picking": ("picking", [], []),
     "tunnel": ("trace.jsonl", [], ["previous finding"]),
+    "snag": ("snag", [], ["next finding"]),
     "speed": ("circles", [], ["scatter", "partition"]),
 }
 
@@ -47,7 +48,8 @@ def main() -> None:
             workspace = Workspace(open_document(locate(scene))[0])
             workspace.editor.select([workspace.editor.store.named(name).id for name in names])
             workspace.editor.options.scatter_count = 300
-            workspace.tick(0)
+            while workspace.controls.busy:
+                workspace.tick(0)
             for step in steps:
                 commands.run(workspace, step)
             main_window = MainWindow(ctx, workspace)

@@ -21,11 +21,10 @@ from .._scene.store import Store
 from .._text import brief, brief_vector, counted, printable, quoted
 from .explain.explanation import Explanation, a_hit
 from .explain.pairs import explain_items
-from .findings.detector import Detector
+from .findings.detector import BATCH_SHAPES, Detector
 from .findings.finding import Finding
 from .findings.tracks import group_of
 
-_CLIP_SHAPES = 50_000  # that are searched at once
 _NOTES_SHOWN = 5
 
 
@@ -166,7 +165,7 @@ def check_trace(trace: Trace) -> Report:
     detector, stop = Detector(), max(len(trace), 1)
     while detector.seen < stop:
         try:
-            detector.advance(trace, stop, _CLIP_SHAPES)
+            detector.advance(trace, stop, BATCH_SHAPES)
         except LimitError as error:
             raise LimitError(f"{trace.path}: {str(error).removeprefix(f'{trace.path}: ')}") from None
     still = trace.frame(stop - 1).still

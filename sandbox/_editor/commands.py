@@ -199,7 +199,7 @@ def _track(w: Workspace) -> None:
 
 
 def _export_test(w: Workspace) -> None:
-    if (finding := w.controls.finding) and w.editor.playback and not w.editor.playback.frame_gone:
+    if (finding := w.editor.finding) and w.editor.playback and not w.editor.playback.frame_gone:
         w.files.export(export_finding(w.editor.playback.footage, finding))
     elif isinstance(pair := w.analysis.explained_pair(), ExplainedPair):
         w.files.export(export_pair(pair.a, pair.b, w.editor.store.settings.touching))
@@ -262,7 +262,7 @@ COMMANDS: dict[str, Command] = {
     "separate": Command("Separate", ("E",), _on_pair(actions.separate), _can_separate),
     "pin": Command("Pin as expectation", ("P",), _on_pair(actions.pin), _has_pair),
     "export test": Command(
-        "Export as test...", ("Ctrl+E",), _export_test, lambda w: _has_pair(w) or w.controls.finding is not None
+        "Export as test...", ("Ctrl+E",), _export_test, lambda w: _has_pair(w) or w.editor.finding is not None
     ),
     "escape": Command("Cancel a drag, or deselect", ("Escape",), _escape),
     "select": _tool("Select and move", "V", Tool.SELECT),

@@ -96,7 +96,7 @@ class MainWindow(GlResources):
 
     def _picture_heading(self) -> str:
         """A picture has no panel, so a finding's message takes the description's place."""
-        if finding := self.workspace.controls.finding:
+        if finding := self.workspace.editor.finding:
             return f"{finding.kind.capitalize()}: {finding.message}"
         return self.workspace.editor.store.settings.description
 

@@ -78,7 +78,7 @@ class Sidebar:
         editor = self._workspace.editor
         causes: list[tuple[str, object]] = [
             ("Picking", editor.tool is Tool.FREEZE or editor.store.settings.frozen),
-            ("Findings", self._workspace.controls.finding),
+            ("Findings", self._workspace.editor.finding),
             ("Speed", editor.options.partition),
             # By name, since on the timeline ids change from frame to frame.
             ("Selection", not editor.options.partition and editor.selected_names[:_COMPARED_NAMES]),

@@ -65,7 +65,7 @@ def _row(workspace: Workspace, playback: Playback, name: str, left: float, plot:
     paint_text(plot.x - pt(10) - width_of(now), y, now)
     bottom, step = plot.y + plot.height, plot.width / max(len(span), 1)
     canvas.add_rect_filled(plot[:2], (plot.x + plot.width, bottom), packed(FIELD), pt(3))
-    if finding := workspace.controls.finding:
+    if finding := workspace.editor.finding:
         first, stop = max(finding.index, span.start), min(finding.index + finding.frames, span.stop)
         if first < stop:
             start, end = (plot.x + step * (index - span.start) for index in (first, stop))

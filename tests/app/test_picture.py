@@ -3,8 +3,9 @@ from PIL import Image, ImageSequence
 
 from sandbox import Circle, Scene, render
 from sandbox._app.cli import main
+from sandbox._editor.overlay import motion
 from tests.support.driver import scene_with
-from tests.support.traces import rect, write_trace
+from tests.support.traces import findings_of, rect, write_trace
 
 
 def test_render_frames_the_scene(has_gl, tmp_path):
@@ -47,3 +48,12 @@ def test_a_tracked_shape_is_in_the_middle_of_every_picture(has_gl, tmp_path, cap
     for name in ("c.png", "c.gif"):
         assert main([*command, str(tmp_path / name), "--track", "pp"]) == 2 and not (tmp_path / name).exists()
         assert 'no shape is named "pp"' in capsys.readouterr().err
+
+
+def test_a_finding_is_drawn_though_its_evidence_is_far_from_its_frame(has_gl, tmp_path, monkeypatch):
+    steps, drawn = [2] * 40 + [0] * 500 + [-3] * 40, []
+    path = write_trace(tmp_path, [], [[rect("p", int(x), 0, 24, 32)] for x in 300 + np.cumsum(steps)])
+    [(kind, frame, _)] = findings_of(path)
+    monkeypatch.setattr(motion, "draw_finding", lambda sketch, picture: drawn.extend(mark.caption for mark in picture))
+    assert main(["render", str(path), "--frame", str(frame), "--size", "200x100", "-o", str(tmp_path / "a.png")]) == 0
+    assert kind == "rounding" and "-60 in 20 frames" in drawn

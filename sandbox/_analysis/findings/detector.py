@@ -8,8 +8,8 @@ from .log import Log
 from .scenery import Scenery
 from .window import AHEAD, BEHIND, Window
 
-CONTEXT_FRAMES = BEHIND  # searched on each side of a frame, to know what begins in it
-_SLICE = 2000  # shapes that are read in some milliseconds
+BATCH_SHAPES = 50_000  # that are searched at once where no window waits
+SLICE_SHAPES = 2000  # that are read in some milliseconds
 _MOST_FRAMES = 8192  # in one clip
 _MOST_HELD = 1_000_000  # shapes in the frames behind and ahead; of a larger crowd, fewer frames are held
 
@@ -25,7 +25,7 @@ class Detector:
         self._scenery: Scenery | None = None
         self._settled = 0  # the frames before this have had their last judgement
         self._judged = 0  # and those before this have had one
-        self._crowd = _SLICE  # shapes a frame
+        self._crowd = SLICE_SHAPES  # shapes a frame
 
     @property
     def findings(self) -> list[Finding]:
@@ -40,7 +40,7 @@ class Detector:
         assert self._clip
         return self._clip.numbers[index - self._clip.start]
 
-    def advance(self, footage: Footage, stop: int, shapes: int = _SLICE) -> None:
+    def advance(self, footage: Footage, stop: int, shapes: int = SLICE_SHAPES) -> None:
         """Searches on towards frame `stop`, over about so many shapes.
 
         If frame `seen` cannot be read, raises ValueError.

@@ -250,10 +250,9 @@ class Pop(Finding):
         return [
             Outline(found, Tone.EARLIER, dashed=True),
             Outline(moved(found, back), Tone.RIGHT),
-            Arrow(as_vector(start), as_vector(start + back * reach), Tone.RIGHT, "the way that it came in"),
-            Arrow(
-                as_vector(start), as_vector(middle(end)), Tone.FAULT, f"thrown {amount(length(middle(end) - start))}"
-            ),
+            Outline(end, Tone.FAULT),
+            Arrow(as_vector(start), as_vector(start + back * reach), Tone.RIGHT, "the right way out"),
+            Arrow(as_vector(start), as_vector(middle(end)), Tone.FAULT, f"thrown {length(middle(end) - start):.4g}"),
         ]
 
     def regression(self, footage: Footage) -> Regression:

@@ -251,11 +251,11 @@ class Sink(Finding):
         across *= 1.5 * ((hi - lo) @ across)
         foot = middle(shape) + direction * ((hi - lo) @ np.abs(direction) / 2 - depths[0])
         marks: list[Mark] = []
-        for place, frames in enumerate(((len(depths) - 1) // 2, len(depths) - 1), 1):
+        for place, frames in enumerate((0, (len(depths) - 1) // 2, len(depths) - 1)):
             there = moved(shape, direction * (depths[frames] - depths[0]) + across * place)
             start = foot + across * place
             marks += [
-                Outline(there, Tone.FAULT, f"+{frames} frames", dashed=True),
+                Outline(there, Tone.FAULT, f"+{frames} frames" if place else "now", dashed=place > 0),
                 Arrow(
                     as_vector(start),
                     as_vector(start + direction * depths[frames]),

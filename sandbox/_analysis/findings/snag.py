@@ -16,7 +16,7 @@ from ..export.python_code import literal
 from .finding import Finding, Regression
 from .log import Account, Log
 from .neighbours import Pairs, near
-from .picture import Arrow, Caption, Mark, Outline, Segment, Tone
+from .picture import Arrow, Mark, Segment, Tone
 from .solids import as_vector, axis_directions, corners, deeper_than, middle, moved, overlap, push_out, way_out, within
 from .tracks import TRIGGER, Tracks, group_of
 from .window import AHEAD, BEHIND, Window
@@ -221,10 +221,9 @@ class Snag(Finding):
         lo, hi = corners(shape := solid_shape(a))
         height, width = (hi - lo) @ np.abs(normal), (hi - lo) @ np.abs(direction)
         foot = middle(shape) + direction * width / 2 - normal * height / 2
+        seam = min(np.subtract(*corners(solid_shape(ahead))[::-1]) @ np.abs(normal), height * 1.5)
         return [
-            Outline(solid_shape(ahead), Tone.MEASURE),
-            Segment(as_vector(foot), as_vector(foot - normal * height * 0.6), Tone.MEASURE),
-            Caption(as_vector(foot - normal * height * 0.8), Tone.MEASURE, "the seam"),
+            Segment(as_vector(foot), as_vector(foot - normal * seam), Tone.MEASURE, "the seam"),
             Segment(as_vector(foot), as_vector(foot + normal * height * 1.4), Tone.FAULT, "the phantom wall", True),
             Arrow(
                 as_vector(middle(shape)),

@@ -175,6 +175,7 @@ class Tunnel(Finding):
         a, _, step, _, time, _ = self.event
         shape, start = solid_shape(a), middle(solid_shape(a))
         return [
+            Outline(shape, Tone.EARLIER, "a frame before", dashed=True),
             Arrow(as_vector(start), as_vector(start + step), Tone.EARLIER),
             Outline(moved(shape, step * time), Tone.FAULT, f"first touch, at {time:.0%}"),
         ]

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..._analysis.findings.finding import Finding
+from ..._analysis.findings.picture import Mark
 from ..._geometry.answers import Floats, Ints
 from ..._limits import LimitError
 from ..._scene.contacts import ContactTable
@@ -157,6 +159,15 @@ class Editor:
             return self._wanted_names
         return self.store.rows.name[self.store.rows_of(self.selection)].tolist()  # type: ignore[no-any-return]
 
+    @property
+    def finding(self) -> Finding | None:
+        """The one that was jumped to, for as long as its shapes stay selected."""
+        chosen = self.playback and self.playback.chosen
+        return chosen if chosen and self.selected_names == list(chosen.shapes) else None
+
+    def finding_picture(self) -> list[Mark]:
+        return self.playback.picture() if self.playback and self.finding else []
+
     def selected_rows(self) -> Rows:
         return self.store.rows.take(self.store.rows_of(self.selection))
 
@@ -252,6 +263,8 @@ class Editor:
         contacts, options = self.contacts(), self.options
         if self.document.read_only and contacts is not None:
             self._records_tiles |= int((~contacts.overlapping).sum()) > _LEVEL_CONTACTS
+        if self.finding_picture():  # the selection's outlines and the touching marks would hide it
+            return ViewContent(self.store, contacts, NOTHING, self.hover, options.masks, options.light_all, False)
         return ViewContent(
             self.store, contacts, self.selection, self.hover, options.masks, options.light_all, not self._records_tiles
         )

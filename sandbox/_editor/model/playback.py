@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..._analysis.findings.detector import CONTEXT_FRAMES, Detector
+from ..._analysis.findings.detector import BATCH_SHAPES, SLICE_SHAPES, Detector
 from ..._analysis.findings.finding import Finding
 from ..._analysis.findings.picture import Mark
 from ..._geometry.answers import Floats
@@ -17,6 +17,9 @@ from ..._timeline.frames import Footage, Frame
 from ..view.extents import points_to_frame
 from .trails import Trails
 from .value_history import ValueHistory
+
+# Five minutes on each side of a frame. A rule may take evidence from far away, as rounding does.
+_CONTEXT_FRAMES = 18_000
 
 
 class Playback:
@@ -69,11 +72,11 @@ class Playback:
     def search(self, seconds: float) -> None:
         deadline = time.perf_counter() + seconds
         while self.searching and time.perf_counter() < deadline:
-            self._search_some(len(self.footage))
+            self._search_some(len(self.footage), SLICE_SHAPES)
 
-    def _search_some(self, stop: int) -> None:
+    def _search_some(self, stop: int, shapes: int) -> None:
         try:
-            self.detector.advance(self.footage, stop)
+            self.detector.advance(self.footage, stop, shapes)
         except LimitError as error:
             self.problem, self.searchable = str(error), False
         except ValueError as error:
@@ -81,11 +84,11 @@ class Playback:
             self.detector.skip()
 
     def search_here(self, name: str | None = None) -> Finding | None:
-        """One that begins in this frame, from the few frames around it alone. With `name`, one of that shape."""
-        self.detector = Detector()
-        self.detector.seen = max(self.index - CONTEXT_FRAMES, 0)
-        while self.searching and self.detector.seen < self.index + CONTEXT_FRAMES:
-            self._search_some(min(self.index + CONTEXT_FRAMES, len(self.footage)))
+        """One that begins in this frame. With `name`, one of that shape."""
+        self.detector, stop = Detector(), min(self.index + _CONTEXT_FRAMES, len(self.footage))
+        self.detector.seen = max(self.index - _CONTEXT_FRAMES, 0)
+        while self.searching and self.detector.seen < stop:
+            self._search_some(stop, BATCH_SHAPES)
         here = (finding for finding in self.detector.findings if finding.index == self.index)
         return next((finding for finding in here if name is None or name in finding.shapes), None)
 

@@ -149,15 +149,8 @@ class PlaybackControls:
         """To the next finding, or with -1 the one before. It wraps round."""
         playback = self._playback()
         findings = playback.detector.findings[::direction]
-        if (finding := self.finding) in findings and finding and finding.index == playback.index:
+        if (finding := self._editor.finding) in findings and finding and finding.index == playback.index:
             ahead = findings[findings.index(finding) + 1 :]
         else:
             ahead = [finding for finding in findings if (finding.index - playback.index) * direction >= 0]
         self.jump_to((ahead or findings)[0])
-
-    @property
-    def finding(self) -> Finding | None:
-        """The one that was jumped to, for as long as its shapes stay selected."""
-        playback = self._editor.playback
-        chosen = playback and playback.chosen
-        return chosen if chosen and self._editor.selected_names == list(chosen.shapes) else None

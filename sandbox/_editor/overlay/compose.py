@@ -61,8 +61,11 @@ def compose(workspace: Workspace, view: View) -> Sketch:
     draw_rays(sketch, workspace)
     # A camera that is selected alone is being aimed, and its tints say all.
     aiming = (alone := editor.only_selected()) is not None and isinstance(alone.body, BoundingFrustum)
+    pictured = bool(editor.finding_picture())
     if isinstance(pair, ExplainedPair) and pair.a.dimension == view.dimension and not (pair.a.hidden or aiming):
-        draw_reasons(sketch, pair)
+        has_gap = pair.why.state == "apart" and pair.b.id in editor.selection
+        if has_gap or not pictured:  # a finding's picture has its own depths and arrows
+            draw_reasons(sketch, pair)
     if isinstance(gesture, Marquee) and gesture.view is view:
         (x0, y0), (x1, y1) = np.sort([gesture.press.at, gesture.end], axis=0)
         outline = np.array([(x0, y0), (x1, y0), (x1, y1), (x0, y1), (x0, y0)])
@@ -77,7 +80,8 @@ def compose(workspace: Workspace, view: View) -> Sketch:
                     low, high = handle.points.min(axis=0) - 5 * view.scale, handle.points.max(axis=0) + 5 * view.scale
                     sketch.reserved.append(Area(*low, *(high - low)))
                 _draw_handle(sketch, handle, lit)
-    _names(sketch, editor, pair)
+    if not pictured:
+        _names(sketch, editor, pair)
     return sketch
 
 

@@ -7,14 +7,17 @@ import numpy as np
 from ..._analysis.findings.picture import Arrow, Mark, Outline, Segment, Tone
 from ..._analysis.findings.solids import has_pixels
 from ..._geometry.answers import Floats
+from ..._scene.rows import Rows
 from ..._text import printable
+from ..view.extents import screen_bounds
 from ..view.finding_extent import points_of_mark
-from ..view.palette import GOOD, MEASURE, MOTION, WRONG, Color
+from ..view.palette import GOOD, MEASURE, MOTION, TEXT, WRONG, Color
 from ..view.views import Area
 from .sketch import Label, Sketch
 
 _COLORS = {Tone.FAULT: WRONG, Tone.RIGHT: GOOD, Tone.EARLIER: MOTION, Tone.MEASURE: MEASURE}
 _GAP, _LINE = 6, 19  # points: from a mark to its caption, and between captions that would share a place
+_LETTER, _NAME_LENGTH = 7, 32  # points that a letter takes, roughly; letters
 Place = tuple[Any, tuple[float, float]]
 
 
@@ -35,15 +38,40 @@ def draw_finding(sketch: Sketch, picture: list[Mark]) -> None:
         _caption_end(sketch, points, mark.caption, color)
 
 
+def name_shapes(sketch: Sketch, rows: Rows) -> None:
+    """Inside each where that fits: beside it, among the captions, a name could be taken for a neighbour's."""
+    view = sketch.view
+    rows = rows.take(rows.dimension == view.dimension)
+    within = np.array(view.area[:2]), np.add(view.area[:2], view.area[2:])
+    for row, bounds in enumerate(zip(*screen_bounds(view, rows), strict=True)):
+        low, high = np.clip(bounds, *within)
+        name = printable(rows.name[row][:_NAME_LENGTH])
+        places = _around(low, high, _GAP * view.scale)
+        if (high - low > np.array([_LETTER * len(name), _LINE]) * view.scale).all():
+            x, (top, bottom) = (low[0] + high[0]) / 2, (low[1] + 3 * view.scale, high[1] - 3 * view.scale)
+            middle: list[Place] = [((x, (top + bottom) / 2), (0.5, 0.5))] if row else []  # arrows start at the first's
+            places = [*middle, ((x, top), (0.5, 0)), ((x, bottom), (0.5, 1)), *places]
+        if np.isfinite([low, high]).all():
+            sketch.labels.append(Label(name, TEXT, places))
+
+
+def _around(low: Floats, high: Floats, gap: float) -> list[Place]:
+    """Above, below, right and left of screen bounds."""
+    x, y = (low + high) / 2
+    return [
+        ((x, low[1] - gap), (0.5, 1)),
+        ((x, high[1] + gap), (0.5, 0)),
+        ((high[0] + gap, y), (0, 0.5)),
+        ((low[0] - gap, y), (1, 0.5)),
+    ]
+
+
 def caption_shape(sketch: Sketch, corners: Floats, text: str, color: Color, *, above: bool) -> None:
     points, gap = sketch.view.project(corners), _GAP * sketch.view.scale
     if not text or not np.isfinite(points).all():
         return
-    low, high = points.min(axis=0), points.max(axis=0)
-    x, y = (low + high) / 2
-    places: list[Place] = [((x, low[1] - gap), (0.5, 1)), ((x, high[1] + gap), (0.5, 0))]
-    places = places if above else places[::-1]
-    _caption(sketch, text, color, [*places, ((high[0] + gap, y), (0, 0.5)), ((low[0] - gap, y), (1, 0.5))])
+    over, under, *beside = _around(points.min(axis=0), points.max(axis=0), gap)
+    _caption(sketch, text, color, [over, under, *beside] if above else [under, over, *beside])
 
 
 def _caption_end(sketch: Sketch, ends: Floats, text: str, color: Color) -> None:

@@ -12,7 +12,7 @@ from ..model.playback import Playback
 from ..view.extents import corners_of, velocity_arrow
 from ..view.palette import ACCENT, MOTION, faded
 from ..workspace import Workspace
-from .finding import caption_shape, draw_finding
+from .finding import caption_shape, draw_finding, name_shapes
 from .sketch import Sketch
 
 _FOLLOWED = 40  # moving items; of more, only the selected get arrows and trails
@@ -24,12 +24,12 @@ def draw_motion(sketch: Sketch, workspace: Workspace) -> None:
     editor, dimension = workspace.editor, sketch.view.dimension
     if arena := editor.store.settings.arenas.get(dimension):
         sketch.outline(arena._form, faded(ACCENT, 0.6), 2)
-    if editor.playback and not editor.playback.frame_gone:
-        if workspace.controls.finding:
-            draw_finding(sketch, editor.playback.picture())
-        if editor.options.trails:
-            _trails(sketch, editor.playback, workspace)
-    if not (workspace.controls.playing or workspace.controls.finding):
+    if picture := editor.finding_picture():
+        draw_finding(sketch, picture)
+        name_shapes(sketch, editor.selected_rows())
+    elif editor.playback and not editor.playback.frame_gone and editor.options.trails:
+        _trails(sketch, editor.playback, workspace)
+    if not (workspace.controls.playing or workspace.editor.finding):
         _velocities(sketch, workspace)
 
 
@@ -63,7 +63,7 @@ def _trails(sketch: Sketch, playback: Playback, workspace: Workspace) -> None:
         if spots[-2].at != spots[-1].at and (shape := solid_shape(spots[-2].item)):
             form = shape._form.bounds if has_pixels(shape) else shape._form
             sketch.outline(form, faded(MOTION, 0.7), 1, dashed=True)
-            if name in chosen[:1] and workspace.controls.finding:
+            if name in chosen[:1] and workspace.editor.finding:
                 caption_shape(sketch, corners_of(form), "a frame before", MOTION, above=False)
 
 

@@ -45,7 +45,7 @@ def _list(workspace: Workspace, name: str, findings: list[Finding], *, dim: bool
     with pane(name, min(len(findings), _LISTED) * imgui.get_text_line_height_with_spacing()):
         for k in visible_rows(len(findings)):
             finding = findings[k]
-            clicked, area = list_row(k, chosen=finding is workspace.controls.finding)
+            clicked, area = list_row(k, chosen=finding is workspace.editor.finding)
             frame = f"frame {finding.frame:,}"
             paint_text(area.x + pt(2), area.y, finding.kind, DIM_TEXT if dim else rgb(finding.color))
             names = fitted("  ·  ".join(finding.shapes), area.width - width_of(frame) - pt(82))
@@ -83,7 +83,7 @@ def findings_pane(workspace: Workspace) -> None:
         _list(workspace, "findings", findings, dim=False)
     if notes and section(f"{counted(len(notes), 'note')}, on what may well be meant###notes", opened=False):
         _list(workspace, "notes", notes, dim=True)
-    if (chosen := workspace.controls.finding) is None:
+    if (chosen := workspace.editor.finding) is None:
         if findings:
             imgui.separator()
             paragraph("Click one, or press J, to go to its frame and see why.", DIM_TEXT)

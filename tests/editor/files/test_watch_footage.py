@@ -38,7 +38,7 @@ def test_what_is_paused_on_stays_while_the_file_is_cut(tmp_path):
     for first, drawn in ((6, True), (11, False)):
         write_trace(tmp_path, [WALL], frames[first:])
         wait(d.workspace, 1)
-        assert (d.scene["bullet"].x, d.workspace.controls.finding.frame) == (450, 9)
+        assert (d.scene["bullet"].x, d.workspace.editor.finding.frame) == (450, 9)
         assert ("first touch, at 24%" in d.labels(2)) == drawn
     assert "has gone" in d.editor.notice.text
     d.keys("End")
