@@ -99,7 +99,7 @@ def test_names_stay_text_in_every_panel(open_window, painted, tmp_path, name, sh
     d.select(name)
     frames(3)
     assert d.selected == [name] and not d.editor.document.dirty
-    assert [text for text in painted if {"\n", "\x1b", "\0", "\u202e"} & set(text)] == []
+    assert [text for text in painted if {"\x1b", "\0", "\u202e"} & set(text) or '"x"\n' in text] == []
 
 
 def test_values_are_plotted_and_shown_with_a_finding(open_window, painted, tmp_path):

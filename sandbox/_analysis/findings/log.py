@@ -80,7 +80,7 @@ class Log:
     def extend(self, kind: type[Finding], subject: Hashable, first: int, last: int, gap: int = 0) -> bool:
         """Takes these frames for more of an event that ended at most `gap` frames before, if there is one."""
         if entry := self._during(kind, subject, first - gap - 1, last):
-            entry.finding.frames = max(entry.last, last) + 1 - entry.finding.index
+            entry.finding.frames = int(max(entry.last, last) + 1 - entry.finding.index)
         return entry is not None
 
     def add(
@@ -100,7 +100,7 @@ class Log:
             account.shapes,
             "",
             account.causes,
-            last + 1 - first,
+            int(last + 1 - first),  # JSON refuses numpy's integers
         )
         finding.event = account.event
         self._entries.append(entry := _Entry(self._same_as_before(finding), account, seen_at))

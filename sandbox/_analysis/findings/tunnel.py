@@ -38,7 +38,7 @@ class _Crossing(NamedTuple):
 
 def _are_fast(t: Tracks) -> Bools:
     """To cross a quarter of two shapes' width, one must move a quarter of its own. Bounds can overstate a width."""
-    return t.speed > t.extent.min(axis=0) * np.where(t.core > 0, 1 / 4, 1 / 16)
+    return t.speed > t.extent.min(axis=0) * np.where(t.core > 0, 1 / 4, 1 / 16)  # type: ignore[no-any-return]
 
 
 def _may_cross(t: Tracks, fast: Bools, pairs: Pairs) -> Bools:
