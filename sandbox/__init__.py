@@ -9,6 +9,7 @@ from ._analysis.report import check
 from ._api.pickles import publish as _publish
 from ._api.scene import Scene
 from ._app.launch import render, show
+from ._formats.atlas.atlas import Atlas
 from ._formats.trace.recorder import Recorder
 from ._geometry.answers import Containment, Hit, Hits, Impact, Penetration, Side, State
 from ._geometry.images.texture import Texture
@@ -30,6 +31,7 @@ from ._spatial.index import SpatialIndex
 from ._spatial.pairs import overlapping_pairs
 
 __all__ = [
+    "Atlas",
     "BoundingBox",
     "BoundingFrustum",
     "BoundingSphere",

@@ -12,6 +12,16 @@ from pathlib import Path
 from ._limits import LimitError, SceneError
 
 PathLike = str | os.PathLike[str]
+FileStatus = tuple[int, int, int] | None
+
+
+def file_status(path: Path | None) -> FileStatus:
+    """Changes when the file does. None if there is no file."""
+    try:
+        status = path.stat() if path else None
+    except (OSError, ValueError):
+        return None
+    return status and (status.st_mtime_ns, status.st_size, status.st_ino)
 
 
 @contextlib.contextmanager

@@ -18,3 +18,7 @@ MAX_NESTING = 32
 MAX_SCENE_BYTES = 256 * 2**20
 MAX_UNPACKED_BYTES, MAX_PACKED_LINES = 4 * 2**30, 5_000_000  # of a compressed trace
 MAX_MODEL_BYTES = 512 * 2**20
+MAX_CELLS = 16_000_000  # of all a level's layers, after unpacking
+MAX_LEVEL_POINTS = 10_000_000  # of all a level's polygons
+MAX_LEVEL_PIXELS = 4 * MAX_PIXELS  # of all a level's images, or of all the frames of an atlas that is laid out
+MAX_TANGLED_POINTS = 5000  # corners and crossings of a level's polygon that crosses itself

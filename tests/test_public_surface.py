@@ -39,7 +39,11 @@ RayArray.cast(self, shape, *, max_distance=inf)
 Ray.translated(self, offset)
 Ray.from_screen(pixel, view, projection, viewport, *, depth_range=(-1, 1))
 Texture(rgba)
-Texture.load(path)
+Texture.load(path, *, colorkey=None)
+Atlas()
+Atlas.load(path)
+Atlas.pivot(self, name)
+Atlas.slices(self, name)
 Sprite(texture, position, *, source=None, origin=(0, 0), scale=1, rotation=0, threshold=10, collider='pixels', shrink=0)
 Sprite.shared_pixels(self, other)
 Penetration(normal, depth)
@@ -53,12 +57,13 @@ SpatialIndex.cast(self, rays, *, max_distance=inf)
 SpatialIndex.query(self, shape, *, touching=None)
 explain(a, b, *, touching=None, max_distance=inf)
 Scene(*, title='', description='', touching=None)
-Scene.load(path)
+Scene.load(path, *, solid=None)
+Scene.query(self, shape_or_point)
 Scene.save(self, path)
 Scene.add(self, shape, name=None, **item_fields)
 Scene.contacts(self, *, max_pairs=20000000)
 Scene.cast(self, ray, *, max_distance=inf)
-Recorder(path, *, static=None, keep_last=None, touching=None, pixels=False, art=False)
+Recorder(path, *, static=None, keep_last=None, touching=None, pixels=False, art=False, level=None, solid=None)
 Recorder.frame(self, shapes, *, expect=(), teleported=(), time=None, camera=None, values=None)
 Recorder.close(self)
 check(path)
@@ -173,6 +178,7 @@ def test_the_command_lines_json(words, fields, tmp_path, capsys):
     ("command", "flags"),
     [
         ("", "--follow --version --track"),
+        *((command, "--solid --level") for command in ("", "check", "explain", "pick", "render")),
         ("explain", "--json --frame"),
         ("render", "-o --output --size --frame --track"),
     ],

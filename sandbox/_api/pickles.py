@@ -7,14 +7,19 @@ import json
 import sys
 from collections.abc import Mapping
 from dataclasses import fields, replace
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+import numpy as np
+
+from .._formats.level.entry import entry_of, reference_of
 from .._formats.scene.settings_json import read_settings, settings_json
 from .._formats.text.fields import Fields, Warnings
 from .._geometry.images.texture import with_path
 from .._scene.item import Item, MissingFile
 from .._scene.kinds import PLAIN, Kind
+from .._scene.level import Level
 from .._scene.model import Mesh, Model
 from .._scene.rows import Rows
 from .._scene.settings import Camera2D, Camera3D, Expectation
@@ -64,6 +69,8 @@ def scene_state(store: Store) -> dict[str, Any]:
     columns = {field.name: [getattr(item, field.name) for item in items] for field in fields(Item)}
     return {
         "items": columns | {"body": [plain(item.body) for item in items]},
+        "level": store.settings.level and entry_of(store.settings.level.reference, None),
+        "parts": store.rows.part.tolist() if store.settings.level else None,
         "settings": json.dumps(settings_json(store.settings)),
         "expect": [dict(vars(expectation)) for expectation in store.settings.expect],
     }
@@ -85,7 +92,13 @@ def store_of_state(state: dict[str, Any]) -> Store:
     columns = state["items"] | {"body": map(body_of, state["items"]["body"])}
     items = [Item(**dict(zip(columns, row, strict=True))) for row in zip(*columns.values(), strict=True)]
     settings = read_settings(Fields(json.loads(state["settings"])), Warnings())
-    return Store(items, replace(settings, expect=tuple(Expectation(**given) for given in state["expect"])))
+    rows = Rows.of_items(items)
+    if state.get("level"):  # its colliders are in the pickle; the editor reads its art when it finds the file changed
+        rows.part[:], reference = state["parts"], reference_of(state["level"], Path(), Warnings())
+        own = rows.take(rows.in_level)
+        own.id = np.arange(len(own))
+        settings = replace(settings, level=Level(reference, own, {reference.path: None}))
+    return Store(rows, replace(settings, expect=tuple(Expectation(**given) for given in state["expect"])))
 
 
 def _migrated(store: dict[str, Any]) -> Store:

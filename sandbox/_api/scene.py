@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ import numpy as np
 
 from .._files import PathLike
 from .._formats.bundled import locate
+from .._formats.level.entry import LevelOptions, layer_names
 from .._formats.readers import read_shapes
 from .._formats.scene.writer import write_scene
 from .._formats.source import Source
@@ -22,8 +23,9 @@ from .._limits import MAX_PAIRS
 from .._scene.casting import NamedHit, nearest_hit
 from .._scene.contact import Contact, contacts_of
 from .._scene.item import Item, type_name
+from .._scene.query import rows_meeting
 from .._scene.settings import Settings
-from .._scene.store import Store, put
+from .._scene.store import Change, Store, put
 from .._text import quoted, suggestion
 from .pickles import scene_state, store_of_state
 
@@ -43,13 +45,14 @@ class Scene:
         self.touching = touching
 
     @classmethod
-    def load(cls, path: PathLike) -> "Scene":
-        """Reads a scene, an image, a model or a trace's first frame, from a file or by a bundled scene's name.
+    def load(cls, path: PathLike, *, solid: Iterable[str] | None = None) -> "Scene":
+        """Reads a scene, a level, an atlas, an image, a model or a trace's first frame. A bundled scene's name will do.
 
+        `solid` names a level's solid layers; without it they are guessed, with a warning that says which.
         Raises `SceneError`, and warns of unknown fields.
         """
         scene = cls()
-        scene._store, notes = read_shapes(Source(locate(path))).scene()
+        scene._store, notes = read_shapes(Source(locate(path), level=LevelOptions(solid=layer_names(solid)))).scene()
         for note in notes:
             warnings.warn(note, stacklevel=2)
         return scene
@@ -105,11 +108,15 @@ class Scene:
             new = replace(new, velocity=old.velocity)
         if new.dimension != old.dimension or (isinstance(shape, Ray) and not isinstance(old.body, Ray)):
             settings = settings.without({name})  # they would name a pair that cannot be tested
-        self._store.apply([put(new), settings])
+        self._change([put(new), settings])
 
     def __delitem__(self, name: str) -> None:
         """Removes an item, and the expectations that name it."""
-        self._store.apply(self._store.removing(np.array([self._store.named(name).id])))
+        self._change(self._store.removing(np.array([self._store.named(name).id])))
+
+    def _change(self, changes: list[Change]) -> None:
+        self._store.refuse_level_changes(changes)
+        self._store.apply(changes)
 
     def __getstate__(self) -> dict[str, Any]:
         return scene_state(self._store)
@@ -133,6 +140,11 @@ class Scene:
     def contacts(self, *, max_pairs: int = MAX_PAIRS) -> list[Contact]:
         """The pairs that touch or overlap and whose layers meet, in scene order."""
         return contacts_of(self._store, self._store.contacts(max_pairs))
+
+    def query(self, shape_or_point: Any) -> list[str]:
+        """The names of the colliders that hit the shape, or that contain the point, in scene order."""
+        rows = self._store.rows
+        return rows.name[rows_meeting(rows, shape_or_point, self.touching)].tolist()  # type: ignore[no-any-return]
 
     def cast(self, ray: Ray, *, max_distance: float = math.inf) -> NamedHit | None:
         """The ray's nearest `Hit` in its own space, with the item's `.name`; None for a miss."""

@@ -16,10 +16,11 @@ from .graphics import GraphicsError
 from .subcommands import BAD_INPUT, NO_GRAPHICS, print_error
 
 _EDITOR = "[FILE]"  # the command that runs when none is named
-_ANY_FILE = "a scene, trace, image or model, or the name of a bundled scene"
+_ANY_FILE = "a scene, level, trace, atlas, image or model, or the name of a bundled scene"
 _EXAMPLES = """\
 examples:
   sandbox ship.png
+  sandbox map.tmx --solid Ground
   sandbox --follow trace.jsonl --track player
   sandbox check levels/*.json trace.jsonl
   sandbox explain circle-rectangle near block
@@ -92,6 +93,9 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
 
     for command in (check, explain, pick):
         command.add_argument("--json", action="store_true", help="print one line of JSON for each file")
+    for command in (edit, check, explain, pick, render):
+        command.add_argument("--solid", metavar="LAYER", action="append", help="a solid layer of the level; repeatable")
+        command.add_argument("--level", metavar="FILE", help="the Tiled or LDtk file that a trace was played in")
     for command in (edit, render):
         command.add_argument("--track", metavar="NAME", help="keep the view on the shape of that name")
     for command in (parser, edit):

@@ -12,6 +12,7 @@ from .._analysis.explain.pairs import explain_items
 from .._analysis.picking.diagnosis import diagnose, stage_lines
 from .._analysis.report import check as check_file
 from .._formats.bundled import bundled_titles, locate
+from .._formats.level.entry import LevelOptions, layer_names
 from .._formats.readers import PICK_CASE, format_of, read_shapes
 from .._formats.source import Source
 from .._formats.text.fields import at
@@ -48,10 +49,14 @@ def _warn(notes: list[str]) -> None:
         print_error(f"warning: {note}")
 
 
-def _scene(name: str, frame: int | None) -> Store:
+def _level(arguments: Namespace) -> LevelOptions:
+    return LevelOptions(arguments.level and locate(arguments.level), layer_names(arguments.solid))
+
+
+def _scene(name: str, frame: int | None, level: LevelOptions) -> Store:
     """A scene as it was saved, or one frame of it or of a trace."""
     with show_progress(f"reading {name}"):
-        contents = read_shapes(Source(locate(name)))
+        contents = read_shapes(Source(locate(name), level=level))
         store, notes = contents.scene(frame, hint="; --frame N chooses another")
         if frame and contents.trace is None:
             with at(name):
@@ -60,12 +65,16 @@ def _scene(name: str, frame: int | None) -> Store:
     return store
 
 
-def _document(name: str, *, placeholders: bool, follow: bool = False) -> "tuple[Document, list[str]]":
+def _document(
+    name: str, level: LevelOptions, *, placeholders: bool, follow: bool = False
+) -> "tuple[Document, list[str]]":
     from .._editor.files.open_document import follow_trace, open_document  # `check` need not load the editor
 
     with show_progress(f"reading {name}"):
         document, notes = (
-            (follow_trace(Path(name)), []) if follow else open_document(locate(name), placeholders=placeholders)
+            (follow_trace(Path(name), level), [])
+            if follow
+            else open_document(locate(name), placeholders=placeholders, level=level)
         )
     _warn(notes)
     return document, notes
@@ -74,7 +83,10 @@ def _document(name: str, *, placeholders: bool, follow: bool = False) -> "tuple[
 def edit(arguments: Namespace) -> int:
     """Opens the editor on a file, or else on the welcome scene. `sandbox --help` lists the other commands."""
     try:
-        open_window(*_document(arguments.file, placeholders=True, follow=arguments.follow), track=arguments.track)
+        open_window(
+            *_document(arguments.file, _level(arguments), placeholders=True, follow=arguments.follow),
+            track=arguments.track,
+        )
     except NoDisplayError as error:
         name = shlex.quote(arguments.file)
         raise NoDisplayError(
@@ -105,7 +117,7 @@ def check(arguments: Namespace) -> int:
 
 def explain(arguments: Namespace) -> int:
     """Says why two items of a scene, or of one frame, do or do not hit."""
-    store = _scene(arguments.file, arguments.frame)
+    store = _scene(arguments.file, arguments.frame, _level(arguments))
     with at(arguments.file):
         try:
             a, b = store.named(arguments.a), store.named(arguments.b)
@@ -122,7 +134,7 @@ def explain(arguments: Namespace) -> int:
 
 def pick(arguments: Namespace) -> int:
     """Shows each stage from a click to the right ray, and names the mistake in yours. Exits 1 if it is wrong."""
-    source = Source(locate(arguments.file), placeholders=True)
+    source = Source(locate(arguments.file), placeholders=True, level=_level(arguments))
     file_format = format_of(source, default=PICK_CASE)
     contents = file_format.read(source)
     if (case := contents.store.settings.frozen) is None:
@@ -144,7 +156,7 @@ def render(arguments: Namespace) -> int:
     output = Path(arguments.output)
     if output.is_file() and Path(arguments.file).is_file() and output.samefile(arguments.file):
         raise ValueError(f"{output}: the picture would overwrite the file that it is drawn from")
-    document = _document(arguments.file, placeholders=False)[0]
+    document = _document(arguments.file, _level(arguments), placeholders=False)[0]
     with show_progress(f"drawing {output}"):
         render_document(document, output, arguments.size, arguments.frame, arguments.track)
     return SUCCESS

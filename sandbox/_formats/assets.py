@@ -1,7 +1,6 @@
 """The images and meshes that a scene file points to, and how a file that is written refers to them."""
 
 import os
-import re
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
@@ -9,12 +8,23 @@ from typing import Any, TypeVar
 
 from .._geometry.images.texture import Texture
 from .._scene.model import Mesh
-from .._text import quoted
+from .._text import quoted, suggestion
+from .atlas.atlas import SUFFIXES as ATLAS_SUFFIXES
+from .atlas.atlas import Atlas, read_atlas
 from .bundled import is_bundled
 from .embedded_images import EmbeddedImage, EmbeddedTextures, FindImage
+from .local_paths import local_path
 from .models import read_mesh
 
 T = TypeVar("T")
+
+
+def _image(source: tuple[Path, str | None]) -> Texture:
+    return Texture.load(source[0], colorkey=source[1])
+
+
+def _atlas(source: tuple[Path, str | None]) -> Atlas:
+    return read_atlas(*source)
 
 
 class Assets:
@@ -25,10 +35,7 @@ class Assets:
         self._loaded: dict[tuple[object, object], Any] = {}
 
     def path(self, field: str, reference: str) -> Path:
-        spelled = reference.replace("\\", "/")
-        if not spelled or spelled.startswith("//") or re.match(r"[a-zA-Z][\w+.-]+://", spelled):
-            raise ValueError(f"{field} must name a local file, not {quoted(reference)}")
-        return self._folder / spelled
+        return local_path(self._folder, field, reference)
 
     def _once(self, load: Callable[[Any], T], source: object) -> T:
         if (load, source) not in self._loaded:
@@ -43,8 +50,16 @@ class Assets:
     def embedded(self, reference: str) -> Texture | None:
         return self._embedded(reference) if reference.startswith("data:") else None
 
-    def texture(self, path: Path) -> Texture:
-        return self._once(Texture.load, path)
+    def texture(self, path: Path, colorkey: str | None = None, frame: str | None = None) -> Texture:
+        if path.suffix.lower() not in ATLAS_SUFFIXES:
+            return self._once(_image, (path, colorkey))
+        atlas = self._once(_atlas, (path, colorkey))
+        if frame is None:
+            example = f", such as {quoted(next(iter(atlas)))}" if atlas else ""
+            raise ValueError(f"{path}: this is an atlas, so the sprite needs a frame{example}")
+        if frame not in atlas:
+            raise ValueError(f"{path}: no frame is named {quoted(frame)}{suggestion(frame, atlas)}")
+        return atlas[frame]
 
     def mesh(self, path: Path) -> Mesh:
         return self._once(read_mesh, path)

@@ -23,7 +23,7 @@ def has_shapes(document: Any) -> bool:
 def read_scene_file(source: Source) -> Contents:
     document = source.document
     with at(source.path):
-        store, notes = scene_of(document, source.path.parent, placeholders=source.placeholders)
+        store, notes = scene_of(document, source.path.parent, placeholders=source.placeholders, options=source.level)
     return Contents(store, [f"{source.path}: {note}" for note in notes])
 
 
@@ -35,7 +35,7 @@ def read_pick_case(source: Source) -> Contents:
 
 
 def read_trace(source: Source) -> Contents:
-    return Contents(trace=Trace(source.path, placeholders=source.placeholders))
+    return Contents(trace=Trace(source.path, placeholders=source.placeholders, level=source.level))
 
 
 def read_image(source: Source) -> Contents:

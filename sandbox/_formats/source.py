@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from .._scene.store import Store
+from .level.entry import LevelOptions
 from .text.loose_json import read_document
 from .trace.reader import Trace
 
@@ -16,6 +17,7 @@ class Source:
 
     path: Path
     placeholders: bool = False  # a lost image or model is a warning, not an error
+    level: LevelOptions = field(default_factory=LevelOptions)
 
     @property
     def suffix(self) -> str:

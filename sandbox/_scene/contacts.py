@@ -132,8 +132,9 @@ class ContactCache:
 
     def refreshed(self, rows: Rows, log: ChangeLog, max_pairs: int) -> ContactTable:
         ids = None if self._revision is None else log.changed_since(self._revision)
-        if ids is None:
-            self._table = _extended(ContactTable.empty(), rows, np.ones(len(rows), np.bool_), max_pairs)
+        if ids is None or (rows.tiles.any() and one_of(rows.id, ids)[rows.tiles].any()):
+            # Only pairs with a changed row are looked for, and so none of two tiles.
+            self._table = _extended(ContactTable.empty(), rows, ~rows.tiles, max_pairs)
         elif len(ids := np.unique(ids)):
             stale = one_of(self._table.a, ids) | one_of(self._table.b, ids)
             kept = self._table.take(~stale) if stale.any() else self._table

@@ -27,6 +27,14 @@ class Kind(IntEnum):
     MISSING = 7
 
 
+class Part(IntEnum):
+    """Whether a row is the scene's own, or comes from its level and is never changed or saved."""
+
+    OWN = 0
+    TILE = 1  # of a cell. Tiles never meet tiles
+    OBJECT = 2
+
+
 class Plain(NamedTuple):
     """A kind that its numbers describe in full. The numbers are the constructor's fields, end to end."""
 

@@ -17,7 +17,7 @@ from .._geometry.shapes.sprite import Sprite
 from .columns import Columns
 from .item import ALL_LAYERS, CONTROLS, RESPONSES, ROLES, Body, Item, MissingFile, shape_of, type_name
 from .item_types import ITEM_TYPES, TYPE_NAMES
-from .kinds import KIND_OF, NUMBERS, PLAIN, Kind
+from .kinds import KIND_OF, NUMBERS, PLAIN, Kind, Part
 
 NO_COLOR = -1
 _TYPE_CODES = {record.name: code for code, record in enumerate(ITEM_TYPES)}
@@ -43,6 +43,7 @@ class Rows(Columns):
     response: NDArray[np.uint8]  # indices into RESPONSES, CONTROLS and ROLES
     control: NDArray[np.uint8]
     role: NDArray[np.uint8]
+    part: NDArray[np.uint8]
     has_body: Bools  # whether `body` is set
     name: NDArray[np.object_]
     body: NDArray[np.object_]  # None for a plain shape, whose numbers say it all
@@ -70,6 +71,7 @@ class Rows(Columns):
             response=np.zeros(count, np.uint8),
             control=np.zeros(count, np.uint8),
             role=np.zeros(count, np.uint8),
+            part=np.zeros(count, np.uint8),
             has_body=np.zeros(count, np.bool_),
             name=np.array(names, np.object_),
             body=np.full(count, None),
@@ -187,6 +189,14 @@ class Rows(Columns):
     def art(self) -> Bools:
         """Pictures that are only there to be seen: they are on no layer, and a click passes through them."""
         return self.has_body & self.locked & (self.layer == 0) & (self.mask == 0)  # type: ignore[no-any-return]
+
+    @property
+    def in_level(self) -> Bools:
+        return self.part != Part.OWN.value  # type: ignore[no-any-return]
+
+    @property
+    def tiles(self) -> Bools:
+        return self.part == Part.TILE.value  # type: ignore[no-any-return]
 
     @property
     def collides(self) -> Bools:

@@ -7,6 +7,7 @@ from typing import Any
 from .._geometry.answers import Vector
 from .._geometry.shapes.box import BoundingBox
 from .._geometry.shapes.rectangle import Rectangle
+from .level import Level
 from .pick_case import PickCase
 
 
@@ -55,6 +56,7 @@ class Settings:
     frozen: PickCase | None = None
     arenas: Mapping[int, Arena] = field(default_factory=dict)  # by dimension
     switches: Switches = Switches()
+    level: Level | None = None  # its colliders are among the scene's rows
     # Unknown fields, kept for the next save, by the path of the object that held them.
     extras: Mapping[tuple[str, ...], Mapping[str, Any]] = field(default_factory=dict)
 

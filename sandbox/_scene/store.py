@@ -15,6 +15,7 @@ from .change_log import ChangeLog
 from .contacts import ContactCache, ContactTable
 from .item import Item
 from .item_types import TYPE_NAMES
+from .level import Level
 from .rows import Rows
 from .settings import Settings
 
@@ -122,15 +123,39 @@ class Store:
         try:
             for change in changes:
                 if isinstance(change, Settings):
+                    self._swap_level(change.level)
                     inverse.insert(0, self.settings)
                     self.settings = change
                     self.log.add(np.empty(0, np.int64))
                 else:
                     inverse[:0] = self._put(change.rows) if isinstance(change, Put) else self._remove(change.ids)
-        except LimitError:
+        except ValueError:
             self.apply(inverse)
             raise
         return inverse
+
+    def _swap_level(self, level: Level | None) -> None:
+        """A level's rows come and go with the settings, so that no undo step holds them."""
+        if (level and level.rows) is (self.settings.level and self.settings.level.rows):
+            return
+        own, incoming = self.rows.name[~self.rows.in_level], level.rows.copy() if level else Rows.of_items([])
+        if len(own) + len(incoming) > MAX_ITEMS:
+            raise LimitError(f"the scene would be past the limit of {MAX_ITEMS:,} items")
+        for name in set(own.tolist()).intersection(incoming.name.tolist()):
+            raise ValueError(f"item {quoted(name)}: the name is used twice, in the scene and in its level")
+        self._remove(self.rows.id[self.rows.in_level])
+        incoming.id += self.next_id
+        self._put(incoming)
+
+    def refuse_level_changes(self, changes: Iterable[Change]) -> None:
+        """Raises ValueError for a change to one of the level's colliders, which no save would keep."""
+        for change in changes if self.settings.level else ():
+            if not isinstance(change, Settings) and self.settings.level:
+                ids = change.rows.id if isinstance(change, Put) else change.ids
+                rows = self.rows_of(ids[self.present(ids)])
+                for name in self.rows.name[rows[self.rows.in_level[rows]][:1]]:
+                    path = self.settings.level.reference.path
+                    raise ValueError(f"{quoted(name)} belongs to the level: change it in {path.name}")
 
     def _put(self, incoming: Rows) -> list[Change]:
         known = self.present(incoming.id)

@@ -24,8 +24,8 @@ def literal(value: Any) -> str:
 
 
 def _texture(texture: Texture) -> str:
-    if texture.path:
-        return f"Texture.load({texture.path.as_posix()!r})"
+    if texture.path and (code := texture._loading_code(texture.path.as_posix())):
+        return code
     packed = base64.b64encode(zlib.compress(texture.rgba.tobytes()))
     return (
         f"Texture(np.frombuffer(zlib.decompress(base64.b64decode({packed!r})), np.uint8).reshape{texture.rgba.shape})"
@@ -58,8 +58,8 @@ def as_python(items: Sequence[Item], touching: bool | None) -> str:
     names = [_variable(item, taken) for item in items]
     body = [f"{name} = {_constructor(item.shape)}" for name, item in zip(names, items, strict=True)]
     imports = {type(item.shape).__name__ for item in items}
-    textures = [item.body.texture for item in items if isinstance(item.body, Sprite)]
-    imports |= {"Texture"} if textures else set()
+    textures = [_texture(item.body.texture) for item in items if isinstance(item.body, Sprite)]
+    imports |= {"Atlas" if code.startswith("Atlas") else "Texture" for code in textures}
     if len(items) == 2 and not untestable(*items):
         length = min(item.length for item in items)
         options = [f"touching={touching}"] * (touching is not None)
@@ -69,6 +69,6 @@ def as_python(items: Sequence[Item], touching: bool | None) -> str:
         body += ["", *([] if layers_meet(a.layer, a.mask, b.layer, b.mask) else [filtered])]
         body += [f"print(explain({', '.join(names + options)}))"]
         imports.add("explain")
-    embedded = any(texture.path is None for texture in textures)
+    embedded = any(code.startswith("Texture(") for code in textures)
     head = ["import base64", "import zlib", "", "import numpy as np"] if embedded else []
     return "\n".join([*head, f"from sandbox import {', '.join(sorted(imports))}", "", *body, ""]) if items else ""

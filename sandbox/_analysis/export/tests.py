@@ -54,7 +54,7 @@ def _export(subject: str, names: Sequence[str], regression: Regression, note: st
         fixtures="tmp_path" * any(line.startswith("(tmp_path") for line in body),
         body="\n".join(f"    {line}" for line in body),
     )
-    return Export(Store(bare, replace(settings, description=note)), stem, code)
+    return Export(Store(bare, replace(settings, description=note, level=None)), stem, code)
 
 
 def export_pair(a: Item, b: Item, touching: bool | None) -> Export:

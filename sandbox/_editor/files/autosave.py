@@ -33,7 +33,7 @@ class Slot:
         self._lock.acquire()
 
     def write(self, about: Mapping[str, object], rows: Rows, settings: Settings) -> None:
-        write_atomically(self.path, f"// {json.dumps(about)}\n".encode() + scene_bytes(rows.items(), settings, None))
+        write_atomically(self.path, f"// {json.dumps(about)}\n".encode() + scene_bytes(rows, settings, None))
 
     def about(self) -> dict[str, object]:
         with contextlib.suppress(ValueError, RecursionError), opened(self.path) as stream:

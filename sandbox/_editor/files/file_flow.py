@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..._analysis.export.tests import Export
+from ..._files import file_status
 from ..._formats.readers import SUFFIXES, Opening, format_of
 from ..._formats.source import Source
 from ..._geometry.answers import Vector
@@ -13,7 +14,7 @@ from ..._scene.item import MissingFile
 from ..._scene.model import MODEL_SUFFIXES
 from ..._scene.store import Put, Remove
 from ..._text import quoted
-from ..model.document import Document, disk_digest, file_status
+from ..model.document import Document, disk_digest
 from ..model.editor import Editor, problem_text
 from ..tools import actions
 from . import import_assets

@@ -2,16 +2,19 @@
 
 from pathlib import Path
 
-from ..._formats.readers import Format, Opening, format_of
+from ..._formats.level.entry import LevelOptions
+from ..._formats.readers import Format, Opening, format_of, read_as
 from ..._formats.source import Contents, Source
 from ..._formats.trace.reader import Trace, is_trace
 from ..model.document import Document
 
 
-def open_document(path: Path, *, placeholders: bool = True) -> tuple[Document, list[str]]:
+def open_document(
+    path: Path, *, placeholders: bool = True, level: LevelOptions | None = None
+) -> tuple[Document, list[str]]:
     """The document, and warnings."""
-    file_format = format_of(source := Source(path, placeholders))
-    return document_of(file_format.read(source), file_format, path)
+    file_format = format_of(source := Source(path, placeholders, level or LevelOptions()))
+    return document_of(read_as(file_format, source), file_format, path)
 
 
 def document_of(contents: Contents, file_format: Format, path: Path) -> tuple[Document, list[str]]:
@@ -23,10 +26,10 @@ def document_of(contents: Contents, file_format: Format, path: Path) -> tuple[Do
     return Document(contents.store, name=path.stem), contents.warnings
 
 
-def follow_trace(path: Path) -> Document:
+def follow_trace(path: Path, level: LevelOptions | None = None) -> Document:
     """The file may be missing or empty, as it is while the game starts."""
     if path.exists() and not is_trace(path):
         raise ValueError(f"{path}: --follow is for a trace, and this is none. A scene is reloaded when it changes.")
-    document = Document.of_footage(Trace(path, placeholders=True, follow=True), path)
+    document = Document.of_footage(Trace(path, placeholders=True, follow=True, level=level), path)
     document.live = True
     return document

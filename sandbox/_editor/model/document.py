@@ -4,23 +4,12 @@ import contextlib
 import hashlib
 from pathlib import Path
 
-from ..._files import opened
+from ..._files import file_status, opened
 from ..._formats.bundled import is_bundled
 from ..._formats.scene.writer import write_scene
 from ..._scene.store import Store
 from ..._timeline.frames import Footage
 from .history import History
-
-FileStatus = tuple[int, int, int] | None
-
-
-def file_status(path: Path | None) -> FileStatus:
-    """Changes when the file does. None if there is no file."""
-    try:
-        status = path.stat() if path else None
-    except OSError:
-        return None
-    return status and (status.st_mtime_ns, status.st_size, status.st_ino)
 
 
 def disk_digest(path: Path | None) -> bytes | None:

@@ -202,6 +202,7 @@ class Editor:
     def preview(self, changes: Sequence[Change]) -> None:
         """Shows changes in place of the last preview. `commit` keeps them, and `cancel` takes them back."""
         self.check_editable()
+        self.store.refuse_level_changes(changes)
         if not self.document.history.previewing:
             self._selection_before = self.selection
         try:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..._geometry.answers import Vector
-from ..._geometry.images.texture import Texture
+from ..._geometry.images.texture import Texture, color_key, keyed
 from ..._geometry.shapes.box import BoundingBox
 from ..._geometry.shapes.ray import Ray
 from ..._geometry.shapes.rectangle import Rectangle
@@ -15,7 +15,7 @@ from ..._scene.item import ALL_LAYERS, ROLES, Body, Item, MissingFile, type_name
 from ..._scene.item_types import TYPE_NAMED, Holds, ItemType
 from ..._scene.model import Model
 from ..._text import quoted, suggestion
-from ..assets import Assets, path_reference
+from ..assets import ATLAS_SUFFIXES, Assets, path_reference
 from ..text.fields import Convert, Fields, at, flag, matrix, number, number_or_vector, points, text, vector, whole, word
 
 _CONVERTERS: dict[Holds, Callable[[ItemType], Convert[Any]]] = {
@@ -49,8 +49,10 @@ FILE_FIELDS = {"sprite": "image", "model": "file"}
 
 def load_body(kind: str, path: Path, position: Vector, options: Mapping[str, Any], assets: Assets) -> Sprite | Model:
     """A sprite or a model. Raises ValueError while its file cannot be used."""
+    options = dict(options)
+    of_image = {name: options.pop(name) for name in ("colorkey", "frame") if name in options}
     with at(FILE_FIELDS[kind]):
-        loaded = assets.texture(path) if kind == "sprite" else assets.mesh(path)
+        loaded = assets.texture(path, **of_image) if kind == "sprite" else assets.mesh(path)
     if isinstance(loaded, Texture):
         return Sprite(loaded, position, **options)
     return Model(loaded, position=position, **options)
@@ -69,9 +71,13 @@ def _read_shape(record: ItemType, fields: Fields) -> Body:
 def read_body(fields: Fields, assets: Assets, *, placeholders: bool) -> Body:
     """With `placeholders`, a sprite or a model whose file cannot be used comes back as a `MissingFile`."""
     kind = fields.required("type", word)
+    if kind == "level":
+        raise ValueError("a level belongs in a scene or in a trace's first line, not in a frame")
     if kind not in TYPE_NAMED:
-        known = ", ".join(TYPE_NAMED)
-        raise ValueError(f"unknown type {quoted(kind)} (the types are {known}){suggestion(kind, TYPE_NAMED)}")
+        known = ", ".join([*TYPE_NAMED, "level"])
+        raise ValueError(
+            f"unknown type {quoted(kind)} (the types are {known}){suggestion(kind, [*TYPE_NAMED, 'level'])}"
+        )
     if kind not in FILE_FIELDS:
         return _read_shape(TYPE_NAMED[kind], fields)
     reference = fields.required(FILE_FIELDS[kind], text)
@@ -79,10 +85,15 @@ def read_body(fields: Fields, assets: Assets, *, placeholders: bool) -> Body:
         position, options = fields.optional("position", vector(3)) or (0.0,) * 3, fields.given(**_MODEL_OPTIONS)
     else:
         position, options = fields.required("position", vector(2)), fields.given(**_SPRITE_OPTIONS)
+        key = fields.if_it_fits("colorkey", lambda field, value: color_key(value))
         with at("image"):
             texture = assets.embedded(reference)
         if texture:
-            return Sprite(texture, position, **options)
+            return Sprite(Texture(keyed(texture.rgba, key)) if key else texture, position, **options)
+        options |= {"colorkey": key} if key else {}
+        if reference.lower().endswith(ATLAS_SUFFIXES):
+            options |= fields.given(frame=text)
+        fields.not_used("frame", "the image is not an atlas's JSON or XML file")
     path = assets.path(FILE_FIELDS[kind], reference)
     try:
         return load_body(kind, path, position, options, assets)
@@ -115,7 +126,10 @@ def body_json(body: Body, folder: Path | None, image: Callable[[Texture], str]) 
             **body.options,
         }
     if isinstance(body, Sprite):
-        return {"image": image(body.texture), "position": body.position, **body._options()}
+        texture, reference = body.texture, image(body.texture)
+        loading = {} if reference.startswith("data:") else {"frame": texture._frame, "colorkey": texture._colorkey}
+        loading = {name: value for name, value in loading.items() if value is not None}
+        return {"image": reference, **loading, "position": body.position, **body._options()}
     if isinstance(body, Model):
         options = {name: getattr(body, name) for name in _MODEL_OPTIONS if getattr(body, name) != getattr(Model, name)}
         return {"file": path_reference(body.mesh.path, folder), "position": body.position, **options}

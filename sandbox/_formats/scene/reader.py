@@ -10,12 +10,14 @@ import numpy as np
 from ..._limits import MAX_ITEMS, LimitError
 from ..._scene.item import Item, MissingFile, type_name, untestable
 from ..._scene.kinds import Kind
+from ..._scene.level import Level
 from ..._scene.rows import Rows
-from ..._scene.settings import Expectation
+from ..._scene.settings import Expectation, Settings
 from ..._scene.store import Store
 from ..._text import quoted, suggestion
 from ..assets import Assets
 from ..embedded_images import urls_by_id
+from ..level.entry import LevelOptions, is_level_entry, reference_of
 from ..pick_json import is_pick_case
 from ..text.fields import Fields, Warnings, at, flag, listed, text, whole, word
 from ..text.loose_json import read_document
@@ -24,7 +26,7 @@ from .plain_items import read_plain_items
 from .settings_json import read_settings
 
 FORMAT = "collision-sandbox"
-NEWEST_VERSION = 2  # which adds images that are stored once, and a trace's camera
+NEWEST_VERSION = 2  # which adds images that are stored once, a colour key and a trace's camera
 
 
 def read_scene(path: Path, *, placeholders: bool = False) -> tuple[Store, list[str]]:
@@ -35,7 +37,9 @@ def read_scene(path: Path, *, placeholders: bool = False) -> tuple[Store, list[s
     return store, [f"{path}: {note}" for note in notes]
 
 
-def scene_of(document: Any, folder: Path, *, placeholders: bool, format_name: str = FORMAT) -> tuple[Store, list[str]]:
+def scene_of(
+    document: Any, folder: Path, *, placeholders: bool, format_name: str = FORMAT, options: LevelOptions | None = None
+) -> tuple[Store, list[str]]:
     if is_pick_case(document):
         raise ValueError("this is a pick case, not a scene: use `sandbox pick`")
     fields, notes = Fields(document), Warnings()
@@ -48,14 +52,20 @@ def scene_of(document: Any, folder: Path, *, placeholders: bool, format_name: st
         )
     raws = fields.required("shapes", listed)
     urls = cache(lambda: urls_by_id(raws))
-    store = Store(_rows(raws, Assets(folder, lambda image_id: urls().get(image_id)), notes, placeholders))
+    rows, entries = _rows(raws, Assets(folder, lambda image_id: urls().get(image_id)), notes, placeholders)
+    if len(entries) > 1:
+        raise ValueError(f"items {entries[0] + 1} and {entries[1] + 1} are both levels, and a scene can have one")
+    with at("level"):
+        reference = reference_of(raws[entries[0]], folder, notes) if entries else None
+        level, level_notes = (options or LevelOptions()).read(reference, placeholders=placeholders)
+    store = Store(_with_level(rows, level, entries[0] if entries else 0) if level else rows, Settings(level=level))
     expect = [_expectation(k, raw, store, notes) for k, raw in enumerate(fields.optional("expect", listed) or [], 1)]
-    store.apply([replace(read_settings(fields, notes), expect=tuple(expect))])
+    store.apply([replace(read_settings(fields, notes), expect=tuple(expect), level=level)])
     items = store.rows.take(store.rows.kind == Kind.MISSING).items()
     problems = [
         f"item {quoted(item.name)}: {item.body.problem}" for item in items if isinstance(item.body, MissingFile)
     ]
-    return store, [*problems, *notes.lines.values()]
+    return store, [*problems, *notes.lines.values(), *level_notes]
 
 
 def check_item_count(raws: list[Any]) -> None:
@@ -74,14 +84,26 @@ def read_item(raw: Any, row: int, assets: Assets, notes: Warnings, placeholders:
         return Item(row, name or type_name(body), body, **options, extras=fields.rest(place, notes)), bool(name)
 
 
-def _rows(raws: list[Any], assets: Assets, notes: Warnings, placeholders: bool) -> Rows:
+def _rows(raws: list[Any], assets: Assets, notes: Warnings, placeholders: bool) -> tuple[Rows, list[int]]:
+    """Also the places of the entries that stand for a level."""
     check_item_count(raws)
     parts, left = read_plain_items(raws)
-    read = [read_item(raws[row], row, assets, notes, placeholders) for row in left]
+    read = [read_item(raws[row], row, assets, notes, placeholders) for row in left if not is_level_entry(raws[row])]
     items, nameless = [item for item, _ in read], [item.id for item, named in read if not named]
     rows = Rows.join([*parts, Rows.of_items(items)])
     rows = rows.take(np.argsort(rows.id, kind="stable"))
-    _settle_names(rows.name, nameless)
+    names = np.array([f"\0{row}" for row in range(len(raws))] if len(rows) < len(raws) else rows.name, np.object_)
+    names[rows.id] = rows.name  # by place in the list, which the messages count
+    _settle_names(names, nameless)
+    rows.name = names[rows.id]
+    return rows, [row for row in left if is_level_entry(raws[row])]
+
+
+def _with_level(rows: Rows, level: Level, place: int) -> Rows:
+    for name in set(rows.name.tolist()).intersection(level.rows.name.tolist()):
+        raise ValueError(f"item {quoted(name)}: the name is used twice, in the scene and in its level")
+    rows = Rows.join([rows.take(rows.id < place), level.rows, rows.take(rows.id >= place)])
+    rows.id = np.arange(len(rows))
     return rows
 
 

@@ -2,17 +2,20 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from ..._files import write_atomically
 from ..._limits import MAX_SCENE_BYTES, LimitError
 from ..._scene.item import Item
+from ..._scene.rows import Rows
 from ..._scene.settings import Settings
 from ..._scene.store import Store
 from ..assets import ImageReferences
 from ..embedded_images import with_data
+from ..level.entry import entry_of
 from .item_json import item_json
 from .reader import FORMAT
 from .settings_json import settings_json
@@ -26,13 +29,22 @@ def _lines(objects: Iterable[Any]) -> str:
     return "[" + ",".join(f"\n  {_dumps(entry)}" for entry in objects) + "\n ]"
 
 
-def scene_text(items: Iterable[Item], settings: Settings, folder: Path | None) -> str:
-    """Paths are relative to `folder`, or absolute with none."""
+def scene_text(items: Iterable[Item], settings: Settings, folder: Path | None, level_place: int = 0) -> str:
+    """Paths are relative to `folder`, or absolute with none. A level follows the first `level_place` items."""
     image = ImageReferences(folder)
-    shapes = _lines(item_json(item, folder, image) for item in items)
+    keyed = False
+
+    def entries() -> Iterator[dict[str, Any]]:
+        nonlocal keyed
+        for item in items:
+            yield (entry := item_json(item, folder, image))
+            keyed |= "colorkey" in entry and "colorkey" not in item.extras
+
+    own, level = entries(), [entry_of(settings.level.reference, folder)] if settings.level else []
+    shapes = _lines(chain(islice(own, level_place), level, own))
     uses = Counter(image.used)
     urls = {used.reference: used.url if count > 1 else used.url_without_id for used, count in uses.items()}
-    version = 2 if len(image.used) > len(uses) else 1  # the oldest that reads it rightly
+    version = 2 if keyed or len(image.used) > len(uses) else 1  # the oldest that reads it rightly
     parts = [f'"format": "{FORMAT}", "version": {version}']
     parts += [f"{_dumps(key)}: {_dumps(value)}" for key, value in settings_json(settings).items()]
     parts.append('"shapes": ' + with_data(shapes, urls))
@@ -41,13 +53,16 @@ def scene_text(items: Iterable[Item], settings: Settings, folder: Path | None) -
     return "{" + ",\n ".join(parts) + "}\n"
 
 
-def scene_bytes(items: Iterable[Item], settings: Settings, folder: Path | None) -> bytes:
+def scene_bytes(rows: Rows, settings: Settings, folder: Path | None) -> bytes:
+    own, level_place = rows.take(~rows.in_level).items(), int(rows.in_level.argmax()) if len(rows) else 0
     # A lone surrogate in a name has no UTF-8, and this error handler writes it as its JSON escape.
-    return scene_text(items, settings, folder).encode("utf-8", "backslashreplace")
+    return scene_text(own, settings, folder, level_place).encode("utf-8", "backslashreplace")
 
 
 def write_scene(store: Store, path: Path) -> None:
-    data = scene_bytes(store.rows.items(), store.settings, path.parent)
+    if (level := store.settings.level) and path.exists() and any(p.exists() and path.samefile(p) for p in level.files):
+        raise ValueError(f"{path}: this is one of the level's own files, which a scene never replaces: choose another")
+    data = scene_bytes(store.rows, store.settings, path.parent)
     if len(data) > MAX_SCENE_BYTES:
         raise LimitError(f"{path}: would be past the limit of {MAX_SCENE_BYTES >> 20} MiB, and not open again")
     write_atomically(path, data)

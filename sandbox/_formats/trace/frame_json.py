@@ -16,6 +16,7 @@ from ..._scene.store import Store
 from ..._text import quoted, suggestion
 from ..._timeline.frames import Frame, Invalid, Value
 from ..assets import Assets
+from ..level.entry import LevelOptions, is_level_entry
 from ..scene.plain_items import plain_shape
 from ..scene.reader import check_item_count, read_item, scene_of
 from ..text.fields import Convert, Fields, T, Warnings, at, flag, listed, number, shown, text, vector, whole
@@ -60,7 +61,8 @@ def _values(field: str, value: Any) -> dict[str, Value]:
 
 
 class FrameReader:
-    def __init__(self, folder: Path, assets: Assets, *, placeholders: bool) -> None:
+    def __init__(self, folder: Path, assets: Assets, *, placeholders: bool, level: LevelOptions | None = None) -> None:
+        self._level = level
         self.notes = Warnings()
         self.last_names: Container[str] = ()  # of the frame before
         self.testable: set[Any] = set()  # the kinds of pair that an expectation has named
@@ -100,13 +102,17 @@ class FrameReader:
         check_item_count(raws)
         kept = []
         for row, raw in enumerate(raws):
-            name, item = (None, None) if plain_shape(raw) else self._item(raw, row)
+            name, item = (None, None) if plain_shape(raw) or is_level_entry(raw) else self._item(raw, row)
             if isinstance(item, Invalid):
                 invalid[name or f"still item {row + 1}"] = item
             else:
                 kept.append(raw)
         still, notes = scene_of(
-            document | {key: kept}, self._folder, placeholders=self._placeholders, format_name=TRACE_FORMAT
+            document | {key: kept},
+            self._folder,
+            placeholders=self._placeholders,
+            format_name=TRACE_FORMAT,
+            options=self._level,
         )
         for note in notes:
             self.notes.add(note, note)

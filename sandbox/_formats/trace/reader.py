@@ -21,6 +21,7 @@ from ..._text import counted, quoted
 from ..._timeline.clip import Clip
 from ..._timeline.frames import Footage, Frame, Invalid
 from ..assets import Assets
+from ..level.entry import LevelOptions
 from ..scene.reader import FORMAT
 from ..text.fields import at
 from .art import art_items, take_art
@@ -52,9 +53,12 @@ def is_trace(path: Path) -> bool:
 class Trace(Footage):
     """A game that appends to its file starts a new run with each line that names the format."""
 
-    def __init__(self, path: Path, *, placeholders: bool = False, follow: bool = False) -> None:
+    def __init__(
+        self, path: Path, *, placeholders: bool = False, follow: bool = False, level: LevelOptions | None = None
+    ) -> None:
         """With `follow` the file may be missing or empty, as it is while the game starts."""
         self.path, self._placeholders = path, placeholders
+        self.level_options = level or LevelOptions()
         self._lines = Lines(path)
         self._reset()
         if path.exists() or not follow:
@@ -69,7 +73,9 @@ class Trace(Footage):
 
     def _reset(self) -> None:
         self._assets = Assets(self.path.parent, self._lines.image_url)
-        self._reader = FrameReader(self.path.parent, self._assets, placeholders=self._placeholders)
+        self._reader = FrameReader(
+            self.path.parent, self._assets, placeholders=self._placeholders, level=self.level_options
+        )
         self._whole_lines = 0
         self._headers: list[int | None] = []  # the index of each run's first line, where it has one
         self._first_frames: list[int] = []
@@ -96,6 +102,12 @@ class Trace(Footage):
                 0 if line is None else line + 1 - count for line, count in zip(self._headers, skipped, strict=True)
             ]
         return changed, restarted
+
+    def read_level_again(self) -> None:
+        """After `level_options` or the level's files have changed."""
+        self._runs.clear()
+        self._frames.clear()
+        self._kept_items = 0
 
     def _starts_with_a_frame(self) -> bool:
         document = self._document(0)
@@ -157,7 +169,7 @@ class Trace(Footage):
     def _run(self, run: int) -> tuple[Store, dict[str, Invalid]]:
         if run not in self._runs:
             if (line := self._headers[run]) is None:
-                self._runs[run] = Store(), {}
+                self._runs[run] = self._reader.header({})
             else:
                 document = self._document(line)
                 with at(self._place(line)):

@@ -11,7 +11,10 @@ from typing import Any, Self
 from ..._files import PathLike
 from ..._geometry.answers import Vector, touching_hits
 from ..._geometry.checks import Numbers
+from ..._scene.level import LevelReference
 from ..._text import quoted
+from ..level.entry import entry_of, layer_names
+from ..level.reader import read_level
 from .answers import Answers
 from .game_shapes import are_numbers
 from .hints import hint
@@ -52,6 +55,16 @@ def _named_values(values: Any) -> dict[str, Any]:
     return named
 
 
+def _level_entries(level: PathLike | None, solid: Iterable[str] | None, folder: Path) -> list[dict[str, Any]]:
+    if level is None:
+        if solid is not None:
+            raise ValueError("solid names layers of a level, and no level is given")
+        return []
+    reference = LevelReference(Path(level), layer_names(solid))
+    read_level(reference)  # a wrong name is told now, not after the game
+    return [entry_of(reference, folder)]
+
+
 class Recorder:
     """Records a game's shapes, a frame at a time, for `sandbox check` and the editor's timeline.
 
@@ -59,7 +72,8 @@ class Recorder:
     ends up with only that many frames, and holds up to twice as many until it is closed. `touching` is the game's
     rule, as for `intersects`. With `pixels`, an object's pygame `.mask` is recorded in place of its `.rect`, and with
     `art` its `.image` is recorded too. A path that ends in ".gz" is compressed. The file is readable at every moment,
-    so closing it is optional.
+    so closing it is optional. `level` is a Tiled or LDtk file, whose colliders and art stand still; `solid` names its
+    solid layers, which are else guessed.
     """
 
     def __init__(
@@ -71,18 +85,21 @@ class Recorder:
         touching: bool | None = None,
         pixels: bool = False,
         art: bool = False,
+        level: PathLike | None = None,
+        solid: Iterable[str] | None = None,
     ) -> None:
         if keep_last is not None and (not isinstance(keep_last, Integral) or keep_last < 1):
             raise ValueError(f"keep_last must be a whole number of frames above 0, not {keep_last!r}")
         if not isinstance(static, Mapping | None):
             raise TypeError(f'static must be a dict, such as {{"wall": wall}}, not {type(static).__name__}')
         self._path = Path(path).absolute()
+        level_entries = _level_entries(level, solid, self._path.parent)
         self._snapshots = Snapshots(self._path.parent, pixels=pixels, art=art)
         still = self._snapshots.take(static or {}, None)
         self._static, self._earlier, self._count, self._replaced = still.by_name.keys(), Snapshot(), 0, False
         self._answers = Answers(still, self._path.parent, touching, _encode)
         rule = {} if touching is None else {"touching": touching_hits(2, touching)}
-        header = {**rule, "shapes": still.entries, **({"art": still.art} if still.art else {})}
+        header = {**rule, "shapes": level_entries + still.entries, **({"art": still.art} if still.art else {})}
         self._file = TraceFile(self._path, Line(f"{_encode(header)[1:]}\n", still.images), keep_last and int(keep_last))
         self._closer = weakref.finalize(self, self._file.close)  # also runs when the program ends
 

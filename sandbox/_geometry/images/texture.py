@@ -1,6 +1,7 @@
 """An image that sprites share."""
 
 import hashlib
+import re
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -17,10 +18,12 @@ _MAX_FILE_BYTES = MAX_PIXELS * 8 + 2**20  # the largest image, uncompressed at 1
 class Texture:
     """Immutable RGBA pixels. Textures with the same pixels are equal, and share their masks."""
 
-    __slots__ = ("_digest", "path", "rgba")
+    __slots__ = ("_colorkey", "_digest", "_frame", "path", "rgba")
     rgba: codec.Rgba
     path: Path | None  # the file that it was loaded from
     _digest: bytes
+    _colorkey: str | None  # as "#rrggbb", if it was loaded with one
+    _frame: str | None  # its name, if `path` is an atlas
 
     def __init__(self, rgba: Any) -> None:
         pixels = np.asarray(rgba)
@@ -32,15 +35,18 @@ class Texture:
         digest = hashlib.sha256(repr(pixels.shape).encode())
         digest.update(pixels.reshape(-1).data)
         assign(self, "rgba", pixels)
-        assign(self, "path", None)
+        self.__setstate__(None)
         assign(self, "_digest", digest.digest())
 
     @classmethod
-    def load(cls, path: PathLike) -> "Texture":
-        """Reads a PNG, JPEG, BMP, GIF or WebP file. Raises `SceneError` if it is missing or broken."""
-        data = read_file(Path(path), _MAX_FILE_BYTES)
+    def load(cls, path: PathLike, *, colorkey: Any = None) -> "Texture":
+        """Reads a PNG, JPEG, BMP, GIF or WebP file. Raises `SceneError` if it is missing or broken.
+
+        Pixels of the colour `colorkey`, given as (r, g, b) or "#rrggbb", become transparent.
+        """
+        key, data = None if colorkey is None else color_key(colorkey), read_file(Path(path), _MAX_FILE_BYTES)
         try:
-            return with_path(codec.decode(data), Path(path).absolute())
+            return with_path(keyed(codec.decode(data), key), Path(path).absolute(), key)
         except ValueError as error:
             raise (LimitError if isinstance(error, LimitError) else SceneError)(f"{path}: {error}") from None
 
@@ -62,16 +68,43 @@ class Texture:
         return hash(self._digest)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Texture, (self.rgba,), self.path
+        return Texture, (self.rgba,), (self.path, self._colorkey, self._frame)
 
-    def __setstate__(self, path: Path) -> None:
-        assign(self, "path", path)
+    def __setstate__(self, state: Any) -> None:
+        """The first release pickled the path alone."""
+        values = state if isinstance(state, tuple) else (state, None, None)
+        for name, value in zip(("path", "_colorkey", "_frame"), values, strict=True):
+            assign(self, name, value)
+
+    def _loading_code(self, path: str) -> str | None:
+        """Python that gives it again from its file, if there is such."""
+        if self._frame is not None:
+            return None if self._colorkey else f"Atlas.load({path!r})[{self._frame!r}]"
+        key = f", colorkey={self._colorkey!r}" if self._colorkey else ""
+        return f"Texture.load({path!r}{key})"
 
     def __repr__(self) -> str:
-        return f"Texture.load({str(self.path)!r})" if self.path else f"<Texture {self.width} x {self.height}>"
+        return (self.path and self._loading_code(str(self.path))) or f"<Texture {self.width} x {self.height}>"
 
 
-def with_path(rgba: codec.Rgba, path: Path | None) -> Texture:
+def color_key(color: Any) -> str:
+    """As "#rrggbb". A fourth number, which pygame's colours have, is not compared."""
+    if isinstance(color, str):
+        if re.fullmatch("#?[0-9a-fA-F]{6}", color := color.strip()):
+            return f"#{color[-6:].lower()}"
+    elif hasattr(color, "__len__") and len(color) in (3, 4) and all(part in range(256) for part in color):
+        return f"#{bytes(map(int, color)).hex()[:6]}"
+    raise ValueError(f'colorkey must be (r, g, b), each from 0 to 255, or "#rrggbb", not {color!r:.80}')
+
+
+def keyed(rgba: codec.Rgba, key: str | None) -> codec.Rgba:
+    if key is not None:
+        rgba, (red, green, blue) = rgba.copy(), bytes.fromhex(key[1:])
+        rgba[..., 3] *= (rgba[..., 0] != red) | (rgba[..., 1] != green) | (rgba[..., 2] != blue)
+    return rgba
+
+
+def with_path(rgba: codec.Rgba, path: Path | None, colorkey: str | None = None, frame: str | None = None) -> Texture:
     texture = Texture(rgba)
-    assign(texture, "path", path)
+    texture.__setstate__((path, colorkey, frame))
     return texture

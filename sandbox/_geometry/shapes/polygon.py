@@ -1,5 +1,6 @@
 """Polygons in 2D, and convex hulls in 3D."""
 
+from collections.abc import Iterator
 from itertools import islice
 from typing import Self
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from ..._limits import MAX_POINTS, LimitError
 from .. import checks
-from ..answers import Vector
+from ..answers import Floats, Vector
 from ..checks import Numbers
 from ..concave import Concave, polygon_form
 from ..convex import Convex
@@ -48,6 +49,24 @@ class Polygon(_OfPoints):
     def is_convex(self) -> bool:
         """Only a convex polygon has a `penetration`. A dent no deeper than the points' rounding does not count."""
         return type(self._form) is not Concave
+
+
+def translated_copies(polygon: Polygon, offsets: Floats) -> Iterator[Polygon]:
+    """One for each of (N, 2) offsets. The outline is not checked again where rounding cannot have changed its kind."""
+    points = np.array(polygon.points)
+    moved, edges = points + offsets[:, None], points - np.roll(points, 1, axis=0)
+    turns = np.abs(edges[:, 0] * np.roll(edges[:, 1], 1) - edges[:, 1] * np.roll(edges[:, 0], 1))
+    clear = turns.min() > np.abs(moved).max() * np.abs(edges).max() * 2**-40
+    if not clear and not (moved - offsets[:, None] == points).all():
+        yield from map(Polygon, moved)
+        return
+    places = {point: k for k, point in enumerate(polygon.points)}
+    form_type, order = type(polygon._form), [places[point] for point in polygon._form.points]
+    for xs, ys in moved.swapaxes(1, 2).tolist():
+        copy, corners = object.__new__(Polygon), tuple(zip(xs, ys, strict=True))
+        assign(copy, "points", corners)
+        copy._set_form(form_type(tuple([corners[k] for k in order])))
+        yield copy
 
 
 class ConvexHull(_OfPoints):

@@ -1,0 +1,1 @@
+"""Levels from Tiled and LDtk."""

@@ -1,0 +1,179 @@
+"""Which layers are solid: the user's choice, or else a guess from the names and properties that maps commonly use."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from ..._text import quoted, suggestion
+from .layers import Layer, Layers
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(word + ending for word in text.split() for ending in ("", "s", "es"))
+
+
+_FLAGS = _words("solid collide collision collider collidable colliding blocked blocking impassable issolid")
+_OPPOSITE_FLAGS = _words("nocollide nocollision passable walkable")
+_WALLS = _FLAGS | _words("wall obstacle barrier blocker")  # a map that has these walks on its "ground"
+_SOLIDS = _WALLS | _words("platform block bound boundary boundarie border")
+_GROUND = _words("ground terrain floor land main level world")
+_DECORATION = _words("background bg back decor decoration deco detail shadow top sky cloud parallax no non not fake")
+_ONE_WAY = _words("oneway jumpthrough jumpthru semisolid passthrough dropthrough")
+_ZONES = _words(
+    "trigger zone area region camera room sensor music sound light spotlight water lava ladder portal teleport"
+    " teleporter warp exit door secret path patrol kill death transition"
+)
+_PICKUPS = _words("coin pickup item collectible collectable gem key star checkpoint flag goal hazard spike")
+_ACTORS = _words("player hero spawn spawner spawnpoint start enemy enemie mob monster npc boss character actor")
+_FULL = 0.8  # of the map: a layer that covers more is a floor or a backdrop
+
+
+@lru_cache(maxsize=4096)
+def _tokens(text: str) -> frozenset[str]:
+    """ "OneWay_platforms2" gives "one", "way" and "platforms", and each two of those joined."""
+    parts = [part.lower() for part in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", text)]
+    return frozenset(parts + [first + second for first, second in zip(parts, parts[1:], strict=False)])  # noqa: RUF007
+
+
+def _says(words: Iterable[str], vocabulary: frozenset[str]) -> bool:
+    return any(not vocabulary.isdisjoint(_tokens(word)) for word in words)
+
+
+def _layer_words(layer: Layer) -> list[str]:
+    return [layer.name, *(flag for flag, on in layer.flags.items() if on)]
+
+
+def is_zone(layer: Layer, words: Sequence[str]) -> bool:
+    return _says(words, _ZONES) or (_says([layer.name], _ZONES) and not _says(words, _ACTORS))
+
+
+def is_actor(layer: Layer, words: Sequence[str]) -> bool:
+    return _says([layer.name, *words], _ACTORS) and not is_zone(layer, words) and not _says(words, _PICKUPS)
+
+
+def role_of(layer: Layer, words: Sequence[str], solid: bool) -> str | None:
+    """None where nothing says what the game does with it."""
+    words = [*_layer_words(layer), *words]
+    if _says(words, _ONE_WAY):
+        return "one-way"
+    if solid:
+        return "solid"
+    return "trigger" if layer.kind == "IntGrid" or _says(words, _ZONES | _PICKUPS | _ACTORS) else None
+
+
+def choices_of(layer: Layer) -> list[str]:
+    """The words that some of its cells or objects have."""
+    tiles = (tile for cells in layer.cells for tile in cells.tiles)
+    return list(dict.fromkeys(word for thing in (*tiles, *layer.objects) for word in thing.words))
+
+
+def _plain(word: str) -> str:
+    return re.sub("[^a-z]", "", word.lower())
+
+
+def _named(layer: Layer, vocabulary: frozenset[str]) -> bool:
+    names = [layer.name, *layer.groups]
+    is_zone = _says([layer.name], _ZONES) and not _says([layer.name], _FLAGS)
+    return _says(_layer_words(layer), vocabulary) and not _says(names, _DECORATION) and not is_zone
+
+
+def _coverage(layer: Layer, level: Layers) -> float:
+    covered = sum(len(cells.which) * abs(np.linalg.det([cells.grid.across, cells.grid.down])) for cells in layer.cells)
+    return float(covered / (sum(area.width * area.height for area in level.areas) or 1))
+
+
+def _is_ground(layer: Layer, level: Layers) -> bool:
+    """Seen from the side, as far as can be told."""
+    return all(cells.grid.is_rectangular for cells in layer.cells) and _coverage(layer, level) < _FULL
+
+
+def _declared(layer: Layer) -> bool | None:
+    for flag, on in layer.flags.items():
+        if _plain(flag) in _FLAGS or (on and _plain(flag) in _OPPOSITE_FLAGS):
+            return on and _plain(flag) in _FLAGS
+    return None
+
+
+def _entries(layer: Layer, whole: bool) -> list[str]:
+    if layer.kind == "IntGrid":
+        values = list(dict.fromkeys(tile.words[0] for cells in layer.cells for tile in cells.tiles))
+        kept = [value for value in values if not _says([value], _ZONES | _PICKUPS | _DECORATION | _ACTORS)]
+        if _says(values, _WALLS):
+            kept = [value for value in kept if _plain(value) not in _words("floor")]
+        whole, parts = whole and kept == values, kept if whole else []
+    else:
+        parts = [word for word in choices_of(layer) if _plain(word) in (_SOLIDS if layer.objects else _FLAGS)]
+        whole = whole and not (parts and layer.cells and not _says([layer.name], _FLAGS))
+    return [layer.name] if whole else [f"{layer.name}:{part}" for part in parts]
+
+
+def guess_solid(level: Layers) -> tuple[str, ...]:
+    layers = [layer for layer in level.layers if _declared(layer) is not False and (layer.cells or layer.objects)]
+    chosen = [layer for layer in layers if _declared(layer) or _named(layer, _SOLIDS)]
+    chosen += [layer for layer in layers if _says(layer.groups, _FLAGS) and not _says([layer.name], _ZONES)]
+    if not any(layer.kind == "IntGrid" for layer in chosen):
+        grids = [layer for layer in layers if layer.kind == "IntGrid"]
+        chosen += [layer for layer in grids if not _says([layer.name], _DECORATION | _ZONES)]
+    if any(layer.kind == "IntGrid" for layer in chosen):  # LDtk's tiles only dress them
+        chosen = [layer for layer in chosen if layer.kind != "tiles"]
+    elif not any(_declared(layer) or _named(layer, _WALLS) for layer in chosen):
+        chosen += [layer for layer in layers if _named(layer, _GROUND) and _is_ground(layer, level)]
+    if entries := [entry for layer in layers for entry in _entries(layer, layer in chosen)]:
+        return tuple(dict.fromkeys(entries))
+    tiled = [layer for layer in layers if layer.cells and not _says([layer.name], _DECORATION | _ZONES | _PICKUPS)]
+    shaped = any(tile.shapes for layer in tiled for cells in layer.cells for tile in cells.tiles)
+    return (tiled[0].name,) if len(tiled) == 1 and not shaped and _is_ground(tiled[0], level) else ()
+
+
+def _folded(name: str) -> str:
+    return name.strip().casefold()
+
+
+def _layers_named(name: str, layers: list[Layer]) -> list[Layer]:
+    """By its own name; else whatever the letter case, with its groups, or by a group's."""
+
+    def spellings(layer: Layer) -> set[str]:
+        path = [*layer.groups, layer.name]
+        runs = ("/".join(path[start:stop]) for stop in range(len(path) + 1) for start in range(stop))
+        return set(map(_folded, runs))
+
+    return [layer for layer in layers if layer.name == name] or [
+        layer for layer in layers if _folded(name) in spellings(layer)
+    ]
+
+
+class Solids:
+    """Reads entries such as "Ground", for a whole layer, and "Ground:collides", for what has that word in it."""
+
+    def __init__(self, entries: Sequence[str], layers: list[Layer]) -> None:
+        self._words: dict[Layer, set[str | None]] = {layer: set() for layer in layers}
+        self.entries: list[str] = []  # with each layer under its own name
+        self.problems: list[str] = []
+        for entry in entries:
+            name, word = entry, None
+            for colon in re.finditer(":", entry):
+                if not _layers_named(name, layers) and _layers_named(entry[: colon.start()], layers):
+                    name, word = entry[: colon.start()], entry[colon.end() :]
+            self._add(name, word, layers)
+
+    def _add(self, name: str, word: str | None, layers: list[Layer]) -> None:
+        if not (found := _layers_named(name, layers)):
+            names = list(dict.fromkeys(layer.name for layer in layers))
+            listed = f" (the layers are {', '.join(map(quoted, names[:30])) or 'none'})"
+            self.problems.append(f"solid: no layer is named {quoted(name)}{listed}{suggestion(name, names)}")
+        elif word is not None:
+            known = [choice for layer in found for choice in choices_of(layer)]
+            if _folded(word) not in map(_folded, known):
+                self.problems.append(
+                    f"solid: nothing in layer {quoted(name)} has the class, property or value {quoted(word)}"
+                    + suggestion(word, known)
+                )
+        for layer in found:
+            self._words[layer].add(word and _folded(word))
+            self.entries.append(layer.name if word is None else f"{layer.name}:{word}")
+
+    def holds(self, layer: Layer, words: Sequence[str]) -> bool:
+        chosen = self._words[layer]
+        return None in chosen or not chosen.isdisjoint(map(_folded, words))

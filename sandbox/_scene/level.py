@@ -1,0 +1,118 @@
+"""A level that a scene refers to: its colliders, its art and its layers, as they were read from its files."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .._files import FileStatus, file_status
+from .._geometry.answers import Floats, Vector
+from .._geometry.images.texture import Texture
+from .._geometry.shapes.rectangle import Rectangle
+from .rows import Rows
+
+WHITE = (1.0, 1.0, 1.0, 1.0)
+
+
+@dataclass(frozen=True)
+class LevelReference:
+    """All that a scene's file says of its level."""
+
+    path: Path
+    solid: tuple[str, ...] | None = None  # None leaves it to a guess
+    hide: tuple[str, ...] | None = None  # the layers whose art is not drawn; None for those that the map hides
+    extras: Mapping[str, Any] = field(default_factory=dict)
+
+
+class Grid(NamedTuple):
+    """Where cells lie. A cell's anchor is the point on which the bottom left of its tile's image sits."""
+
+    origin: Vector  # the anchor of cell (0, 0)
+    across: Vector  # from a cell to the next in its row
+    down: Vector
+    outline: tuple[Vector, ...]  # of a cell, from its anchor
+    stagger: tuple[int, int, Vector] | None = None  # which of a cell's two numbers, which parity of it, and the shift
+
+    @classmethod
+    def of_rectangles(cls, corner: Vector, width: float, height: float) -> "Grid":
+        outline = ((0, -height), (width, -height), (width, 0), (0, 0))
+        return cls((corner[0], corner[1] + height), (width, 0), (0, height), outline)
+
+    @property
+    def is_rectangular(self) -> bool:
+        return not (self.across[1] or self.down[0] or self.stagger)
+
+    def anchors(self, cells: Any) -> Floats:
+        """(N, 2), of (N, 2) columns and rows."""
+        points: Floats = cells[:, :1] * np.array(self.across, float) + cells[:, 1:] * np.array(self.down, float)
+        if self.stagger:
+            axis, parity, shift = self.stagger
+            points[cells[:, axis] & 1 == parity] += shift
+        return points + np.array(self.origin)
+
+
+class Picture(NamedTuple):
+    """A part of an image, and where it is drawn."""
+
+    texture: Texture
+    source: tuple[int, int, int, int]
+    place: Floats  # (3, 2): where its top left lands, from an anchor; then its top edge and its left edge, as vectors
+    opacity: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Art:
+    """Pictures at many places, in the order that they are drawn."""
+
+    pictures: list[Picture | None]  # None where the image is missing
+    which: Any  # (N,) indices into `pictures`
+    places: Any  # (N, 2) cells of the grid, or with no grid, anchors
+    grid: Grid | None = None
+    tint: Vector = WHITE
+
+
+class LevelLayer(NamedTuple):
+    name: str
+    kind: str  # "tiles", "IntGrid", "objects" or "image"
+    visible: bool  # in the level's own editor
+    art: list[Art]
+    colliders: int
+    choices: tuple[str, ...]  # what may follow its name and a colon in `solid`, to choose a part of it
+
+
+class Marker(NamedTuple):
+    """An object with a place but no collider."""
+
+    name: str
+    point: Vector
+    is_actor: bool  # by its name or class, a player, an enemy or where one starts
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    reference: LevelReference
+    rows: Rows  # with ids from 0
+    files: Mapping[Path, FileStatus]  # all that it was read from
+    layers: tuple[LevelLayer, ...] = ()  # from the bottom up
+    solid: tuple[str, ...] = ()  # the reference's, or the guess
+    areas: tuple[Rectangle, ...] = ()  # the map, or each level of a world
+    cell_size: float = 16.0
+    markers: tuple[Marker, ...] = ()
+    actors: frozenset[str] = frozenset()  # the colliders that are actors, as for a marker
+    zones: frozenset[str] = frozenset()  # those that are meant to lie over others, such as a camera's bounds
+
+    @property
+    def hidden(self) -> tuple[str, ...]:
+        hide = self.reference.hide
+        return tuple(layer.name for layer in self.layers if not layer.visible) if hide is None else hide
+
+    def shown_art(self) -> list[Art]:
+        hide = self.reference.hide
+        shown = (layer for layer in self.layers if (layer.visible if hide is None else layer.name not in hide))
+        return [art for layer in shown for art in layer.art]
+
+    def statuses(self) -> dict[Path, FileStatus]:
+        """Of its files now. They differ from `files` once one has been saved again."""
+        return {path: file_status(path) for path in self.files}
