@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from .._formats.bundled import locate
+from .._formats.level.entry import LevelOptions
 from .._formats.readers import read_shapes
 from .._formats.source import Source
 from .._formats.text.fields import at
@@ -183,7 +184,11 @@ def check_trace(trace: Trace) -> Report:
 
 def check(path: str | os.PathLike[str]) -> Report:
     """What `sandbox check` knows of a scene or a trace. Raises `SceneError` for a file that cannot be read."""
-    contents = read_shapes(Source(locate(name := os.fspath(path))))
+    return check_file(os.fspath(path), LevelOptions())
+
+
+def check_file(name: str, level: LevelOptions) -> Report:
+    contents = read_shapes(Source(locate(name), level=level))
     if contents.trace is not None:
         return replace(check_trace(contents.trace), file=name)
     with at(name):

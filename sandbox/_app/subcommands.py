@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from .._analysis.explain.pairs import explain_items
 from .._analysis.picking.diagnosis import diagnose, stage_lines
-from .._analysis.report import check as check_file
+from .._analysis.report import check_file
 from .._formats.bundled import bundled_titles, locate
 from .._formats.level.entry import LevelOptions, layer_names
 from .._formats.readers import PICK_CASE, format_of, read_shapes
@@ -101,7 +101,7 @@ def check(arguments: Namespace) -> int:
     for number, name in enumerate(arguments.files, 1):
         try:
             with show_progress(f"checking {name}, file {number} of {len(arguments.files)}"):
-                report = check_file(name)
+                report = check_file(name, _level(arguments))
         except ValueError as error:  # the other files are still checked
             print_error(str(error))
             status = BAD_INPUT

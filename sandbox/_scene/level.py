@@ -50,7 +50,8 @@ class Grid(NamedTuple):
         if self.stagger:
             axis, parity, shift = self.stagger
             points[cells[:, axis] & 1 == parity] += shift
-        return points + np.array(self.origin)
+        points += self.origin
+        return points
 
 
 class Picture(NamedTuple):

@@ -79,7 +79,8 @@ def json_frames(document: Any) -> dict[str, Frame]:
         image, raws = (sheet if sheets else meta).optional("image", text), sheet.required("frames", as_is)
         for key, raw in raws.items() if isinstance(raws, dict) else enumerate(listed("frames", raws)):
             with at(f"frame {quoted(str(key))}"):
-                name = (fields := Fields(raw)).optional("filename", text) if isinstance(key, int) else key
+                fields = Fields(raw)
+                name = fields.optional("filename", text) if isinstance(key, int) else key
             with at(f"frame {quoted(name := name or str(key))}"):
                 _add(frames, name, _json_frame(fields, image))
     if len(slices := meta.optional("slices", listed) or ()) * len(frames) > MAX_ITEMS:

@@ -7,10 +7,8 @@ from ..._limits import MAX_LEVEL_PIXELS, LimitError
 from ..._scene.item import ALL_LAYERS, Item
 from .atlas import Atlas
 
-_SLICES, _SLICED = (
-    2,
-    4,
-)  # layers, so that a slice meets neither its frame nor another slice, and both meet what is added
+# Layers, so that a slice meets neither its frame nor another slice, and both meet what the user adds.
+_SLICES, _SLICED = 2, 4
 
 
 def laid_out(atlas: Atlas) -> list[Item]:

@@ -20,7 +20,7 @@ from .solid import Solids, role_of
 
 def _whole_cell(grid: Grid) -> Shape:
     if grid.is_rectangular:
-        return Rectangle(*grid.outline[0], grid.across[0], grid.down[1])
+        return Rectangle(0, -grid.down[1], grid.across[0], grid.down[1])
     return Polygon(grid.outline)
 
 
@@ -45,7 +45,7 @@ def _copies(shapes: list[Shape], which: Any, anchors: Floats) -> Rows:
 
 
 def _cell_rows(cells: Cells, layer: Layer, solids: Solids, reading: Reading) -> Rows:
-    whole_cell, shapes, roles, counts = (_whole_cell(cells.grid),), [], [], []
+    whole_cell, shapes, roles, counts = (_whole_cell(cells.grid),), list[Shape](), [], []
     for tile in cells.tiles:
         solid = solids.holds(layer, tile.words)
         own = tile.shapes or (whole_cell if solid or layer.kind == "IntGrid" else ())

@@ -40,7 +40,7 @@ class LevelObject(NamedTuple):
     shapes: tuple[Shape, ...]
     words: tuple[str, ...]  # its class, its own name and the properties that are true
     point: Vector | None = None  # of one that has no shapes
-    is_art: bool = False  # it is drawn as a tile
+    box: Shape | None = None  # around the image of a tile that has no shapes: its collider, if it is named as solid
 
 
 @dataclass(eq=False)
@@ -53,6 +53,10 @@ class Layer:
     cells: list[Cells] = field(default_factory=list)
     objects: list[LevelObject] = field(default_factory=list)
     art: list[Art] = field(default_factory=list)
+
+    def contents(self) -> list[Tile | LevelObject]:
+        """Its objects, and one of each of its tiles."""
+        return [*self.objects, *(tile for cells in self.cells for tile in cells.tiles)]
 
 
 @dataclass

@@ -66,7 +66,11 @@ def _level_of(read: Layers, reference: LevelReference, reading: Reading, lenient
     names = iter(_numbered(thing.name for layer in read.layers for thing in layer.objects))
     parts, layers, markers, actors, zones = [Rows.of_items([])], [], [], set(), set()
     for layer in read.layers:
-        layer.objects = [thing._replace(name=next(names)) for thing in layer.objects]
+        for k, thing in enumerate(layer.objects):
+            if thing.box and reference.solid is not None and solids.holds(layer, thing.words):
+                reading.count_colliders(1)
+                thing = thing._replace(shapes=(thing.box,), point=None)
+            layer.objects[k] = thing._replace(name=next(names))
         with at(f"layer {quoted(layer.name)}"):
             parts += (own := list(layer_rows(layer, solids, reading)))
         count = sum(map(len, own))
@@ -76,7 +80,7 @@ def _level_of(read: Layers, reference: LevelReference, reading: Reading, lenient
                 actors.update(part_names(thing.name, len(thing.shapes)))
             elif is_zone(layer, thing.words):
                 zones.update(part_names(thing.name, len(thing.shapes) or 1))
-            if thing.point and (actor or not thing.is_art):
+            if thing.point and (actor or not thing.box):
                 markers.append(Marker(thing.name, thing.point, actor))
     rows = Rows.join(parts)
     rows.id[:], rows.locked[:], rows.name[:] = np.arange(len(rows)), True, _numbered(rows.name.tolist())

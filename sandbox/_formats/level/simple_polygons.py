@@ -1,6 +1,7 @@
 """Splits an outline that crosses or touches itself into simple polygons, by the even-odd rule, as Tiled fills it."""
 
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -42,7 +43,7 @@ def simple_polygons(points: Floats) -> list[list[Vector]]:
     falls, sloped = starts[:, 1:] < ends[:, 1:], starts[:, 1] != ends[:, 1]
     tops, bottoms = np.where(falls, starts, ends)[sloped], np.where(falls, ends, starts)[sloped]
 
-    def x_at(edges: Floats, y: float) -> Floats:
+    def x_at(edges: Any, y: float) -> Any:
         (x0, y0), (x1, y1) = tops[edges].T, bottoms[edges].T
         return np.where(y == y1, x1, x0 + (x1 - x0) * ((y - y0) / (y1 - y0)))
 
@@ -63,7 +64,8 @@ def simple_polygons(points: Floats) -> list[list[Vector]]:
                     if edge == edge_before:  # no corner here
                         side.pop()
             else:
-                polygons.append(sides := ([(top[0], high)], [(top[1], high)]))
+                sides = [(top[0], high)], [(top[1], high)]
+                polygons.append(sides)
             for side, x in zip(sides, bottom, strict=True):
                 side.append((x, low))
             below[bottom] = sides, pair

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -32,9 +34,9 @@ _FULL = 0.8  # of the map: a layer that covers more is a floor or a backdrop
 
 @lru_cache(maxsize=4096)
 def _tokens(text: str) -> frozenset[str]:
-    """ "OneWay_platforms2" gives "one", "way" and "platforms", and each two of those joined."""
+    """Of "OneWay_platforms2": "one", "way" and "platforms", and each two of those joined."""
     parts = [part.lower() for part in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", text)]
-    return frozenset(parts + [first + second for first, second in zip(parts, parts[1:], strict=False)])  # noqa: RUF007
+    return frozenset(parts + [first + second for first, second in pairwise(parts)])
 
 
 def _says(words: Iterable[str], vocabulary: frozenset[str]) -> bool:
@@ -65,8 +67,7 @@ def role_of(layer: Layer, words: Sequence[str], solid: bool) -> str | None:
 
 def choices_of(layer: Layer) -> list[str]:
     """The words that some of its cells or objects have."""
-    tiles = (tile for cells in layer.cells for tile in cells.tiles)
-    return list(dict.fromkeys(word for thing in (*tiles, *layer.objects) for word in thing.words))
+    return list(dict.fromkeys(word for thing in layer.contents() for word in thing.words))
 
 
 def _plain(word: str) -> str:
@@ -110,7 +111,8 @@ def _entries(layer: Layer, whole: bool) -> list[str]:
 
 
 def guess_solid(level: Layers) -> tuple[str, ...]:
-    layers = [layer for layer in level.layers if _declared(layer) is not False and (layer.cells or layer.objects)]
+    layers = [replace(layer, objects=[thing for thing in layer.objects if thing.shapes]) for layer in level.layers]
+    layers = [layer for layer in layers if _declared(layer) is not False and (layer.cells or layer.objects)]
     chosen = [layer for layer in layers if _declared(layer) or _named(layer, _SOLIDS)]
     chosen += [layer for layer in layers if _says(layer.groups, _FLAGS) and not _says([layer.name], _ZONES)]
     if not any(layer.kind == "IntGrid" for layer in chosen):

@@ -15,7 +15,8 @@ from ..._scene.item import ALL_LAYERS, ROLES, Body, Item, MissingFile, type_name
 from ..._scene.item_types import TYPE_NAMED, Holds, ItemType
 from ..._scene.model import Model
 from ..._text import quoted, suggestion
-from ..assets import ATLAS_SUFFIXES, Assets, path_reference
+from ..assets import Assets, path_reference
+from ..atlas.atlas import SUFFIXES as ATLAS_SUFFIXES
 from ..text.fields import Convert, Fields, at, flag, matrix, number, number_or_vector, points, text, vector, whole, word
 
 _CONVERTERS: dict[Holds, Callable[[ItemType], Convert[Any]]] = {

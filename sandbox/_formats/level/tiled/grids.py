@@ -8,7 +8,7 @@ from ...._geometry.answers import Floats
 from ...._geometry.shapes.rectangle import Rectangle
 from ...._scene.level import Grid
 from ...._text import quoted
-from ...text.fields import Fields, number, positive, whole, word
+from ...text.fields import Fields, number, positive, word
 from ..figures import affine
 
 ORIENTATIONS = ("orthogonal", "isometric", "oblique", "staggered", "hexagonal")

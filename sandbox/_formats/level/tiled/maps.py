@@ -97,8 +97,7 @@ class _MapReader:
         else:
             self.layers.append(layer := Layer(name, kind, own.visible, own.groups, flags_of(fields)))
             {"tiles": self._tiles, "objects": self._objects, "image": self._image}[kind](fields, layer, own)
-            shaped = [thing.shapes for thing in (*layer.objects, *(t for c in layer.cells for t in c.tiles))]
-            if own.parallax and any(shaped):
+            if own.parallax and any(thing.shapes for thing in layer.contents()):
                 notes.add("parallax", f"{place} has parallax, which is not applied to its colliders or its art")
         note_unknown(fields, place, notes, _UNNEEDED_LAYER_FIELDS)
 
@@ -149,14 +148,16 @@ class _MapReader:
         place, reading = f"layer {quoted(layer.name)}: object {label}", self._reading
         own_name, words, size = fields.optional("name", text), words_of(fields), size_of(fields)
         placed, picture = placement(fields, projection), None
-        point, kind = placed[2, :2], "tile"
+        point, kind, box = placed[2, :2], "tile", None
         if (gid := fields.optional("gid", whole) or 0) & ID_BITS and tilesets:
             tile = tilesets.tile(gid)
             size = size[0] or tile.size[0], size[1] or tile.size[1]
             x, y = tile.tileset.alignment or (0.5 if self.layout.orientation == "isometric" else 0, 1)
             transform = tile.transform(gid, size) @ affine(offset=(-x * size[0], (1 - y) * size[1])) @ placed
             shapes, words = tile.shapes(transform, reading), words + tile.words
-            point = applied(np.divide(tile.size, 2), transform)
+            if not shapes:
+                point = applied(np.divide(tile.size, 2), transform)
+                [box] = shapes_of(Figure("rect", tile.size, [], transform), reading, place)
             if fields.optional("visible", flag) is not False:
                 picture = tile.picture(transform, fields.given(opacity=number).get("opacity", 1.0))
         elif isinstance(figure := figure_of(fields, size, placed, projection), Figure):
@@ -170,9 +171,7 @@ class _MapReader:
             return None
         name = f"{layer.name}/{own_name or f'{words[0] if words else kind} {label}'}"
         words += (own_name,) if own_name else ()
-        layer.objects.append(
-            LevelObject(name, shapes, words, None if shapes else tuple(point.tolist()), kind == "tile")
-        )
+        layer.objects.append(LevelObject(name, shapes, words, None if shapes else tuple(point.tolist()), box))
         return picture and (float(placed[2, 1]), picture)
 
     def _image(self, fields: Fields, layer: Layer, own: _Inherited) -> None:
