@@ -20,7 +20,7 @@ _ANY_FILE = "a scene, level, trace, atlas, image or model, or the name of a bund
 _EXAMPLES = """\
 examples:
   sandbox ship.png
-  sandbox map.tmx --solid Ground
+  sandbox trace.jsonl --level map.tmx --solid Ground
   sandbox --follow trace.jsonl --track player
   sandbox check levels/*.json trace.jsonl
   sandbox explain circle-rectangle near block

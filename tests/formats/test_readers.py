@@ -10,6 +10,7 @@ from sandbox._formats.bundled import bundled_scenes
 from sandbox._formats.readers import FORMATS, format_of
 from sandbox._formats.source import Source
 from tests.support.driver import Driver
+from tests.support.levels import tile_layer, write_json, write_map
 from tests.support.traces import rect, write_trace
 
 
@@ -24,6 +25,10 @@ def files(tmp_path):
     (tmp_path / "scene.json").write_text(json.dumps({"shapes": [rect("a", 0, 0, 1, 1)]}))
     trace = write_trace(tmp_path, [], [{"shapes": [rect("p", x, 0, 4, 4)]} for x in (7, 8)])
     names = {"an image": "tile.png", "a model": "wedge.obj", "a pick case": "case.json", "a scene": "scene.json"}
+    names["a level"] = write_map(tmp_path, tile_layer([[1]]))
+    names["an atlas"] = write_json(
+        tmp_path / "tiles.json", {"frames": {"a": {"frame": {"x": 0, "y": 0, "w": 4, "h": 4}}}}
+    )
     return {"a trace": Path(trace), **{noun: tmp_path / name for noun, name in names.items()}}
 
 

@@ -1,0 +1,64 @@
+"""Writes small Tiled maps and LDtk projects."""
+
+import json
+import warnings
+
+import numpy as np
+from PIL import Image
+
+from sandbox import Scene
+
+COLORS = [(255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 0)]
+TILESET = (
+    '<tileset firstgid="1" name="set" tilewidth="16" tileheight="16" tilecount="4" columns="4">'
+    '<image source="tiles.png" width="64" height="16"/>{}</tileset>'
+)
+
+
+def write_tiles(folder):
+    """Four tiles, each of one colour, with its top left quarter white."""
+    pixels = np.repeat(np.array(COLORS, np.uint8), 16, axis=0)[None].repeat(16, axis=0)
+    pixels[:8, np.arange(64) % 16 < 8] = 255
+    Image.fromarray(pixels).save(folder / "tiles.png")
+
+
+def tile_layer(rows, name="Ground", attributes=""):
+    data = ",\n".join(",".join(map(str, row)) for row in rows)
+    size = f'width="{len(rows[0])}" height="{len(rows)}"'
+    return f'<layer name="{name}" {size} {attributes}><data encoding="csv">\n{data}\n</data></layer>'
+
+
+def objects(*entries, name="Things", attributes=""):
+    return f'<objectgroup name="{name}" {attributes}>{"".join(entries)}</objectgroup>'
+
+
+def shaped(tile_id, *entries):
+    return f'<tile id="{tile_id}"><objectgroup>{"".join(entries)}</objectgroup></tile>'
+
+
+def write_map(folder, *layers, tiles="", tileset=None, name="map.tmx", **attributes):
+    write_tiles(folder)
+    attributes = {"orientation": "orthogonal", "width": 8, "height": 8, "tilewidth": 16, "tileheight": 16} | attributes
+    head = " ".join(f'{key}="{value}"' for key, value in attributes.items())
+    body = "\n".join([TILESET.format(tiles) if tileset is None else tileset, *layers])
+    (folder / name).write_text(f'<?xml version="1.0" encoding="UTF-8"?>\n<map {head}>\n{body}\n</map>\n', "utf-8")
+    return folder / name
+
+
+def write_json(path, document):
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(json.dumps(document))
+    return path
+
+
+def load(path, solid=None):
+    """The scene and its warnings."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        return Scene.load(path, solid=solid), [str(warning.message) for warning in caught]
+
+
+def shapes(path, solid=()):
+    """By name. A warning fails the test."""
+    scene = Scene.load(path, solid=solid)
+    return {name: scene[name] for name in scene}
