@@ -7,7 +7,7 @@ from sandbox import Circle, CircleArray, SphereArray
 from sandbox._editor import commands
 from sandbox._formats.bundled import bundled_scenes
 from sandbox._render.gpu import Target
-from tests.support.driver import Driver
+from tests.support.driver import Driver, wait
 from tests.support.traces import SHOT, WALL, rect, write_trace
 
 
@@ -125,6 +125,23 @@ def test_values_are_plotted_and_shown_with_a_finding(open_window, painted, tmp_p
     painted.clear()
     frames()
     assert "falling" not in painted
+
+
+def test_a_note_is_listed_apart_and_j_passes_over_it(open_window, painted, tmp_path, monkeypatch):
+    from sandbox._ui.panels import findings
+
+    wrapping = [rect("ship", (560 + 4 * k) % 600, 0, 8, 8) for k in range(2 * len(SHOT))]
+    d = Driver(write_trace(tmp_path, [WALL], [[ship, *SHOT[min(k, 11)]] for k, ship in enumerate(wrapping)]))
+    monkeypatch.setattr(findings, "section", lambda title, opened: painted.append(title) or True)
+    frames = open_window(d, (1280, 720))
+    wait(d.workspace, 0)
+    frames(3)
+    assert {"1 finding in 24 frames", "tunnel", "ship"} <= set(painted) and any("1 note," in text for text in painted)
+    d.keys("J", "J")
+    assert d.editor.finding.kind == "tunnel"
+    d.workspace.controls.jump_to(d.editor.playback.detector.notes[0])
+    frames(2)
+    assert (d.editor.playback.number, d.selected) == (10, ["ship"]) and d.editor.finding_picture()
 
 
 @pytest.mark.parametrize(("array", "middle", "radius"), [(CircleArray, (400, 300), 200), (SphereArray, (0, 0, 0), 2)])

@@ -193,7 +193,7 @@ def _account(t: Tracks, row: int, throw: _Throw, role: int) -> Account:
     a, b = quoted(throw.a.name), quoted(throw.b.name)
     distance = (middle(throw.end) - middle(solid_shape(throw.a))) @ throw.direction
     depth, way = length(throw.back), heading(throw.back / (length(throw.back) or 1))
-    right = f"{amount(depth)} along {way}" if depth > 3.5 * t.skin[row] else f"A small move along {way}"
+    right = f"A move of {amount(depth)} along {way}" if depth > 3.5 * t.skin[row] else f"A small move along {way}"
     where = "on the far side" if throw.far_side else "along the wrong axis"
     facts = (
         f"{a} ran into {b} and was thrown out {where}, by {amount(distance)} along {heading(throw.direction)}, where "

@@ -265,7 +265,7 @@ class Editor:
         if self.document.read_only and contacts is not None:
             self._records_tiles |= int((~contacts.overlapping).sum()) > _LEVEL_CONTACTS
         if self.finding_picture():  # the selection's outlines and the touching marks would hide it
-            return ViewContent(self.store, contacts, NOTHING, self.hover, options.masks, options.light_all, False)
+            return ViewContent(self.store, contacts, NOTHING, None, options.masks, options.light_all, False)
         return ViewContent(
             self.store, contacts, self.selection, self.hover, options.masks, options.light_all, not self._records_tiles
         )

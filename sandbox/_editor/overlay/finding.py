@@ -11,7 +11,7 @@ from ..._scene.rows import Rows
 from ..._text import printable
 from ..view.extents import screen_bounds
 from ..view.finding_extent import points_of_mark
-from ..view.palette import GOOD, MEASURE, MOTION, TEXT, WRONG, Color
+from ..view.palette import BACKGROUND, GOOD, MEASURE, MOTION, TEXT, WRONG, Color, faded
 from ..view.views import Area
 from .sketch import Label, Sketch
 
@@ -32,6 +32,7 @@ def draw_finding(sketch: Sketch, picture: list[Mark]) -> None:
             caption_shape(sketch, points, mark.caption, color, above=mark.tone is not Tone.EARLIER)
             continue
         if isinstance(mark, Arrow):
+            sketch.line(mark.start, mark.end, faded(BACKGROUND, 0.8), 5.5)  # or it is lost on a lit overlap
             sketch.arrow(mark.start, mark.end, color, 2.5)
         elif isinstance(mark, Segment):
             sketch.line(mark.start, mark.end, color, 2.5, dashed=mark.dashed)

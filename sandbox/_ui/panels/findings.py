@@ -92,5 +92,5 @@ def findings_pane(workspace: Workspace) -> None:
     paragraph(chosen.message + (f" It lasts {chosen.frames:,} frames." if chosen.frames > 1 else ""))
     _values_table(playback, chosen)
     command_button(workspace, "export test", flat=False)
-    if len(chosen.shapes) > 1:
+    if len(chosen.shapes) == 2:
         why_pane(workspace, buttons=False)
