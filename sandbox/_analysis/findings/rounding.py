@@ -17,7 +17,7 @@ from ..._timeline.frames import Footage
 from ..export.python_code import literal
 from .finding import Finding, Regression
 from .log import Account, Log
-from .picture import Arrow, Mark, Tone
+from .picture import Arrow, Mark, Outline, Tone
 from .solids import as_vector, middle
 from .tracks import Tracks, group_of
 from .window import Window
@@ -146,7 +146,7 @@ class Rounding(Finding):
     def picture(self, footage: Footage) -> list[Mark]:
         item, axis, slow, fast = self.event
         along, centre = np.eye(item.dimension)[axis], middle(solid_shape(item))
-        return [
+        arrows = [
             Arrow(
                 as_vector(centre),
                 as_vector(centre + along * step * _SHOWN),
@@ -155,6 +155,7 @@ class Rounding(Finding):
             )
             for step, tone in ((slow, Tone.MEASURE), (fast, Tone.FAULT))
         ]
+        return [Outline(solid_shape(item), Tone.FAULT), *arrows]
 
     def regression(self, footage: Footage) -> Regression:
         """There and back at one speed must end where it began."""

@@ -15,9 +15,9 @@ from .log import Account, Log
 from .neighbours import Pairs, depths, near
 from .pair_regression import pair_regression
 from .passable import passable
-from .picture import Arrow, Mark, Outline, Tone
+from .picture import Arrow, Caption, Mark, Outline, Tone
 from .pop import Pop
-from .solids import as_vector, deeper_than, length, middle, moved, push_out
+from .solids import as_vector, corners, deeper_than, length, middle, moved, push_out
 from .tracks import ONE_WAY, SOLID, TRIGGER, Tracks
 from .window import AHEAD, BEHIND, Window
 from .words import amount, heading
@@ -130,9 +130,13 @@ class Stuck(Finding):
     def picture(self, footage: Footage) -> list[Mark]:
         a, _, before, (normal, depth) = self.event
         shape, way = solid_shape(a), np.array(normal) * depth
+        # The depth is measured beside the shape, from its deepest edge to the surface.
+        size, aside = np.subtract(*corners(shape)[::-1]), np.eye(len(way))[np.abs(normal).argmin()]
+        edge = middle(shape) - np.multiply(normal, size @ np.abs(normal) / 2) + aside * size * 0.7
         marks: list[Mark] = [
             Outline(shape, Tone.FAULT),
-            Arrow(as_vector(middle(shape)), as_vector(middle(shape) + way), Tone.MEASURE, f"{amount(depth)} too deep"),
+            Arrow(as_vector(edge), as_vector(edge + way), Tone.MEASURE),
+            Caption(as_vector(edge + way / 2), Tone.MEASURE, f"{amount(depth)} too deep"),
         ]
         if before:
             return [*marks, Outline(solid_shape(before), Tone.RIGHT, "what had room", dashed=True)]
