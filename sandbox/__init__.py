@@ -6,6 +6,7 @@ Importing this package loads numpy, and nothing of OpenGL until `show` or `rende
 from ._analysis.explain.explanation import Explanation
 from ._analysis.explain.pairs import explain
 from ._analysis.report import check
+from ._analysis.picking.function import verify_picking
 from ._api.pickles import publish as _publish
 from ._api.scene import Scene
 from ._app.launch import render, show
@@ -73,6 +74,7 @@ __all__ = [
     "overlapping_pairs",
     "render",
     "show",
+    "verify_picking",
 ]
 
 _publish({name: globals()[name] for name in __all__} | {"_NamedHit": _NamedHit})

@@ -28,6 +28,7 @@ Polygon(points)
 ConvexHull(points)
 Plane(normal, d)
 Plane.from_points(a, b, c)
+verify_picking(function, view, projection, window, framebuffer=None, viewport=None, depth_range=(-1, 1), ndc_y='up')
 Plane.side(self, other)
 BoundingFrustum(matrix, depth_range=(-1, 1), *, far=None)
 BoundingBox.from_points(points)
@@ -156,6 +157,7 @@ JSON_FIELDS = [
         ["pick", CASE],
         "ray.origin:list ray.direction:list correct:bool causes:list error_pixels:float alternatives:list hidden:list",
     ),
+    (["pick", CASE], "fit:dict samples.0.click:list samples.0.error:list"),
 ]
 
 

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .._analysis.explain.pairs import explain_items
-from .._analysis.picking.diagnosis import diagnose, stage_lines
 from .._analysis.report import check_file
+from .._analysis.picking.diagnosis import diagnose
+from .._analysis.picking.wording import click_lines, stage_lines, verdict_lines
 from .._formats.bundled import bundled_titles, locate
 from .._formats.level.entry import LevelOptions, layer_names
 from .._formats.readers import PICK_CASE, format_of, read_shapes
@@ -145,9 +146,8 @@ def pick(arguments: Namespace) -> int:
     if arguments.json:
         _print_json(diagnosis.as_json())
     else:
-        _print_lines(
-            [*(f"{name:12} {value}" for name, value in stage_lines(case, with_users=True)), "", *diagnosis.verdict()]
-        )
+        table = [*stage_lines(case, with_users=True), *click_lines(diagnosis)]
+        _print_lines([*(f"{name:12} {value}" for name, value in table), "", *verdict_lines(diagnosis)])
     return FAILED if diagnosis.correct is False else SUCCESS
 
 

@@ -144,9 +144,13 @@ def point_set(field: str, value: Numbers, dimension: int) -> Floats:
     return points
 
 
+def is_glm(value: Any) -> bool:
+    return any(kind.__module__.endswith("glm") for kind in type(value).__mro__)
+
+
 def matrix(field: str, value: Numbers) -> Floats:
     """For row vectors. GLM's are for columns, and list their columns, which are then our rows."""
-    array = numeric(field, value.to_list() if type(value).__module__.endswith("glm") else value)
+    array = numeric(field, value.to_list() if is_glm(value) else value)
     if array.shape not in ((4, 4), (16,)):
         raise ValueError(f"{field} must be 4 x 4 or 16 numbers, not an array of shape {array.shape}")
     if not np.isfinite(array).all():

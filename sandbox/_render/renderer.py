@@ -74,7 +74,7 @@ class Renderer(GlResources):
         store = content.store
 
         def paint(target: Target) -> None:
-            camera = CameraUniforms(case.view, case.projection, size, case.depth_range)
+            camera = CameraUniforms(case.view, case.y_up_projection, size, case.near_and_far)
             focus = frustum_points(case, store.rows).mean(axis=0)
             point_size = view.scale * view.pixel_ratio * 0.7
             self._solids.draw(

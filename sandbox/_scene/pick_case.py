@@ -1,14 +1,33 @@
-"""A click and the camera that it was made through: the content of a pick case file."""
+"""Clicks and the camera that they were made through: the content of a pick case file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from .._geometry.answers import Vector
+import numpy as np
+
+from .._geometry.answers import Floats, Vector
 from .._geometry.shapes.ray import Ray
-from .._geometry.unproject import Unprojection, unproject
+from .._geometry.unproject import Unprojection, inverse, unproject
+
+
+class Sample(NamedTuple):
+    """A click, and the ray as the user's code gave it: its length, and any NaN, are evidence."""
+
+    click: Vector
+    origin: Vector | None = None
+    direction: Vector | None = None
+
+    def ray(self) -> Ray | None:
+        """None where the numbers make no ray."""
+        try:
+            return Ray(self.origin, self.direction) if self.origin else None
+        except ValueError:
+            return None
 
 
 @dataclass(frozen=True)
 class PickCase:
+    # Pickles of the first release hold the fields up to `user_direction`, and get the defaults of the others.
     view: Vector  # 16 numbers
     projection: Vector
     window: Vector
@@ -17,19 +36,56 @@ class PickCase:
     click: Vector  # window units from the top left
     depth_range: Vector = (-1.0, 1.0)
     user_origin: Vector | None = None
-    user_direction: Vector | None = None  # as the user's code gave it: its length is evidence
+    user_direction: Vector | None = None
+    later_samples: tuple[Sample, ...] = ()
+    ndc_y: str = "up"
+
+    @property
+    def samples(self) -> tuple[Sample, ...]:
+        return (Sample(self.click, self.user_origin, self.user_direction), *self.later_samples)
+
+    def with_samples(self, first: Sample, *later: Sample) -> "PickCase":
+        return replace(
+            self, click=first.click, user_origin=first.origin, user_direction=first.direction, later_samples=later
+        )
 
     @property
     def pixel(self) -> Vector:
         """The click in framebuffer pixels."""
         return tuple(self.click[k] * self.framebuffer[k] / self.window[k] for k in (0, 1))
 
-    def stages(self, pixel: Vector | None = None) -> Unprojection:
-        return unproject(pixel or self.pixel, self.view, self.projection, self.viewport, self.depth_range)
+    @property
+    def area(self) -> Floats:
+        """The viewport's corner and its size, in window units."""
+        area: Floats = np.reshape(self.viewport, (2, 2)) * np.divide(self.window, self.framebuffer)
+        return area
+
+    @property
+    def is_orthographic(self) -> bool:
+        return not any(self.projection[3:12:4])
+
+    @property
+    def y_up_projection(self) -> Floats:
+        """The projection that draws the same picture where NDC's y runs up."""
+        matrix: Floats = np.reshape(self.projection, (4, 4)) * (1, 1 if self.ndc_y == "up" else -1, 1, 1)
+        return matrix
+
+    @property
+    def near_and_far(self) -> Vector:
+        """NDC z. In perspective the near plane is the one nearer the eye, whichever `depth_range` lists first."""
+        if self.is_orthographic:
+            return self.depth_range
+        slope, at_zero = inverse("projection", self.projection)[2:, 3]
+        first, last = (slope * z + at_zero for z in self.depth_range)  # w, which is 1 / distance
+        return self.depth_range[::-1] if last > max(first, 0) else self.depth_range
+
+    def stages(self) -> Unprojection:
+        """With NDC's y running up."""
+        return unproject(self.pixel, self.view, self.y_up_projection, self.viewport, self.near_and_far)
 
     def ray(self, pixel: Vector | None = None) -> Ray:
-        """The right ray through the click, or through another framebuffer pixel."""
+        """The right ray through the first click, or through another framebuffer pixel."""
         ray: Ray = Ray.from_screen(
-            pixel or self.pixel, self.view, self.projection, self.viewport, depth_range=self.depth_range
+            pixel or self.pixel, self.view, self.y_up_projection, self.viewport, depth_range=self.near_and_far
         )
         return ray

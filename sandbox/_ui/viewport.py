@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 from imgui_bundle import imgui
 
+from .._analysis.picking.landing import landings
 from .._editor.overlay.compose import compose
-from .._editor.overlay.sketch import Dot, Path
-from .._editor.view.palette import ACCENT, AXIS_COLORS, BACKGROUND, DIM_TEXT, RAY, TEXT, WARNING, faded
+from .._editor.overlay.sketch import Dot, Path, Sketch
+from .._editor.view.palette import ACCENT, AXIS_COLORS, BACKGROUND, DIM_TEXT, RAY, TEXT, WARNING, WRONG, faded
 from .._editor.view.views import Area, OrbitView, View, View2D
 from .._editor.workspace import Workspace
 from .._render.renderer import Renderer
@@ -123,10 +124,7 @@ class Viewport:
             (1, 0),
         )
         canvas.add_rect(*_corners(area), packed(ACCENT), thickness=pt(1))
-        click = area[:2] + np.subtract(case.pixel, case.viewport[:2]) / case.viewport[2:] * area[2:]
-        if area.holds(click):
-            for way in np.array([(1, 0), (-1, 0), (0, 1), (0, -1)]):
-                paint_mark(canvas, Path(click + np.outer((3, 9), way) * pt(1), RAY))
+        self._paint_clicks(canvas, area, case)
         canvas.add_text((area.x, area.y - pt(19)), packed(DIM_TEXT), fitted("Frozen camera", area.width))
         if controls:
             imgui.set_next_window_pos((area.x + area.width + pt(8), area.y - pt(6)), pivot=(1, 0))
@@ -136,6 +134,23 @@ class Viewport:
                     editor.edit("Unfreeze", [replace(editor.store.settings, frozen=None)])
             tooltip("Remove the frozen camera")
             imgui.end()
+
+    def _paint_clicks(self, canvas: imgui.ImDrawList, area: Area, case: PickCase) -> None:
+        """Each with an arrow to where the user's ray lands."""
+        sketch, corner = Sketch(self._editor.cameras.orbit), np.array(area[:2])
+        for share, landed in self._workspace.analysis.cached("landings", lambda: landings(case)):
+            if not area.holds(click := corner + share * area[2:]):
+                continue
+            if landed is not None:
+                sketch.marks.append(Path(np.array([click, tip := corner + landed * area[2:]]), WRONG))
+                sketch.head(click, tip, WRONG, 7)
+            if case.later_samples:
+                sketch.marks.append(Dot(click, RAY, 2.5))
+            else:
+                ways = np.array([(1, 0), (-1, 0), (0, 1), (0, -1)])
+                sketch.marks += [Path(click + np.outer((3, 9), way) * pt(1), RAY) for way in ways]
+        for mark in sketch.marks:
+            paint_mark(canvas, mark)
 
     def _paint_omissions(self, canvas: imgui.ImDrawList, view: View) -> None:
         """Says what the view leaves out."""

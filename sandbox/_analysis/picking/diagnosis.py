@@ -1,184 +1,156 @@
-"""Judges a user's picking ray, and names the mistakes that reproduce it."""
+"""Judges a user's picking rays, and names the mistakes that reproduce them."""
 
-import math
-from dataclasses import dataclass, replace
-from itertools import combinations
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from ..._geometry.answers import Floats, Vector
 from ..._geometry.shapes.ray import Ray
-from ..._scene.pick_case import PickCase
-from ..._text import brief, brief_vector, exact
-from .mistakes import MISTAKES, NOT_NORMALIZED, Choice, choices, is_orthographic, mistaken_ray
+from ..._scene.pick_case import PickCase, Sample
+from .evidence import Evidence
+from .fitting import Fit, fits
+from .landing import misses
+from .measures import fitted_numbers, is_not_normalized, start_causes
+from .mistakes import REPRODUCED, choices
+from .search import ENOUGH_CLICKS, RIGHT, could_be_a_model_matrix, explanations
 
-_GEOMETRIC = tuple(sorted(set(MISTAKES) - {NOT_NORMALIZED}))
-_FLOAT32 = 2**-19  # relative error allowed to a ray that came through a float32 matrix inverse
-_PIXEL = 1.02  # "within a pixel" must hold for `height - y - 1`, after rounding
-_UNIT_LENGTH = 1e-3  # lets through a direction that was printed with three decimals
-_MAX_SENSITIVITY = 0.05  # radians for a pixel; a mistaken ray that swings more could be made to fit anything
-_PROBE = (0.83, 0.21)  # an off-centre place in the viewport, where no symmetry hides a mistake
+# Shares of the viewport: far apart, and off its middle lines and diagonals, where symmetry hides mistakes.
+PROBES = ((0.83, 0.21), (0.12, 0.69), (0.71, 0.92), (0.27, 0.08), (0.58, 0.37), (0.94, 0.61), (0.36, 0.79), (0.06, 0.3))
+_SEARCHED = 16  # clicks; what explains them is then tried on all
 
 
 @dataclass(frozen=True)
 class Diagnosis:
     case: PickCase
-    ray: Ray  # the right one
+    ray: Ray  # the right one, for the first click
     correct: bool | None  # None when the case has no ray to judge
-    error_pixels: float | None = None  # None when the user's ray never enters the view
+    error_pixels: float | None = None  # the largest; None when a ray of the user's never enters the view
     causes: tuple[str, ...] = ()  # in every explanation that fits
     alternatives: tuple[tuple[str, ...], ...] = ()  # the explanations, where there are several
-    hidden: tuple[str, ...] = ()  # mistakes that this click would not show, though another would
-    backwards: bool = False  # on the right line, pointing the other way
+    hidden: tuple[str, ...] = ()  # mistakes that these clicks would not show, though another would
+    backwards: bool = False  # pointing the other way, for no cause that has a name
+    fit: dict[str, Any] = field(default_factory=dict)
+    samples: tuple[Sample, ...] = ()  # those with a ray
+    errors: tuple[Vector | None, ...] = ()  # from each one's click to its ray, in window units
+    on_line: bool = False
+    explained: bool = False
+    resolution: float = 1.0  # pixels: a smaller error is lost in rounding
+    next_click: Vector | None = None
 
     def as_json(self) -> dict[str, Any]:
+        names = ("correct", "causes", "error_pixels", "alternatives", "hidden", "fit", "next_click")
         return {
             "ray": {"origin": self.ray.origin, "direction": self.ray.direction},
-            **{name: getattr(self, name) for name in ("correct", "causes", "error_pixels", "alternatives", "hidden")},
+            **{name: getattr(self, name) for name in names},
+            "samples": [{"click": s.click, "error": error} for s, error in zip(self.samples, self.errors, strict=True)],
         }
 
-    def verdict(self) -> list[str]:
-        if self.correct is None:
-            return ['The case has no "ray" of yours to judge: add it to have it checked.']
-        lines = ["Your ray is right." if self.correct else f"Your ray is wrong: {self._error()}."]
-        if self.alternatives:
-            options = "; or ".join(" + ".join(causes) for causes in self.alternatives)
-            lines.append(f"Several mistakes fit this click: {options}.")
-        elif self.backwards:
-            lines.append("It lies on the right line, but backwards. Fix: direction = far - near")
-        elif not self.correct and not self.causes:
-            lines.append("No known mistake reproduces it. Compare your code's values with the stages, in order.")
-        for cause in sorted({*self.causes, *(cause for causes in self.alternatives for cause in causes)}):
-            lines += [f"{cause}: {MISTAKES[cause].fault}.", f"  Fix: {MISTAKES[cause].fix}"]
-        if "transposed" in self.causes:
-            lines.append("If your matrices are for column vectors, the case may be at fault: record their transposes.")
-        if not all(0 <= at <= side for at, side in zip(self.case.click, self.case.window, strict=True)):
-            lines.append("The click lies outside the window: is it in framebuffer pixels already?")
-        if self.hidden:
-            lines.append(f"This click would hide {' and '.join(self.hidden)}: with or without, the ray is the same.")
-        if self.hidden or self.alternatives:
-            lines.append("Try another click, away from the middle lines and the corners of the viewport.")
-        return lines
 
-    def _error(self) -> str:
-        if self.error_pixels is None:
-            return "it points away from what the camera sees"
-        if self.causes == (NOT_NORMALIZED,) and not self.alternatives:
-            return f"it is on the right line, but its length is {brief(math.hypot(*self.case.user_direction or ()))}"
-        return f"it is {self.error_pixels:,.1f} pixels from the click"
+def probe_clicks(case: PickCase) -> Floats:
+    corner, size = case.area
+    clicks: Floats = corner + size * PROBES
+    return clicks.round() if size.min() >= 50 else clicks
 
 
-def stage_lines(case: PickCase, *, with_users: bool = False) -> list[tuple[str, str]]:
-    """Each stage from the click to the right ray, with its numbers."""
-    stages, ray = case.stages(), case.ray()
-    in_view = Ray(stages.view_origin, np.divide(stages.view_direction, math.hypot(*stages.view_direction)))
-
-    def size(pair: Vector) -> str:
-        return " x ".join(map(exact, pair))
-
-    lines = [
-        ("window", f"{brief_vector(case.click)} of {size(case.window)}"),
-        ("framebuffer", f"{brief_vector(case.pixel)} of {size(case.framebuffer)}"),
-        (
-            "viewport",
-            f"{brief_vector(stages.in_viewport)} of {size(case.viewport[2:])} at {brief_vector(case.viewport[:2])}",
-        ),
-        ("NDC", brief_vector((*stages.ndc, case.depth_range[0]))),
-        ("view space", f"from {brief_vector(in_view.origin)} along {brief_vector(in_view.direction)}"),
-        ("world ray", f"from {brief_vector(ray.origin)} along {brief_vector(ray.direction)}"),
-    ]
-    if with_users and case.user_origin and case.user_direction:
-        lines.append(("your ray", f"from {brief_vector(case.user_origin)} along {brief_vector(case.user_direction)}"))
-    return lines
+def _next_click(case: PickCase, clicks: Floats) -> Vector:
+    """The probe that is farthest from the clicks so far, on both axes."""
+    probes = probe_clicks(case)
+    apart = np.abs(probes[:, None] - clicks) / case.area[1]
+    return tuple(probes[np.argmax(apart.prod(axis=2).min(axis=1))].tolist())
 
 
-def _screen_offsets(case: PickCase, ray: Ray) -> list[Floats] | None:
-    """How far from the click the ray appears, in window units, close to the camera and far from it."""
-    view, projection = np.reshape(case.view, (4, 4)), np.reshape(case.projection, (4, 4))
-    start, step = (np.array([*ray.origin, 1]) @ view)[:3], (np.array([*ray.direction, 0]) @ view)[:3]
-    stages = case.stages()
-    near, forward = stages.view_origin[2], np.sign(stages.view_direction[2])
-    if step[2] * forward <= 0:
-        return None
-    if is_orthographic(case):
-        depths = [near, near + stages.view_direction[2]]
-    else:
-        # At a near plane of 0.01, a pixel is smaller than the rounding of a printed or float32 origin.
-        close = max(abs(near) * 10, float(np.abs(ray.origin).max()) * 0.1)
-        depths = [forward * close, forward * close * 1e4]
-    offsets = []
-    for depth in depths:
-        clip = np.array([*(start + step * (depth - start[2]) / step[2]), 1]) @ projection
-        pixels = (clip[:2] / clip[3] - stages.ndc) * case.viewport[2:] / 2
-        offsets.append(pixels * np.divide(case.window, case.framebuffer))
-    return offsets
+def _spread_out(evidence: Evidence, worst: int) -> list[int]:
+    chosen = [worst]
+    while len(chosen) < _SEARCHED:
+        gaps = np.linalg.norm(evidence.clicks[:, None] - evidence.clicks[chosen], axis=2).min(axis=1)
+        chosen.append(int(np.argmax(gaps)))
+    return sorted(set(chosen))
 
 
-def _reproduces(case: PickCase, ray: Ray, made: Choice) -> bool:
-    """Whether the ray is what code with these mistakes gives for a click within a pixel of the case's."""
-    click = np.array(case.click)
-    models = [mistaken_ray(case, click + step, made) for step in ((0, 0), (1, 0), (0, 1))]
-    if any(model is None for model in models):
-        return False
-    (origin, direction), *others = (model for model in models if model)
-    turned = sum(float(np.linalg.norm(other[1] - direction)) for other in others)
-    shifted = sum(float(np.linalg.norm(other[0] - origin)) for other in others)
-    if turned > _MAX_SENSITIVITY:
-        return False
-    to_origin = ray.origin - origin
-    aside = np.linalg.norm(np.cross(to_origin, direction))
-    slack = _FLOAT32 * 64 * max(np.abs(origin).max(), np.abs(ray.origin).max())
-    return bool(
-        np.linalg.norm(ray.direction - direction) <= turned * _PIXEL + _FLOAT32 * 64
-        and aside <= (shifted + turned * np.linalg.norm(to_origin)) * _PIXEL + slack
-    )
+def _explanations(evidence: Evidence, errors: Floats) -> list[Fit]:
+    if not evidence.complete and not evidence.model.far_is_infinite:
+        return []
+    if len(evidence.clicks) <= _SEARCHED:
+        return explanations(evidence)
+    chosen, samples = _spread_out(evidence, int(np.argmax(np.linalg.norm(errors, axis=1)))), evidence.case.samples
+    found = explanations(Evidence(evidence.case.with_samples(*(samples[k] for k in chosen))))
+    return [again for fit in found for again in fits(evidence, fit.made) if again.backwards == fit.backwards]
 
 
-def _fits(case: PickCase, ray: Ray, causes: tuple[str, ...]) -> list[Choice]:
-    return [made for made in choices(causes) if _reproduces(case, ray, made)]
-
-
-def _hidden_mistakes(case: PickCase, ray: Ray, made: Choice) -> tuple[str, ...]:
-    pixel = np.add(case.viewport[:2], np.multiply(case.viewport[2:], _PROBE))
-    probe = replace(case, click=tuple(pixel * np.divide(case.window, case.framebuffer)))
-    if (elsewhere := mistaken_ray(probe, np.array(probe.click), made)) is None:
-        return ()
+def _hidden_mistakes(evidence: Evidence, fit: Fit) -> tuple[str, ...]:
+    """Those that could be added with no effect here, though they would have one at another click."""
+    case, probe = evidence.case, probe_clicks(evidence.case)[:1]
+    rays = evidence.model.rays(probe[None], fit.made, {})
+    there = Evidence(case.with_samples(Sample(*(tuple(part.ravel().tolist()) for part in (probe, *rays[:2])))))
     return tuple(
         cause
-        for cause in _GEOMETRIC
-        if cause not in made
+        for cause in REPRODUCED
+        if cause not in fit.made
         and any(
-            _reproduces(case, ray, {**made, **more}) and not _reproduces(probe, Ray(*elsewhere), {**made, **more})
-            for more in choices((cause,))
+            any(not other.backwards for other in fits(evidence, {**more, **fit.made}))
+            and not fits(there, {**more, **fit.made})
+            for more in choices(case, (cause,))
         )
     )
 
 
+def _cause_sets(evidence: Evidence, found: list[Fit]) -> list[tuple[str, ...]]:
+    sets = [{*fit.causes, *start_causes(evidence, fit)} for fit in found]
+    for fit in found:
+        if could_be_a_model_matrix(evidence, fit):
+            sets.append({"camera"})
+        if "camera" in fit.values and fit.backwards and "reversed-z" not in start_causes(evidence, fit):
+            sets.append({"camera", "y-flip"})  # the same rays, seen from behind
+    return sorted({tuple(sorted(causes)) for causes in sets})
+
+
+def _judge(case: PickCase, evidence: Evidence) -> Diagnosis:
+    samples = evidence.case.samples
+    errors = misses(case, samples)
+    residual, allowance = evidence.compare(RIGHT, {})
+    forwards = evidence.complete and evidence.senses(evidence.rays(RIGHT, {})).min() > 0
+    on_line = bool(forwards and (np.abs(errors).max() <= 1.02 or allowance.within_a_pixel(residual)))
+    found = [Fit(RIGHT, {}, {}, close=True, backwards=False)] if on_line else _explanations(evidence, errors)
+    if not on_line and forwards and found and not found[0].causes:
+        found = []  # so nearly right that any mistake without effect would seem to fit
+
+    sets = _cause_sets(evidence, found)
+    causes = set.intersection(*map(set, sets)) if sets else set()
+    causes |= {"not-normalized"} if is_not_normalized(evidence) else set()
+    causes |= {"infinite-far"} if evidence.model.far_is_infinite and not evidence.complete else set()
+    numbers = [fitted_numbers(evidence, fit) for fit in found]
+    agreed = {
+        name: value
+        for name, value in (numbers[0] if numbers else {}).items()
+        if all(name in other and np.allclose(other[name], value, rtol=0.01, atol=0.01) for other in numbers)
+    }
+    few = evidence.independent_clicks < ENOUGH_CLICKS
+    hidden = _hidden_mistakes(evidence, found[0]) if few and len(sets) == 1 and not found[0].values else ()
+    unsure = hidden or len(sets) != 1
+    sizes = np.linalg.norm(errors, axis=1)
+    return Diagnosis(
+        case,
+        case.ray(),
+        correct=on_line and not causes,
+        error_pixels=float(sizes.max()) if np.isfinite(sizes).all() else None,
+        causes=tuple(sorted(causes)),
+        alternatives=tuple(sets) if len(sets) > 1 else (),
+        hidden=hidden,
+        backwards=bool(found) and all(fit.backwards for fit in found) and not {"reversed-z", "infinite-far"} & causes,
+        fit={name: value for name, value in agreed.items() if name != "height" or "field-of-view" in causes},
+        samples=samples,
+        errors=tuple(tuple(error.tolist()) if np.isfinite(error).all() else None for error in errors),
+        on_line=on_line,
+        explained=bool(found),
+        resolution=allowance.resolution(case.is_orthographic),
+        next_click=_next_click(case, evidence.clicks) if few and unsure else None,
+    )
+
+
 def diagnose(case: PickCase) -> Diagnosis:
-    if case.user_origin is None or case.user_direction is None:
+    samples = [sample for sample in case.samples if sample.origin]
+    if not samples:
         return Diagnosis(case, case.ray(), None)
-    ray = Ray(case.user_origin, case.user_direction)
     with np.errstate(all="ignore"):
-        offsets = _screen_offsets(case, ray)
-    if offsets is not None and not np.isfinite(offsets).all():
-        offsets = None
-    on_line = offsets is not None and bool(np.abs(offsets).max() <= _PIXEL)
-    error = None if offsets is None else float(np.linalg.norm(offsets, axis=1).max())
-    scaled = (NOT_NORMALIZED,) if abs(math.hypot(*case.user_direction) - 1) > _UNIT_LENGTH else ()
-    found = Diagnosis(case, case.ray(), on_line and not scaled, error)
-    if on_line:
-        return replace(found, causes=scaled, hidden=_hidden_mistakes(case, ray, {}))
-    if _reproduces(case, Ray(ray.origin, np.negative(ray.direction)), {}):
-        return replace(found, backwards=True)
-    if _reproduces(case, ray, {}):  # so nearly right that any mistake without effect would seem to fit
-        return found
-    for count in (1, 2):
-        fits = {causes: made for causes in combinations(_GEOMETRIC, count) if (made := _fits(case, ray, causes))}
-        if len(fits) == 1:
-            [(causes, made)] = fits.items()
-            return replace(found, causes=tuple(sorted(causes + scaled)), hidden=_hidden_mistakes(case, ray, made[0]))
-        if fits:
-            certain = set.intersection(*map(set, fits))
-            return replace(found, causes=tuple(sorted([*certain, *scaled])), alternatives=tuple(fits))
-    return found
+        return _judge(case, Evidence(case.with_samples(*samples)))

@@ -1,115 +1,181 @@
-"""The mistakes that picking code makes, each as the ray that such code would give.
-
-A mistake has several variants, because there is more than one way to write the same wrong line.
-"""
+"""The mistakes that picking code makes. Each has variants, as there are several ways to write one wrong line."""
 
 from collections.abc import Iterator, Mapping
 from itertools import product
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import numpy as np
-
-from ..._geometry.answers import Floats
 from ..._scene.pick_case import PickCase
 
 
 class Mistake(NamedTuple):
-    variants: tuple[str, ...]
     fault: str
     fix: str
+    variants: tuple[str, ...] = ()  # those that can be reproduced with no number to fit
+    unknowns: int = 0  # how many numbers its variant FITTED has
 
 
-NOT_NORMALIZED = "not-normalized"
+FITTED, SCALED, OF_THE_SIZE = "fitted", "fitted, and scaled", "of the fitted size"
+AXIS_SWAPS = {  # what becomes of the world's x, y and z
+    "y and z swapped": ((1, 0, 0), (0, 0, 1), (0, 1, 0)),
+    "y up made z up": ((1, 0, 0), (0, 0, 1), (0, -1, 0)),
+    "z up made y up": ((1, 0, 0), (0, 0, -1), (0, 1, 0)),
+    "z negated": ((1, 0, 0), (0, 1, 0), (0, 0, -1)),
+}
 MISTAKES = {
     "y-flip": Mistake(
-        ("in the viewport", "in the window"),
         "y is upside down: the mouse's y runs down, and NDC's runs up",
         "ndc_y = 1 - 2 * (y - viewport_y) / viewport_height",
+        ("in the viewport", "in the window"),
     ),
     "pixel-ratio": Mistake(
-        ("unscaled", "unscaled from the bottom", "scaled twice"),
         "window units and framebuffer pixels are mixed: the click is scaled never, or twice",
         "multiply the click exactly once by framebuffer_size / window_size",
+        ("unscaled", "unscaled from the bottom", "scaled twice", "divided"),
     ),
     "viewport-offset": Mistake(
-        ("not subtracted", "not subtracted from the bottom", "whole framebuffer"),
         "the viewport's place in the window is ignored",
-        "subtract the viewport's x and y from the pixel, then divide by the viewport's size",
+        "subtract the viewport's x and y, from the top left, from the pixel, then divide by the viewport's size",
+        ("not subtracted", "not subtracted from the bottom", "whole framebuffer", "y from the bottom"),
+    ),
+    "integer-division": Mistake(
+        "NDC is computed in integers, so whole parts of the window give one ray",
+        "convert the click to float before dividing: 2.0 * x / width - 1.0",
+        ("x / w", "2 * x / w", "(2 * x - w) / w", "floored"),
+    ),
+    "ndc-range": Mistake(
+        "NDC is left running from 0 to 1, and must run from -1 to 1",
+        "ndc_x = 2 * x / width - 1, and likewise for y",
+        ("1 - y", "-y"),
     ),
     "transposed": Mistake(
-        ("product", "both", "view", "projection"),
         "a matrix is transposed: rows and columns are swapped",
         "use ndc @ inverse(view @ projection) for row vectors, inverse(projection * view) * ndc for columns",
+        ("product", "both", "view", "projection"),
+    ),
+    "matrix-order": Mistake(
+        "view and projection are multiplied the wrong way round",
+        "invert projection * view for column vectors (GLM, three.js), view * projection for rows (XNA, pyrr)",
+        ("",),
     ),
     "view-space": Mistake(
-        ("",),
         "the ray is still in view space: the view was never undone",
         "multiply by inverse(view) too, with w = 1 for the origin and w = 0 for the direction",
+        ("both", "direction", "origin"),
     ),
     "no-w-divide": Mistake(
-        ("both points", "eye to far", "eye to near"),
         "the unprojected points were never divided by their w",
         "after multiplying by the inverse, take point.xyz / point.w",
+        ("",),
     ),
     "eye-origin": Mistake(
-        ("parallel", "eye to far", "eye to near"),
         "an orthographic ray starts at the eye, so every click starts at the same point",
         "start at the unprojected near point: orthographic rays differ in origin, not direction",
+        ("parallel", "aimed"),
     ),
-    NOT_NORMALIZED: Mistake(
-        (),
+    "direction-as-point": Mistake(
+        "the direction is transformed with w = 1, so the camera's position is added to it",
+        "multiply inverse(view) by (direction, 0), not (direction, 1)",
+        ("at depth 1", "of length 1", "to the near plane"),
+    ),
+    "point-as-direction": Mistake(
+        "the unprojected point is taken for the direction",
+        "direction = normalize(far - origin)",
+        ("",),
+    ),
+    "offset": Mistake(
+        "every click is shifted by a constant, as a title bar, a border or a panel shifts it",
+        "measure the click from the top left of the area that you draw in, not of the frame, the page or the screen",
+        unknowns=2,
+    ),
+    "window-size": Mistake(
+        "the click is divided by another size than the window's",
+        "read the size at each click, or update it when the window is resized",
+        unknowns=2,
+    ),
+    "aspect": Mistake(
+        "picking uses a projection of another aspect ratio",
+        "pick with the projection that you draw with, and rebuild it when the window is resized",
+        unknowns=1,
+    ),
+    "field-of-view": Mistake(
+        "picking uses a projection with another field of view",
+        "pick with the projection that you draw with; check degrees against radians, and the half angle",
+        unknowns=1,
+    ),
+    "camera": Mistake(
+        "picking uses another view: a stale one, one with a model matrix in it, or one with another up axis",
+        "pick with the view matrix of the frame that was clicked, and no model matrix",
+        tuple(AXIS_SWAPS),
+        unknowns=6,
+    ),
+    # These four leave the ray's line as it is.
+    "reversed-z": Mistake(
+        "the ray is cast from the far plane towards the eye",
+        "start at NDC z = {near}, which is this projection's near plane, and aim at z = {halfway}",
+    ),
+    "starts-late": Mistake(
+        "the ray starts too far along, and skips things that the camera sees",
+        "start at NDC z = {near}, which is this projection's near plane",
+    ),
+    "infinite-far": Mistake(
+        "the far plane lies at infinity, so unprojecting it divides by w = 0",
+        "aim from NDC z = {near} at a finite depth, such as z = {halfway}",
+    ),
+    "not-normalized": Mistake(
         "the direction is not of unit length, so distances and sphere tests come out wrong",
         "divide the direction by its length",
     ),
 }
-Choice = Mapping[str, str]  # a variant for each mistake made
+REPRODUCED = tuple(sorted(cause for cause, mistake in MISTAKES.items() if mistake.variants))
+WITH_UNKNOWNS = tuple(sorted(cause for cause, mistake in MISTAKES.items() if mistake.unknowns))
+# After one of these, the unprojected points no longer lie on one line with the eye.
+SCRAMBLING = frozenset({"transposed", "matrix-order", "no-w-divide"})
+
+# Which two points the code joins. Right code gives one line by any route, and wrong code does not.
+ROUTE = "route"
+_ROUTES = ("near to far", "zero to far", "eye to far", "eye to near", "eye to zero", "eye along")
+Choice = Mapping[str, str]  # a variant for each mistake made, and a route
 
 
-def choices(causes: tuple[str, ...]) -> Iterator[Choice]:
-    for variants in product(*(MISTAKES[cause].variants for cause in causes)):
-        yield dict(zip(causes, variants, strict=True))
+def causes_of(made: Choice) -> tuple[str, ...]:
+    return tuple(sorted(made.keys() - {ROUTE}))
 
 
-def is_orthographic(case: PickCase) -> bool:
-    return not any(case.projection[3:12:4])
+def _variants(case: PickCase, cause: str) -> tuple[str, ...]:
+    """Leaves out a mistake that has no effect with this camera."""
+    harmless = {
+        "pixel-ratio": case.window == case.framebuffer,
+        "viewport-offset": case.viewport == (0, 0, *case.framebuffer),
+        "eye-origin": not case.is_orthographic,
+    }
+    if cause == "y-flip" and harmless["viewport-offset"]:
+        return MISTAKES[cause].variants[:1]
+    return () if harmless.get(cause) else MISTAKES[cause].variants
 
 
-def _ndc(case: PickCase, click: Floats, made: Choice) -> Floats:
-    ratio, height = np.divide(case.framebuffer, case.window), case.framebuffer[1]
-    scaling = made.get("pixel-ratio")
-    pixel = click * {None: ratio, "scaled twice": ratio * ratio}.get(scaling, 1)
-    if scaling == "unscaled from the bottom":
-        pixel[1] += height - case.window[1]
-    if made.get("y-flip") == "in the window":
-        pixel[1] = height - pixel[1]
-    corner, size = case.viewport[:2], case.viewport[2:]
-    if offset := made.get("viewport-offset"):
-        corner = (0, height - size[1]) if offset == "not subtracted from the bottom" else (0, 0)
-        size = case.framebuffer if offset == "whole framebuffer" else size
-    ndc: Floats = (2 * (pixel - corner) / size - 1) * (1, 1 if made.get("y-flip") == "in the viewport" else -1)
-    return ndc
+def _routes(case: PickCase, made: Choice) -> tuple[str, ...]:
+    routes: tuple[str, ...] = _ROUTES[:1]
+    if "direction-as-point" in made:
+        routes = ("near along", "eye along")
+    elif "point-as-direction" in made or made.get("eye-origin") == "aimed":
+        routes = _ROUTES[:5]
+    elif SCRAMBLING & made.keys():
+        routes = _ROUTES
+    elif made.get("view-space", "both") != "both":
+        routes = ("near to far", "eye along")
+    if 0 in case.depth_range:
+        routes = tuple(route for route in routes if "zero" not in route)
+    if case.is_orthographic:
+        return tuple(route for route in routes if route.startswith("eye") == (made.get("eye-origin") == "aimed"))
+    return routes
 
 
-def mistaken_ray(case: PickCase, click: Floats, made: Choice) -> tuple[Floats, Floats] | None:
-    """Origin and unit direction, or None where such code would give no ray at all."""
-    view = np.eye(4) if "view-space" in made else np.reshape(case.view, (4, 4))
-    unview, unprojection = np.linalg.inv(view), np.linalg.inv(np.reshape(case.projection, (4, 4)))
-    swapped = made.get("transposed")
-    inverse: Any = (unprojection.T if swapped in ("both", "projection") else unprojection) @ (
-        unview.T if swapped in ("both", "view") else unview
-    )
-    inverse = inverse.T if swapped == "product" else inverse
-    near, far = (np.array([*_ndc(case, click, made), z, 1]) @ inverse for z in case.depth_range)
-    if "no-w-divide" in made:
-        near[3] = far[3] = 1
-    eye = unview[3, :3]
-    route = made.get("eye-origin") if is_orthographic(case) else None
-    route = route or made.get("no-w-divide")
-    with np.errstate(all="ignore"):
-        origin = eye if route in ("eye to far", "eye to near") else near[:3] / near[3]
-        end = near if route == "eye to near" else far
-        # Not end / w - origin: w is 0 on an infinite far plane.
-        direction = (end[:3] - origin * end[3]) * np.sign(end[3] if abs(end[3]) > 1e-12 * abs(near[3]) else near[3])
-        direction = direction / np.linalg.norm(direction)
-    origin = eye if route == "parallel" else origin
-    return (origin, direction) if np.isfinite([origin, direction]).all() else None
+def choices(case: PickCase, reproduced: tuple[str, ...], fitted: tuple[str, ...] = ()) -> Iterator[Choice]:
+    """Every way to make these mistakes together."""
+    if {"camera", "view-space"} <= {*reproduced, *fitted}:
+        return  # a view that is never undone cannot be the wrong one
+    for variants in product(*(_variants(case, cause) for cause in reproduced)):
+        made = dict(zip(reproduced, variants, strict=True)) | dict.fromkeys(fitted, FITTED)
+        yield from ({**made, ROUTE: route} for route in _routes(case, made))
+    if fitted == ("aspect", "window-size"):  # a resize that was never handled
+        yield {"aspect": OF_THE_SIZE, "window-size": FITTED, ROUTE: _ROUTES[0]}

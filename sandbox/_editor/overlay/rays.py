@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from ..._analysis.picking.mistakes import is_orthographic
+from ..._analysis.picking.landing import landings
+from ..._geometry.answers import Floats
 from ..._geometry.shapes.ray import Ray
 from ..._scene.pick_case import PickCase
 from ..._text import brief
@@ -69,6 +70,11 @@ def draw_rays(sketch: Sketch, workspace: Workspace) -> None:
         _draw_ray(sketch, item.body, item.length, workspace.analysis.crossings(item), color, detail)
 
 
+def _on_far_end(points: Floats, share: Floats) -> Floats:
+    top_left, top_right, _, bottom_left = points[4:]
+    return top_left + (top_right - top_left) * share[0] + (bottom_left - top_left) * share[1]  # type: ignore[no-any-return]
+
+
 def draw_frozen(sketch: Sketch, workspace: Workspace, case: PickCase) -> None:
     rows = workspace.editor.store.rows
     points = workspace.analysis.cached("frustum", lambda: frustum_points(case, rows))
@@ -76,14 +82,22 @@ def draw_frozen(sketch: Sketch, workspace: Workspace, case: PickCase) -> None:
         sketch.path(end[[0, 1, 2, 3, 0]], faded(ACCENT, strength), 1.25)
     for near, far in zip(points[:4], points[4:], strict=True):
         sketch.line(near, far, faded(ACCENT, 0.55), 1.25)
-    if not is_orthographic(case):
+    if not case.is_orthographic:
         for near in points[:4]:
             sketch.line(eye_of(case), near, faded(ACCENT, 0.3), 1)
     sketch.dot(eye_of(case), DIM_TEXT, 3)
 
     rays = {"the click's ray": (case.ray(), RAY)}
     if case.user_origin:
-        rays = {"the right ray": (case.ray(), RAY), "your ray": (Ray(case.user_origin, case.user_direction), WRONG)}
+        rays = {"the right ray": (case.ray(), RAY)}
+    if users := case.samples[0].ray():
+        rays["your ray"] = (users, WRONG)
+    if case.later_samples:
+        for click, landed in workspace.analysis.cached("landings", lambda: landings(case)):
+            start = _on_far_end(points, click)
+            sketch.dot(start, RAY, 3)
+            if landed is not None:
+                sketch.arrow(start, _on_far_end(points, landed), WRONG, 1.5)
     reach = float(np.linalg.norm(points[4:].mean(axis=0) - points[:4].mean(axis=0)))
     for name, (ray, color) in rays.items():
         crossings = workspace.analysis.cached(name, lambda ray=ray: crossings_of(rows, ray, math.inf, ~rows.hidden))

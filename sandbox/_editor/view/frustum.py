@@ -25,7 +25,7 @@ def frustum_points(case: PickCase, rows: Rows) -> Floats:
     eye, solids = eye_of(case), rows.dimension == 3
     near = float((origins[0] - eye) @ forward)
     with np.errstate(all="ignore"):
-        far_point = np.array([0, 0, case.depth_range[1], 1]) @ np.linalg.inv(np.reshape(case.projection, (4, 4)))
+        far_point = np.array([0, 0, case.near_and_far[1], 1]) @ np.linalg.inv(np.reshape(case.projection, (4, 4)))
         far = abs(float(far_point[2] / far_point[3]))
     seen = corners(*finite_bounds(rows.take(solids), 3)).reshape(-1, 3) if solids.any() else np.zeros((1, 3))
     depths = (seen - eye) @ forward

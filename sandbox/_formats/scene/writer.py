@@ -16,6 +16,7 @@ from ..._scene.store import Store
 from ..assets import ImageReferences
 from ..embedded_images import with_data
 from ..level.entry import entry_of
+from ..pick_json import needs_version_2
 from .item_json import item_json
 from .reader import FORMAT
 from .settings_json import settings_json
@@ -45,6 +46,8 @@ def scene_text(items: Iterable[Item], settings: Settings, folder: Path | None, l
     uses = Counter(image.used)
     urls = {used.reference: used.url if count > 1 else used.url_without_id for used, count in uses.items()}
     version = 2 if keyed or len(image.used) > len(uses) else 1  # the oldest that reads it rightly
+    is_new = len(image.used) > len(uses) or (settings.frozen and needs_version_2(settings.frozen))
+    version = 2 if is_new else 1  # the oldest that reads it rightly
     parts = [f'"format": "{FORMAT}", "version": {version}']
     parts += [f"{_dumps(key)}: {_dumps(value)}" for key, value in settings_json(settings).items()]
     parts.append('"shapes": ' + with_data(shapes, urls))

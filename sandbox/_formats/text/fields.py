@@ -10,6 +10,7 @@ from ..._geometry import checks
 from ..._geometry.answers import Vector
 from ..._limits import MAX_POINTS, LimitError, SceneError
 from ..._text import printable, quoted, suggestion
+from .printed import unpacked
 
 T = TypeVar("T")
 Convert = Callable[[str, Any], T]
@@ -34,6 +35,7 @@ def shown(value: Any) -> str:
 def number(field: str, value: Any) -> float:
     if isinstance(value, str):
         typed = value.strip().replace("\u2212", "-")
+        typed = re.sub(r"(?<=[\d.])[fF]$", "", typed)
         if _DECIMAL.fullmatch(typed):
             return checks.number(field, float(typed))
         if re.fullmatch(r"[+-]?\d[\d.]*+,[\d.,]++", typed):
@@ -76,8 +78,9 @@ def vector(*lengths: int) -> Convert[Vector]:
 
 
 def matrix(field: str, value: Any) -> Vector:
-    if isinstance(value, list) and len(value) == 4 and all(isinstance(row, list) for row in value):
-        return tuple(part for row in value for part in vector(4)(f"a row of {field}", row))
+    value = unpacked(field, value, 16)
+    if isinstance(value, list) and len(value) == 4 and all(isinstance(row, list | dict) for row in value):
+        return tuple(part for row in value for part in vector(4)(f"a row of {field}", unpacked(field, row, 4)))
     if not isinstance(value, list) or len(value) != 16:
         raise ValueError(f"{field} must be 16 numbers, or 4 rows of 4, not {shown(value)}{comma_hint(value, 16)}")
     return vector(16)(field, value)

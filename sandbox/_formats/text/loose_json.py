@@ -10,6 +10,7 @@ from ..._limits import MAX_SCENE_BYTES, LimitError, SceneError
 from ..._text import quoted
 from .fields import at
 from .json_limits import check_extent, too_deep
+from .printed import NOT_FINITE, NUMBER, float_of
 
 # Possessive, with an optional closing quote, so that no input makes the search backtrack.
 STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?'
@@ -17,6 +18,18 @@ _COMMENT = re.compile(rf"{STRING}|(//[^\n]*|/\*(?s:.*?)(?:\*/|\Z))")
 _TRAILING_COMMA = re.compile(rf"{STRING}|[\[{{,]\s*+,|(,)(?=\s*+[\]}}])")
 _PATH_FIELD = re.compile(rf'("(?i:image|file)"\s*+:\s*+)({STRING})|{STRING}')
 _PATH_BACKSLASH = re.compile(r'(\\(?:[\\/"]|u[0-9a-fA-F]{4}))|\\')
+# What is pasted from code or a console: 0.5f, .5, nan, and a pick case's vector or matrix as it was printed.
+_BRACKETS = r"[^()\[\]{}\"]"
+for _ in range(5):  # as deep as gdb nests a GLM matrix
+    _BRACKETS = rf'(?:[^()\[\]{{}}"]|[(\[{{]{_BRACKETS}{{0,2000}}+[)\]}}])'
+_NOT_JSON = r'[a-z_(]|\{\s*+[^\s"}]|\[[\[\s]*+[-+\d.e]++(?:\s++[-\d]|\s*+\]\[)'  # vec3(  {X:1  [1 2  [ 1 ][
+_PRINT = rf"(?:\$\d+ = )?(?={_NOT_JSON})[\w. ]{{0,40}}+(?:\s*+[(\[{{]{_BRACKETS}{{0,2000}}+[)\]}}])++"
+_PRINTED_KEY = r'"(?:view|projection|matrix|origin|direction|click|window|framebuffer|viewport)"\s*+:\s*+'
+_FROM_CODE = re.compile(
+    rf'(?P<key>{_PRINTED_KEY})(?P<quote>")?(?P<print>(?(quote)[^"\\]*+|{_PRINT}))(?(quote)")|{STRING}|'
+    rf"(?<![\w.+-])(?:[+-]?\d++(?![\w.])|(?P<number>{NOT_FINITE}|{NUMBER})f?(?![\w.]))",
+    re.IGNORECASE,
+)
 
 
 def read_document(path: Path) -> Any:
@@ -54,8 +67,27 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return result
 
 
+def _as_json(match: re.Match[str]) -> str:
+    if match["key"]:
+        return match["key"] + json.dumps(match["print"])
+    return json.dumps(float_of(match["number"])) if match["number"] else match[0]
+
+
+def _loads(text: str) -> Any:
+    try:
+        return json.loads(text, object_pairs_hook=_object)
+    except json.JSONDecodeError as first:
+        mended = _FROM_CODE.sub(_as_json, text)
+        try:
+            return json.loads(mended, object_pairs_hook=_object)
+        except json.JSONDecodeError as second:
+            # Mending moves columns, and the lines after a print: the first error is in the user's own text.
+            same = mended[: second.pos].count("\n") + 1 == first.lineno and second.msg == first.msg
+            raise (first if same or mended.count("\n") != text.count("\n") else second) from None
+
+
 def parse(text: str, first_line: int = 1) -> Any:
-    """Takes comments, trailing commas and backslash paths. Refuses duplicate keys."""
+    """Takes comments, trailing commas, backslash paths and numbers as code writes them. Refuses duplicate keys."""
     if not text.strip():
         raise SceneError("the file is empty")
     if "//" in text or "/*" in text:
@@ -66,7 +98,7 @@ def parse(text: str, first_line: int = 1) -> Any:
         text = _TRAILING_COMMA.sub(_blanked, text)
     check_extent(text)
     try:
-        return json.loads(text, object_pairs_hook=_object)
+        return _loads(text)
     except SceneError:
         raise
     except RecursionError:

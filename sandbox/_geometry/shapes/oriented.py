@@ -59,17 +59,24 @@ class OrientedRectangle(_Oriented):
         return tuple(self._form.points)
 
 
+def _w_last(rotation: Numbers) -> Numbers:
+    """One quaternion, or a list of them. GLM's list w first."""
+    if isinstance(rotation, np.ndarray | str | dict | set) or not hasattr(rotation, "__len__"):
+        return rotation
+    if hasattr(rotation, "w") and hasattr(rotation, "x") and len(rotation) == 4:
+        return rotation.x, rotation.y, rotation.z, rotation.w
+    return [_w_last(row) for row in rotation] if any(hasattr(row, "w") for row in rotation) else rotation
+
+
 class OrientedBox(_Oriented):
     """A box turned by `rotation`: degrees about x, then y, then z; or a quaternion (x, y, z, w) of any length."""
 
     __slots__ = ()
 
     def __init__(self, center: Numbers, size: Numbers, rotation: Numbers = (0, 0, 0)) -> None:
-        if hasattr(rotation, "w") and hasattr(rotation, "x") and np.ndim(rotation) == 1 and len(rotation) == 4:
-            rotation = rotation.x, rotation.y, rotation.z, rotation.w  # GLM's lists w first
         assign(self, "center", checks.vector("center", center, 3))
         assign(self, "size", _size(size, 3))
-        assign(self, "rotation", checks.vector("rotation", rotation, 3, 4))
+        assign(self, "rotation", checks.vector("rotation", _w_last(rotation), 3, 4))
         if len(self.rotation) == 4 and not any(self.rotation):
             raise checks.ImpossibleValueError("rotation is a quaternion of zeros; for no turn, write (0, 0, 0, 1)")
         self._set_form(_turned_box(self.center, self.size, axes_3d(self.rotation)))
@@ -144,7 +151,7 @@ class OrientedBoxArray(_OrientedArray[OrientedBox]):
 
     def __init__(self, center: Numbers, size: Numbers, rotation: Numbers = (0, 0, 0)) -> None:
         self._set_fields(center, size)
-        turns = checks.repeated_columns("rotation", rotation, len(self.center), 3, 4)
+        turns = checks.repeated_columns("rotation", _w_last(rotation), len(self.center), 3, 4)
         if len(turns) == 4 and (zero := ~turns.any(axis=0)).any():
             raise ValueError(f"rotation in row {checks.first_row(zero)} is a quaternion of zeros")
         assign(self, "rotation", turns.T)

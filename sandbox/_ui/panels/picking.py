@@ -5,7 +5,8 @@ import math
 
 from imgui_bundle import imgui
 
-from ..._analysis.picking.diagnosis import diagnose, stage_lines
+from ..._analysis.picking.diagnosis import Diagnosis, diagnose
+from ..._analysis.picking.wording import click_lines, stage_lines, verdict_lines
 from ..._editor.tools import actions
 from ..._editor.view.palette import DIM_TEXT, GOOD, TEXT, WRONG
 from ..._editor.workspace import Workspace
@@ -24,13 +25,16 @@ class PickingPane:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._editor = workspace, workspace.editor
         self._last: Vector | None = None  # kept when the cursor leaves the view to come and read it
+        self._judged: tuple[Diagnosis, list[str]] | None = None
 
     def draw(self) -> None:
         workspace, editor = self._workspace, self._editor
         command_button(workspace, "freeze", flat=False)
         imgui.same_line()
         command_button(workspace, "pick map", flat=False)
-        if (case := editor.store.settings.frozen) and section("The frozen click"):
+        if (case := editor.store.settings.frozen) and section(
+            "The frozen clicks" if case.later_samples else "The frozen click"
+        ):
             self._frozen(case)
         if not section("Under the cursor"):
             return
@@ -46,14 +50,20 @@ class PickingPane:
             paragraph(str(error), WRONG)
 
     def _frozen(self, case: PickCase) -> None:
-        if case.user_origin:
-            diagnosis = self._workspace.analysis.cached("diagnosis", lambda: diagnose(case))
-            for k, line in enumerate(diagnosis.verdict()):
+        if self._judged is None or self._judged[0].case is not case:  # not on each edit: a search can take a second
+            self._judged = (found := diagnose(case)), verdict_lines(found)
+        diagnosis, verdict = self._judged
+        if diagnosis.samples:
+            for k, line in enumerate(verdict):
                 paragraph(line.strip(), TEXT if k else GOOD if diagnosis.correct else WRONG)
+            for name, value in click_lines(diagnosis):
+                self._stage(name, value)
             imgui.dummy((0, pt(2)))
+        if case.later_samples:
+            text("The first click", DIM_TEXT)
         self._stages(case)
-        if case.user_origin:
-            self._stage("your ray hits", self._outcome(Ray(case.user_origin, case.user_direction)))
+        if ray := case.samples[0].ray():
+            self._stage("your ray hits", self._outcome(ray))
         if imgui.button("Copy as a pick case"):
             self._editor.clipboard.write(json.dumps(case_json(case)))
             self._editor.notify("Copied the pick case")

@@ -8,6 +8,7 @@ import pytest
 from pyglm import glm
 
 from sandbox._analysis.picking.diagnosis import diagnose
+from sandbox._analysis.picking.wording import verdict_lines
 from sandbox._formats.pick_json import case_of
 
 CAUSES = ("y-flip", "pixel-ratio", "viewport-offset", "transposed", "view-space", "no-w-divide", "eye-origin")
@@ -63,7 +64,7 @@ def test_a_right_float32_ray_raises_no_alarm(options):
 
 def test_a_click_at_the_centre_hides_a_flip():
     found = diagnose(planted(np.random.default_rng(8), {"y-flip"}, click=(450, 290)))
-    assert found.correct and "y-flip" in found.hidden and "another click" in found.verdict()[-1]
+    assert found.correct and "y-flip" in found.hidden and "another click" in verdict_lines(found)[-1]
 
 
 def test_an_unknown_mistake_gets_its_error_and_no_guess():
@@ -77,6 +78,6 @@ def test_backward_and_random_rays_get_no_cause():
     for _ in range(25):
         case = planted(rng, set())
         backward = diagnose(replace(case, user_direction=tuple(np.negative(case.user_direction))))
-        assert backward.causes == () and "backwards" in backward.verdict()[1]
+        assert backward.causes == () and "backwards" in verdict_lines(backward)[1]
         wild = diagnose(replace(case, user_direction=tuple(glm.normalize(glm.vec3(*rng.normal(size=3))))))
         assert wild.causes == wild.alternatives == ()

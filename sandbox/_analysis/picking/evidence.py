@@ -1,0 +1,131 @@
+"""The user's rays, and how far from them a model's rays may lie."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..._geometry.answers import Floats
+from ..._scene.pick_case import PickCase
+from .mistakes import Choice
+from .model import Model, Rays, Values, length
+from .precision import matrix_errors, may_be_float32, ray_errors
+
+PIXEL = 1.02  # "within a pixel" must hold for `height - y - 1`, after rounding
+_FLOAT32 = 2**-22  # relative error of a float32 matrix product and inverse, before cancellation magnifies it
+_LEAST_ERROR = 2**-20  # radians
+_STEP = 1e-3  # of a pixel or of an error, for a derivative
+_DISTINCT = 0.04  # of the viewport: clicks closer than this say the same
+
+
+class Allowance(NamedTuple):
+    """Each has the shape of a residual, (N, 6), on its last two axes."""
+
+    noise: Floats  # rounding, which differs from click to click
+    by_click: Floats  # (2, N, 6): the effect of a pixel along x, and along y
+    by_matrices: Floats  # (M, N, 6): the effect of each entry's dropped digits, the same error in every click
+
+    @property
+    def pixel(self) -> Floats:
+        return _lengths(self.by_click).sum(axis=0)  # type: ignore[no-any-return]
+
+    @property
+    def total(self) -> Floats:
+        return self.noise + self.pixel * PIXEL + _lengths(self.by_matrices).sum(axis=0)  # type: ignore[no-any-return]
+
+    def covers(self, residual: Floats) -> bool:
+        return bool((_lengths(residual) <= self.total).all())
+
+    def within_a_pixel(self, residual: Floats) -> bool:
+        """On each axis: `covers` would also let through two pixels on one."""
+        slopes = (self.by_click / self.total).transpose(1, 2, 0)
+        pixels = np.linalg.pinv(slopes) @ (residual / self.total)[..., None]
+        left = residual - (slopes @ np.clip(pixels, -PIXEL, PIXEL))[..., 0] * self.total
+        return bool((_lengths(left) <= self.total - self.pixel * (PIXEL - 0.01)).all())
+
+    def resolution(self, orthographic: bool) -> float:
+        """The error, in pixels, that rounding alone could cause."""
+        return float((2 * (self.total / self.pixel - PIXEL))[:, 3 if orthographic else 0].max())
+
+
+def _lengths(residual: Floats) -> Floats:
+    """The length of each half, in each of its three places."""
+    return np.repeat(length(residual.reshape(*residual.shape[:-1], 2, 3)), 3, axis=-1).reshape(residual.shape)
+
+
+def distinct(points: Floats, apart: Floats | float) -> int:
+    """How many differ from all before them, by more than `apart` on some axis."""
+    close = (np.abs(points[:, None] - points) <= apart).all(axis=-1)
+    return int((~np.tril(close, -1).any(axis=1)).sum())
+
+
+class Evidence:
+    """Of a case whose every sample has a ray. Use it with numpy's warnings off: NaN is expected."""
+
+    def __init__(self, case: PickCase) -> None:
+        self.case, self.model = case, Model(case)
+        self.clicks, origins, given = (np.array(column, float) for column in zip(*case.samples, strict=True))
+        self.lengths = length(given)
+        self.has_origin = np.isfinite(length(origins))
+        self.has_direction = np.isfinite(self.lengths) & (self.lengths > 0)
+        self.origins = np.where(self.has_origin, origins, 0)
+        self.directions = np.where(self.has_direction, given / self.lengths, 0)
+        self.complete = bool(self.has_origin.all() and self.has_direction.all())
+
+        of_origins, of_directions = ray_errors(self.origins, np.where(self.has_direction, given, 0))
+        self.length_error = length(of_directions)
+        matrices = np.reshape([case.view, case.projection], (2, 4, 4))
+        self._rounding = _FLOAT32 if may_be_float32(*matrices, origins, given) else _FLOAT32 * 2**-24
+        self._eye_distance = float(np.linalg.norm(self.model.unview[0, 3, :3]))
+        # Code that inverts view * projection subtracts numbers of the eye's size to get one of this size.
+        self._depth = abs(2 * self.model.unprojection[0, 2, 2]) if case.is_orthographic else abs(self.model.near)
+        self._turn_error = _LEAST_ERROR + self._rounding * (1 + self._eye_distance / self._depth)
+        self._direction_error = self._turn_error + np.where(self.has_direction, self.length_error / self.lengths, 0)
+        reach = self._eye_distance + self._depth + length(self.origins)
+        self.origin_error = length(of_origins) + (2 * self._rounding + 1e-12) * reach
+
+        errors = matrix_errors(case)
+        self._second_order = 1e-3 + 4 * errors[0, :3, :3].max()  # the share of the digits' effect that is not linear
+        entries = np.argwhere(errors > 2**-23 * np.abs(matrices).max(axis=2, keepdims=True))
+        nudged = np.tile(matrices, (3 + len(entries), 1, 1, 1))
+        nudged[np.arange(3, len(nudged)), *entries.T] += errors[*entries.T] * _STEP
+        unviews, unprojections = np.linalg.inv(nudged).swapaxes(0, 1)
+        self._nudged_inverses = unviews, unprojections
+        self._nudged_clicks = self.clicks + np.eye(len(nudged), 2, -1)[:, None] * _STEP
+
+    @property
+    def independent_clicks(self) -> int:
+        """1 for clicks that all share a row or a column, where a shift and a scale look alike."""
+        shares = self.clicks / self.case.area[1]
+        return distinct(shares, _DISTINCT) if (np.ptp(shares, axis=0) > 2 * _DISTINCT).all() else 1
+
+    def rays(self, made: Choice, values: Values) -> Rays:
+        return self.model.rays(self.clicks[None], made, values)
+
+    def nudged_rays(self, made: Choice, values: Values) -> Rays:
+        """As given, then with each thing that is uncertain changed a little."""
+        return self.model.rays(self._nudged_clicks, made, values, self._nudged_inverses)
+
+    @staticmethod
+    def spread(nudged: Floats) -> Floats:
+        """The most that dropped digits change a measure of `nudged_rays`."""
+        return np.abs(nudged[3:] - nudged[0]).sum(axis=0) / _STEP  # type: ignore[no-any-return]
+
+    def senses(self, rays: Rays) -> Floats:
+        """(K, N, 1): -1 where the user's ray points the other way, else 1."""
+        return np.where((rays.direction * self.directions).sum(axis=-1, keepdims=True) < 0, -1.0, 1.0)
+
+    def residuals(self, rays: Rays) -> Floats:
+        """(K, N, 6): how the user's line is turned from the model's, and how far aside of it the origin lies."""
+        turned = (self.directions * self.senses(rays) - rays.direction) * self.has_direction
+        to_origin = self.origins - rays.origin
+        aside = to_origin - rays.direction * (to_origin * rays.direction).sum(axis=-1, keepdims=True)
+        return np.concatenate(np.broadcast_arrays(turned, aside * self.has_origin), axis=-1)
+
+    def compare(self, made: Choice, values: Values) -> tuple[Floats, Allowance]:
+        rays = self.nudged_rays(made, values)
+        residuals = self.residuals(rays)
+        effects = (residuals[1:] - residuals[0]) / _STEP
+        aside = self.origin_error + self._turn_error * length(self.origins - rays.origin[0])
+        aside = aside + self._second_order * length(effects[2:, :, 3:]).sum(axis=0)
+        noise = np.repeat(np.hstack([self._direction_error, aside]), 3, axis=1)
+        return residuals[0], Allowance(noise, effects[:2], effects[2:])

@@ -1,0 +1,103 @@
+"""Judges a user's picking function, by clicking for them."""
+
+import math
+import reprlib
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..._formats.pick_json import case_of
+from ..._formats.text.printed import plain
+from ..._geometry.answers import Vector
+from ..._geometry.checks import ImpossibleValueError, Numbers
+from ..._geometry.shapes.ray import Ray
+from ..._scene.pick_case import Sample
+from .diagnosis import diagnose, probe_clicks
+from .wording import click_lines, verdict_lines
+
+_NO_VECTOR = (math.nan,) * 3
+
+
+@dataclass(frozen=True, repr=False)
+class PickingResult:
+    """True if the function is right. `str()` gives the report."""
+
+    ok: bool
+    causes: tuple[str, ...]
+    fit: dict[str, Any]
+    _report: str = field(compare=False)
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def __repr__(self) -> str:  # which is what pytest shows of a failed assert
+        return self._report
+
+
+def _vector(value: Any) -> Vector:
+    parts = plain(value)
+    parts = [parts[axis] for axis in "xyz"] if isinstance(parts, dict) else parts
+    if isinstance(parts, str) or len(parts) not in (3, 4):
+        raise TypeError
+    return tuple(map(float, parts[:3]))
+
+
+def _sample(function: Callable[[Any, Any], Any], click: Vector) -> Sample:
+    x, y = (int(part) if part.is_integer() else part for part in click)  # as a mouse gives them
+    try:
+        answer = function(x, y)
+    except ZeroDivisionError:  # where other languages give NaN
+        return Sample(click, _NO_VECTOR, _NO_VECTOR)
+    except Exception as error:
+        if isinstance(error, ValueError) and _is_refused_ray(error):
+            return Sample(click, _NO_VECTOR, _NO_VECTOR)
+        error.add_note(f"verify_picking called the function with the click ({x}, {y})")
+        raise
+    try:
+        origin, direction = (answer.origin, answer.direction) if hasattr(answer, "direction") else answer
+        return Sample(click, _vector(origin), _vector(direction))
+    except (TypeError, ValueError, KeyError, AttributeError):
+        raise TypeError(
+            f"the function must return a 3D Ray or (origin, direction), but for ({x}, {y}) gave {reprlib.repr(answer)}"
+        ) from None
+
+
+def _is_refused_ray(error: BaseException) -> bool:
+    """Whether the function gave `Ray` a NaN, or a direction of zero."""
+    trace = error.__traceback__
+    while trace and trace.tb_frame.f_code is not Ray.__init__.__code__:
+        trace = trace.tb_next
+    return trace is not None and isinstance(error, ImpossibleValueError)
+
+
+def verify_picking(
+    function: Callable[[Any, Any], Any],
+    view: Numbers,
+    projection: Numbers,
+    window: Numbers,
+    framebuffer: Numbers = None,
+    viewport: Numbers = None,
+    depth_range: Numbers = (-1, 1),
+    ndc_y: str = "up",
+) -> PickingResult:
+    """Calls `function(x, y)` with clicks all over the viewport, and names the mistakes in the rays that it returns.
+
+    A click is in window units from the top left. The function returns `(origin, direction)` or a `Ray`. The other
+    arguments are the fields of a pick case, and describe the camera that you draw with. The result has `ok`, `causes`
+    and `fit`, and is true if the function is right.
+    """
+    if not callable(function):
+        raise TypeError(f"function must be callable as function(x, y), not {reprlib.repr(function)}")
+    if ndc_y not in ("up", "down"):
+        raise ValueError(f'ndc_y must be "up" or "down", not {reprlib.repr(ndc_y)}')
+    given = {"view": view, "projection": projection, "window": window, "framebuffer": framebuffer, "viewport": viewport}
+    given |= {"depth_range": depth_range, "ndc_y": ndc_y, "click": (0, 0)}
+    case, notes = case_of({name: plain(value) for name, value in given.items()})
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # numpy's, of a division by zero
+        samples = [_sample(function, tuple(click)) for click in probe_clicks(case).tolist()]
+    found = diagnose(case.with_samples(*samples))
+    clicks = [] if found.on_line else [f"{name:8} {value}" for name, value in click_lines(found)]
+    return PickingResult(
+        bool(found.correct), found.causes, found.fit, "\n".join([*verdict_lines(found), *notes, *clicks])
+    )

@@ -1,0 +1,45 @@
+"""How often the pick diagnosis names planted mistakes: python -m tests.support.pick_survey [ROUNDS [SEED]]"""
+
+import sys
+from collections import Counter
+from itertools import combinations
+
+import numpy as np
+
+from sandbox._analysis.picking.diagnosis import diagnose
+from sandbox._formats.pick_json import case_of
+from tests.support.pickers import CAUSES, KINDS, Camera, kinds_for, picker, recorded
+
+STYLES = {"float32": None, "3 decimals": ".3f"}
+OUTCOMES = ("all named", "some named", "none named", "called right", "wrongly named")
+
+
+def outcome(rng: np.random.Generator, causes: tuple[str, ...], kind: str, style: str | None, clicks: int) -> str:
+    camera = Camera.random(rng, kind, causes)
+    pick, _ = picker(rng, camera, causes)
+    found = diagnose(case_of(recorded(camera, pick, camera.clicks(rng, clicks), style))[0])
+    if found.correct:
+        return "called right"
+    if set(found.causes) - set(causes) or not causes:
+        return "wrongly named"
+    return OUTCOMES[0 if len(found.causes) == len(causes) else 1 if found.causes else 2]
+
+
+def main(rounds: int = 1, seed: int = 0) -> None:
+    pairs = [pair for pair in combinations(CAUSES, 2) if kinds_for(pair)]
+    print("| Code | Clicks | Numbers | Cases |", " | ".join(OUTCOMES), "|")
+    for clicks, (numbers, style) in [(6, style) for style in STYLES.items()] + [(1, ("float32", None))]:
+        rng = np.random.default_rng(seed)
+        plans = {
+            "correct": [((), kind) for kind in KINDS] * 20,
+            "one mistake": [((cause,), kind) for cause in CAUSES for kind in kinds_for((cause,))],
+            "two mistakes": [(pair, str(rng.choice(kinds_for(pair)))) for pair in pairs],
+        }
+        for name, plan in plans.items():
+            counts = Counter(outcome(rng, causes, kind, style, clicks) for causes, kind in plan * rounds)
+            cells = (name, clicks, numbers, counts.total(), *(counts[key] for key in OUTCOMES))
+            print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
