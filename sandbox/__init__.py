@@ -5,8 +5,8 @@ Importing this package loads numpy, and nothing of OpenGL until `show` or `rende
 
 from ._analysis.explain.explanation import Explanation
 from ._analysis.explain.pairs import explain
-from ._analysis.report import check
 from ._analysis.picking.function import verify_picking
+from ._analysis.report import check
 from ._api.pickles import publish as _publish
 from ._api.scene import Scene
 from ._app.launch import render, show

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .._analysis.explain.pairs import explain_items
-from .._analysis.report import check_file
 from .._analysis.picking.diagnosis import diagnose
 from .._analysis.picking.wording import click_lines, stage_lines, verdict_lines
+from .._analysis.report import check_file
 from .._formats.bundled import bundled_titles, locate
 from .._formats.level.entry import LevelOptions, layer_names
 from .._formats.readers import PICK_CASE, format_of, read_shapes

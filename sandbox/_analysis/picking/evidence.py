@@ -85,6 +85,7 @@ class Evidence:
 
         errors = matrix_errors(case)
         self._second_order = 1e-3 + 4 * errors[0, :3, :3].max()  # the share of the digits' effect that is not linear
+        self.eye_error = float(errors[0, :3, :3].max()) * self._eye_distance
         entries = np.argwhere(errors > 2**-23 * np.abs(matrices).max(axis=2, keepdims=True))
         nudged = np.tile(matrices, (3 + len(entries), 1, 1, 1))
         nudged[np.arange(3, len(nudged)), *entries.T] += errors[*entries.T] * _STEP

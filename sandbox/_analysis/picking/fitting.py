@@ -6,7 +6,7 @@ import numpy as np
 
 from ..._geometry.answers import Floats
 from .evidence import PIXEL, Allowance, Evidence
-from .mistakes import FITTED, MISTAKES, SCALED, Choice, causes_of
+from .mistakes import FITTED, MISTAKES, NEGATED, SCALED, Choice, causes_of
 from .model import Values, length
 
 _MAX_ALLOWANCE = 0.08  # radians; a ray that is less certain could be made to fit anything
@@ -30,7 +30,7 @@ class Fit(NamedTuple):
 
 
 def _counts(made: Choice) -> dict[str, int]:
-    fitted = [cause for cause in causes_of(made) if made[cause] in (FITTED, SCALED)]
+    fitted = [cause for cause in causes_of(made) if made[cause] in (FITTED, NEGATED, SCALED)]
     return {cause: MISTAKES[cause].unknowns + 3 * (made[cause] == SCALED) for cause in fitted}
 
 
@@ -78,6 +78,8 @@ def _first_pose(evidence: Evidence, made: Choice, sense: int) -> Floats:
 def _solve(evidence: Evidence, made: Choice, guess: Floats) -> Floats:
     """Gauss-Newton, which gives up once it stops gaining."""
     scale = float(length(evidence.origins - evidence.model.unview[0, 3, :3]).max()) + abs(evidence.model.near)
+    if "camera" not in made and not evidence.case.is_orthographic and evidence.complete:
+        scale += evidence.eye_error * 1e4  # or the fit would bend the directions to make up for the view's digits
     weights = np.tile(np.repeat([1, 1 / (scale + 1e-30)], 3), len(evidence.clicks))
     best, least, failures = guess, np.inf, 0
     for _ in range(_ROUNDS):

@@ -7,7 +7,7 @@ import numpy as np
 
 from .evidence import Evidence
 from .fitting import Fit
-from .mistakes import SCRAMBLING
+from .mistakes import NEGATED, SCRAMBLING
 from .model import length
 
 _LATE_IN_PERSPECTIVE = 10  # times the near distance
@@ -36,11 +36,13 @@ def fitted_numbers(evidence: Evidence, fit: Fit) -> dict[str, Any]:
         wider = values["window-size"][0] - values["window-size"][1]
     larger = values["field-of-view"][0] if "field-of-view" in values else 0.0
     numbers = projection_numbers(case.projection, case.is_orthographic, math.exp(wider), math.exp(larger))
+    if fit.made.get("field-of-view") == NEGATED:
+        numbers["fov_y"] = 360 - numbers["fov_y"]
     for name, number in numbers.items():
         if ("aspect" if name == "aspect" else "field-of-view") in fit.made:
             found[name] = float(f"{number:.5g}")
     if "camera" in fit.made:
-        found["eye"] = np.round(evidence.rays({**fit.made}, fit.values).eye[0, 0], 4) + 0.0
+        found["eye"] = np.round(evidence.rays(fit.made, fit.values).eye[0, 0], 4) + 0.0
     return {name: np.asarray(value).tolist() for name, value in found.items()}
 
 

@@ -15,6 +15,7 @@ class Mistake(NamedTuple):
 
 
 FITTED, SCALED, OF_THE_SIZE = "fitted", "fitted, and scaled", "of the fitted size"
+NEGATED = "fitted, and negative"  # as tan(fov / 2) is when 60 degrees are taken for radians
 AXIS_SWAPS = {  # what becomes of the world's x, y and z
     "y and z swapped": ((1, 0, 0), (0, 0, 1), (0, 1, 0)),
     "y up made z up": ((1, 0, 0), (0, 0, 1), (0, -1, 0)),
@@ -133,7 +134,16 @@ SCRAMBLING = frozenset({"transposed", "matrix-order", "no-w-divide"})
 
 # Which two points the code joins. Right code gives one line by any route, and wrong code does not.
 ROUTE = "route"
-_ROUTES = ("near to far", "zero to far", "eye to far", "eye to near", "eye to zero", "eye along")
+_ROUTES = (
+    "near to far",
+    "zero to far",
+    "eye to far",
+    "eye to near",
+    "eye to zero",
+    "eye to half",
+    "near to half",
+    "eye along",
+)
 Choice = Mapping[str, str]  # a variant for each mistake made, and a route
 
 
@@ -158,7 +168,7 @@ def _routes(case: PickCase, made: Choice) -> tuple[str, ...]:
     if "direction-as-point" in made:
         routes = ("near along", "eye along")
     elif "point-as-direction" in made or made.get("eye-origin") == "aimed":
-        routes = _ROUTES[:5]
+        routes = _ROUTES[:-1]
     elif SCRAMBLING & made.keys():
         routes = _ROUTES
     elif made.get("view-space", "both") != "both":
@@ -177,5 +187,7 @@ def choices(case: PickCase, reproduced: tuple[str, ...], fitted: tuple[str, ...]
     for variants in product(*(_variants(case, cause) for cause in reproduced)):
         made = dict(zip(reproduced, variants, strict=True)) | dict.fromkeys(fitted, FITTED)
         yield from ({**made, ROUTE: route} for route in _routes(case, made))
+        if "field-of-view" in fitted and not case.is_orthographic and not SCRAMBLING & made.keys():
+            yield {**made, "field-of-view": NEGATED, ROUTE: _routes(case, made)[0]}
     if fitted == ("aspect", "window-size"):  # a resize that was never handled
         yield {"aspect": OF_THE_SIZE, "window-size": FITTED, ROUTE: _ROUTES[0]}

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..._geometry.answers import Floats
 from ..._scene.pick_case import PickCase
-from .mistakes import AXIS_SWAPS, FITTED, OF_THE_SIZE, ROUTE, SCALED, Choice
+from .mistakes import AXIS_SWAPS, FITTED, NEGATED, OF_THE_SIZE, ROUTE, SCALED, Choice
 
 # (K, unknowns) for each fitted mistake, and 0 where it has no effect:
 #   offset                  the shift, as a share of the window
@@ -47,7 +47,7 @@ class Model:
         self.unprojection = np.linalg.inv(np.reshape(case.projection, (1, 4, 4)))
         self.near_z, self.far_z = case.near_and_far
         self._ratio = np.divide(case.framebuffer, case.window)
-        self._depths = {"near": self.near_z, "far": self.far_z, "zero": 0.0}
+        self._depths = {"near": self.near_z, "far": self.far_z, "zero": 0.0, "half": 0.5}
         stages = case.stages()
         self.forward = float(np.sign(stages.view_direction[2]))  # along the view's z
         self.near = float(stages.view_origin[2]) * self.forward
@@ -94,6 +94,7 @@ class Model:
             matrix = matrix * np.exp(-np.diff(values["window-size"]) * (1, 0, 0, 0))[:, None]
         if "field-of-view" in values:
             matrix = matrix * np.exp(values["field-of-view"] * (1, 1, 0, 0))[:, None]
+            matrix = matrix * (-1, -1, 1, 1) if made["field-of-view"] == NEGATED else matrix
         return matrix
 
     def _unview(self, matrix: Floats, made: Choice, values: Values) -> Floats:
@@ -124,13 +125,14 @@ class Model:
         whole = whole.mT if swapped == "product" else whole
         ndc = self._ndc(clicks, made, values)
         at_zero = ndc @ whole[:, :2] + whole[:, 3:]
-        points = {name: at_zero + z * whole[:, 2:3] for name, z in self._depths.items()}
+        start, *_, end = made[ROUTE].split()
+        used = self._depths.keys() & {"near", "far", start, end}
+        points = {name: at_zero + self._depths[name] * whole[:, 2:3] for name in used}
         if "no-w-divide" in made:
             for point in points.values():
                 point[..., 3] = 1
         near, far = (points[name][..., :3] / points[name][..., 3:] for name in ("near", "far"))
 
-        start, *_, end = made[ROUTE].split()
         origin = eye if start == "eye" else near if start == "near" else points[start][..., :3] / points[start][..., 3:]
         if end == "along":
             direction = self._along(ndc, unprojection, unview, made)

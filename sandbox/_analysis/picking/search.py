@@ -12,7 +12,7 @@ import numpy as np
 from ..._geometry.answers import Floats
 from .evidence import PIXEL, Evidence, distinct
 from .fitting import Fit, fits
-from .mistakes import FITTED, REPRODUCED, ROUTE, SCALED, WITH_UNKNOWNS, Choice, choices
+from .mistakes import FITTED, NEGATED, REPRODUCED, ROUTE, SCALED, WITH_UNKNOWNS, Choice, choices
 from .model import length, rotation_of
 
 RIGHT: Choice = {ROUTE: "near to far"}
@@ -87,6 +87,8 @@ def _is_sound(evidence: Evidence, fit: Fit) -> bool:
         return False
     if not all((np.abs(fit.values[cause]) > 2 * fit.errors[cause]).any() for cause in fit.values):
         return False
+    if fit.made.get("field-of-view") == NEGATED and ("camera" in fit.made or "y-flip" in fit.made):
+        return False  # a half turn, or a mirrored x
     return "camera" not in fit.values or _camera_is_sound(evidence, fit)
 
 
@@ -144,7 +146,10 @@ def _without_twins(evidence: Evidence, found: list[Fit]) -> list[Fit]:
     found = [fit for fit in found if "eye-origin" in fit.made] or found
 
     def is_unusual(fit: Fit) -> bool:
-        return fit.made[ROUTE] in ("eye to near", "eye to zero") or "to the near plane" in fit.made.values()
+        return (
+            fit.made[ROUTE] in ("eye to near", "eye to zero", "eye to half", "near to half")
+            or "to the near plane" in fit.made.values()
+        )
 
     def directions(fit: Fit) -> Floats:
         return evidence.rays(fit.made, fit.values).direction

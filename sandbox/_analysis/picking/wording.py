@@ -14,6 +14,7 @@ from .mistakes import MISTAKES
 from .model import Model
 
 _LISTED = 12  # clicks
+_MOST_OPTIONS = 6
 _COARSE = 2  # pixels of rounding that are worth a word
 
 
@@ -95,6 +96,8 @@ def _fault(found: Diagnosis, cause: str) -> str:
     if cause == "aspect" and "aspect" in fit:
         return f"your code has an aspect ratio of {fit['aspect']:.4g}, but the projection has {true['aspect']:.4g}"
     if cause == "field-of-view" and "fov_y" in fit:
+        if abs(math.degrees(true["fov_y"]) % 360 - fit["fov_y"]) < 0.5:
+            return f"your code passes {true['fov_y']:.4g} degrees to a function that takes radians"
         return f"your code sees {fit['fov_y']:.4g} degrees from top to bottom, but the projection {true['fov_y']:.4g}"
     if cause == "field-of-view" and "height" in fit:
         return f"your code sees {fit['height']:.4g} units from top to bottom, but the projection {true['height']:.4g}"
@@ -148,9 +151,12 @@ def verdict_lines(found: Diagnosis) -> list[str]:
     lines = [right if found.correct else f"Your ray is wrong: {_error(found)}."]
     if count == 1 and not found.on_line and (error := found.errors[0]):
         lines.append(f"It lands {_shift(error)}.")
-    if found.alternatives:
-        options = "; or ".join(" + ".join(causes) or "no mistake with a name" for causes in found.alternatives)
-        lines.append(f"Several mistakes fit {'this click' if count == 1 else 'these clicks'}: {options}.")
+    options = found.alternatives if len(found.alternatives) <= _MOST_OPTIONS else ()
+    if found.alternatives and not options:
+        lines.append("Many sets of mistakes fit. Record more digits, or clicks with the camera nearer the origin.")
+    elif options:
+        listed = "; or ".join(" + ".join(causes) or "no mistake with a name" for causes in options)
+        lines.append(f"Several mistakes fit {'this click' if count == 1 else 'these clicks'}: {listed}.")
     elif found.backwards:
         where = (
             "It also points backwards"
@@ -169,6 +175,6 @@ def verdict_lines(found: Diagnosis) -> list[str]:
         lines.append("One click cannot tell an offset from another size, projection or camera, but several can.")
     elif not found.explained:
         lines.append("No known mistake reproduces it. Compare your code's values with the stages, in order.")
-    for cause in sorted({*found.causes, *(cause for causes in found.alternatives for cause in causes)}):
+    for cause in sorted({*found.causes, *(cause for causes in options for cause in causes)}):
         lines += [f"{cause}: {_fault(found, cause)}.", f"  Fix: {_fix(found.case, cause)}"]
     return lines + _advice(found)
