@@ -1,12 +1,13 @@
 """Prints the trace tables of docs/performance.md: `uv run python benchmarks/traces.py`. Memory is read on Linux."""
 
 import json
+import math
 import random
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from typing import Any
 import pygame
 from timing import Row, report, side_by_side
 
-from sandbox import BoundingSphere, Recorder, Rectangle
+from sandbox import BoundingSphere, Circle, Recorder, Rectangle, check
 from sandbox._formats.trace.reader import Trace
 
 _CHECK = """
@@ -62,12 +63,64 @@ def recordings(path: Path) -> Iterator[Row]:
     yield _recording(path, "sprites of 48 x 64, with `art`", group, art=True)
 
 
+def _patrols(number: int) -> dict[str, Any]:
+    return {f"enemy {k}": (abs(number % 600 - 300) * 2.5, 50 * k, 40, 40) for k in range(10)}
+
+
+def _runners(count: int) -> Callable[[int], dict[str, Any]]:
+    """They run to and fro on the tiles, and jump."""
+
+    def frame(number: int) -> dict[str, Any]:
+        times = {k: ((number + 37 * k) % 400, (number + 11 * k) % 90) for k in range(count)}
+        return {
+            f"runner {k}": (30 * k + abs(run - 200) * 2.5, 570 - max(leap * (40 - leap), 0) / 4, 20, 30)
+            for k, (run, leap) in times.items()
+        }
+
+    return frame
+
+
+def _shots(number: int) -> dict[str, Any]:
+    """Each flies for 40 frames, and is used again."""
+    flights = {k: (number + k) % 40 * 12 + 60 for k in range(100)}
+    return {f"shot {k}": Circle((far * math.cos(k / 16), far * math.sin(k / 16)), 3) for k, far in flights.items()}
+
+
+def _scrolling(number: int) -> dict[str, Any]:
+    shift = abs(number % 400 - 200) * 2.5
+    return {"player": (300, 570, 20, 30)} | {f"tile {k}": (32 * k - shift, 600, 32, 32) for k in range(200)}
+
+
+def _searching(path: Path, work: str, frames: int, tiles: int, shapes: Callable[[int], dict[str, Any]]) -> Row:
+    static = {"tile": [(32 * (k % 1000), 600 + 32 * (k // 1000), 32, 32) for k in range(tiles)]}
+    with Recorder(path, static=static) as trace:
+        for number in range(frames):
+            trace.frame(shapes(number))
+    lines = path.read_text().splitlines()
+    assert check(path).ok
+
+    def parse() -> None:
+        for line in lines:
+            json.loads(line)
+
+    times = side_by_side(lambda: check(path), parse, 1, rounds=3)
+    return Row(f"Checking {frames:,} frames of {work}", "`json.loads` of its lines", *times, 8)
+
+
+def searches(path: Path) -> Iterator[Row]:
+    yield _searching(path, "one runner on 100 tiles", 20_000, 100, _runners(1))
+    yield _searching(path, "10 runners on 100 tiles", 10_000, 100, _runners(10))
+    yield _searching(path, "10 runners on 50,000 tiles", 10_000, 50_000, _runners(10))
+    yield _searching(path, "100 runners on 200 tiles", 1000, 200, _runners(100))
+    yield _searching(path, "100 fast, reused circles", 1000, 100, _shots)
+    yield _searching(path, "200 tiles that scroll", 500, 0, _scrolling)
+
+
 def checking(path: Path, frames: int) -> tuple[float, float, int]:
     """The peak bytes and the seconds of `sandbox check` in a process of its own, and the file's size."""
     with Recorder(path, static={"tile": [(32 * k, 600, 32, 32) for k in range(100)]}) as trace:
         for number in range(frames):
-            shapes = {f"enemy {k}": (abs(number % 600 - 300) * 2.5, 50 * k, 40, 40) for k in range(10)}
-            trace.frame(shapes, expect=[("enemy 0", "tile[0]", False)])
+            trace.frame(_patrols(number), expect=[("enemy 0", "tile[0]", False)])
     output = subprocess.run([sys.executable, "-c", _CHECK, path], capture_output=True, text=True, check=True).stdout
     kibibytes, seconds = output.splitlines()[-1].split()
     return float(kibibytes) * 1024, float(seconds), path.stat().st_size
@@ -88,7 +141,7 @@ def indexing(path: Path, frames: int) -> tuple[float, float]:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        report(list(recordings(path := Path(folder) / "trace.jsonl")))
+        report([*recordings(path := Path(folder) / "trace.jsonl"), *searches(path)])
         runs = {frames: checking(path, frames) for frames in (20_000, 200_000)}
         print("\n| Trace | Frames | Opening | One seek |\n| --- | --- | --- | --- |")
         for (kind, suffix), frames in product((("plain", ".jsonl"), ("compressed", ".gz")), runs):

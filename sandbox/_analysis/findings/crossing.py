@@ -43,18 +43,20 @@ def _goes_through(a: Any, motion: Floats, b: Any) -> bool:
     return any(deeper_than(moved(a, motion * time), b, greatest * _GRAZE) for time in times)
 
 
-def passes_through(
-    before: tuple[Any, Any], after: tuple[Any, Any], motion: Floats, touching: bool | None
-) -> float | None:
-    """The share of the step after which the first of a pair meets the second, if it passes through."""
-    if any(a.intersects(b, touching=touching) for a, b in (before, after)):
+def passes_through(before: tuple[Any, Any], after: tuple[Any, Any], motion: Floats, noise: float) -> float | None:
+    """The share of the step after which the first of a pair meets the second, if it passes through.
+
+    It may start or end flush, to within `noise`.
+    """
+    if any(deeper_than(a, b, noise) for a, b in (before, after)):
         return None
+    margin = motion * (4 * noise / length(motion))
     # Both as they were and as they are, since either may have shrunk or turned on the way.
-    for pair, way in ((before, motion), (after, -motion)):
+    for pair, way in ((before, 1), (after, -1)):
         a, b = (shape.bounds if has_pixels(shape) else shape for shape in pair)
         if overlap(a, b) and any(map(has_pixels, pair)):
             a, b = pair
-        if not _goes_through(a, way, b):
+        if not _goes_through(moved(a, -way * margin), way * (motion + 2 * margin), b):
             return None
     impact = first_impact(before[0], motion, before[1])
     return impact and impact.time

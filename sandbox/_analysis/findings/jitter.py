@@ -73,14 +73,14 @@ def _shakes(t: Tracks, axis: int) -> Iterator[tuple[Ints, int]]:
 
 
 def _shake(t: Tracks, axis: int, turns: Ints, other: int) -> _Shake | None:
-    """It must shake relative to the other, and into it: not merely along its surface."""
+    """It must shake into the other: not merely along its surface, nor as one with it."""
     row = int(turns[-1])
     others = [t.later(other, int(turn) - row) for turn in turns[-4:]]
     if None in others:
         return None
-    own = np.diff(t.lo[axis, turns[-4:]])
-    swings = own - (0 if other < 0 else np.diff(t.lo[axis, np.array(others)]))
-    if (swings[1:] * swings[:-1] >= 0).any() or np.abs(swings).min() <= t.noise[row]:
+    own, theirs = (t.travel_between(rows[:-1], rows[1:])[axis] for rows in (turns[-4:], np.array(others).clip(0)))
+    swings = own - theirs * (other >= 0)
+    if np.abs(swings).max() <= t.noise[row]:
         return None
     pairs = [
         (t.shape(int(turn)), t.shape(there))
@@ -89,7 +89,7 @@ def _shake(t: Tracks, axis: int, turns: Ints, other: int) -> _Shake | None:
     ]
     inside = all(overlap(a, b) for a, b in pairs)
     for end in (3, 2):
-        swing = np.eye(t.dimension)[axis] * swings[end - 1]
+        swing = np.eye(t.dimension)[axis] * own[end - 1]
         if all(_presses(*pairs[k], swing, t.size[row]) for k in (end, end - 2)):
             there = others[end]
             assert there is not None

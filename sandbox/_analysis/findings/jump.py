@@ -18,6 +18,7 @@ from .words import amount, point
 
 _ALIKE = 0.5  # the share by which one step of a motion may differ from the next
 _BOUNCE = 1.5  # times the steps on both sides, up to which a step in any direction holds a turn or a bounce
+_LONGEST_FRAME = 16  # times the others
 _BURST = 4  # times its size and its speed, up to which a step straight on is a dash or a slow frame
 
 
@@ -39,6 +40,9 @@ def are_jumps(t: Tracks, rows: Ints) -> Bools:
     ordinary |= (speed <= _BOUNCE * slower) & ~set_back
     onward = (along[0] > 0.9) & ((along[1] > 0) | (speeds[1] == 0)) | (along[1] > 0.9) & (speeds[0] == 0)
     ordinary |= onward & (speed <= _BURST * np.maximum(np.maximum(*speeds), t.size[rows]))
+    # Nothing wraps or respawns straight ahead at an unchanged velocity: that is a long frame, with no time recorded.
+    unbent = (np.minimum(*along) > 0.9999) & (np.abs(speeds[0] - speeds[1]) <= _ALIKE * speeds[0])
+    ordinary |= unbent & ~t.timed[t.frame[rows]] & (speed <= _LONGEST_FRAME * speeds[0])
     ordinary |= ~known[0] & (along[1] > 0.999)  # a shot whose second step a hit cuts short
     return ~ordinary & (speed > t.size[rows] / 4)
 

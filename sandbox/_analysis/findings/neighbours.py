@@ -12,7 +12,7 @@ from ..._scene.columns import Columns
 from ..._scene.item import layers_meet
 from ..._spatial.broad_phase import Bounds, expand, meeting_bounds
 from .scenery import CHUNK, batches
-from .tracks import Tracks
+from .tracks import TRIGGER, Tracks
 
 MAX_NEAR = 5_000_000  # pairs in one frame whose layers and bounds meet; more would take minutes a trace
 _MOST_NEIGHBOURS = 32  # that are kept for one row of a pile
@@ -37,6 +37,13 @@ class Pairs(Columns):
         starts = np.flatnonzero(np.diff(self.row, prepend=-1)).tolist()
         for start, stop in zip(starts, [*starts[1:], len(self)], strict=False):
             yield int(self.row[start]), range(start, stop)
+
+    def others_by_row(self) -> dict[int, list[int]]:
+        return {row: self.other[places].tolist() for row, places in self.by_row()}
+
+
+def not_triggers(pairs: Pairs) -> Bools:
+    return pairs.role != TRIGGER  # type: ignore[no-any-return]
 
 
 def cored(lo: Floats, hi: Floats, core: Floats) -> tuple[Floats, Floats]:

@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from ..._geometry.answers import Penetration
+from ..._geometry.answers import Floats, Penetration
 from ..._geometry.shapes.ray import Ray
 from ..._scene.item import Item, solid_shape
-from ..._scene.settings import Expectation, Settings
+from ..._scene.settings import Expectation, Settings, Switches
 from ..export.python_code import literal
 from .finding import Regression
+from .solids import as_vector
 
 
 def geometry_says(a: Item, b: Item, touching: bool | None) -> bool:
@@ -48,3 +49,23 @@ def pair_regression(a: Item, b: Item, touching: bool | None) -> Regression:
         ]
     expectation = Expectation(a.name, b.name, geometry_says(a, b, touching))
     return Regression((a, b), Settings(touching=touching, expect=(expectation,)), lines)
+
+
+def sweep_regression(a: Item, b: Item, motion: Floats, touching: bool | None) -> Regression:
+    """The test of when `a`, which is free of `b`, meets it."""
+    step, swept = as_vector(motion), "a.sweep(motion, b)"
+    first: Any = a.shape
+    try:
+        impact = first.sweep(step, b.shape)
+    except TypeError:  # the pair has no sweep, so their bounds stand in
+        impact, swept = first.bounds.sweep(step, solid_shape(b).bounds), "a.bounds.sweep(motion, b.bounds)"
+    if impact is None:
+        return pair_regression(a, b, touching)
+    lines = [
+        *verdict_lines(a, b, touching),
+        f"motion = {literal(step)}",
+        f"impact = {swept}  # YOURS",
+        f"assert impact.time == pytest.approx({literal(impact.time)})",
+    ]
+    expect = (Expectation(a.name, b.name, geometry_says(a, b, touching)),)
+    return Regression((a, b), Settings(touching=touching, switches=Switches(sweep=False), expect=expect), lines)

@@ -15,25 +15,16 @@ from ..._timeline.frames import Footage
 from ..export.python_code import literal
 from .finding import Finding, Regression
 from .log import Account, Log
-from .neighbours import Pairs, near
+from .neighbours import Pairs, depths, near, not_triggers
 from .picture import Arrow, Mark, Segment, Tone
 from .solids import as_vector, axis_directions, corners, deeper_than, middle, moved, overlap, push_out, way_out, within
-from .tracks import TRIGGER, Tracks, group_of
+from .stops import Stops, stops_along
+from .tracks import Tracks, group_of
 from .window import AHEAD, BEHIND, Window
 from .words import amount, heading
 
-_STEADY = 8  # steps by which the speed before is judged
 _SUNK = 1 / 8  # of its size: how deep gravity may have pressed it into the surface
-
-
-class _Stops(NamedTuple):
-    """Steps along one axis that end early. Each field has an entry for every row of the tracks."""
-
-    way: Floats  # the sign of the motion; 0 where there is no such step
-    due: Floats  # the step that it would have taken
-    clear: Bools  # the step is shorter than any unevenness explains
-    stays: Bools
-    whole: Bools  # it moves by whole numbers, so that it ends on a seam by chance now and then
+_WAITS = 6  # frames, after which a shape that goes on by itself was not held back
 
 
 class _Catch(NamedTuple):
@@ -45,71 +36,34 @@ class _Catch(NamedTuple):
     due: float
 
 
-def _least_due(speeds: Floats, known: Bools) -> tuple[Floats, Floats]:
-    """From (_STEADY, N) speeds, the latest first: the least that the next can be, and how uneven they are."""
-    change = np.where(known[1:], speeds[:-1] - speeds[1:], np.nan)
-    bend = np.abs(np.nan_to_num(change[:2] - change[1:3])).max(axis=0)
-    slowing = np.minimum(np.nan_to_num(change[0]), 0)
-    rising = (np.nan_to_num(change[:3]) >= 0).all(axis=0) & (np.nan_to_num(change[:3]) > 0).any(axis=0)
-    return np.where(rising, speeds[0], speeds[0] + slowing - 1.5 * bend), np.where(rising, 0, bend)
+class _Held(dict[tuple[str, int], tuple[int, float]]):
+    """By name and axis, those that have not moved since a snag: its frame, and the sign of the motion."""
 
 
-def _stops(t: Tracks, axis: int) -> _Stops:
-    along = t.step[axis]
-    last = np.roll(along, 1)
-    rows = np.flatnonzero(t.judged & (along * last > 0) & (np.abs(along) != np.abs(last)))
-    rows = rows[t.has_step(rows, 1)]
-    way, cut = np.sign(along[rows]), np.abs(along[rows])
-    following, then = (t.step_at(rows, shift)[axis] * way for shift in (1, 2))
-    stays = (following == 0) & (then >= 0)
-    dips = (cut < np.abs(last[rows]) * np.maximum(t.pace[t.frame[rows]], 1)) & (following > 0) & (then >= following / 2)
-    chosen = stays | dips
-    rows, way, cut, stays, following, then = (it[chosen] for it in (rows, way, cut, stays, following, then))
-    shifts = -np.arange(1, _STEADY + 1)[:, None]
-    earlier = along.take(rows + shifts, mode="clip") * way
-    known = np.logical_and.accumulate(t.has_step(rows, shifts) & (earlier > 0), axis=0)
-    paces = np.cumprod(t.pace.take(t.frame[rows] + shifts + 1, mode="clip"), axis=0)
-    by_frame, by_time = _least_due(earlier, known), _least_due(earlier * paces, known)
-    timed = (by_time[1] <= by_frame[1]) & (paces != 1).any(axis=0)
-    least, uneven = np.where(timed, by_time, by_frame)
-    due, noise = np.where(timed, earlier[0] * paces[0], earlier[0]), t.noise[rows]
-    whole = (np.abs(np.where(known, earlier - earlier.round(), 0)) <= noise).all(axis=0) & (
-        abs(cut - cut.round()) <= noise
-    )
-    repeated = (known & (np.abs(earlier - cut) <= noise)).any(axis=0)
-    ramp = (np.diff(np.where(known, earlier, 0), axis=0) <= 0).all(axis=0)
-    least = np.where(whole & ~repeated & (uneven <= 2), np.where(known, earlier, np.inf)[:4].min(axis=0), least)
-    least = np.where(whole & ramp, earlier[0], least)
-    slowing = (
-        known[2] & (earlier[0] < earlier[1]) & (earlier[1] <= earlier[2]) & (2 * earlier[0] - earlier[1] <= cut + 1)
-    )
-    clear = (cut < least - np.maximum(4 * noise, least * timed / 50)) & ~(whole & (slowing | (repeated & ~ramp)))
-    resumes = (np.abs(following - cut) > 4 * noise) & ((following > cut) | (then > following))
-    chosen = np.where(stays, clear | (~whole & ~repeated & (uneven > 4 * noise)), clear & resumes & known[1])
-    stops = _Stops(np.zeros(len(along)), np.zeros(len(along)), *np.zeros((3, len(along)), np.bool_))
-    for field, values in zip(stops, (way, np.maximum(due, cut), clear, stays, whole), strict=True):
-        field[rows[chosen]] = values[chosen]
-    return stops
+def _gaps_ahead(t: Tracks, axis: int, way: Floats, pairs: Pairs) -> Floats:
+    return np.where(way > 0, pairs.lo[axis] - t.hi[axis, pairs.row], t.lo[axis, pairs.row] - pairs.hi[axis])  # type: ignore[no-any-return]
 
 
-def _tolerance(t: Tracks, stops: _Stops, rows: Ints | int) -> Floats:
-    """The weaker the sign of a stop, the more exactly it must be on the seam."""
-    return np.where(stops.clear[rows] & stops.stays[rows], t.skin[rows], t.noise[rows])  # type: ignore[no-any-return]
+def _meets_a_side(t: Tracks, axis: int, stops: Stops, pairs: Pairs) -> Bools:
+    stops = stops.of_rows(pairs.row)
+    curved = (t.core[pairs.row] * pairs.core < 1) & (stops.tolerance > t.noise[pairs.row])
+    return ((np.abs(_gaps_ahead(t, axis, stops.way, pairs)) <= stops.tolerance) | curved) & not_triggers(pairs)  # type: ignore[no-any-return]
 
 
-def _meets_a_side(t: Tracks, axis: int, stops: _Stops, pairs: Pairs) -> Bools:
-    rows = pairs.row
-    gap = np.where(stops.way[rows] > 0, pairs.lo[axis] - t.hi[axis, rows], t.lo[axis, rows] - pairs.hi[axis])
-    curved = (t.core[rows] * pairs.core < 1) & stops.clear[rows] & stops.stays[rows]
-    return ((np.abs(gap) <= _tolerance(t, stops, rows)) | curved) & (pairs.role != TRIGGER)  # type: ignore[no-any-return]
+def _without_walls(t: Tracks, axis: int, pairs: Pairs) -> Pairs:
+    """Leaves out the rows that have a box squarely in their way."""
+    shared = np.delete(depths(t.lo[:, pairs.row], t.hi[:, pairs.row], pairs.lo, pairs.hi), axis, axis=0).min(axis=0)
+    walls = (t.core[pairs.row] * pairs.core == 1) & (shared > t.size[pairs.row] * _SUNK)
+    return pairs.take(~np.isin(pairs.row, pairs.row[walls]))
 
 
-def _catch(t: Tracks, axis: int, stops: _Stops, row: int, ahead: int, around: list[int]) -> _Catch | None:
+def _catch(t: Tracks, axis: int, stop: Stops, ahead: int, around: list[int]) -> _Catch | None:
+    row, way = int(stop.row[0]), float(stop.way[0])
     a, b, skin, sunk = t.shape(row), t.shape(ahead), float(t.skin[row]), float(t.size[row] * _SUNK)
-    direction, due = np.eye(t.dimension)[axis] * stops.way[row], float(stops.due[row])
+    direction, due = np.eye(t.dimension)[axis] * way, float(stop.due[0])
     (lo, hi), (other_lo, other_hi) = corners(a), corners(b)
-    gap = other_lo[axis] - hi[axis] if stops.way[row] > 0 else lo[axis] - other_hi[axis]
-    if abs(gap) > _tolerance(t, stops, row):  # a seam that follows no axis
+    gap = other_lo[axis] - hi[axis] if way > 0 else lo[axis] - other_hi[axis]
+    if abs(gap) > stop.tolerance[0]:  # a seam that follows no axis
         direction = t.step_at(row, -1) / t.speed[row - 1]
         if not within(a, b, skin / 4) or within(moved(a, -direction * 4 * skin), b, 2 * skin):
             return None
@@ -118,7 +72,7 @@ def _catch(t: Tracks, axis: int, stops: _Stops, row: int, ahead: int, around: li
         surface = t.shape(beneath)
         if deeper_than(a, surface, sunk) or not within(surface, b, skin) or deeper_than(surface, b, skin):
             continue
-        for press in (way for way in axis_directions(t.dimension) if abs(way @ direction) < 0.7):
+        for press in (side for side in axis_directions(t.dimension) if abs(side @ direction) < 0.7):
             pushes = push_out(moved(a, press * 2 * skin), surface), push_out(moved(onward, press * 2 * skin), b)
             if not pushes[0] or not pushes[1] or abs(np.dot(pushes[0].normal, direction)) > 0.05:
                 continue
@@ -158,23 +112,46 @@ def _speeds_up(steps: Floats) -> bool:
     return len(steps) > 3 and bool((np.diff(np.abs(steps[:4])) > abs(steps[0]) / 4).all())
 
 
-def _account(t: Tracks, axis: int, stops: _Stops, row: int, catch: _Catch) -> Account:
-    a, beneath, ahead = (quoted(item.name) for item in catch[:3])
-    edge = (t.hi if stops.way[row] > 0 else t.lo)[axis, row]
+def _note_habits(t: Tracks, axis: int, rows: Ints, log: Log) -> None:
+    """Takes the stops that are at no seam."""
+    steps = np.abs([t.step[axis, rows + shift] for shift in (-1, 0, 1)]).round()
+    for row in rows[np.unique(np.vstack([t.code[rows], steps]), axis=1, return_index=True)[1]].tolist():
+        number = t.window.number(t.index[row])
+        log.excuse(_habit(t, axis, row), f"But in frame {number} it slows in just that way where there is no seam.")
+
+
+def _note_going_on(t: Tracks, axis: int, log: Log) -> None:
+    """A phantom wall stays there. What waits, and then slides on over the seam, had stopped by choice."""
+    held = log.state(_Held)
+    for (name, _), (since, way) in [entry for entry in held.items() if entry[0][1] == axis]:
+        rows = np.flatnonzero((t.code == t.window.codes.get(name, -1)) & (t.index > since) & (t.speed > 0))
+        if rows.size:
+            del held[name, axis]
+            if t.index[row := rows[0]] > since + _WAITS and t.step[axis, row] * way > 0.9 * t.speed[row]:
+                number = t.window.number(t.index[row])
+                doubt = f"But in frame {number} it goes on over such a seam, so it may have been sent to just there."
+                log.excuse(("goes on", group_of(name)), doubt)
+
+
+def _account(t: Tracks, axis: int, stop: Stops, catch: _Catch) -> Account:
+    row, (a, beneath, ahead) = int(stop.row[0]), (quoted(item.name) for item in catch[:3])
+    edge = (t.hi if stop.way[0] > 0 else t.lo)[axis, row]
     facts = (
-        f"{a} was sliding along {beneath} at {amount(catch.due)} a frame, and was stopped at {AXES[axis]} = "
+        f"{a} was sliding along {beneath} at {amount(catch.due)} a frame, and stopped at {AXES[axis]} = "
         f"{amount(edge)}, the seam with {ahead}, after a step of {amount(abs(t.step[axis, row]))}. The two are level, "
         "and nothing was in its way."
     )
     advice = (
-        f"Pressed a little into the surface, it overlaps the side of {ahead} by less still, so the code takes that "
-        f"side for a wall. Move and push out along {heading(catch.normal).lstrip('+-')} apart from the other motion, "
-        "or ignore sides that another solid covers, or merge the tiles."
+        f"Pressed a little into the surface, it meets the side of {ahead}, which the code takes for a wall. Move and "
+        f"push out along {heading(catch.normal).lstrip('+-')} apart from the other motion, and let shapes that only "
+        "touch pass; or ignore the sides that another solid covers; or merge the tiles."
     )
-    doubt = "It fills one cell and went from cell to cell, so it may move on a grid." * _moves_by_cells(
-        t, axis, row, catch
-    )
-    excuses = (_habit(t, axis, row),) if stops.whole[row] else ()
+    doubt = ""
+    if stop.uncut[0]:
+        doubt = "But its last step was a whole one, so a key may have been released just there."
+    elif _moves_by_cells(t, axis, row, catch):
+        doubt = "But it fills one cell and went from cell to cell, so it may move on a grid."
+    excuses = ("goes on", group_of(catch.a.name)), *([_habit(t, axis, row)] * bool(stop.whole[0]))
     return Account((catch.a.name, catch.ahead.name, catch.beneath.name), facts, advice, catch, doubt, excuses)
 
 
@@ -189,32 +166,24 @@ class Snag(Finding):
 
     @classmethod
     def _search_along(cls, t: Tracks, axis: int, log: Log) -> None:
-        stops = _stops(t, axis)
-        rows = np.flatnonzero(stops.way)
-        pairs = near(t, rows, t.skin[rows], partial(_meets_a_side, t, axis, stops))
-        free = np.setdiff1d(rows[stops.whole[rows]], pairs.row)
-        steps = np.abs([t.step[axis, free + shift] for shift in (-1, 0, 1)]).round()
-        for row in free[np.unique(np.vstack([t.code[free], steps]), axis=1, return_index=True)[1]].tolist():
-            number = t.window.number(t.index[row])
-            log.excuse(_habit(t, axis, row), f"But in frame {number} it slows in just that way where there is no seam.")
-        faces = np.where(
-            stops.way[pairs.row] > 0, pairs.lo[axis] - t.hi[axis, pairs.row], t.lo[axis, pairs.row] - pairs.hi[axis]
-        )
-        shared = np.delete(np.minimum(t.hi[:, pairs.row] - pairs.lo, pairs.hi - t.lo[:, pairs.row]), axis, axis=0)
-        walls = (
-            (t.core[pairs.row] * pairs.core == 1) & (shared.min(axis=0) > t.size[pairs.row] * _SUNK) & (faces < np.inf)
-        )
-        pairs = pairs.take(~np.isin(pairs.row, pairs.row[walls]))
-        rows = np.unique(pairs.row)
-        around = near(t, rows, stops.due[rows] + 4 * t.skin[rows], lambda pairs: pairs.role != TRIGGER)
-        for (row, places), (_, nearby) in zip(pairs.by_row(), around.by_row(), strict=True):
-            others = around.other[nearby].tolist()
-            catches = (_catch(t, axis, stops, row, ahead, others) for ahead in pairs.other[places].tolist())
-            if len(others) > 1 and (catch := next(filter(None, catches), None)):
+        stops = stops_along(t, axis)
+        pairs = near(t, stops.row, t.skin[stops.row], partial(_meets_a_side, t, axis, stops))
+        _note_habits(t, axis, np.setdiff1d(stops.row[stops.whole], pairs.row), log)
+        pairs = _without_walls(t, axis, pairs)
+        stops = stops.of_rows(np.unique(pairs.row))
+        around = near(t, stops.row, stops.due + 4 * t.skin[stops.row], not_triggers).others_by_row()
+        for k, (row, sides) in enumerate(pairs.others_by_row().items()):
+            later = t.step[axis, row + 1 : min(t.end[row], row + AHEAD) + 1]
+            stop, held = stops.take([k]), int(np.append(later != 0, True).argmax())
+            if len(around[row]) < 2 or (stop.uncut[0] and held < AHEAD):
+                continue
+            if catch := next(filter(None, (_catch(t, axis, stop, ahead, around[row]) for ahead in sides)), None):
                 index, name = int(t.index[row]), t.name(row)
-                held = np.append(t.step[axis, row + 1 : min(t.end[row], row + AHEAD) + 1], 1).astype(np.bool_).argmax()
-                if not log.extend(cls, name, index, index + int(held)):
-                    log.add(cls, name, _account(t, axis, stops, row, catch), index, index + int(held), index)
+                if not log.extend(cls, name, index, index + held):
+                    log.add(cls, name, _account(t, axis, stop, catch), index, index + held, index)
+                    _note_going_on(t, axis, log)
+                    log.state(_Held)[name, axis] = index, float(stop.way[0])
+        _note_going_on(t, axis, log)
 
     def picture(self, footage: Footage) -> list[Mark]:
         a, _, ahead, direction, normal, due = self.event

@@ -38,6 +38,12 @@ def middle(shape: Any) -> Floats:
     return sum(corners(shape)) / 2  # type: ignore[return-value]
 
 
+def span(shape: Any, direction: Floats) -> float:
+    """How far its bounds reach along a unit direction."""
+    lo, hi = corners(shape)
+    return float((hi - lo) @ np.abs(direction))
+
+
 def axis_directions(dimension: int) -> list[Floats]:
     return [sign * axis for axis in np.eye(dimension) for sign in (-1.0, 1.0)]
 

@@ -20,7 +20,7 @@ from .pop import Pop
 from .solids import as_vector, corners, deeper_than, length, middle, moved, push_out
 from .tracks import ONE_WAY, SOLID, TRIGGER, Tracks
 from .window import AHEAD, BEHIND, Window
-from .words import amount, heading
+from .words import amount, heading, sides
 
 _HELD = 15  # frames for which it must stay, if it cannot move; twice as many if it can
 _LEAST = 5  # frames, where the trace ends sooner
@@ -73,10 +73,6 @@ def _stay(t: Tracks, row: int, other: int) -> tuple[int, Penetration] | None:
     return (stayed, push) if push.depth >= t.size[row] * _DEEP else None
 
 
-def _sides(t: Tracks, row: int) -> str:
-    return " by ".join(map(amount, t.extent[:, row]))
-
-
 def _account(t: Tracks, row: int, other: int, role: int, begins: bool, push: Penetration) -> Account:
     a, b, doubt = quoted(t.name(row)), quoted(t.name(other)), ""
     depth = f"and stays there, {amount(push.depth)} deep along {heading(-np.array(push.normal))}."
@@ -89,7 +85,11 @@ def _account(t: Tracks, row: int, other: int, role: int, begins: bool, push: Pen
     else:
         before = t.item(row - 1, t.step[:, row] + t.scroll[:, t.frame[row]])
         turned = not np.array_equal(getattr(t.shape(row), "rotation", 0), getattr(t.shape(row - 1), "rotation", 0))
-        change = "turned" if turned else f"changed from {_sides(t, row - 1)} to {_sides(t, row)}, which took it"
+        change = (
+            "turned"
+            if turned
+            else f"changed from {sides(t.extent[:, row - 1])} to {sides(t.extent[:, row])}, which took it"
+        )
         facts = f"{a} {change} into {b}, {depth}"
         advice = (
             f"The code tests for collisions when it moves, but not when it {'turns' if turned else 'changes shape'}. "

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 SOLID, ONE_WAY, TRIGGER = (ROLES.index(role) for role in ("solid", "one-way", "trigger"))
 _FLOAT32 = 2**-22  # of a coordinate: two last digits, in the floats of most engines
 _SKIN = 1 / 64  # of a size: the gap or the overlap that a push-out may leave on purpose
+_LARGER = 4
 _NUMBERED = re.compile(r"\[.*\]$|(?<!\d)\d++$")
 
 
@@ -92,17 +93,24 @@ class Tracks:
             return scroll
         voters = np.bincount(self.frame[voting], minlength=count)
         moving = np.bincount(self.frame[voting & steps.any(axis=0)], minlength=count)
+        longest = self.extent.max(axis=0)
+        # Of just two shapes, one that is much the larger is the scenery.
+        both = np.bincount(self.frame, voting * longest, count)[self.frame]
+        alone = (
+            voting & ((voters == 2) & ~np.array(clip.in_world))[self.frame] & (longest >= _LARGER * (both - longest))
+        )
+        scroll[:, self.frame[alone]] = steps[:, alone]
         rows = np.flatnonzero(voting & ((2 * moving > voters) & (moving > 1) & ~np.array(clip.in_world))[self.frame])
         if not rows.size:
             return scroll
-        frame, steps, weight = self.frame[rows], steps.take(rows, axis=1), self.extent.max(axis=0)[rows] ** 2
+        frame, steps, weight = self.frame[rows], steps.take(rows, axis=1), longest[rows] ** 2
         counts = np.bincount(frame, minlength=count)
         middles = np.minimum(np.cumsum(counts) - (counts + 1) // 2, len(rows) - 1)
         median = np.array([along[np.lexsort((along, frame))[middles]] for along in steps])
         agrees = (np.abs(steps - median.take(frame, axis=1)) <= self.skin[rows]).all(axis=0)
         by_count = 2 * np.bincount(frame, agrees, count) > counts
         by_size = 2 * np.bincount(frame, agrees * weight, count) > np.bincount(frame, weight, count)
-        return np.where(by_count & by_size, median, scroll)
+        return np.where(by_count & by_size & (voters > 2), median, scroll)
 
     @cached_property
     def scrolled(self) -> Floats:
@@ -115,6 +123,10 @@ class Tracks:
             seconds = np.diff(np.array(self.window.clip.times, np.float64), prepend=np.nan)
             ratio = seconds / np.roll(seconds, 1)
         return np.where((seconds > 0) & (ratio > 1e-6) & (ratio < 1e6), ratio, 1.0)
+
+    @cached_property
+    def timed(self) -> Bools:
+        return ~np.isnan(np.array(self.window.clip.times, np.float64))
 
     def has_step(self, rows: Any, shift: Any) -> Bools:
         """Whether the step into the row `shift` frames later is known."""

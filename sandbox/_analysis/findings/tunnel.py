@@ -2,22 +2,20 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ..._geometry.answers import Bools, Floats, Ints
 from ..._scene.item import Item, solid_shape
-from ..._scene.settings import Expectation, Settings, Switches
 from ..._text import quoted
 from ..._timeline.frames import STEP, Footage
-from ..export.python_code import literal
 from .crossing import boxes_cross, passes_through
 from .finding import Finding, Regression
 from .jump import are_jumps
 from .log import Account, Log
 from .neighbours import Pairs, cored, depths, near
-from .pair_regression import verdict_lines
+from .pair_regression import sweep_regression
 from .passable import note_what_is_passable, passable, upright
 from .picture import Arrow, Mark, Outline, Tone
 from .pop import Pop
@@ -110,9 +108,9 @@ def _doubt(t: Tracks, row: int, other: int, role: int, fast: Bools) -> str | Non
 def _account(t: Tracks, row: int, other: int, crossing: _Crossing, role: int, doubt: str) -> Account:
     a, b, motion = quoted(t.name(row)), quoted(t.name(other)), crossing.a_step - crossing.b_step
     facts = (
-        f"{a} passed through {b} between two frames, and hit it in neither. It moved {amount(length(motion))} in one "
-        f"step, by {point(motion)}{f' relative to {b}' if crossing.b_step.any() else ''}, and met {b} "
-        f"{crossing.time:.0%} of the way."
+        f"{a} passed through {b} between two frames, and was inside it in neither. It moved "
+        f"{amount(length(motion))} in one step, by {point(motion)}{f' relative to {b}' * bool(crossing.b_step.any())}, "
+        f"and met {b} {crossing.time:.0%} of the way."
     )
     advice = "The code tests only where each step ends. Test the path with a sweep, or take shorter steps."
     usual, pace = length(t.step_at(row, -1)), t.pace[t.frame[row]]
@@ -137,7 +135,7 @@ def _first_crossing(t: Tracks, row: int, pairs: Pairs, places: range) -> tuple[f
         other = int(pairs.other[k])
         ends = (t.shape_before(row), t.shape_before(other)), (t.shape(row), t.shape(other))
         motion = t.step[:, row] - pairs.step[:, k]
-        if (time := passes_through(*ends, motion, t.window.touching)) is not None:
+        if (time := passes_through(*ends, motion, t.noise[row])) is not None:
             found.append((time, k))
     return min(found, default=None)
 
@@ -184,17 +182,4 @@ class Tunnel(Finding):
         """The scene is the frame before, with the velocities that replay the step."""
         a, b, a_step, b_step, _, touching = self.event
         a, b = replace(a, velocity=as_vector(a_step / STEP)), replace(b, velocity=as_vector(b_step / STEP))
-        motion, swept = as_vector(a_step - b_step), "a.sweep(motion, b)"
-        first: Any = a.shape
-        try:
-            impact = first.sweep(motion, b.shape)
-        except TypeError:  # two sets of pixels have no sweep, so their bounds stand in
-            impact, swept = first.bounds.sweep(motion, b.shape.bounds), "a.bounds.sweep(motion, b.bounds)"
-        lines = [
-            *verdict_lines(a, b, touching),
-            f"motion = {literal(motion)}",
-            f"impact = {swept}  # YOURS",
-            f"assert impact.time == pytest.approx({literal(impact.time)})",
-        ]
-        expect = (Expectation(a.name, b.name, False),)
-        return Regression((a, b), Settings(touching=touching, switches=Switches(sweep=False), expect=expect), lines)
+        return sweep_regression(a, b, a_step - b_step, touching)

@@ -6,8 +6,12 @@ from ..._geometry.checks import AXES
 from ..._text import brief, brief_vector
 
 
-def amount(value: Any) -> str:
-    return brief(float(f"{float(value):.6g}"))
+def amount(value: Any, digits: int = 6) -> str:
+    return brief(float(f"{float(value):.{digits}g}"))
+
+
+def sides(extent: Any) -> str:
+    return " by ".join(map(amount, extent))
 
 
 def point(vector: Any) -> str:

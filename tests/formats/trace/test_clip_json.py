@@ -1,0 +1,58 @@
+"""The reader of columns must agree with the careful reader, which takes one frame at a time."""
+
+import math
+
+import numpy as np
+import pytest
+
+from sandbox._formats.trace.reader import Trace
+from sandbox._timeline.frames import Footage
+from tests.support.traces import WALL, ball, rect, write_trace
+
+P = rect("p", 1.5, 2, 8, 8)
+ODD_FRAMES = [
+    [],
+    [P | {"layer": 2, "mask": -3, "role": "solid"}, ball("b", (1, 2, 3), 4)],
+    [P | {"hp": 3, "role": "hero"}],
+    [P | {"x": "12.5"}, rect("a:b", 0, 0, 1, 1)],
+    [P | {"width": -1}, rect("q", math.nan, 0, 1, 1)],
+    [{"type": "rect", "x": 0, "y": 0, "width": 1, "height": 1}] * 2,
+    [P, {"name": "ray", "type": "ray", "origin": [0, 0], "direction": [1, 0]}],
+    [{"name": "c", "type": "capsule", "start": start, "end": start, "radius": 1} for start in ([0, 0, 1],)],
+    {"shapes": [P, {"name": "t", "type": "polygon", "points": [[0, 0], [4, 0], [0, 4]]}], "camera": [100, 0.5]},
+    {"Shapes": [P], "frame": 7, "time": "0.5"},
+    {"shapes": [P], "teleported": ["p", "nobody"], "score": 3},
+    {"shapes": [P], "expect": [{"a": "p", "b": "wall", "hit": 1}, {"a": "p", "b": "nobody", "hit": False}]},
+    {"shapes": [], "expect": [{"a": "p", "b": "wall", "hit": True}], "camera": "main"},
+]
+
+
+def contents(clip):
+    places, answers = clip.places, clip.answers
+    columns = places.index, places.name, places.dimension, places.layer, places.mask, places.role, places.teleported
+    rows = zip(*columns, places.lo.T.tolist(), places.hi.T.tolist(), map(places.shape, range(len(places))), strict=True)
+    return (
+        sorted(rows, key=lambda row: row[:2]),
+        sorted(zip(answers.index, answers.a, answers.b, answers.hit, strict=True)),
+        (clip.numbers, np.nan_to_num(clip.times, nan=-1).tolist(), clip.in_world),
+        {index: list(shapes) for index, shapes in clip.invalid.items()},
+    )
+
+
+@pytest.mark.parametrize("odd", ODD_FRAMES)
+def test_both_readers_agree(tmp_path, odd):
+    path = write_trace(tmp_path, [WALL], [[P], [P], odd, odd, [P]])
+    quick, careful = Trace(path), Trace(path)
+    assert contents(quick.clip(0, 5)) == contents(Footage.clip(careful, 0, 5))
+    assert sorted(quick.notes) == sorted(careful.notes)
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [[P, P], [P | {"name": "wall"}], [P | {"x": True}], {"shapes": [P], "expect": [{"a": "p", "b": "p", "hit": 0}]}],
+)
+def test_a_clip_ends_before_a_frame_that_cannot_be_read(tmp_path, bad):
+    trace = Trace(write_trace(tmp_path, [WALL], [[P], [P], bad, [P]]))
+    assert trace.clip(0, 4).stop == 2
+    with pytest.raises(ValueError, match="line 4"):
+        trace.clip(2, 4)
