@@ -7,6 +7,7 @@ from ._analysis.explain.explanation import Explanation
 from ._analysis.explain.pairs import explain
 from ._analysis.picking.function import verify_picking
 from ._analysis.report import check
+from ._analysis.verify.run import verify
 from ._api.pickles import publish as _publish
 from ._api.scene import Scene
 from ._app.launch import render, show
@@ -74,6 +75,7 @@ __all__ = [
     "overlapping_pairs",
     "render",
     "show",
+    "verify",
     "verify_picking",
 ]
 

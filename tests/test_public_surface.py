@@ -68,6 +68,7 @@ Recorder(path, *, static=None, keep_last=None, touching=None, pixels=False, art=
 Recorder.frame(self, shapes, *, expect=(), teleported=(), time=None, camera=None, values=None)
 Recorder.close(self)
 check(path)
+verify(function, a, b, query='intersects', touching=None, integers=False, concave=False, space=None, cases=5000, seed=0)
 show(*things)
 render(scene, path, *, size=(1280, 720))
 """.strip().splitlines()
@@ -121,6 +122,8 @@ def test_attributes():
         (sprite, "texture position source origin scale rotation threshold collider shrink bounds"),
         (sprite.texture, "rgba width height path"),
         (sandbox.explain(*touching), "hit state borderline values"),
+        (result := sandbox.verify(lambda a, b: True, sandbox.Circle, sandbox.Circle, cases=20), "ok cases failures"),
+        (result.failures[0], "a b motion expected got causes"),
         (sandbox.Scene(), "title description touching"),
     ):
         # Equal, and not merely a subset: whatever has no underscore is a promise.
@@ -182,6 +185,7 @@ def test_the_command_lines_json(words, fields, tmp_path, capsys):
         ("", "--follow --version --track"),
         *((command, "--solid --level") for command in ("", "check", "explain", "pick", "render")),
         ("explain", "--json --frame"),
+        ("verify", "--run --query --touching --integers --concave --space --cases --seed --json -o --output"),
         ("render", "-o --output --size --frame --track"),
     ],
 )

@@ -14,6 +14,7 @@ from .._text import quoted, suggestion
 from . import subcommands
 from .graphics import GraphicsError
 from .subcommands import BAD_INPUT, NO_GRAPHICS, print_error
+from .verify_command import add_verify_arguments, verify
 
 _EDITOR = "[FILE]"  # the command that runs when none is named
 _ANY_FILE = "a scene, level, trace, atlas, image or model, or the name of a bundled scene"
@@ -87,6 +88,8 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     render.add_argument("-o", "--output", metavar="OUT.png", required=True, help="a .png or a .gif")
     render.add_argument("--frame", metavar="N", type=int, help="of a trace or a played scene; a GIF ends on it")
     render.add_argument("--size", metavar="WxH", type=_size, default=(1280, 720), help="default: 1280x720")
+
+    add_verify_arguments(add(verify, "check your own collision function", "verify game.py:hits circle rect"))
 
     add(subcommands.scenes, "list the bundled scenes and lessons; their names work as files", "scenes")
     add(subcommands.doctor, "report on OpenGL and the display", "doctor")

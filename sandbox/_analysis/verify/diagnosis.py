@@ -1,0 +1,218 @@
+"""Names the mistakes. A cause must fit the run as a whole: one wrong answer fits almost any cause by chance."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import chain, product
+from typing import NamedTuple
+
+from ..._geometry.forms import Ball, Box
+from ..._geometry.shapes.plane import Plane
+from .answers import Answer, is_hit
+from .case import Case, corners_of
+from .conditions import Condition, conditions
+from .judge import Judge, Trial, Verdict, frees, hair_for, tolerance_for
+from .models import Model, geometric_models, last_resorts, rounding_models
+from .options import Options
+from .separating_axes import Axis, separating
+
+_FEWEST = 3  # failures, from which a cause may be told
+_SAMPLE, _SAMPLED_FAILURES = 500, 40  # the least that a model is tried on
+_STRAY = 0.08  # the share of those failures that a model may leave out, or foretell in vain
+_CONTRAST = 25  # how many times as often the function must fail under a condition as elsewhere
+_SAMPLED_CASES = 5000  # for conditions
+
+
+class Mistake(NamedTuple):
+    """Failures that have the same are reported as one."""
+
+    causes: tuple[str, ...]
+    symptom: str = ""  # tells apart those that the causes do not
+
+
+SIDE_EFFECT = Mistake((), "at a contact, beside a clear failure")
+
+
+def symptom_of(query: str, trial: Trial) -> str:
+    if trial.reply.fault:
+        return trial.reply.fault
+    said, truth = is_hit(query, trial.got), is_hit(query, trial.expected)
+    return "wrong value" if said == truth else "false hit" if said else "false miss"
+
+
+def is_right_nearby(judge: Judge, case: Case, integers: bool) -> bool:
+    """Whether the function is right a hair from a contact, whichever way."""
+    step = 1 if integers else hair_for(case) * 2
+    around = (case.nudged(offset) for offset in product((0, step, -step), repeat=case.dimension) if any(offset))
+    return all(judge.run(near).verdict in (Verdict.RIGHT, Verdict.WRONG_AT_CONTACT) for near in around)
+
+
+def _fits(model: Model, failures: list[Trial], passes: Iterable[Trial]) -> bool:
+    """It gives the function's wrong answers, and is not wrong where the function is right."""
+    spare, explained, stray = len(failures) * _STRAY, 0, 0
+    for trial in chain(failures, passes):
+        allowed = model.allows(trial.case, trial.got)
+        explained += bool(allowed) and trial.verdict is Verdict.WRONG
+        stray += allowed is False
+        if stray > spare:
+            return False
+    return explained >= max(_FEWEST, len(failures) / 10, stray / _STRAY / 2)
+
+
+def _lacks_axes(query: str, missing: set[Axis], from_end: bool, case: Case, got: Answer) -> bool:
+    tolerance = tolerance_for(case)
+    if case.a.distance(case.b) <= tolerance:  # with fewer axes to choose from, a push-out is longer than it need be
+        return is_hit(query, got) and (query != "penetration" or frees(case, got, tolerance))
+    clear, possible = separating(corners_of(case.a), corners_of(case.b), tolerance, from_end)
+    return clear <= missing if is_hit(query, got) else not possible <= missing
+
+
+class Diagnosis:
+    def __init__(self, judge: Judge, options: Options, trials: list[Trial]) -> None:
+        self._judge, self._options, self._query = judge, options, options.query
+        self._models: list[Model] = []
+        self._combined: list[Model] = []  # of two mistakes
+        self._conditions: dict[str, list[Condition]] = {}  # by fault; "" for wrong answers
+        for symptom in ("false hit", "false miss", "wrong value"):
+            self._find_models(trials, symptom)
+        self._models += self._find_missing_axes(trials)
+        for fault in dict.fromkeys(t.reply.fault for t in trials if t.verdict in (Verdict.WRONG, Verdict.NO_ANSWER)):
+            if len(self._conditions) < 4:
+                self._conditions[fault] = self._find_conditions(trials[:_SAMPLED_CASES], fault)
+
+    def _modelled_causes(self, trial: Trial) -> tuple[str, ...]:
+        for models in (self._models, self._combined):
+            if fitting := [model.causes for model in models if model.allows(trial.case, trial.got) is not False]:
+                return tuple(dict.fromkeys(chain(*fitting)))
+        return ()
+
+    def _sample(self, trials: list[Trial], counts: Callable[[Trial], bool]) -> tuple[list[Trial], list[Trial]]:
+        """The clear failures that count, and the passes, from one stretch of the run."""
+        failures, passes = list[Trial](), list[Trial]()
+        for seen, trial in enumerate(trials):
+            if seen >= _SAMPLE and len(failures) >= _SAMPLED_FAILURES:
+                break
+            if trial.verdict is Verdict.RIGHT:
+                passes.append(trial)
+            elif trial.verdict is Verdict.WRONG and counts(trial):
+                failures.append(trial)
+        return failures, passes
+
+    def _find_models(self, trials: list[Trial], symptom: str) -> None:
+        failures, passes = self._sample(trials, lambda trial: symptom_of(self._query, trial) == symptom)
+        if len(failures) < _FEWEST or len({is_hit(self._query, trial.got) for trial in failures + passes}) < 2:
+            return  # a function that always says the same fits any model that is coarse enough
+        unexplained = [trial for trial in failures if not self._modelled_causes(trial)]
+        if not unexplained:
+            return
+        for models in (geometric_models(self._options), rounding_models(self._options)):
+            if found := [model for model in models if _fits(model, failures, passes)]:
+                self._models += found
+                return
+        for whole, parts in last_resorts(self._options) if len(unexplained) > len(failures) * _STRAY else ():
+            if _fits(whole, failures, passes):
+                self._models += parts
+                self._combined.append(whole)
+                return
+
+    def _find_missing_axes(self, trials: list[Trial]) -> list[Model]:
+        """It must fit every clear failure: a comparison that is turned round also hides an axis, but is no lack."""
+        options, (a, b, _) = self._options, trials[0].case
+        if self._query not in ("intersects", "penetration") or options.concave or Plane in (options.a, options.b):
+            return []
+        if all(hasattr(shape, "radius") for shape in (a, b)) or {type(a._form), type(b._form)} == {Ball, Box}:
+            return []  # nobody tests these with axes
+        failures, passes = self._sample(trials, lambda _: True)
+        false_hits = [trial.case for trial in failures if symptom_of(self._query, trial) == "false hit"]
+        if len(false_hits) < _FEWEST:
+            return []
+        misses = [trial for trial in passes if trial.case.a.distance(trial.case.b) > tolerance_for(trial.case)]
+        for from_end in (False, True) if len(misses) >= 10 * _FEWEST else ():
+            missing = set[Axis]()
+            for case in false_hits:
+                missing |= separating(corners_of(case.a), corners_of(case.b), tolerance_for(case), from_end)[0]
+            model = Model(("missing-axes",), partial(_lacks_axes, self._query, missing, from_end))
+            if _fits(model, failures, misses):
+                return [model]
+        return []
+
+    def _find_conditions(self, trials: list[Trial], fault: str) -> list[Condition]:
+        """The fewest conditions outside which the function hardly fails."""
+
+        def failed(trial: Trial) -> bool:
+            return trial.verdict is not Verdict.RIGHT
+
+        trials = [
+            trial
+            for trial in trials
+            if not failed(trial)
+            or (
+                trial.verdict is not Verdict.WRONG_AT_CONTACT
+                and trial.reply.fault == fault
+                and (fault or not self._modelled_causes(trial))
+            )
+        ]
+        if sum(map(failed, trials)) < _FEWEST:
+            return []
+        holding = {c: {k for k, trial in enumerate(trials) if c.holds(trial)} for c in conditions(self._options)}
+        failing = {k for k, trial in enumerate(trials) if failed(trial)}
+
+        def stands_out(condition: Condition, others: Iterable[Condition]) -> bool:
+            elsewhere = set[int]().union(*(holding[other] for other in others if other is not condition))
+            within = holding[condition] - elsewhere
+            without = {k for k, t in enumerate(trials) if condition.comparable(t)} - holding[condition] - elsewhere
+            here, there = len(within & failing), len(without & failing)
+            return here >= _FEWEST and here * len(without) >= _CONTRAST * (there or 0.2) * len(within)
+
+        # Each is first judged by itself, and then apart from those that may hide it: the function may fail under two.
+        kept = [
+            c
+            for c in holding
+            if stands_out(c, ()) or stands_out(c, (o for o in holding if o.cause not in ("winding", "convex-only")))
+        ]
+        for condition in reversed(kept.copy()):
+            if not stands_out(condition, kept):
+                kept.remove(condition)
+        return kept
+
+    def mistake_of(self, trial: Trial) -> Mistake | None:
+        """None for a pass."""
+        if trial.verdict is Verdict.RIGHT:
+            return None
+        if trial.verdict is Verdict.WRONG_AT_CONTACT:
+            return self._at_contact(trial)
+        fault = trial.reply.fault
+        if not fault and (causes := self._modelled_causes(trial)):
+            return Mistake(causes)
+        causes = self._conditional_causes(trial)
+        if fault:
+            return Mistake(("raises", *causes), fault)
+        return Mistake(causes) if causes else Mistake((), symptom_of(self._query, trial))
+
+    def _conditional_causes(self, trial: Trial) -> tuple[str, ...]:
+        """A case on the very edge of a condition counts as within it."""
+        known = self._conditions.get(trial.reply.fault, ())
+        around = (self._judge.judged(case, trial.reply) for case in trial.case.neighbours(tolerance_for(trial.case)))
+        for near in chain([trial], around) if known else ():
+            if causes := tuple(dict.fromkeys(condition.cause for condition in known if condition.holds(near))):
+                return causes
+        return ()
+
+    def _at_contact(self, trial: Trial) -> Mistake:
+        case = trial.case
+        if not is_right_nearby(self._judge, case, self._options.integers):
+            return SIDE_EFFECT
+        return Mistake(("touching", "parallel") if self._runs_along_a_side(case) else ("touching",))
+
+    def _runs_along_a_side(self, case: Case) -> bool:
+        """Where a slab test multiplies zero by infinity."""
+        if case.direction is None or any(hasattr(shape, "radius") or isinstance(shape, Plane) for shape in case[:2]):
+            return False
+        spans = zip(case.direction, *corners_of(case.a).bounds[:2], *corners_of(case.b).bounds[:2], strict=True)
+        return any(part == 0 and (a_lo == b_hi or a_hi == b_lo) for part, a_lo, a_hi, b_lo, b_hi in spans)
+
+    def tester(self, mistake: Mistake) -> Callable[[Case], Trial | None]:
+        def fails_alike(case: Case) -> Trial | None:
+            trial = self._judge.run(case)
+            return trial if self.mistake_of(trial) == mistake else None
+
+        return fails_alike

@@ -1,0 +1,157 @@
+"""What `verify` returns, and its report."""
+
+import math
+import os
+import sys
+import textwrap
+import traceback
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..._geometry.answers import Vector
+from ..._scene.item_types import TYPE_OF
+from ..._text import brief, counted, printable
+from ..explain.pairs import explain
+from ..export.python_code import literal
+from .answers import RETURNS, answer_text
+from .case import Case
+from .causes import describe
+from .judge import frees, tolerance_for
+
+_WIDTH = 116
+
+
+def _constructor(shape: Any) -> str:
+    return f"{type(shape).__name__}({', '.join(literal(value) for value in shape._arguments() if value is not None)})"
+
+
+def call_text(name: str, case: Case) -> str:
+    parts = [literal(part) if isinstance(part, tuple) else _constructor(part) for part in case.arguments]
+    return f"{name}({', '.join(parts)})"
+
+
+def _json(value: Any) -> Any:
+    if isinstance(value, tuple) and all(isinstance(part, float | tuple) for part in value):
+        return [_json(part) for part in value]
+    if value is None or isinstance(value, bool) or (isinstance(value, float) and math.isfinite(value)):
+        return value
+    return f"{type(value).__name__}: {value}" if isinstance(value, BaseException) else answer_text(value)
+
+
+def _shape_json(shape: Any) -> dict[str, Any]:
+    fields = zip(shape._fields, shape._arguments(), strict=True)
+    return {"type": TYPE_OF.of(shape).name} | {name: _json(value) for name, value in fields if value is not None}
+
+
+def _labelled(label: str, lines: list[str]) -> list[str]:
+    return [f"  {label * (k == 0):9}{printable(line)}" for k, line in enumerate(lines)]
+
+
+def _wrapped(label: str, text: str) -> list[str]:
+    return _labelled(label, textwrap.wrap(text, _WIDTH - 11, break_on_hyphens=False))
+
+
+@dataclass(frozen=True)
+class Failure:
+    """The simplest case found of one mistake. `got` is what the function returned, or the exception that it raised."""
+
+    a: Any
+    b: Any
+    motion: Vector | None
+    expected: Any
+    got: Any
+    causes: tuple[str, ...]
+    _query: str = field(repr=False)
+    _name: str | None = field(repr=False)  # of the function; None for a command
+    _touching: bool | None = field(repr=False)
+    _answered: bool = field(repr=False)
+    _remark: str = field(repr=False, default="")
+
+    @property
+    def _case(self) -> Case:
+        return Case(self.a, self.b, self.motion)
+
+    def _reasons(self) -> list[str]:
+        case, lines = self._case, []
+        if self.motion is not None and self.expected:
+            case = case.nudged([part * self.expected for part in self.motion])
+            reached = _constructor(case.a if case.b is self.b else case.b)
+            return [f"They begin {brief(self.a.distance(self.b))} apart, and meet at {reached}."]
+        if self.motion is not None:
+            lines = [
+                "They overlap from the start, or move into each other from a touch."
+                if self.expected == 0
+                else "At no time from 0 to 1 do they overlap.",
+                "At the start:",
+            ]
+        lines += str(explain(case.a, case.b, touching=self._touching)).split("\n")
+        if self._query == "penetration" and self._answered and self.got and self.expected:
+            if frees(case, self.got, tolerance_for(case)):
+                lengths = (brief(math.hypot(*move)) for move in (self.got, self.expected))
+                lines.append("Your move frees it, but is {} long, where {} will do.".format(*lengths))
+            elif max(map(abs, self.got)) < 1e9:
+                a, b, _ = case.nudged(self.got)
+                lines.append(f"After your move they still overlap, by {brief(a.penetration(b).depth)}.")
+        return lines
+
+    def _yours(self) -> list[str]:
+        if isinstance(error := self.got, BaseException):
+            own_frames = error.__traceback__ and error.__traceback__.tb_next
+            return "".join(traceback.format_exception(type(error), error, own_frames)).splitlines()
+        return [answer_text(self.got) + ("" if self._answered else f", but it must return {RETURNS[self._query]}")]
+
+    def _advice(self) -> list[str]:
+        lines = []
+        for name in self.causes:
+            cause = describe(name, self._query)
+            lines += _wrapped("cause", f"{name}: it {cause.fault}. {self._remark * (name == 'touching')}")
+            lines += _wrapped("cure", cause.cure)
+        return lines or _labelled("cause", ["none that we know fits. Step through this call."])
+
+    def __str__(self) -> str:
+        lines = _labelled("call" if self._name else "case", [call_text(self._name or "", self._case)])
+        if self._name is None:
+            lines += _labelled("line", [self._case.as_line()])
+        lines += _labelled("yours", self._yours()) + _labelled("right", [answer_text(self.expected)])
+        return "\n".join(lines + _labelled("why", self._reasons()) + self._advice())
+
+    def _as_json(self) -> dict[str, Any]:
+        answers = {name: _json(getattr(self, name)) for name in ("motion", "expected", "got")}
+        shapes = {"a": _shape_json(self.a), "b": _shape_json(self.b)}
+        return {**shapes, **answers, "causes": list(self.causes), "text": textwrap.dedent(str(self))}
+
+
+@dataclass(frozen=True, repr=False)
+class Verification:
+    """True if the function passed. `str()` and `repr()` are the report."""
+
+    cases: int
+    failures: list[Failure]
+    _subject: str
+    _wrong: int  # of the cases
+    _touching: bool | None  # the rule that the function was held to
+
+    @property
+    def ok(self) -> bool:
+        return not self.failures
+
+    def __bool__(self) -> bool:
+        if not self.ok and "PYTEST_CURRENT_TEST" in os.environ:  # pytest cuts a value short, but shows what is printed
+            print(self, file=sys.stderr)
+        return self.ok
+
+    def _summary(self) -> str:
+        subject, cases = printable(self._subject), counted(self.cases, "case")
+        if self.failures:
+            return f"{subject} is wrong in {self._wrong:,} of {cases}."
+        rule = "" if self._touching is None else f" It takes touching for {'a hit' if self._touching else 'no hit'}."
+        return f"{subject} is right in {'all ' * (self.cases > 1)}{cases}.{rule}"
+
+    def __str__(self) -> str:
+        parts = [f"Failure {k} of {len(self.failures)}\n{failure}" for k, failure in enumerate(self.failures, 1)]
+        return "\n\n".join([self._summary(), *parts])
+
+    __repr__ = __str__
+
+    def _as_json(self) -> dict[str, Any]:
+        return {"ok": self.ok, "cases": self.cases, "failures": [failure._as_json() for failure in self.failures]}

@@ -1,0 +1,124 @@
+"""`verify`: asks the function every case, sorts its failures by mistake, and shrinks one of each."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ..._geometry.answers import touching_hits
+from .answers import answer_text
+from .case import Case
+from .diagnosis import SIDE_EFFECT, Diagnosis, Mistake, is_right_nearby, symptom_of
+from .exactness import is_exact_contact
+from .generate import generate
+from .judge import Judge, Trial, Verdict
+from .options import Options
+from .result import Failure, Verification, call_text
+from .shrink import complexity, shrink
+
+_MOST_FAILURES = 6  # in a report
+_SORTED = 80  # of each symptom, so many of the simplest failures are sorted by mistake, and as many of the others
+_PROBED = 40  # contacts with each answer
+_STARTS = 4  # for shrinking, while the result has awkward numbers
+
+
+def verify(
+    function: Callable[..., Any],
+    a: type,
+    b: type,
+    query: str = "intersects",
+    touching: bool | None = None,
+    integers: bool = False,
+    concave: bool = False,
+    space: int | None = None,
+    cases: int = 5000,
+    seed: int = 0,
+) -> Verification:
+    """Checks your own collision function on shapes of the classes `a` and `b`. In a test: `assert verify(...)`.
+
+    `query` is "intersects", "contains", "distance" or "penetration" for `function(a, b)`, "sweep" for
+    `function(a, motion, b)`, or "cast" for `function(ray, b)`. With `touching=None` either rule passes, if the function
+    keeps to it. `integers` gives only whole numbers, and `concave` also concave polygons. `space` is 2 or 3, where
+    neither class tells it.
+    """
+    if not callable(function):
+        raise TypeError(f"verify() takes your function first, not {type(function).__name__}")
+    name = getattr(function, "__name__", "")
+    options = Options(a, b, query, touching, integers, concave, space, cases, seed)
+    return check_function(function, options, name if name.isidentifier() else "function")
+
+
+def _own_rule(judge: Judge, options: Options, trials: list[Trial]) -> tuple[bool | None, Case | None]:
+    """The function's usual answer at a contact; and if it also gives the other, a contact with the usual one."""
+    contacts: dict[bool, list[Case]] = {False: [], True: []}
+    for trial in trials:
+        if trial.verdict is Verdict.RIGHT and is_exact_contact(trial.case):
+            contacts[trial.got].append(trial.case)
+    if not all(contacts.values()):
+        return next((answer for answer, cases in contacts.items() if cases), None), None
+    # Where it is also wrong a hair away, its answer says nothing of its rule.
+    clean = {
+        answer: [case for case in cases[:_PROBED] if is_right_nearby(judge, case, options.integers)]
+        for answer, cases in contacts.items()
+    }
+    votes = {answer: len(clean[answer]) * max(len(cases) / _PROBED, 1) for answer, cases in contacts.items()}
+    default = touching_hits(options.dimension, None)
+    rule = default if votes[default] * 1.25 >= votes[not default] else not default
+    return rule, min(clean[rule], key=complexity, default=None)
+
+
+def _by_mistake(diagnosis: Diagnosis, query: str, failed: list[Trial]) -> dict[Mistake, list[Trial]]:
+    by_symptom: dict[tuple[Verdict, str], list[Trial]] = {}
+    for trial in failed:
+        by_symptom.setdefault((trial.verdict, symptom_of(query, trial)), []).append(trial)
+    groups: dict[Mistake, list[Trial]] = {}
+    for trials in by_symptom.values():
+        trials.sort(key=lambda trial: complexity(trial.case))
+        for trial in trials[:_SORTED] + trials[_SORTED :: max(len(trials) // _SORTED, 1)]:
+            if mistake := diagnosis.mistake_of(trial):
+                groups.setdefault(mistake, []).append(trial)
+    return _distinct(groups)
+
+
+def _distinct(groups: dict[Mistake, list[Trial]]) -> dict[Mistake, list[Trial]]:
+    """Leaves out the groups that only repeat others."""
+    if len(groups) > 1 and (side_effects := groups.pop(SIDE_EFFECT, None)):
+        # Among many contacts that are wrong for a wider reason, a few pass for clean ones by chance.
+        groups = {m: t for m, t in groups.items() if "touching" not in m.causes or len(t) * 4 > len(side_effects)}
+    alone = {(mistake.causes[0], mistake.symptom) for mistake in groups if len(mistake.causes) == 1}
+    kept, named = {}, set[tuple[str, str]]()
+    for mistake in sorted(groups, key=lambda mistake: -len(groups[mistake])):
+        causes = {(cause, mistake.symptom) for cause in mistake.causes}
+        if not causes & named and not (len(causes) > 1 and causes <= alone):
+            kept[mistake] = groups[mistake]
+            named |= causes
+    return kept
+
+
+def _simplest(diagnosis: Diagnosis, options: Options, mistake: Mistake, trials: list[Trial]) -> Trial:
+    shrunk = []
+    for start in sorted(trials, key=lambda trial: complexity(trial.case))[:_STARTS]:
+        shrunk.append(shrink(start, options, diagnosis.tester(mistake)))
+        if all(number % 0.5 == 0 for _, number in shrunk[-1].case.named_numbers()):
+            break
+    return min(shrunk, key=lambda trial: complexity(trial.case))
+
+
+def check_function(function: Callable[..., Any], options: Options, name: str | None, subject: str = "") -> Verification:
+    """`name` is None for a command, which `subject` then names."""
+    judge, remark = Judge(function, options.query, options.touching), ""
+    trials = [judge.run(case) for case in generate(options)]
+    if options.query == "intersects" and options.touching is None:
+        rule, example = _own_rule(judge, options, trials)
+        judge = judge._replace(touching=rule)
+        trials = [t if t.got is t.expected is rule else judge.judged(t.case, t.reply) for t in trials]
+        if example:
+            remark = f"It answers {answer_text(rule)} for another touch: {call_text(name or '', example)}."
+    failures = []
+    if failed := [trial for trial in trials if trial.verdict is not Verdict.RIGHT]:
+        diagnosis = Diagnosis(judge, options, trials)
+        groups = sorted(_by_mistake(diagnosis, options.query, failed).items(), key=lambda group: not group[0].causes)
+        for mistake, alike in groups[:_MOST_FAILURES]:
+            case, expected, reply, _ = _simplest(diagnosis, options, mistake, alike)
+            context = options.query, name, judge.touching, not reply.fault, remark
+            failures.append(Failure(case.a, case.b, case.motion, expected, reply.value, mistake.causes, *context))
+    failures.sort(key=lambda failure: complexity(failure._case))
+    return Verification(len(trials), failures, name or subject, len(failed), judge.touching)
