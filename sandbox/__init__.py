@@ -19,6 +19,7 @@ from ._geometry.shapes.box import BoundingBox, BoxArray
 from ._geometry.shapes.capsule import Capsule, CapsuleArray
 from ._geometry.shapes.circle import Circle, CircleArray
 from ._geometry.shapes.frustum import BoundingFrustum
+from ._geometry.shapes.mesh import Mesh
 from ._geometry.shapes.oriented import OrientedBox, OrientedBoxArray, OrientedRectangle, OrientedRectangleArray
 from ._geometry.shapes.plane import Plane
 from ._geometry.shapes.polygon import ConvexHull, Polygon
@@ -50,6 +51,7 @@ __all__ = [
     "Hits",
     "Impact",
     "LimitError",
+    "Mesh",
     "OrientedBox",
     "OrientedBoxArray",
     "OrientedRectangle",

@@ -15,6 +15,7 @@ MAX_PAIRS = 20_000_000
 MAX_ITEMS = 1_000_000
 MAX_POINTS = 100_000  # of a polygon or a hull
 MAX_CLICKS = 1_000  # of a pick case
+MAX_TRIANGLES = 10_000_000  # of a mesh, or of a model with its instances
 MAX_NESTING = 32
 MAX_SCENE_BYTES = 256 * 2**20
 MAX_UNPACKED_BYTES, MAX_PACKED_LINES = 4 * 2**30, 5_000_000  # of a compressed trace

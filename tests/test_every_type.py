@@ -61,7 +61,8 @@ def test_pair_queries_and_explanations(sample, tmp_path):
             assert explain(a, scene[state]).state == state, other
             assert a.intersects(scene[state], touching=True) == (state != "apart"), other
         assert {c.b: c.state for c in scene.contacts() if c.a == "a"} == {s: s for s in places if s != "apart"}, other
-        assert a.contains(tuple(sample.point())) and not a.contains(scene["apart"])
+        if sample.solid:
+            assert a.contains(tuple(sample.point())) and not a.contains(scene["apart"])
         if "sprite" not in (sample.type, other.type):
             assert a.distance(scene["apart"]) == pytest.approx(u), other
             assert a.sweep(x * 4 * u, scene["apart"]).time == pytest.approx(0.25), other

@@ -26,6 +26,11 @@ OrientedBox(center, size, rotation=(0, 0, 0))
 OrientedBoxArray(center, size, rotation=(0, 0, 0))
 Polygon(points)
 ConvexHull(points)
+Mesh(vertices, faces)
+Mesh.load(path)
+Mesh.cast(self, rays, *, max_distance=inf)
+Mesh.barycentric(self, hits)
+Mesh.query(self, shape, *, touching=None)
 Plane(normal, d)
 Plane.from_points(a, b, c)
 verify_picking(function, view, projection, window, framebuffer=None, viewport=None, depth_range=(-1, 1), ndc_y='up')
@@ -117,6 +122,7 @@ def test_attributes():
         (sandbox.OrientedBox((0, 0, 0), (1, 1, 1)), "center size rotation corners axes bounds"),
         (sandbox.Polygon([(0, 0)]), "points is_convex bounds"),
         (sandbox.ConvexHull([(0, 0, 0)]), "points bounds"),
+        (sandbox.Mesh([(0, 0, 0)], [(0, 0, 0)]), "vertices faces bounds"),
         (sandbox.BoundingFrustum([1, 0, 0, 0, 0] * 3 + [1]), "matrix depth_range far planes corners bounds"),
         (sandbox.Ray((0, 0), (1, 0)), "origin direction"),
         (sprite, "texture position source origin scale rotation threshold collider shrink bounds"),

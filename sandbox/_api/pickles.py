@@ -7,6 +7,7 @@ import json
 import sys
 from collections.abc import Mapping
 from dataclasses import fields, replace
+from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -20,16 +21,13 @@ from .._geometry.images.texture import with_path
 from .._scene.item import Item, MissingFile
 from .._scene.kinds import PLAIN, Kind
 from .._scene.level import Level
-from .._scene.model import Mesh, Model
+from .._scene.model import Model, ModelFile
 from .._scene.rows import Rows
 from .._scene.settings import Camera2D, Camera3D, Expectation
 from .._scene.store import Store
+from .model_state import ReleasedMesh, file_of_state, file_state
 
 _MODEL_FIELDS = ("collider", "position", "scale", "rotation")
-
-
-class _Unused:
-    """Takes the place of a cache in an old pickle."""
 
 
 def publish(public: Mapping[str, Any]) -> None:
@@ -48,7 +46,7 @@ def publish(public: Mapping[str, Any]) -> None:
         "_scene.scene": public,
         "_scene.settings": {"Framing2D": Camera2D, "Framing3D": Camera3D},
         "_scene.item": {"Missing": MissingFile},
-        "_scene.model": {"Fit": _Unused},
+        "_scene.model": {"Mesh": ReleasedMesh},
     }
     for module, names in moved.items():
         held = vars(sys.modules.setdefault(f"sandbox.{module}", ModuleType(f"sandbox.{module}")))
@@ -57,12 +55,15 @@ def publish(public: Mapping[str, Any]) -> None:
 
 def scene_state(store: Store) -> dict[str, Any]:
     """Plain values and public shapes alone."""
-    meshes: dict[Mesh, tuple[Any, ...]] = {}
+    state_of = cache(file_state)
 
     def plain(body: Any) -> Any:
         if isinstance(body, Model):
-            mesh = meshes.setdefault(body.mesh, (body.mesh.path, body.mesh.vertices, body.mesh.faces))
-            return {"mesh": mesh, **{name: getattr(body, name) for name in _MODEL_FIELDS}}
+            return {
+                "file": state_of(body.file),
+                "node": body.node,
+                **{name: getattr(body, name) for name in _MODEL_FIELDS},
+            }
         return dict(vars(body)) if isinstance(body, MissingFile) else body
 
     items = store.rows.items()
@@ -79,15 +80,16 @@ def scene_state(store: Store) -> dict[str, Any]:
 def store_of_state(state: dict[str, Any]) -> Store:
     if "_store" in state:
         return _migrated(vars(state["_store"]))
-    meshes: dict[int, Mesh] = {}
+    files: dict[int, ModelFile] = {}
 
     def body_of(plain: Any) -> Any:
         if not isinstance(plain, dict):
             return plain
-        if "mesh" not in plain:
+        if "file" not in plain:
             return MissingFile(**plain)
-        mesh = meshes.setdefault(id(plain["mesh"]), Mesh(*plain["mesh"]))
-        return Model(mesh, **{name: plain[name] for name in _MODEL_FIELDS})
+        if id(plain["file"]) not in files:
+            files[id(plain["file"])] = file_of_state(plain["file"])
+        return Model(files[id(plain["file"])], node=plain["node"], **{name: plain[name] for name in _MODEL_FIELDS})
 
     columns = state["items"] | {"body": map(body_of, state["items"]["body"])}
     items = [Item(**dict(zip(columns, row, strict=True))) for row in zip(*columns.values(), strict=True)]
@@ -104,11 +106,10 @@ def store_of_state(state: dict[str, Any]) -> Store:
 def _migrated(store: dict[str, Any]) -> Store:
     """The first release pickled its columns as they were."""
     old, items = vars(store["rows"]), []
-    meshes: dict[int, Mesh] = {}
+    file_of = cache(ReleasedMesh.as_file)
     for row, body in enumerate(old["body"]):
         if isinstance(body, Model):
-            mesh = meshes.setdefault(id(body.mesh), Mesh(body.mesh.path, body.mesh.vertices, body.mesh.faces))
-            body = Model(mesh, **{name: getattr(body, name) for name in _MODEL_FIELDS})
+            body = Model(file_of(vars(body)["mesh"]), **{name: getattr(body, name) for name in _MODEL_FIELDS})
         elif body is None:
             body = PLAIN[Kind(old["kind"][row])].shape(old["numbers"][:, row].tolist())
         items.append(Item(int(old["id"][row]), old["name"][row], body))

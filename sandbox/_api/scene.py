@@ -94,7 +94,7 @@ class Scene:
         return name
 
     def __getitem__(self, name: str) -> Any:
-        """The item's shape or ray; for a model, its fitted box or sphere."""
+        """The item's shape or ray; for a model, its collider."""
         return self._store.named(name).shape
 
     def __setitem__(self, name: str, shape: Shape | Ray) -> None:
@@ -147,7 +147,7 @@ class Scene:
         return rows.name[rows_meeting(rows, shape_or_point, self.touching)].tolist()  # type: ignore[no-any-return]
 
     def cast(self, ray: Ray, *, max_distance: float = math.inf) -> NamedHit | None:
-        """The ray's nearest `Hit` in its own space, with the item's `.name`; None for a miss."""
+        """The ray's nearest `Hit` in its own space, with the item's `.name` and a mesh's `.triangle`; or None."""
         if not isinstance(ray, Ray):
             raise TypeError(f"cast() takes a Ray, not {type(ray).__name__}")
         return nearest_hit(self._store.rows, ray, checks.reach("max_distance", max_distance))

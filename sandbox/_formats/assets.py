@@ -1,4 +1,4 @@
-"""The images and meshes that a scene file points to, and how a file that is written refers to them."""
+"""The images and models that a scene file points to, and how a file that is written refers to them."""
 
 import os
 from collections.abc import Callable
@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from .._geometry.images.texture import Texture
-from .._scene.model import Mesh
+from .._scene.model import ModelFile
 from .._text import quoted, suggestion
 from .atlas.atlas import SUFFIXES as ATLAS_SUFFIXES
 from .atlas.atlas import Atlas, read_atlas
 from .bundled import is_bundled
 from .embedded_images import EmbeddedImage, EmbeddedTextures, FindImage
 from .local_paths import local_path
-from .models import read_mesh
+from .models import read_model_file
 
 T = TypeVar("T")
 
@@ -61,8 +61,8 @@ class Assets:
             raise ValueError(f"{path}: no frame is named {quoted(frame)}{suggestion(frame, atlas)}")
         return atlas[frame]
 
-    def mesh(self, path: Path) -> Mesh:
-        return self._once(read_mesh, path)
+    def model(self, path: Path) -> ModelFile:
+        return self._once(read_model_file, path)
 
 
 def path_reference(path: Path, folder: Path | None) -> str:

@@ -5,10 +5,9 @@ from typing import Any
 from .._geometry.images.texture import Texture
 from .._geometry.shapes.sprite import Sprite
 from .._scene.item import Item
-from .._scene.model import Model
 from .._scene.settings import Settings
 from .._scene.store import Store
-from .models import read_mesh
+from .models import node_items
 from .pick_json import case_of
 from .scene.reader import scene_of
 from .source import Contents, Source
@@ -44,4 +43,5 @@ def read_image(source: Source) -> Contents:
 
 
 def read_model(source: Source) -> Contents:
-    return Contents(Store([Item(0, source.path.stem, Model(read_mesh(source.path)))]))
+    items, warnings = node_items(source.path)
+    return Contents(Store(items), warnings)

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from .._files import opened
 from .._geometry.images.codec import SUFFIXES as IMAGE_SUFFIXES
 from .._limits import SceneError
-from .._scene.model import MODEL_SUFFIXES
+from .._models.reader import MODEL_SUFFIXES
 from .._text import quoted
 from .atlas.atlas import SUFFIXES as ATLAS_SUFFIXES
 from .basic_readers import has_shapes, read_image, read_model, read_pick_case, read_scene_file, read_trace

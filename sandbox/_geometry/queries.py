@@ -8,7 +8,7 @@ import numpy as np
 from . import checks
 from .answers import Containment, Floats, Hit, Hits, Impact, Penetration, State, Vector, state_of, touching_hits
 from .forms import HalfLine, Point
-from .formulas.dispatch import CASTS, CONTAINS, PAIRS, look_up
+from .formulas.dispatch import CASTS, CONTAINS, PAIRS, holds, look_up
 from .mask import Pixels
 from .ops import COLUMNS, COMPILED_COLUMNS, FLOATS, Axes, Ops
 from .safe_moves import freeing_depth, freeing_depths, safe_time
@@ -71,6 +71,11 @@ def _margin(query: str, a: Value, b: object) -> Any:
 def has_depth(a: Value, b: Value) -> bool:
     """Whether `penetration` has a meaning for the two."""
     return look_up(PAIRS, a._form, b._form).has_depth
+
+
+def encloses(a: Value, b: Value) -> bool:
+    """`contains` for two single shapes, which is false for a mesh, and no error."""
+    return bool(holds(FLOATS, a._form, b._form))
 
 
 def closest_points(a: Value, b: Value) -> tuple[Vector, Vector]:

@@ -13,6 +13,7 @@ from .._editor.view.outlines import thinned_ring
 from .._geometry.answers import Floats, Ints
 from .._geometry.concave import Concave, NearlyConvex
 from .._geometry.convex import Convex
+from .._geometry.mesh.form import MeshForm
 from .._geometry.plane import PlaneForm
 from .._scene.item_types import TypeTable
 from .._scene.kinds import Kind
@@ -89,6 +90,7 @@ RECORDS: TypeTable[Callable[[Any], Record]] = TypeTable(
         Concave: _ring,
         NearlyConvex: _ring,
         PlaneForm: _sheet,
+        MeshForm: lambda mesh: Record(np.empty((0, 4))),  # the mesh pass draws it
     },
 )
 

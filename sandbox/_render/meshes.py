@@ -1,47 +1,113 @@
-"""Draws models' meshes."""
+"""Draws the triangles of models and meshes: shaded, lit where they meet something, and by number for the pick map."""
+
+from functools import partial
+from typing import Any
 
 import moderngl
 import numpy as np
 
-from .._editor.view.palette import rgb
-from .._scene.model import Mesh, Model
+from .._analysis.culling import Culled
+from .._editor.view.palette import ACCENT, CULLING_COLORS, rgb
+from .._geometry.answers import Floats
+from .._geometry.formulas.mesh.touched import triangles_near
+from .._geometry.mesh.form import MeshForm, Triangles
 from .._scene.rows import NO_COLOR, Rows
 from .camera_uniforms import CameraUniforms
 from .gpu import GlResources, Pool, Shader
+from .styles import COLORS, DrawState
 
-_CLAY = 0xC9C4BA
+_CLAYS = (0xC9C4BA, 0xB4C0C4, 0xC8BBA6, 0xB5BFAE, 0xC2B6BD)  # in turn, so that neighbouring nodes can be told apart
+_TINTS = {"selected": 0.4, "hovered": 0.16, "culling": 0.6}
+_MOST_LIT = 32  # contacts of meshes in one view, the selection's first
+_CHUNK = 2**20  # vertices that are converted at a time
 
 
 class _Uploaded(GlResources):
-    def __init__(self, shader: Shader, mesh: Mesh) -> None:
-        super().__init__(shader.ctx)
-        self.middle = mesh.vertices.mean(axis=0)  # a survey's coordinates would not fit float32
-        vertices = self.own(self.ctx.buffer((mesh.vertices - self.middle).astype(np.float32).tobytes()))
-        indices = self.own(self.ctx.buffer(mesh.faces.astype(np.uint32).tobytes())) if len(mesh.faces) else None
-        self.array = self.own(self.ctx.vertex_array(shader.program, [(vertices, "3f", "in_position")], indices))
-        self.mode = moderngl.TRIANGLES if indices else moderngl.POINTS
+    def __init__(self, ctx: moderngl.Context, vertices: Floats, faces: Any = None) -> None:
+        """Without `faces`, each three vertices are a triangle. With none in it, they are points."""
+        super().__init__(ctx)
+        self._middle = vertices[:: len(vertices) // 1024 + 1].mean(
+            axis=0
+        )  # a survey's coordinates would not fit float32
+        self._vertices = self.own(ctx.buffer(reserve=len(vertices) * 12))
+        for start in range(0, len(vertices), _CHUNK):
+            self._vertices.write((vertices[start : start + _CHUNK] - self._middle).astype("f4", order="C"), start * 12)
+        self._mode = moderngl.TRIANGLES if faces is None or len(faces) else moderngl.POINTS
+        self._faces = self.own(ctx.buffer(np.ascontiguousarray(faces))) if faces is not None and len(faces) else None
+        self._arrays: dict[Shader, moderngl.VertexArray] = {}
+
+    def draw(self, shader: Shader, matrix: Floats, offset: Any) -> None:
+        """`offset` is from the eye."""
+        if shader not in self._arrays:
+            content = [(self._vertices, "3f", "in_position")]
+            self._arrays[shader] = self.own(self.ctx.vertex_array(shader.program, content, self._faces))
+        placement = np.eye(4)
+        placement[:3, :3], placement[3, :3] = matrix, self._middle @ matrix + offset
+        shader.set(placement=placement)
+        self._arrays[shader].render(self._mode)
 
 
-def model_rows(rows: Rows) -> list[int]:
-    return np.flatnonzero(rows.of_type(Model) & ~rows.hidden).tolist()
+def surface_rows(rows: Rows) -> list[int]:
+    return np.flatnonzero(rows.has_surface & ~rows.hidden).tolist()
+
+
+def _inks(state: DrawState, shown: list[int]) -> Floats:
+    """A mesh has no outline to show its state by, so it is tinted."""
+    ids, given = state.rows.id[shown], state.rows.color[shown]
+    codes = np.where(given == NO_COLOR, np.take(_CLAYS, np.arange(len(shown)), mode="wrap"), given)
+    inks, bare = np.array([rgb(code)[:3] for code in codes.tolist()]), state.rows.are_meshes(np.array(shown))
+    if state.culling is not None:
+        verdicts = state.culling[shown]
+        share = (bare & (verdicts != Culled.UNTESTED)) * _TINTS["culling"]
+        inks += (np.array(CULLING_COLORS)[verdicts, :3] - inks) * share[:, None]
+    share = np.maximum(np.isin(ids, state.selection) * _TINTS["selected"], (ids == state.hover) * _TINTS["hovered"])
+    return inks + (ACCENT[:3] - inks) * (share * bare)[:, None]  # type: ignore[no-any-return]
 
 
 class MeshPass(GlResources):
     def __init__(self, ctx: moderngl.Context) -> None:
         super().__init__(ctx)
-        self._shader = self.own(Shader(ctx, "mesh.vert", "mesh.frag"))
+        self._shaded, self._id, self._contact = (
+            self.own(Shader(ctx, "mesh.vert", f"{name}.frag")) for name in ("mesh", "mesh_id", "mesh_contact")
+        )
         self.uploaded = self.own(Pool())
 
-    def draw(self, camera: CameraUniforms, rows: Rows, models: list[int]) -> None:
-        self.ctx.enable_only(moderngl.DEPTH_TEST | moderngl.PROGRAM_POINT_SIZE)
-        self._shader.set(**camera.uniforms)
-        for row in models:
-            self._draw_one(camera, rows.body[row], _CLAY if rows.color[row] == NO_COLOR else int(rows.color[row]))
+    def _draw_one(self, shader: Shader, camera: CameraUniforms, mesh: MeshForm) -> None:
+        shared: Triangles = mesh.triangles
+        uploaded = self.uploaded.get(shared, lambda: _Uploaded(self.ctx, shared.vertices, shared.faces))
+        uploaded.draw(shader, np.reshape(mesh.matrix, (3, 3)), mesh.offset - camera.eye)
 
-    def _draw_one(self, camera: CameraUniforms, model: Model, color: int) -> None:
-        mesh = self.uploaded.get(model.mesh, lambda: _Uploaded(self._shader, model.mesh))
-        placement = np.eye(4)
-        placement[:3, :3] = model.fit.matrix
-        placement[3, :3] = mesh.middle @ model.fit.matrix + (model.position - camera.eye)
-        self._shader.set(placement=placement, ink=rgb(color)[:3])
-        mesh.array.render(mesh.mode)
+    def draw(self, camera: CameraUniforms, state: DrawState, shown: list[int]) -> None:
+        self.ctx.enable_only(moderngl.DEPTH_TEST | moderngl.PROGRAM_POINT_SIZE)
+        self._shaded.set(**camera.uniforms)
+        for row, ink in zip(shown, _inks(state, shown), strict=True):
+            self._shaded.set(ink=ink)
+            self._draw_one(self._shaded, camera, state.rows.surface(row))
+
+    def draw_ids(self, camera: CameraUniforms, rows: Rows, shown: list[int], typical_depth: float) -> None:
+        near_plane = np.append(camera.forward, camera.depth(camera.eye))
+        self._id.set(near_plane=near_plane, typical_depth=typical_depth, **camera.uniforms)
+        for row in shown:
+            self._id.set(code=(row + 1 >> np.array([0, 8, 16, 24]) & 255) / 255)
+            self._draw_one(self._id, camera, rows.surface(row))
+
+    def _touched(self, mesh: MeshForm, other: Any) -> _Uploaded:
+        corners = mesh.corners(triangles_near(mesh, other)).reshape(-1, 3)
+        return _Uploaded(self.ctx, corners if len(corners) else np.zeros((3, 3)))
+
+    def draw_contacts(self, camera: CameraUniforms, state: DrawState, i: Any, j: Any, highlights: Any) -> None:
+        """Of pairs with a mesh. The nodes of a level all meet, so two meshes are lit only when both are selected."""
+        rows = state.rows
+        chosen = np.isin(rows.id[i], state.selection).astype(int) + np.isin(rows.id[j], state.selection)
+        first_is_mesh, second_is_mesh = rows.are_meshes(i), rows.are_meshes(j)
+        wanted = np.flatnonzero(~(first_is_mesh & second_is_mesh) | (chosen == 2))
+        self._contact.set(**camera.uniforms)
+        for k in wanted[np.argsort(-chosen[wanted], kind="stable")][:_MOST_LIT].tolist():
+            own, row = (i[k], j[k]) if first_is_mesh[k] else (j[k], i[k])
+            mesh, other = rows.form(own), rows.form(row)
+            lo, hi = np.maximum(rows.lo[:, own], rows.lo[:, row]), np.minimum(rows.hi[:, own], rows.hi[:, row])
+            margin = camera.pixel_size((lo + hi) / 2) * 2
+            ink = (*COLORS[highlights[k], :3].tolist(), 0.8)
+            self._contact.set(ink=ink, lo=lo - margin - camera.eye, hi=hi + margin - camera.eye)
+            key = mesh, other if rows.has_body[row] and not isinstance(other, tuple) else rows.numbers[:, row].tobytes()
+            self.uploaded.get(key, partial(self._touched, mesh, other)).draw(self._contact, np.eye(3), -camera.eye)

@@ -17,7 +17,7 @@ from .batch import Batch
 from .camera_uniforms import CameraUniforms
 from .form_data import FormData
 from .gpu import GlResources, Pool, Quads, Target, begin_painting, read_pixels
-from .meshes import MeshPass, model_rows
+from .meshes import MeshPass, surface_rows
 from .overdraw import worth_drawing_3d
 from .shape_quads import ShapeQuads, layouts
 from .styles import DrawState, Regions, style_regions, thicken_touches
@@ -78,7 +78,7 @@ class Pass3D(GlResources):
         self._forms.begin()
         height, planes = float(camera.pixel_size(focus)) * target.size[1], np.flatnonzero(state.rows.of_type(Plane))
         self._patches = {row: patch_of(state.rows.form(row), focus, height) for row in planes.tolist()}
-        self._draw_opaque(target, camera, state.rows, focus, point_size)
+        self._draw_opaque(target, camera, state, focus, point_size)
 
         def far_to_near() -> tuple[Ints, Bools]:
             shown = _solid_rows(rows := state.rows)
@@ -94,9 +94,10 @@ class Pass3D(GlResources):
             far_to_near,
             lambda rows: self._styled(camera, state, rows, point_size),
         )
-        self._fill.draw(batch.instances)
+        solids = batch.instances[~state.rows.are_meshes(batch.rows)] if state.has_general else batch.instances
+        self._fill.draw(solids)
         self._draw_regions(camera, state, point_size, target.size)
-        self._outline.draw(batch.instances[batch.instances["style"][:, 0] > 0])
+        self._outline.draw(solids[solids["style"][:, 0] > 0])
         return batch.skipped
 
     def _styled(self, camera: CameraUniforms, state: DrawState, rows: Ints, point_size: float) -> Any:
@@ -126,10 +127,10 @@ class Pass3D(GlResources):
             shapes.forms[:, 0, 3] += padding
 
     def _draw_opaque(
-        self, target: Target, camera: CameraUniforms, rows: Rows, focus: Floats, point_size: float
+        self, target: Target, camera: CameraUniforms, state: DrawState, focus: Floats, point_size: float
     ) -> None:
         """Meshes alone have jagged edges, so only they bring in multisampling, which is slow in software."""
-        models, canvas = model_rows(rows), target
+        models, canvas = surface_rows(state.rows), target
         if models:
             samples = min(4, self.ctx.max_samples)
             canvas = self._smooth_targets.get(
@@ -139,7 +140,7 @@ class Pass3D(GlResources):
         canvas.framebuffer.clear(*BACKGROUND)
         self._draw_ground(camera, focus, point_size, max(target.size))
         if models:
-            self._meshes.draw(camera, rows, models)
+            self._meshes.draw(camera, state, models)
             self.ctx.copy_framebuffer(target.framebuffer, canvas.framebuffer)
             begin_painting(self.ctx, target.framebuffer)
 
@@ -167,7 +168,10 @@ class Pass3D(GlResources):
         )
 
     def _draw_regions(self, camera: CameraUniforms, state: DrawState, point_size: float, size: tuple[int, int]) -> None:
-        regions = state.regions(*state.lit_pairs(3), 3, self._forms)
+        i, j, highlights = state.lit_pairs(3)
+        solid = ~(state.rows.are_meshes(i) | state.rows.are_meshes(j))
+        self._meshes.draw_contacts(camera, state, i[~solid], j[~solid], highlights[~solid])
+        regions = state.regions(i[solid], j[solid], highlights[solid], 3, self._forms)
         middles = (regions.lo + regions.hi) / 2
         thicken_touches(regions, camera.pixel_size(middles) * point_size * 0.8)
         if regions.forms is not None:  # the cut that a plane makes is lit as a thin slice
@@ -181,8 +185,9 @@ class Pass3D(GlResources):
         self._region.draw(instances[order[worth_drawing_3d(camera, regions.lo[order], regions.hi[order], size)]])
 
     def drawn_rows(self, camera: CameraUniforms, state: DrawState, size: tuple[int, int], focus: Floats) -> Ints:
-        """The row of the nearest shape in each pixel, as the GPU draws it; -1 for none."""
-        shown = _solid_rows(state.rows)
+        """The row of the nearest shape in each pixel, as the GPU draws it; -1 for none. A model is its triangles."""
+        surfaces = [row for row in surface_rows(state.rows) if state.rows.surface(row).count]
+        shown, typical_depth = np.setdiff1d(_solid_rows(state.rows), surfaces), abs(float(camera.depth(focus))) or 1.0
         shapes = state.shapes(shown, 3, self._forms)
         if shapes.forms is not None:  # a plane needs a thickness
             shapes.forms[:, 0, 3] += (shapes.forms[:, 0, 5] == 2) * camera.pixel_size(focus) / 256
@@ -193,9 +198,8 @@ class Pass3D(GlResources):
             target.framebuffer.use()
             target.framebuffer.clear()
             self.ctx.enable_only(moderngl.DEPTH_TEST)
-            self._id.draw(
-                instances, typical_depth=abs(float(camera.depth(focus))) or 1.0, point_size=1.0, **camera.uniforms
-            )
+            self._id.draw(instances, typical_depth=typical_depth, point_size=1.0, **camera.uniforms)
+            self._meshes.draw_ids(camera, state.rows, surfaces, typical_depth)
             codes = np.ascontiguousarray(read_pixels(target.framebuffer, size, 4))
         finally:
             target.release()

@@ -8,8 +8,10 @@ import numpy as np
 from .._geometry.answers import Bools, Floats, Hit, Ints
 from .._geometry.forms import Box
 from .._geometry.formulas.dispatch import CASTS, look_up
+from .._geometry.formulas.mesh.rays import nearest_hits
 from .._geometry.formulas.rays import cast_box
 from .._geometry.ops import COLUMNS
+from .._geometry.shapes.mesh import Mesh
 from .._geometry.shapes.ray import Ray
 from .._spatial.index import MixedIndex
 from .item import Item, layers_meet
@@ -20,9 +22,11 @@ class NamedHit(Hit):
     """A `Hit` on an item of a scene."""
 
     name: str
+    triangle: int | None = None  # of a mesh
 
     def __repr__(self) -> str:
-        return f"Hit(distance={self.distance!r}, point={self.point}, normal={self.normal}, name={self.name!r})"
+        where = f"name={self.name!r}" + f", triangle={self.triangle}" * (self.triangle is not None)
+        return f"Hit(distance={self.distance!r}, point={self.point}, normal={self.normal}, {where})"
 
 
 def cast_at_all(rows: Rows, ray: Ray, among: Bools | None = None) -> tuple[Ints, Floats]:
@@ -57,6 +61,8 @@ def nearest_hit(rows: Rows, ray: Ray, max_distance: float, among: Bools | None =
         return None
     named = NamedHit(*hit)
     named.name = item.name
+    if isinstance(target, Mesh):
+        named.triangle = int(nearest_hits(ray._form, target._form).index[0])
     return named
 
 

@@ -11,7 +11,7 @@ from .._geometry.answers import Bools, Floats, Ints
 from .._geometry.batches import as_columns
 from .._geometry.forms import Box
 from .._geometry.formulas import pixels
-from .._geometry.formulas.dispatch import CONTAINS, PAIRS, look_up
+from .._geometry.formulas.dispatch import CONTAINS, PAIRS, holds, look_up
 from .._geometry.ops import COLUMNS, FLOATS
 from .._spatial.broad_phase import Bounds, meeting_bounds
 from .._spatial.pairs import too_many_pairs
@@ -60,8 +60,8 @@ def _smooth_contacts(rows: Rows, i: Ints, j: Ints) -> Iterator[ContactTable]:
             places, margins, a, b = places[meeting], margins[meeting], a.take(meeting), b.take(meeting)
         table = ContactTable.blank(rows.id[i[places]], rows.id[j[places]])
         table.overlapping = margins > 0
-        table.a_inside[:] = look_up(CONTAINS, b, a)(COLUMNS, b, a)
-        table.b_inside[:] = look_up(CONTAINS, a, b)(COLUMNS, a, b)
+        table.a_inside[:] = holds(COLUMNS, b, a)
+        table.b_inside[:] = holds(COLUMNS, a, b)
         if not pair.has_depth:
             table.depth[:] = -1
         elif table.overlapping.any():

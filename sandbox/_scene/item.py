@@ -62,7 +62,7 @@ def type_name(body: object) -> str:
 
 def shape_of(body: Body) -> Shape | Ray:
     if isinstance(body, Model):
-        return body.volume
+        return body.shape
     return body.bounds if isinstance(body, MissingFile) else body
 
 
@@ -122,7 +122,7 @@ class Item:
 
     @property
     def shape(self) -> Shape | Ray:
-        """What queries see: for a model its volume, for a missing file its placeholder."""
+        """What queries see: for a model its collider, for a missing file its placeholder."""
         return shape_of(self.body)
 
     @property

@@ -7,6 +7,7 @@ from .._geometry.shapes.box import BoundingBox
 from .._geometry.shapes.capsule import Capsule
 from .._geometry.shapes.circle import Circle
 from .._geometry.shapes.frustum import BoundingFrustum
+from .._geometry.shapes.mesh import Mesh
 from .._geometry.shapes.oriented import OrientedBox, OrientedRectangle
 from .._geometry.shapes.plane import Plane
 from .._geometry.shapes.polygon import ConvexHull, Polygon
@@ -41,6 +42,8 @@ class Holds(Enum):
     ANGLE = auto()  # degrees
     ROTATION = auto()  # three angles, or a quaternion
     POINTS = auto()
+    VERTICES = auto()  # too many to edit one by one
+    FACES = auto()  # three indices each
     MATRIX = auto()
     RANGE = auto()  # two numbers
 
@@ -101,6 +104,7 @@ ITEM_TYPES = (
             Field("far", Holds.NUMBER, optional=True),
         ),
     ),
+    ItemType("mesh", Mesh, (3,), "mesh", (Field("vertices", Holds.VERTICES), Field("faces", Holds.FACES))),
     ItemType("ray", Ray, (2, 3), "ray", _vectors("origin", "direction")),
     ItemType("sprite", Sprite, (2,), "sprite"),
     ItemType("model", Model, (3,), "model"),

@@ -7,7 +7,7 @@ import numpy as np
 from .._geometry import checks
 from .._geometry.answers import Bools, Ints, touching_hits
 from .._geometry.forms import Point
-from .._geometry.formulas.dispatch import CONTAINS, PAIRS, look_up
+from .._geometry.formulas.dispatch import PAIRS, holds, look_up
 from .._geometry.ops import COLUMNS
 from .._geometry.shapes.base import Shape
 from .._geometry.value import Value
@@ -35,7 +35,7 @@ def rows_meeting(rows: Rows, thing: Any, touching: bool | None) -> Ints:
     found, closed = np.zeros(len(rows), np.bool_), touching_hits(len(lo), touching)
     for group, shapes in rows.batches(rows_near(rows, lo, hi) & ~rows.art):
         if isinstance(form, Point):
-            found[group] = look_up(CONTAINS, shapes, form)(COLUMNS, shapes, form)
+            found[group] = holds(COLUMNS, shapes, form)
         else:
             margin = look_up(PAIRS, form, shapes).margin(COLUMNS, form, shapes)
             found[group] = margin >= 0 if closed else margin > 0

@@ -11,16 +11,20 @@ from numpy.typing import NDArray
 from .._geometry.answers import Bools, Floats, Ints, Vector
 from .._geometry.batches import ALONE, batch_keys, equal_places, pair_places, stacked
 from .._geometry.forms import Box
+from .._geometry.mesh.form import MeshForm
 from .._geometry.shapes.base import ShapeArray
+from .._geometry.shapes.mesh import Mesh
 from .._geometry.shapes.ray import Ray
 from .._geometry.shapes.sprite import Sprite
 from .columns import Columns
 from .item import ALL_LAYERS, CONTROLS, RESPONSES, ROLES, Body, Item, MissingFile, shape_of, type_name
 from .item_types import ITEM_TYPES, TYPE_NAMES
 from .kinds import KIND_OF, NUMBERS, PLAIN, Kind, Part
+from .model import Model
 
 NO_COLOR = -1
 _TYPE_CODES = {record.name: code for code, record in enumerate(ITEM_TYPES)}
+_WITH_SURFACE = _TYPE_CODES["model"], _TYPE_CODES["mesh"]
 
 
 @dataclass(eq=False)
@@ -171,6 +175,21 @@ class Rows(Columns):
     def collider(self, row: int) -> Any:
         """Of a row that has a body."""
         return shape_of(self.body[row])
+
+    def surface(self, row: int) -> MeshForm:
+        """The triangles of a model or a mesh, whatever its collider."""
+        body = self.body[row]
+        return body.surface if isinstance(body, Model) else body._form
+
+    @property
+    def has_surface(self) -> Bools:
+        return self.of_type(Model) | self.of_type(Mesh)
+
+    def are_meshes(self, rows: Ints) -> Bools:
+        """Which of some rows have triangles for a collider."""
+        found = (self.kind[rows] == Kind.GENERAL.value) & np.isin(self.type_code[rows], _WITH_SURFACE)
+        found[found] = [isinstance(self.collider(row), Mesh) for row in rows[found].tolist()]
+        return found  # type: ignore[no-any-return]
 
     def of_type(self, body: type) -> Bools:
         """A placeholder for a missing file is of no type."""

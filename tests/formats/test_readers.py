@@ -48,7 +48,7 @@ def test_every_command_opens_every_format_or_says_why_not(files, entry, capsys):
 
 def test_scene_load_takes_an_image_a_model_and_a_trace(files):
     assert Scene.load(files["an image"])["tile"].bounds == Rectangle(0, 0, 5, 3)
-    assert Scene.load(files["a model"])["wedge"] == BoundingBox((0, 0, 0), (2, 3, 4))
+    assert Scene.load(files["a model"])["wedge"].bounds == BoundingBox((0, 0, 0), (2, 3, 4))
     with pytest.warns(UserWarning, match="this is its first frame"):
         assert Scene.load(files["a trace"])["p"] == Rectangle(7, 0, 4, 4)
 

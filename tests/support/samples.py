@@ -23,6 +23,7 @@ class Sample(NamedTuple):
     hollow: bool = False  # it leaves out the corners of its bounds
     reach: float = 2
     convex: bool = True
+    solid: bool = True  # else a surface, which contains nothing
 
     @property
     def unit(self):
@@ -38,7 +39,11 @@ class Sample(NamedTuple):
         return {"name": name, "type": self.type, **{k: np.asarray(v).tolist() for k, v in fields.items()}, **more}
 
     def __str__(self):
-        return f"{self.type}-{self.dimension}d" + "-concave" * (not self.convex)
+        return (
+            f"{self.type}-{self.dimension}d"
+            + "-concave" * (self.solid and not self.convex)
+            + "-surface" * (not self.solid)
+        )
 
 
 def _capsule(c, u):
@@ -54,6 +59,8 @@ def _frustum(c, u):
 
 
 _STAR = [(-2, 0), (-0.75, -0.75), (0, -2), (0.75, -0.75), (2, 0), (0.75, 0.75), (0, 2), (-0.75, 0.75)]
+_OCTAHEDRON = np.vstack([np.eye(3), -np.eye(3)]) * 2
+_FACES = list(product((0, 3), (1, 4), (2, 5)))
 SAMPLES = [
     Sample("rect", 2, lambda c, u: {"x": c[0] - 2 * u, "y": c[1] - u, "width": 4 * u, "height": 2 * u}),
     Sample("circle", 2, lambda c, u: {"center": c, "radius": 2 * u}, hollow=True),
@@ -69,6 +76,7 @@ SAMPLES = [
     Sample("hull", 3, lambda c, u: {"points": c + np.vstack([np.eye(3), -np.eye(3)]) * 2 * u}, hollow=True),
     Sample("plane", 3, lambda c, u: {"normal": (2, 0, 0), "d": -2 * c[0]}, reach=0),
     Sample("frustum", 3, _frustum),
+    Sample("mesh", 3, lambda c, u: {"vertices": c + _OCTAHEDRON * u, "faces": _FACES}, True, convex=False, solid=False),
 ]
 
 

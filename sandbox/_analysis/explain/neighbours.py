@@ -73,7 +73,13 @@ def _interest(item: Item, other: Item) -> tuple[bool, bool, bool, bool, float]:
     push = a.penetration(b) if queries.has_depth(a, b) else None
     tested = bool(layers_meet(item.layer, item.mask, other.layer, other.mask))
     # A room around everything says less than the wall that is being bumped into.
-    return state is not State.APART, tested, not b.contains(a), state is State.OVERLAPPING, push.depth if push else 0.0
+    return (
+        state is not State.APART,
+        tested,
+        not queries.encloses(b, a),
+        state is State.OVERLAPPING,
+        push.depth if push else 0.0,
+    )
 
 
 def _nearest_to_ray(store: Store, item: Item, ray: Ray, others: Any) -> int:

@@ -11,14 +11,17 @@ from ..._geometry.concave import Concave, NearlyConvex
 from ..._geometry.convex import Convex
 from ..._geometry.forms import Ball, Box
 from ..._geometry.mask import Pixels
+from ..._geometry.mesh.form import MeshForm
 from ..._geometry.plane import PlaneForm
 from ..._geometry.shapes.base import Shape
 from ..._geometry.shapes.ray import Ray
 from ..._scene.item import ALL_LAYERS, Item, MissingFile, layers_meet, untestable
 from ..._scene.item_types import TYPE_OF, TypeTable
+from ..._scene.model import Model
 from ..._text import quoted
 from .convex_pairs import explain_convex
 from .explanation import Explanation, ExplanationBuilder
+from .mesh_pairs import explain_mesh
 from .other_pairs import explain_concave, explain_plane
 from .pixel_pairs import explain_pixels
 from .ray_pairs import explain_ray
@@ -29,6 +32,7 @@ _EXPLAINERS: TypeTable[Callable[[ExplanationBuilder, Any, Any, bool], Explanatio
     "explanation",
     {
         Pixels: explain_pixels,
+        MeshForm: explain_mesh,
         PlaneForm: explain_plane,
         Concave: explain_concave,
         NearlyConvex: explain_concave,
@@ -86,6 +90,10 @@ def explain_items(a: Item, b: Item, touching: bool | None) -> Explanation:
         if isinstance(item.body, MissingFile):
             raise ValueError(f"{quoted(item.name)} collides with nothing until its file is found")
     plain = _explained((quoted(a.name), quoted(b.name)), a.shape, b.shape, touching, min(a.length, b.length))
+    volumes = [(item.name, item.body.stand_in) for item in (a, b) if isinstance(item.body, Model)]
+    if volumes := [(name, noun) for name, noun in volumes if noun]:
+        notes = [f"{quoted(name)} is a model, and answers as its {noun}, not its triangles." for name, noun in volumes]
+        plain = replace(plain, _cautions=(*plain._cautions, *notes))
     if layers_meet(a.layer, a.mask, b.layer, b.mask):
         return replace(plain, values={**plain.values, "filtered": False})
     reasons = [

@@ -13,6 +13,7 @@ from ..._geometry.forms import Ball, Box
 from ..._geometry.formulas import planes, rays
 from ..._geometry.formulas.dispatch import PAIRS, look_up
 from ..._geometry.mask import Pixels
+from ..._geometry.mesh.form import MeshForm
 from ..._geometry.ops import FLOATS
 from ..._geometry.plane import PlaneForm
 from ..._geometry.shapes.base import Shape
@@ -22,6 +23,7 @@ from ..._text import brief, brief_vector
 from ..other_engines import at_pygame_threshold, float32_cast_hits
 from .explanation import Explanation, ExplanationBuilder, a_hit, compared, distinct_digits
 from .figures import Approach, Behind, SlabEnd
+from .mesh_pairs import mesh_ray_steps
 from .pixel_pairs import threshold_note
 from .stretches import reach_past, slab_distances, stretches_inside
 
@@ -153,6 +155,7 @@ _STEPS: TypeTable[Callable[[ExplanationBuilder, Ray, Shape], tuple[Miss | None, 
         Box: lambda builder, ray, shape: _slab_steps(builder, ray, shape._form, builder.b),
         Ball: lambda builder, ray, shape: _approach_steps(builder, ray, shape._form),
         **dict.fromkeys((Convex, Concave, NearlyConvex), _general_steps),
+        MeshForm: mesh_ray_steps,
         PlaneForm: _plane_steps,
         Pixels: _pixel_steps,
     },

@@ -53,7 +53,7 @@ def _round_step(builder: ExplanationBuilder, a: Box | Ball, b: Box | Ball, outco
 
 
 def containment_step(builder: ExplanationBuilder, a: Shape, b: Shape) -> None:
-    holds, held = a.contains(b), b.contains(a)
+    holds, held = queries.encloses(a, b), queries.encloses(b, a)
     builder.values |= {"a_contains_b": holds, "b_contains_a": held}
     outer, inner = (builder.a, builder.b) if holds else (builder.b, builder.a)
     if holds == held:

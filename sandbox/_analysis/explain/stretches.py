@@ -12,7 +12,9 @@ from ..._geometry.convex import Convex
 from ..._geometry.forms import Ball, Box, HalfLine, Point
 from ..._geometry.formulas import concave, planes, rays
 from ..._geometry.formulas.dispatch import CASTS, look_up
+from ..._geometry.formulas.mesh.rays import all_distances
 from ..._geometry.mask import Pixels
+from ..._geometry.mesh.form import MeshForm
 from ..._geometry.ops import COLUMNS, FLOATS
 from ..._geometry.plane import PlaneForm
 from ..._geometry.shapes.ray import Ray
@@ -102,6 +104,7 @@ _STRETCHES: TypeTable[Callable[[Ray, Any], list[Stretch]]] = TypeTable(
         Convex: _in_convex,
         Concave: _in_concave,
         NearlyConvex: _in_concave,
+        MeshForm: lambda ray, mesh: [(at, at) for at in all_distances(ray._form, mesh).tolist()],
         PlaneForm: _in_plane,
         Pixels: lambda ray, pixels: _in_boxes(ray, pixels.runs),
     },

@@ -8,6 +8,8 @@ import zlib
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from ..._formats.scene.item_json import whole_as_int
 from ..._geometry.images.texture import Texture
 from ..._geometry.shapes.sprite import Sprite
@@ -18,6 +20,8 @@ _RESERVED = ("explain", "print", "np", "zlib", "base64")
 
 
 def literal(value: Any) -> str:
+    if isinstance(value, np.ndarray):
+        return literal(value.tolist())
     if isinstance(value, tuple | list):
         return f"({', '.join(map(literal, value))}{',' * (len(value) == 1)})"
     return repr(whole_as_int(value))
@@ -52,7 +56,7 @@ def _variable(item: Item, taken: set[str]) -> str:
 
 
 def as_python(items: Sequence[Item], touching: bool | None) -> str:
-    """A program that builds the shapes (a model's is its volume) and, for a pair, prints the explanation."""
+    """A program that builds the shapes (a model's is its collider) and, for a pair, prints the explanation."""
     items = [item for item in items if not isinstance(item.body, MissingFile)]
     taken = set(_RESERVED)
     names = [_variable(item, taken) for item in items]

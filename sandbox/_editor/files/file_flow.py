@@ -10,8 +10,8 @@ from ..._formats.readers import SUFFIXES, Opening, format_of
 from ..._formats.source import Source
 from ..._geometry.answers import Vector
 from ..._geometry.images.codec import SUFFIXES as IMAGE_SUFFIXES
+from ..._models.reader import MODEL_SUFFIXES
 from ..._scene.item import MissingFile
-from ..._scene.model import MODEL_SUFFIXES
 from ..._scene.store import Put, Remove
 from ..._text import quoted
 from ..model.document import Document, disk_digest

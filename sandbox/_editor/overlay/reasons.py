@@ -111,5 +111,6 @@ def draw_reasons(sketch: Sketch, pair: ExplainedPair) -> None:
 
 
 def draw_other_volume(sketch: Sketch, model: Model) -> None:
-    """The volume that the model does not use, for comparison."""
-    sketch.outline((model.sphere if model.collider == "box" else model.box)._form, faded(MEASURE, 0.45), 1, dashed=True)
+    """For comparison: the sphere where the collider is the box, and the other way round."""
+    if other := {"box": "sphere", "sphere": "box"}.get(model.collider):
+        sketch.outline(model.fitted(other)._form, faded(MEASURE, 0.45), 1, dashed=True)

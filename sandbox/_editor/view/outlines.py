@@ -10,6 +10,7 @@ from ..._geometry.concave import Concave, NearlyConvex
 from ..._geometry.convex import BOX_CORNERS, Convex, as_convex
 from ..._geometry.forms import Ball, Box
 from ..._geometry.mask import Pixels
+from ..._geometry.mesh.form import MeshForm
 from ..._geometry.plane import PlaneForm
 from ..._scene.item_types import TypeTable
 from .views import OrbitView, View
@@ -17,6 +18,7 @@ from .views import OrbitView, View
 _TURNS = np.linspace(0, 2 * np.pi, 73)
 _CIRCLE = np.stack([np.cos(_TURNS), np.sin(_TURNS)], axis=1)
 _PATCH = 0.36  # half its side, as a share of the view's height
+_MOST_OUTLINED_TRIANGLES = 64  # a mesh of more is outlined by its bounds
 MAX_DRAWN_CORNERS = 512  # of a 2D outline; more are thinned out
 
 
@@ -56,6 +58,12 @@ def _convex(view: View, form: Convex) -> list[Floats]:
     return [np.array([form.points[i], form.points[j]]) for i, j in form.edges or [(0, 0)]]
 
 
+def _mesh(view: View, mesh: MeshForm) -> list[Floats]:
+    if mesh.count > _MOST_OUTLINED_TRIANGLES:
+        return _convex(view, as_convex(mesh.bounds))
+    return list(mesh.corners(np.arange(mesh.count))[:, [0, 1, 2, 0]])
+
+
 def patch_of(plane: PlaneForm, focus: Floats, visible_height: float) -> Convex:
     """The square of a plane that is drawn: around the point that the camera looks at."""
     normal = np.array(plane.unit)
@@ -76,6 +84,7 @@ OUTLINES: TypeTable[Callable[[View, Any], list[Floats]]] = TypeTable(
         Ball: _ball,
         **dict.fromkeys((Convex, Concave, NearlyConvex), _convex),
         PlaneForm: lambda view, plane: _convex(view, patch_in(view, plane)),
+        MeshForm: _mesh,
         Pixels: lambda view, pixels: _convex(view, as_convex(pixels.bounds)),
     },
 )

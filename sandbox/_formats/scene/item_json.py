@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ..._geometry.answers import Vector
 from ..._geometry.images.texture import Texture, color_key, keyed
 from ..._geometry.shapes.box import BoundingBox
@@ -17,7 +19,21 @@ from ..._scene.model import Model
 from ..._text import quoted, suggestion
 from ..assets import Assets, path_reference
 from ..atlas.atlas import SUFFIXES as ATLAS_SUFFIXES
-from ..text.fields import Convert, Fields, at, flag, matrix, number, number_or_vector, points, text, vector, whole, word
+from ..text.fields import (
+    Convert,
+    Fields,
+    at,
+    flag,
+    matrix,
+    number,
+    number_or_vector,
+    points,
+    text,
+    triples,
+    vector,
+    whole,
+    word,
+)
 
 _CONVERTERS: dict[Holds, Callable[[ItemType], Convert[Any]]] = {
     Holds.NUMBER: lambda record: number,
@@ -25,6 +41,8 @@ _CONVERTERS: dict[Holds, Callable[[ItemType], Convert[Any]]] = {
     Holds.ANGLE: lambda record: number,
     Holds.ROTATION: lambda record: vector(3, 4),
     Holds.POINTS: lambda record: points(*record.dimensions),
+    Holds.VERTICES: lambda record: triples,
+    Holds.FACES: lambda record: triples,
     Holds.MATRIX: lambda record: matrix,
     Holds.RANGE: lambda record: vector(2),
 }
@@ -53,7 +71,7 @@ def load_body(kind: str, path: Path, position: Vector, options: Mapping[str, Any
     options = dict(options)
     of_image = {name: options.pop(name) for name in ("colorkey", "frame") if name in options}
     with at(FILE_FIELDS[kind]):
-        loaded = assets.texture(path, **of_image) if kind == "sprite" else assets.mesh(path)
+        loaded = assets.texture(path, **of_image) if kind == "sprite" else assets.model(path)
     if isinstance(loaded, Texture):
         return Sprite(loaded, position, **options)
     return Model(loaded, position=position, **options)
@@ -67,6 +85,22 @@ def _read_shape(record: ItemType, fields: Fields) -> Body:
         for field in record.fields
     }
     return record.body(**{name: value for name, value in given.items() if value is not None})  # type: ignore[no-any-return]
+
+
+def _read_node(fields: Fields, options: Mapping[str, Any], path: Path, assets: Assets) -> str | None:
+    """The first release kept `node` as an unknown field. In an item that it could read, a misfit stays one."""
+    if options.get("collider", "box") not in ("box", "sphere"):
+        return fields.optional("node", text)
+
+    def existing(field: str, value: Any) -> str:
+        try:
+            file = assets.model(path)
+        except ValueError:  # which loading the body reports
+            return text(field, value)
+        file.part(name := text(field, value))
+        return name
+
+    return fields.if_it_fits("node", existing)
 
 
 def read_body(fields: Fields, assets: Assets, *, placeholders: bool) -> Body:
@@ -96,6 +130,8 @@ def read_body(fields: Fields, assets: Assets, *, placeholders: bool) -> Body:
             options |= fields.given(frame=text)
         fields.not_used("frame", "the image is not an atlas's JSON or XML file")
     path = assets.path(FILE_FIELDS[kind], reference)
+    if kind == "model" and (node := _read_node(fields, options, path, assets)) is not None:
+        options["node"] = node
     try:
         return load_body(kind, path, position, options, assets)
     except ValueError as error:
@@ -132,13 +168,19 @@ def body_json(body: Body, folder: Path | None, image: Callable[[Texture], str]) 
         loading = {name: value for name, value in loading.items() if value is not None}
         return {"image": reference, **loading, "position": body.position, **body._options()}
     if isinstance(body, Model):
-        options = {name: getattr(body, name) for name in _MODEL_OPTIONS if getattr(body, name) != getattr(Model, name)}
-        return {"file": path_reference(body.mesh.path, folder), "position": body.position, **options}
+        options = {
+            name: getattr(body, name)
+            for name in ("node", *_MODEL_OPTIONS)
+            if getattr(body, name) != getattr(Model, name)
+        }
+        return {"file": path_reference(body.file.path, folder), "position": body.position, **options}
     return {name: value for name, value in zip(body._fields, body._arguments(), strict=True) if value is not None}
 
 
 def whole_as_int(value: Any) -> Any:
     """Whole floats as integers, which people would rather read, and which load as the same float."""
+    if isinstance(value, np.ndarray):
+        return (value.astype(np.int64) if (value == np.floor(value)).all() else value).tolist()
     if isinstance(value, tuple):
         return [whole_as_int(part) for part in value]
     return int(value) if isinstance(value, float) and value.is_integer() else value

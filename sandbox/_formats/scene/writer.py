@@ -33,20 +33,19 @@ def _lines(objects: Iterable[Any]) -> str:
 def scene_text(items: Iterable[Item], settings: Settings, folder: Path | None, level_place: int = 0) -> str:
     """Paths are relative to `folder`, or absolute with none. A level follows the first `level_place` items."""
     image = ImageReferences(folder)
-    keyed = False
+    misread = False  # by the first release, which would pass over one of these fields
 
     def entries() -> Iterator[dict[str, Any]]:
-        nonlocal keyed
+        nonlocal misread
         for item in items:
             yield (entry := item_json(item, folder, image))
-            keyed |= "colorkey" in entry and "colorkey" not in item.extras
+            misread |= any(field in entry and field not in item.extras for field in ("colorkey", "node"))
 
     own, level = entries(), [entry_of(settings.level.reference, folder)] if settings.level else []
     shapes = _lines(chain(islice(own, level_place), level, own))
     uses = Counter(image.used)
     urls = {used.reference: used.url if count > 1 else used.url_without_id for used, count in uses.items()}
-    version = 2 if keyed or len(image.used) > len(uses) else 1  # the oldest that reads it rightly
-    is_new = len(image.used) > len(uses) or (settings.frozen and needs_version_2(settings.frozen))
+    is_new = misread or len(image.used) > len(uses) or (settings.frozen and needs_version_2(settings.frozen))
     version = 2 if is_new else 1  # the oldest that reads it rightly
     parts = [f'"format": "{FORMAT}", "version": {version}']
     parts += [f"{_dumps(key)}: {_dumps(value)}" for key, value in settings_json(settings).items()]

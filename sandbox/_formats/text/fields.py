@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from typing import Any, TypeVar
 
 from ..._geometry import checks
@@ -86,21 +87,30 @@ def matrix(field: str, value: Any) -> Vector:
     return vector(16)(field, value)
 
 
+def _point(field: str, point: Any, length: int) -> Vector:
+    if isinstance(point, dict):
+        named = {key.strip().lower(): part for key, part in point.items()}
+        point = [named[axis] for axis in "xyz"[:length]] if named.keys() == set("xyz"[:length]) else point
+    return vector(length)(field, point)
+
+
 def points(length: int) -> Convert[list[Vector]]:
     """Each as a list, or as the object {"x": 1, "y": 2} that many editors write."""
 
     def convert(field: str, value: Any) -> list[Vector]:
         if len(listed(field, value)) > MAX_POINTS:
             raise LimitError(f"{field} has {len(value):,} points, past the limit of {MAX_POINTS:,}")
-        found = []
-        for k, point in enumerate(value, 1):
-            if isinstance(point, dict):
-                named = {key.strip().lower(): part for key, part in point.items()}
-                point = [named[axis] for axis in "xyz"[:length]] if named.keys() == set("xyz"[:length]) else point
-            found.append(vector(length)(f"point {k} of {field}", point))
-        return found
+        return [_point(f"point {k} of {field}", point, length) for k, point in enumerate(value, 1)]
 
     return convert
+
+
+def triples(field: str, value: Any) -> Any:
+    """A mesh's vertices or faces. Plain numbers are left for numpy to check, since there may be millions."""
+    rows = listed(field, value)
+    if all(type(row) is list and len(row) == 3 for row in rows) and set(map(type, chain(*rows))) <= {int, float}:
+        return rows
+    return [_point(f"row {k} of {field}", row, 3) for k, row in enumerate(rows)]
 
 
 def number_or_vector(length: int) -> Convert[Vector]:

@@ -11,11 +11,15 @@ from ..concave import Concave, NearlyConvex
 from ..convex import Convex
 from ..forms import Ball, Box, HalfLine, Point
 from ..mask import Pixels
+from ..mesh.form import MeshForm
 from ..ops import Axes, Ops, Real
 from ..plane import PlaneForm
 from . import ball_ball, ball_box, box_box, concave, pixels, planes, rays, sweeps
 from .convex import pairs as convex
 from .convex import rays as convex_rays
+from .mesh import pairs as mesh
+from .mesh import planes as mesh_planes
+from .mesh import rays as mesh_rays
 from .rowwise import Formula, each_cast, each_distance, each_push_out, each_sweep, near_only
 
 T = TypeVar("T")
@@ -96,6 +100,17 @@ _OF_PLANE = Pair(
     each_sweep(planes.sweep),
     planes.closest_points,
 )
+_OF_MESH, _OF_MESH_AND_PLANE = (
+    Pair(
+        module.margin,
+        each_distance(module.distance),
+        mesh.no_depth,
+        each_sweep(module.sweep),
+        module.closest_points,
+        each_push_out(module.way_out),
+    )
+    for module in (mesh, mesh_planes)
+)
 
 # Boxes and balls keep their own formulas among themselves: those are many times faster than the general ones.
 PAIRS = _with_mirrors(
@@ -108,6 +123,8 @@ PAIRS = _with_mirrors(
         **{(NearlyConvex, form): _OF_NEARLY_CONVEX for form in (*_CONVEX, NearlyConvex)},
         **{(PlaneForm, form): _OF_PLANE for form in _CONVEX},
         (PlaneForm, PlaneForm): _OF_PLANE._replace(push_out=planes.no_depth, rough_push_out=planes.no_way_out),
+        **{(MeshForm, form): _OF_MESH for form in (*_CONVEX, MeshForm)},
+        (MeshForm, PlaneForm): _OF_MESH_AND_PLANE,
         (Pixels, Pixels): _pixel_pair(pixels.margin_pixels, pixels.no_meaning("a sweep against other pixels")),
     }
 )
@@ -134,14 +151,18 @@ CONTAINS: dict[tuple[type, type], Formula] = {
     **{(a, b): lambda m, outer, inner: convex.contains(m, outer, inner.hull) for a in _CONVEX for b in _CONCAVE},
     **{(PlaneForm, form): planes.contains for form in (*_CONVEX, PlaneForm, Point)},
     **{(form, PlaneForm): planes.never for form in _CONVEX},
+    (PlaneForm, MeshForm): mesh_planes.lies_in,
+    **{(MeshForm, form): mesh.no_inside for form in (*_CONVEX, PlaneForm, MeshForm, Point)},
 }
 CONTAINS |= {(form, Pixels): near_only(pixels.held_by(CONTAINS[form, Box]), False) for form in (*_CONVEX, *_CONCAVE)}
+CONTAINS |= {(form, MeshForm): near_only(mesh.held_by(CONTAINS[form, Point]), False) for form in _CONVEX}
 
 CASTS: dict[tuple[type, type], Formula] = {
     (HalfLine, Box): rays.cast_box,
     (HalfLine, Ball): rays.cast_ball,
     (HalfLine, Convex): convex_rays.cast,
     **{(HalfLine, form): each_cast(concave.cast) for form in _CONCAVE},
+    (HalfLine, MeshForm): mesh_rays.cast,
     (HalfLine, PlaneForm): planes.cast,
     (HalfLine, Pixels): each_cast(pixels.cast),
 }
@@ -152,3 +173,8 @@ def look_up(table: dict[tuple[type, type], T], a: object, b: object) -> T:
         return table[type(a), type(b)]
     except KeyError:
         raise TypeError(f"no formula for {type(a).__name__} against {type(b).__name__}") from None
+
+
+def holds(m: Ops, outer: Any, inner: Any) -> Any:
+    """Whether one form contains another. A mesh holds nothing, where `CONTAINS` says that the question is wrong."""
+    return not isinstance(outer, MeshForm) and look_up(CONTAINS, outer, inner)(m, outer, inner)

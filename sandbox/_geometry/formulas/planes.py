@@ -7,11 +7,12 @@ from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
-from ..answers import Vector
+from ..answers import Floats, Vector
 from ..convex import Convex, as_convex
 from ..exact import integers
 from ..exact.integers import ROOT_BITS, ZERO, to_integers
 from ..forms import HalfLine
+from ..mesh.form import MeshForm
 from ..ops import COLUMNS, FLOATS, Axes, Ops, Real, dot
 from ..plane import PlaneForm
 from .rays import Cast
@@ -61,8 +62,21 @@ def _heights_of_plane(plane: PlaneForm, other: PlaneForm) -> Heights:
     return Heights(height, height)
 
 
+def vertex_heights(plane: PlaneForm, vertices: Floats) -> Floats:
+    """Of (N, 3) points. Their signs are exact."""
+    above = vertices @ plane.unit + plane.offset
+    unsure = np.abs(above) <= (np.abs(vertices).max() + abs(plane.offset)) * _ROUNDING + _TINY
+    # All of a floor that lies in a level plane is then one point.
+    points, places = np.unique(vertices[unsure] * np.not_equal(plane.normal, 0) + 0.0, axis=0, return_inverse=True)
+    above[unsure] = np.array([heights(plane, Convex((point,))).low for point in points.tolist()])[places.ravel()]
+    return above
+
+
 def signs(m: Ops, plane: PlaneForm, form: Any) -> Any:
     """The signs of `heights`, for a single shape or an array."""
+    if isinstance(form, MeshForm):
+        sides = np.sign(vertex_heights(plane, form.points))
+        return sides.min(), sides.max()
     if form.rows is None:
         return tuple(map(np.sign, heights(plane, form)))
     shape = as_convex(form)
@@ -110,13 +124,13 @@ def closest_points(a: PlaneForm, b: Any) -> tuple[Vector, Vector]:
     return tuple((point - np.multiply(a.unit, gap if abs(gap) < inf else 0)).tolist()), tuple(point.tolist())
 
 
-def _rate(plane: PlaneForm, motion: Axes) -> float:
+def rise(plane: PlaneForm, motion: Axes) -> float:
     """How fast a point rises above the plane. The sign is exact."""
     return heights(PlaneForm(plane.normal, 0.0), Convex((motion,))).low
 
 
 def sweep(m: Ops, a: PlaneForm, motion: Axes, b: Any) -> tuple[float, Axes]:
-    (low, high), rate = heights(a, b), _rate(a, motion)
+    (low, high), rate = heights(a, b), rise(a, motion)
     if rate > 0 and low >= 0 and high > 0:
         return low / rate, [0.0 - part for part in a.unit]
     return (high / rate + 0.0 if rate < 0 and high <= 0 and low < 0 else inf), a.unit
@@ -151,7 +165,7 @@ def cast(m: Ops, ray: HalfLine, plane: PlaneForm) -> Cast:
     unsure = (abs(height) <= size * 2**-20 + _TINY) | (abs(rate) <= 2**-20)
 
     def exactly(one: HalfLine) -> tuple[float, float]:
-        return heights(plane, Convex((one.origin,))).low, _rate(plane, one.raw) / math.hypot(*one.raw)
+        return heights(plane, Convex((one.origin,))).low, rise(plane, one.raw) / math.hypot(*one.raw)
 
     if ray.rows is not None:
         fill((height, rate), np.flatnonzero(unsure), lambda row: exactly(ray.row(row)))

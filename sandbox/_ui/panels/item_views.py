@@ -6,17 +6,19 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
+import numpy as np
 from imgui_bundle import imgui
 
 from ..._editor.model.editor import power_of_two
 from ..._editor.view.frustum_camera import FrustumCamera
-from ..._editor.view.palette import WARNING
+from ..._editor.view.palette import DIM_TEXT, WARNING
 from ..._editor.workspace import Workspace
 from ..._formats.text import fields
 from ..._geometry.shapes.box import BoundingBox
 from ..._geometry.shapes.capsule import Capsule
 from ..._geometry.shapes.circle import Circle
 from ..._geometry.shapes.frustum import BoundingFrustum
+from ..._geometry.shapes.mesh import Mesh
 from ..._geometry.shapes.oriented import OrientedBox, OrientedRectangle
 from ..._geometry.shapes.plane import Plane
 from ..._geometry.shapes.polygon import ConvexHull, Polygon
@@ -26,9 +28,9 @@ from ..._geometry.shapes.sphere import BoundingSphere
 from ..._geometry.shapes.sprite import COLLIDERS, Sprite
 from ..._scene.item import Item, MissingFile
 from ..._scene.item_types import TYPE_OF, Holds, TypeTable
-from ..._scene.model import Model
+from ..._scene.model import MODEL_COLLIDERS, Model
 from ..._scene.store import put
-from ..._text import brief, counted, exact
+from ..._text import counted, exact, printable, quoted
 from ..backend import Backend
 from ..form import Changes, Form
 from ..theme import icon
@@ -177,12 +179,21 @@ def _model_rows(rows: BodyForm) -> None:
     form.numbers("Position", model.position, setting("position"), rows.step)
     form.numbers("Rotation", model.rotation, setting("rotation"), 1)
     form.numbers("Scale", model.scale, setting("scale"), 1 / 64)
-    volumes = {"box": math.prod(model.box.size), "sphere": 4 / 3 * math.pi * model.sphere.radius**3}
-    for k, (name, volume) in enumerate(volumes.items()):
-        form.label("" if k else "Collider")
-        note = ", the tighter" if volume < max(volumes.values()) else ""
-        if imgui.radio_button(f"{name}: volume {brief(volume)}{note}###{name}", model.collider == name):
-            rows.edit("Set collider", partial(setting("collider"), name))
+    form.label("Collider", "What is picked and collided. The pick map shows how much of each volume is empty air.")
+    imgui.set_next_item_width(-1)
+    if imgui.begin_combo("##collider", MODEL_COLLIDERS[model.collider]):
+        for name, noun in MODEL_COLLIDERS.items():
+            if imgui.selectable(noun, model.collider == name)[0]:
+                rows.edit("Set collider", partial(setting("collider"), name))
+        imgui.end_combo()
+    source = model.file.path.name if model.node is None else f"{quoted(model.node)} in {model.file.path.name}"
+    paragraph(printable(f"{source}: {counted(model.surface.count, 'triangle')}"), DIM_TEXT)
+
+
+def _mesh_rows(rows: BodyForm) -> None:
+    mesh, corner = rows.body, rows.body.bounds.min
+    rows.form.numbers("Min", corner, rows.making(lambda value: mesh.translated(np.subtract(value, corner))), rows.step)
+    paragraph(counted(mesh._form.count, "triangle"), DIM_TEXT)
 
 
 def _missing_file_rows(rows: BodyForm) -> None:
@@ -212,6 +223,7 @@ ITEM_VIEWS = TypeTable(
         BoundingFrustum: ItemView(icon("video"), _frustum_rows),
         Ray: ItemView(icon("location_arrow"), _ray_rows),
         Sprite: ItemView(icon("image"), _sprite_rows),
+        Mesh: ItemView(icon("circle_nodes"), _mesh_rows),
         Model: ItemView(icon("shapes"), _model_rows),
         MissingFile: ItemView(icon("triangle_exclamation"), _missing_file_rows),
     },

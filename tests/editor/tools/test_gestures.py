@@ -128,9 +128,9 @@ def test_a_model_is_fitted_again_as_it_turns_and_grows():
     d.workspace.files.open(Path(__file__).parents[2] / "data/scene-v1/wedge.obj")
     middle = np.array(d.at(d.editor.only_selected().body.position))
     d.drag(middle + np.array([-65, 65]), middle + np.array([65, 65]))
-    assert d.editor.only_selected().body.rotation == (0, 0, 90) and d.scene["wedge"].size == (1, 2, 1)
+    assert d.editor.only_selected().body.rotation == (0, 0, 90) and d.scene["wedge"].bounds.size == (1, 2, 1)
     d.drag(corner := d.handle("scale", 3), middle + (corner - middle) * 2)
-    assert d.scene["wedge"].size == (2, 4, 2)
+    assert d.scene["wedge"].bounds.size == (2, 4, 2)
 
 
 def test_ray_handles_and_hits_in_order():

@@ -7,6 +7,7 @@ from ...._geometry.shapes.box import BoundingBox
 from ...._geometry.shapes.capsule import Capsule
 from ...._geometry.shapes.circle import Circle
 from ...._geometry.shapes.frustum import BoundingFrustum
+from ...._geometry.shapes.mesh import Mesh
 from ...._geometry.shapes.oriented import OrientedBox, OrientedRectangle
 from ...._geometry.shapes.plane import Plane
 from ...._geometry.shapes.polygon import ConvexHull, Polygon
@@ -108,6 +109,7 @@ HANDLES: TypeTable[Callable[[Any, Item, Any], Iterable[Handle]]] = TypeTable(
         BoundingFrustum: frusta.frustum_handles,
         Ray: rays.ray_handles,
         Sprite: sprites.sprite_handles,
+        Mesh: models.mesh_handles,
         Model: models.model_handles,
         MissingFile: lambda view, item, body: (),
     },

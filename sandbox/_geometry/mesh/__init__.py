@@ -1,0 +1,1 @@
+"""Triangle meshes: their storage, their tree and their form."""

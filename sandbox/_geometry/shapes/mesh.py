@@ -1,0 +1,141 @@
+"""A surface of triangles."""
+
+import math
+import warnings
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..._files import PathLike
+from ..._limits import MAX_TRIANGLES, LimitError, SceneError
+from ..._models.data import whole
+from ..._models.reader import read_model
+from .. import checks, queries
+from ..answers import Floats, Hits, Ints, touching_hits
+from ..checks import Numbers
+from ..formulas.mesh.rays import nearest_hits, weights
+from ..formulas.mesh.touched import triangles_hit
+from ..mesh.form import MeshForm, Triangles
+from .base import Shape
+from .general import GeneralShape
+from .ray import Ray, RayArray
+
+_PRINTED = 64  # vertices or triangles; with more, `repr` only counts them
+
+
+def _checked_faces(faces: Numbers, vertex_count: int) -> Any:
+    if hasattr(faces, "__len__") and len(faces) > MAX_TRIANGLES:
+        raise LimitError(f"faces has {len(faces):,} rows, past the limit of {MAX_TRIANGLES:,} triangles")
+    integral = isinstance(faces, np.ndarray) and faces.dtype.kind in "iu"
+    array = faces if integral else checks.numeric("faces", faces)
+    if not array.size:
+        raise ValueError("faces must hold at least one triangle, but is empty")
+    if array.ndim != 2 or array.shape[1] != 3:
+        raise ValueError(f"faces must be rows of 3 indices, not an array of shape {array.shape}")
+    if not (array.min() >= 0 and array.max() < vertex_count and (integral or (array == np.floor(array)).all())):
+        bad = ~((array >= 0) & (array < vertex_count) & (array == np.floor(array)))
+        raise ValueError(
+            f"faces in row {checks.first_row(bad.T)} has the bad index {array[bad][0]:.15g}: "
+            f"there are {vertex_count:,} vertices, counted from 0"
+        )
+    return array.astype(np.int32, order="C")
+
+
+def _read_only(array: Any) -> Any:
+    array.flags.writeable = False
+    return array
+
+
+class Mesh(GeneralShape):
+    """A two-sided surface: (V, 3) vertices, and (N, 3) indices of them, counted from 0.
+
+    It has no inside, so what lies wholly within a closed one does not hit it. A triangle may be a segment or a point.
+    """
+
+    __slots__ = ()
+    _fields = ("vertices", "faces")
+
+    def __init__(self, vertices: Numbers, faces: Numbers) -> None:
+        points = np.ascontiguousarray(checks.point_set("vertices", vertices, 3).T)
+        self._set_form(MeshForm(Triangles(_read_only(points), _read_only(_checked_faces(faces, len(points))))))
+
+    @classmethod
+    def load(cls, path: PathLike) -> "Mesh":
+        """All the triangles of an OBJ, STL, PLY, glTF or GLB file, each where its node puts it. Raises `SceneError`."""
+        model = read_model(Path(path))
+        for note in model.warnings:
+            warnings.warn(note, stacklevel=2)
+        try:
+            data = whole(model.nodes)
+        except LimitError as error:
+            raise LimitError(f"{path}: {error}") from None
+        if not len(data.faces):
+            raise SceneError(f"{path}: it has points or lines, but no triangles")
+        return mesh_of(MeshForm(Triangles(data.vertices, data.faces)))
+
+    @property
+    def vertices(self) -> Floats:
+        """(V, 3), read-only."""
+        return _read_only(self._form.vertices)  # type: ignore[no-any-return]
+
+    @property
+    def faces(self) -> Ints:
+        """(N, 3), read-only."""
+        return _read_only(self._form.faces)  # type: ignore[no-any-return]
+
+    def translated(self, offset: Numbers) -> "Mesh":
+        """It shares this one's triangles and their index, so it costs nothing."""
+        return mesh_of(self._form.moved(checks.vector("offset", offset, 3)))
+
+    def cast(self, rays: Ray | RayArray, *, max_distance: float = math.inf) -> Hits:
+        """Each ray's nearest hit. The index is the triangle, the lowest on a tie, and the normal faces the ray.
+
+        One `Ray` gives `Hits` of one row.
+        """
+        if not isinstance(rays, Ray | RayArray):
+            raise TypeError(f"cast() takes a Ray or a RayArray, not {type(rays).__name__}")
+        lines, form, _ = queries.operands("cast", rays, self)
+        return nearest_hits(lines, form, checks.reach("max_distance", max_distance), may_compile=True)
+
+    def barycentric(self, hits: Hits) -> Floats:
+        """(N, 3): for each hit of `cast`, the weights of its triangle's corners. They sum to 1; a miss has zeros."""
+        if not isinstance(hits, Hits):
+            raise TypeError(f"barycentric() takes the Hits of this mesh's cast(), not {type(hits).__name__}")
+        index, result = np.asarray(hits.index), np.zeros((len(hits.index), 3))
+        if index.max(initial=0) >= self._form.count:
+            raise ValueError(f"the hits name triangle {index.max()}, but this mesh has {self._form.count:,}")
+        result[index >= 0] = weights(self._form.corners(index[index >= 0]), np.asarray(hits.point)[index >= 0])
+        return result
+
+    def query(self, shape: Shape, *, touching: bool | None = None) -> Ints:
+        """The sorted triangles that intersect a shape."""
+        if not isinstance(shape, Shape):
+            raise TypeError(f"query() takes one shape, not {type(shape).__name__}")
+        mesh, form, _ = queries.operands("query", self, shape)
+        return triangles_hit(mesh, form, touching_hits(3, touching))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Mesh):
+            return NotImplemented
+        a, b = self._form, other._form
+        if (a.triangles, a.matrix, a.offset) == (b.triangles, b.matrix, b.offset):
+            return True
+        return a.bounds == b.bounds and np.array_equal(a.faces, b.faces) and np.array_equal(a.vertices, b.vertices)
+
+    def __hash__(self) -> int:
+        return hash((self._form.bounds, self._form.count))
+
+    def __repr__(self) -> str:
+        if max(len(self._form.triangles.vertices), self._form.count) > _PRINTED:
+            return f"<Mesh of {self._form.count:,} triangles>"
+        return f"Mesh(vertices={self.vertices.tolist()}, faces={self.faces.tolist()})"
+
+
+def mesh_of(form: MeshForm) -> Mesh:
+    """Raises ValueError if it lies past the limit on coordinates."""
+    for corner in form.bounds[:2]:
+        checks.vector("a vertex", corner, 3)
+    mesh = object.__new__(Mesh)
+    mesh._set_form(form)
+    return mesh

@@ -1,0 +1,104 @@
+"""Wavefront OBJ. Each object is a node; in a file without objects, each group."""
+
+from array import array
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from .._text import counted, quoted
+from .data import MeshData, ModelData, Node, check_size, check_vertices
+from .polygons import triangulated
+from .text import lines_of, not_numbers
+
+_MOST_GROUPS = 1000  # more are one for each material or face, and no parts of a scene
+_CHECKED_EVERY = 2**16  # lines, against the limits
+
+
+def _statements(data: bytes) -> Iterator[tuple[int, str]]:
+    """With their line numbers. A backslash continues one, though not a comment or a path."""
+    held = ""
+    for number, line in enumerate(lines_of(data), 1):
+        if "\\" in line and line.rstrip().endswith("\\") and "#" not in line and (held or line.split()[0] in "vflp"):
+            held += line.rstrip()[:-1] + " "
+        else:
+            yield number, held + line
+            held = ""
+    yield 0, held
+
+
+class _Parser:
+    def __init__(self) -> None:
+        self.numbers, self.indices, self.counts = array("d"), array("q"), array("q")
+        self.starts: dict[str, list[tuple[int, str]]] = {"o": [], "g": []}  # the first face, and the name
+        self.skipped = {"face with under three corners": 0, "free-form surface": 0}
+        self.highest = 0, 0  # index, and its line
+
+    def read(self, number: int, line: str) -> None:
+        keyword, *words = line.partition("#")[0].split() or [""]
+        keyword = keyword.lstrip("\ufeff").lower()
+        if keyword == "v":
+            try:
+                self.numbers.extend((float(words[0]), float(words[1]), float(words[2])))
+            except (ValueError, IndexError):
+                raise not_numbers(words) from None
+        elif keyword in ("f", "fo"):
+            self._face(number, words)
+        elif keyword in self.starts:
+            self.starts[keyword].append((len(self.counts), " ".join(line.partition(" #")[0].split()[1:])))
+        elif keyword == "surf":
+            self.skipped["free-form surface"] += 1
+
+    def _face(self, number: int, words: list[str]) -> None:
+        try:
+            corners = [int(word.partition("/")[0]) for word in words]
+        except ValueError:
+            raise ValueError(f"a face must list vertices by number, not {quoted(' '.join(words))}") from None
+        if len(corners) < 3:
+            self.skipped["face with under three corners"] += 1
+            return
+        if (least := min(corners)) <= 0:  # counted back from the last vertex so far
+            count = len(self.numbers) // 3
+            if 0 in corners or -least > count:
+                reason = "they count from 1" if 0 in corners else f"only {count:,} come before it"
+                raise ValueError(f"a face has the bad index {0 if 0 in corners else least}: {reason}")
+            corners = [corner + count + 1 if corner < 0 else corner for corner in corners]
+        if (most := max(corners)) > self.highest[0]:
+            self.highest = most, number
+        if most < 2**31:
+            self.indices.extend(corners)
+            self.counts.append(len(corners))
+
+
+def _nodes(vertices: Any, faces: Any, counts: Any, starts: list[tuple[int, str]], stem: str) -> list[Node]:
+    """Runs of faces with one name make one node, which keeps only its own vertices."""
+    firsts = np.concatenate([[0], np.cumsum(counts - 2)])[[0, *(face for face, _ in starts), -1]].tolist()
+    runs: dict[str, list[Any]] = {}
+    for name, first, end in zip(["", *(name for _, name in starts)], firsts, firsts[1:], strict=False):
+        if end > first:
+            runs.setdefault(name or stem, []).append(faces[first:end])
+    if len(runs) <= 1:
+        return [Node(next(iter(runs), stem), MeshData.of(vertices, faces))]
+    found = {name: np.unique(np.concatenate(parts), return_inverse=True) for name, parts in runs.items()}
+    return [Node(name, MeshData.of(vertices[used], own)) for name, (used, own) in found.items()]
+
+
+def read_obj(data: bytes, stem: str) -> ModelData:
+    parser = _Parser()
+    for number, line in _statements(data):
+        try:
+            parser.read(number, line)
+        except ValueError as error:
+            raise ValueError(f"line {number}: {error}") from None
+        if not number % _CHECKED_EVERY:
+            check_size(len(parser.indices) - 2 * len(parser.counts), len(parser.numbers) // 3)
+    vertices, counts = np.array(parser.numbers).reshape(-1, 3), np.array(parser.counts)
+    if (highest := parser.highest)[0] > len(vertices):
+        raise ValueError(
+            f"line {highest[1]}: a face has the bad index {highest[0]}: there are {len(vertices):,} vertices"
+        )
+    check_vertices(vertices)
+    faces = triangulated(vertices, np.array(parser.indices) - 1, counts)
+    groups = parser.starts["g"] if len({name for _, name in parser.starts["g"]}) <= _MOST_GROUPS else []
+    warnings = [f"left out {counted(count, 'time')}: a {what}" for what, count in parser.skipped.items() if count]
+    return ModelData(_nodes(vertices, faces, counts, parser.starts["o"] or groups, stem), warnings=warnings)
