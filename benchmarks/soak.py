@@ -25,7 +25,7 @@ from sandbox._editor.files.open_document import open_document
 from sandbox._editor.model.document import Document
 from sandbox._editor.view.extents import screen_bounds
 from sandbox._formats.bundled import bundled_scenes
-from sandbox._ui.input import imgui_keys
+from sandbox._ui.input import imgui_key, split_chord
 
 _GL_KINDS = ("Texture", "Buffer", "Framebuffer", "Renderbuffer", "VertexArray", "Program")
 _GL_NAMES = range(1, 200_000)
@@ -90,9 +90,9 @@ class Monkey:
         self._io.add_mouse_wheel_event(0, self._random.uniform(-5, 5))
 
     def press(self, chord: str | None = None) -> None:
-        *modifiers, name = (chord or self._random.choice(sorted(BY_KEY))).split("+")
+        *modifiers, name = split_chord(chord or self._random.choice(sorted(BY_KEY)))
         for down in (True, False):
-            for key in (*(imgui.Key[f"mod_{modifier.lower()}"] for modifier in modifiers), imgui_keys(name)[0]):
+            for key in (*(imgui.Key[f"mod_{modifier.lower()}"] for modifier in modifiers), imgui_key(name)):
                 self._io.add_key_event(key, down)
             self._settle()
 

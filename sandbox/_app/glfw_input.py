@@ -35,6 +35,8 @@ _CURSORS = {
     imgui.MouseCursor_.resize_ew: glfw.HRESIZE_CURSOR,
     imgui.MouseCursor_.resize_ns: glfw.VRESIZE_CURSOR,
 }
+# ImGui takes some frames to move the focus. Until then, what is typed would go to the field that is being left.
+_FOCUS_KEYS, _FOCUS_FRAMES = (glfw.KEY_TAB, glfw.KEY_ENTER, glfw.KEY_KP_ENTER, glfw.KEY_ESCAPE), 2
 _NO_CURSOR = -3.0e38  # ImGui's position for no cursor
 
 
@@ -49,11 +51,27 @@ def write_clipboard(text: str) -> None:
     glfw.set_clipboard_string(None, text.encode("utf-8", "backslashreplace").decode())
 
 
+def _key_in_layout(key: int, scancode: int) -> int | None:
+    """GLFW names keys by their place on a US keyboard. Ctrl+Z must be the key that says Z.
+
+    A digit or a sign gives None, since it counts by the character that it types. In a layout such as the Russian
+    one, the keys that type its own letters keep their US meaning.
+    """
+    if not glfw.KEY_APOSTROPHE <= key <= glfw.KEY_WORLD_2:
+        return key
+    name = glfw.get_key_name(key, scancode) or ""
+    if len(name) == 1 and name.isascii():
+        return ord(name.upper()) if name.isalpha() else None
+    latin = (glfw.get_key_name(glfw.KEY_A, 0) or "").isascii()
+    return key if not latin or glfw.KEY_A <= key <= glfw.KEY_Z else None
+
+
 class GlfwInput:
     def __init__(self, handle: Any) -> None:
         self._handle, self._io = handle, imgui.get_io()
         self.has_events = True  # something has happened since the loop last cleared this
         self._cursor_known = False
+        self._pause = 0  # frames in which no event is handed over
         self._waiting: deque[tuple[Any, tuple[Any, ...]]] = deque()
         self._cursors = {shape.value: glfw.create_standard_cursor(code) for shape, code in _CURSORS.items()}
         self._cursor = imgui.MouseCursor_.arrow.value
@@ -91,7 +109,11 @@ class GlfwInput:
 
     def deliver(self) -> None:
         """Hands over one frame's events. A handler returns True to end them."""
-        if len(imgui.get_current_context().input_events_queue) == 0:
+        if len(imgui.get_current_context().input_events_queue) > 0:
+            return
+        if self._pause:
+            self._pause -= 1
+        else:
             while self._waiting:
                 handler, arguments = self._waiting.popleft()
                 if handler(*arguments):
@@ -106,12 +128,10 @@ class GlfwInput:
         if action == glfw.REPEAT:  # ImGui repeats by itself
             return False
         self._set_modifiers(mods, key, action == glfw.PRESS)
-        # GLFW names keys by their place on a US keyboard. Ctrl+Z must be the key that says Z.
-        if glfw.KEY_APOSTROPHE <= key <= glfw.KEY_GRAVE_ACCENT and not glfw.KEY_0 <= key <= glfw.KEY_9:
-            letter = glfw.get_key_name(key, scancode) or ""
-            key = ord(letter.upper()) if len(letter) == 1 and letter.isascii() else key
-        if key in _KEYS:
-            self._io.add_key_event(_KEYS[key], action == glfw.PRESS)
+        if (own := _key_in_layout(key, scancode)) in _KEYS:
+            self._io.add_key_event(_KEYS[own], action == glfw.PRESS)
+        if action == glfw.PRESS and (key in _FOCUS_KEYS or mods & (glfw.MOD_CONTROL | glfw.MOD_SUPER)):
+            self._pause = _FOCUS_FRAMES
         return bool(action == glfw.PRESS)
 
     def _on_button(self, button: int, action: int, mods: int) -> bool:

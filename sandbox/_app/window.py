@@ -76,9 +76,12 @@ class Loop:
     def _on_close(self) -> None:
         glfw.set_window_should_close(self._handle, False)
         self.workspace.controller.cancel()
+        self.workspace.editor.submit_typing()
         self.workspace.files.close()
 
     def _on_drop(self, paths: list[str]) -> None:
+        self.workspace.controller.cancel()
+        self.workspace.editor.submit_typing()
         self.workspace.files.drop([Path(path) for path in paths], glfw.get_cursor_pos(self._handle))
 
     def run(self) -> None:

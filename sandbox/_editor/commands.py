@@ -6,11 +6,12 @@ from functools import partial
 
 from .._analysis.export.tests import export_finding, export_pair
 from .._text import quoted
+from . import command_needs as needs
 from .files.recovery import recover
 from .model.editor import Tool
 from .model.live_analysis import ExplainedPair
 from .model.playback_controls import SPEEDS
-from .tools import actions, clipboard
+from .tools import actions, arrange, clipboard
 from .tools.edit_frame import edit_frame
 from .tools.scatter import scatter
 from .tools.shapes.table import PLACE_TOOLS
@@ -25,26 +26,16 @@ class Command:
     label: str
     keys: tuple[str, ...]  # "Ctrl" is Cmd on macOS
     run: Run
-    enabled: Predicate = lambda w: True
+    refusal: needs.Need = needs.nothing
     checked: Predicate | None = None
     repeats: bool = False  # while its key is held
 
-
-def _has_selection(w: Workspace) -> bool:
-    return len(w.editor.selection) > 0
-
-
-def _has_pair(w: Workspace) -> bool:
-    return isinstance(w.analysis.explained_pair(), ExplainedPair)
-
-
-def _can_separate(w: Workspace) -> bool:
-    pair = w.analysis.explained_pair()
-    return isinstance(pair, ExplainedPair) and pair.why.state == "overlapping" and "miss" not in pair.why.values
+    def enabled(self, workspace: Workspace) -> bool:
+        return not self.refusal(workspace)
 
 
 def _on_selection(label: str, keys: tuple[str, ...], action: Callable[..., object], repeats: bool = False) -> Command:
-    return Command(label, keys, lambda w: action(w.editor), _has_selection, repeats=repeats)
+    return Command(label, keys, lambda w: action(w.editor), needs.selection, repeats=repeats)
 
 
 def _tool(label: str, key: str, tool: str) -> Command:
@@ -60,7 +51,12 @@ def _option(label: str, keys: tuple[str, ...], name: str) -> Command:
     def checked(w: Workspace) -> bool:
         return bool(getattr(w.editor.options, name))
 
-    return Command(label, keys, lambda w: setattr(w.editor.options, name, not checked(w)), checked=checked)
+    def toggle(w: Workspace) -> None:
+        setattr(w.editor.options, name, not checked(w))
+        if name not in ("help", "palette"):  # the others may show nothing in this scene
+            w.editor.notify(f"{label}: {'on' if checked(w) else 'off'}")
+
+    return Command(label, keys, toggle, checked=checked)
 
 
 def _layout(label: str, key: str, *dimensions: int) -> Command:
@@ -72,10 +68,6 @@ def _layout(label: str, key: str, *dimensions: int) -> Command:
     )
 
 
-def _shows_3d(w: Workspace) -> bool:
-    return 3 in w.editor.cameras.shown
-
-
 def _side(label: str, key: str, yaw: float, pitch: float) -> Command:
     def turn(w: Workspace) -> None:
         w.editor.cameras.orbit.camera = replace(w.editor.cameras.orbit.camera, yaw=yaw, pitch=pitch)
@@ -83,7 +75,7 @@ def _side(label: str, key: str, yaw: float, pitch: float) -> Command:
     def faces(w: Workspace) -> bool:
         return (w.editor.cameras.orbit.camera.yaw, w.editor.cameras.orbit.camera.pitch) == (yaw, pitch)
 
-    return Command(label, (key,), turn, _shows_3d, faces)
+    return Command(label, (key,) if key else (), turn, needs.view_3d, faces)
 
 
 def _toggle_projection(w: Workspace) -> None:
@@ -95,7 +87,7 @@ def _toggle_projection(w: Workspace) -> None:
 def _frame(w: Workspace, *, everything: bool) -> None:
     editor = w.editor
     for dimension in editor.cameras.shown:
-        whole = everything or not _has_selection(w)
+        whole = everything or not len(editor.selection)
         editor.cameras.frame(editor.cameras.views[dimension], editor.store.rows if whole else editor.selected_rows())
 
 
@@ -116,17 +108,13 @@ def _keep_view(w: Workspace) -> None:
     editor.notify("The scene will open on this view")
 
 
-def _clicks_out(w: Workspace) -> bool:
-    return w.controller.outline is not None
-
-
 def _close_outline(w: Workspace) -> None:
     if w.controller.outline:
         w.controller.outline.close()
 
 
 def _delete(w: Workspace) -> None:
-    if _clicks_out(w):
+    if w.controller.outline:
         w.controller.take_back_corner()
     else:
         actions.delete(w.editor)
@@ -158,23 +146,11 @@ def _saving(save: Run) -> Run:
     """A trace is never written to: its frame becomes a scene first."""
 
     def run(w: Workspace) -> None:
-        if _read_only(w):
+        if w.editor.document.read_only:
             edit_frame(w.editor, w.controls)
         save(w)
 
     return run
-
-
-def _on_timeline(w: Workspace) -> bool:
-    return w.editor.playback is not None
-
-
-def _read_only(w: Workspace) -> bool:
-    return w.editor.document.read_only
-
-
-def _has_findings(w: Workspace) -> bool:
-    return bool(w.editor.playback and w.editor.playback.detector.findings)
 
 
 def _switch(label: str, name: str) -> Command:
@@ -182,7 +158,7 @@ def _switch(label: str, name: str) -> Command:
         label,
         (),
         lambda w: w.controls.toggle_switch(name),
-        lambda w: not _read_only(w),
+        needs.scene,
         lambda w: getattr(w.controls.switches, name),
     )
 
@@ -206,7 +182,7 @@ def _export_test(w: Workspace) -> None:
 
 
 def _arrow_key(w: Workspace, right: int, down: int) -> None:
-    if _on_timeline(w):
+    if w.editor.playback:
         w.controls.step(right)
     else:
         actions.nudge(w.editor, right, down)
@@ -219,12 +195,31 @@ def _nudges() -> dict[str, Command]:
             f"Nudge {key}",
             (key,),
             partial(_arrow_key, right=x * far, down=y * far),
-            lambda w: _has_selection(w) or _on_timeline(w),
+            needs.either(needs.selection, needs.timeline),
             repeats=True,
         )
         for way, (x, y) in directions.items()
         for key, far in ((way, 1), (f"Shift+{way}", 8))
     }
+
+
+def _separate(w: Workspace) -> None:
+    if isinstance(pair := w.analysis.explained_pair(), ExplainedPair):
+        actions.separate(w.editor, pair)
+    else:
+        arrange.separate_all(w.editor)
+
+
+def _arrangements() -> dict[str, Command]:
+    def on_several(label: str, count: int, action: Callable[..., None], *arguments: float) -> Command:
+        return Command(label, (), lambda w: action(w.editor, *arguments), needs.selected(count))
+
+    sides = ("left", "centres on x", "right"), ("bottom", "centres on y", "top"), ("back", "centres on z", "front")
+    return {
+        f"align {side}": on_several(f"Align {side}", 2, arrange.align, axis, k / 2)
+        for axis in range(3)
+        for k, side in enumerate(sides[axis])
+    } | {f"distribute {x}": on_several(f"Distribute along {x}", 3, arrange.distribute, k) for k, x in enumerate("xyz")}
 
 
 COMMANDS: dict[str, Command] = {
@@ -239,31 +234,31 @@ COMMANDS: dict[str, Command] = {
         "Undo",
         ("Ctrl+Z",),
         lambda w: w.editor.step_history(back=True),
-        lambda w: bool(w.editor.document.history.done),
+        needs.that(lambda w: w.editor.document.history.done, "There is nothing to undo."),
         repeats=True,
     ),
     "redo": Command(
         "Redo",
         ("Ctrl+Shift+Z", "Ctrl+Y"),
         lambda w: w.editor.step_history(back=False),
-        lambda w: bool(w.editor.document.history.undone),
+        needs.that(lambda w: w.editor.document.history.undone, "There is nothing to redo."),
         repeats=True,
     ),
     "cut": _on_selection("Cut", ("Ctrl+X",), clipboard.cut),
     "copy": _on_selection("Copy", ("Ctrl+C",), clipboard.copy),
     "paste": Command("Paste", ("Ctrl+V",), lambda w: clipboard.paste(w.editor)),
-    "copy python": Command("Copy as Python", ("Ctrl+Shift+C",), _on_pair(clipboard.copy_as_python), _has_selection),
+    "copy python": Command("Copy as Python", ("Ctrl+Shift+C",), _on_pair(clipboard.copy_as_python), needs.selection),
     "duplicate": _on_selection("Duplicate", ("Ctrl+D",), actions.duplicate),
-    "delete": Command("Delete", ("Delete", "Backspace"), _delete, lambda w: _has_selection(w) or _clicks_out(w)),
-    "close": Command("Close the polygon", ("Enter",), _close_outline, _clicks_out),
-    "select all": Command("Select all", ("Ctrl+A",), lambda w: actions.select_all(w.editor)),
-    "hide": Command("Hide or show", ("H",), _flag("hidden"), _has_selection),
-    "lock": Command("Lock or unlock", ("L",), _flag("locked"), _has_selection),
-    "separate": Command("Separate", ("E",), _on_pair(actions.separate), _can_separate),
-    "pin": Command("Pin as expectation", ("P",), _on_pair(actions.pin), _has_pair),
-    "export test": Command(
-        "Export as test...", ("Ctrl+E",), _export_test, lambda w: _has_pair(w) or w.editor.finding is not None
-    ),
+    "delete": Command("Delete", ("Delete", "Backspace"), _delete, needs.either(needs.selection, needs.outline)),
+    "close": Command("Close the polygon", ("Enter",), _close_outline, needs.outline),
+    "select all": Command("Select all", ("Ctrl+A",), lambda w: actions.select_all(w.editor), needs.shapes),
+    "hide": Command("Hide or show", ("H",), _flag("hidden"), needs.selection),
+    "lock": Command("Lock or unlock", ("L",), _flag("locked"), needs.selection),
+    "separate": Command("Separate", ("E",), _separate, needs.overlap),
+    "drop": _on_selection("Drop to the floor", ("Shift+D", "PageDown"), arrange.drop_to_floor),
+    **_arrangements(),
+    "pin": Command("Pin as expectation", ("P",), _on_pair(actions.pin), needs.pair),
+    "export test": Command("Export as test...", ("Ctrl+E",), _export_test, needs.either(needs.pair, needs.finding)),
     "escape": Command("Cancel a drag, or deselect", ("Escape",), _escape),
     "select": _tool("Select and move", "V", Tool.SELECT),
     **{name: _tool(tool.label, tool.key, name) for name, tool in PLACE_TOOLS.items()},
@@ -279,14 +274,17 @@ COMMANDS: dict[str, Command] = {
     "both": _layout("Both views", "F4", 2, 3),
     "frame": Command("Frame selection", ("F",), partial(_frame, everything=False)),
     "frame all": Command("Frame everything", ("Home", "Shift+F"), partial(_frame, everything=True)),
-    "zoom in": Command("Zoom in", ("=", "Shift+="), _zoom(1.25), repeats=True),
+    "zoom in": Command("Zoom in", ("+", "="), _zoom(1.25), repeats=True),
     "zoom out": Command("Zoom out", ("-",), _zoom(0.8), repeats=True),
     "front": _side("Front", "1", 0, 0),
     "side": _side("Side", "3", 90, 0),
     "top": _side("Top", "7", 0, 90),
+    "back": _side("Back", "", 180, 0),
+    "left": _side("Left side", "", -90, 0),
+    "bottom": _side("Bottom", "", 0, -90),
     "corner": _side("Corner", "0", 30, 26),
     "orthographic": Command(
-        "Orthographic", ("5",), _toggle_projection, _shows_3d, lambda w: w.editor.cameras.orbit.camera.orthographic
+        "Orthographic", ("5",), _toggle_projection, needs.view_3d, lambda w: w.editor.cameras.orbit.camera.orthographic
     ),
     "keep view": Command("Open the scene on this view", (), _keep_view),
     "labels": _option("Names", ("N",), "labels"),
@@ -297,11 +295,11 @@ COMMANDS: dict[str, Command] = {
     "scatter": Command("Scatter shapes", (), lambda w: scatter(w.editor)),
     "velocity": _on_selection("Set moving, or stop", ("Shift+V",), actions.set_moving),
     "play": Command("Play or pause", ("Space",), lambda w: w.controls.toggle()),
-    "reset": Command("Reset", ("Shift+Space",), lambda w: w.controls.reset(), _on_timeline),
+    "reset": Command("Reset", ("Shift+Space",), lambda w: w.controls.reset(), needs.timeline),
     "step": Command("Next frame", (".",), lambda w: w.controls.step(1), repeats=True),
-    "step back": Command("Previous frame", (",",), lambda w: w.controls.step(-1), _on_timeline, repeats=True),
-    "next finding": Command("Next finding", ("J",), lambda w: w.controls.jump(1), _has_findings),
-    "previous finding": Command("Previous finding", ("Shift+J",), lambda w: w.controls.jump(-1), _has_findings),
+    "step back": Command("Previous frame", (",",), lambda w: w.controls.step(-1), needs.timeline, repeats=True),
+    "next finding": Command("Next finding", ("J",), lambda w: w.controls.jump(1), needs.findings),
+    "previous finding": Command("Previous finding", ("Shift+J",), lambda w: w.controls.jump(-1), needs.findings),
     "slow": Command("Slow motion", ("Z",), _slow_down, checked=lambda w: w.controls.speed != SPEEDS[0]),
     "trails": _option("Trails and ghosts", ("T",), "trails"),
     "values": _option("Plot the game's values", ("Shift+T",), "values"),
@@ -309,7 +307,7 @@ COMMANDS: dict[str, Command] = {
         "Track the selected shape",
         ("Y",),
         _track,
-        lambda w: _has_selection(w) or w.editor.cameras.tracked is not None,
+        needs.either(needs.selection, needs.tracking),
         lambda w: w.editor.cameras.tracked is not None,
     ),
     "sweep": _switch("Sweep: test the whole path of each step", "sweep"),
@@ -318,19 +316,46 @@ COMMANDS: dict[str, Command] = {
         "Follow the game live",
         ("End",),
         lambda w: w.controls.go_live(),
-        _read_only,
+        needs.trace,
         lambda w: w.editor.document.live,
     ),
-    "edit frame": Command("Edit this frame", ("Shift+E",), lambda w: edit_frame(w.editor, w.controls), _on_timeline),
+    "edit frame": Command("Edit this frame", ("Shift+E",), lambda w: edit_frame(w.editor, w.controls), needs.timeline),
+    "palette": _option("Find a command...", ("Ctrl+K", "Ctrl+Shift+P"), "palette"),
     "help": _option("Keys and mouse", ("F1",), "help"),
     **_nudges(),
 }
 BY_KEY = {key: name for name, command in COMMANDS.items() for key in command.keys}
 
 
+def _visible_state(w: Workspace) -> list[object]:
+    """All that a command can change without a word."""
+    editor, cameras, files, outline = w.editor, w.editor.cameras, w.files, w.controller.outline
+    return [
+        *(editor.store, editor.document.history.state, editor.document.dirty, editor.document.live),
+        *(editor.selection.tobytes(), editor.tool, repr(editor.options), editor.notice),
+        *(editor.playback and editor.playback.index, editor.finding),
+        *(cameras.shown, cameras.flat.camera, cameras.orbit.camera),
+        *(files.question, files.browser, files.closing, w.controller.busy, outline and len(outline.points)),
+        *(w.controls.playing, w.controls.speed, w.controls.switches),
+    ]
+
+
 def run(workspace: Workspace, name: str) -> None:
-    """In the middle of a drag only Escape acts: anything else would change the scene that the drag started from."""
-    command = COMMANDS[name]
-    if command.enabled(workspace) and (name == "escape" or not workspace.controller.busy):
-        with workspace.editor.reporting():
-            command.run(workspace)
+    """A command that cannot run, or that changes nothing, says so."""
+    command, editor = COMMANDS[name], workspace.editor
+    editor.submit_typing()
+    if editor.notice and not editor.notice.problem:
+        editor.notice = None
+    if name != "escape":
+        workspace.controller.finish_placing()
+    # Anything but Escape would change the scene that a drag started from.
+    dragging = "Let go first, or cancel the drag with Escape." if workspace.controller.busy and name != "escape" else ""
+    if reason := dragging or command.refusal(workspace):
+        return editor.refuse(f"{command.label.removesuffix('...')}: {reason}")
+    before = _visible_state(workspace)
+    with editor.reporting():
+        command.run(workspace)
+    if _visible_state(workspace) == before and not editor.notice:
+        chosen = command.checked and command.checked(workspace)
+        editor.notify(f"{command.label}: {'chosen already' if chosen else 'nothing to change'}")
+    return None

@@ -1,21 +1,17 @@
 """The bar of menus and tools at the top, and the status bar at the bottom."""
 
-from collections.abc import Iterable
-from pathlib import Path
-
 from imgui_bundle import imgui
 
-from .._editor import commands
 from .._editor.model.editor import Tool
 from .._editor.tools.shapes.table import PLACE_TOOLS
-from .._editor.view.palette import DIM_TEXT, TEXT
+from .._editor.view.palette import DIM_TEXT, TEXT, WARNING
 from .._editor.view.views import Area
 from .._editor.workspace import Workspace
-from .._formats.bundled import bundled_lessons, bundled_scenes
 from .._geometry.shapes.sprite import Sprite
 from .._scene.model import Model
 from .._text import exact
 from .legend import legend_width, paint_legend
+from .menus import MENUS, menu_entries
 from .panels.item_views import ITEM_VIEWS
 from .theme import BAR, RULE, icon
 from .widgets import (
@@ -24,11 +20,9 @@ from .widgets import (
     command_button,
     fitted,
     key_names,
-    list_row,
     packed,
     paint_text,
     pt,
-    shortcut,
     tooltip,
     width_of,
     window,
@@ -36,16 +30,6 @@ from .widgets import (
 
 TOP_HEIGHT = 37  # points
 _FULL_TOOLBAR = 544 + 32 * len(PLACE_TOOLS)  # points
-MENUS = {
-    "File": "new|open|recent|bundled|lessons|recover||save|save as|screenshot||quit",
-    "Edit": "undo|redo||cut|copy|paste|duplicate|delete|select all||hide|lock||separate|pin|copy python|export test",
-    "Add": "|".join(PLACE_TOOLS) + "|add sprite|add model||scatter",
-    "View": "2d|3d|both||frame|frame all|zoom in|zoom out||front|side|top|corner|orthographic|keep view||"
-    "labels|light all|masks|partition|pick map|freeze",
-    "Play": "play|reset|step|step back|slow||next finding|previous finding|trails|values|track|live||"
-    "velocity|sweep|push out||edit frame",
-    "Help": "help",
-}
 _TOOLS = (
     {"select": icon("arrow_pointer"), **{name: ITEM_VIEWS[tool.makes[0]].icon for name, tool in PLACE_TOOLS.items()}},
     {"add sprite": ITEM_VIEWS[Sprite].icon, "add model": ITEM_VIEWS[Model].icon, "freeze": icon("crosshairs")},
@@ -60,37 +44,6 @@ _SELECT_HINTS = {
     2: "Drag a shape to move it. Scroll zooms, right-drag pans. F1 lists the keys.",
     3: "Drag a shape to move it. Right-drag or Alt-drag orbits. F1 lists the keys.",
 }
-
-
-def _file_entries(workspace: Workspace, title: str, paths: Iterable[tuple[str, Path]]) -> None:
-    entries = list(paths)
-    if imgui.begin_menu(title, bool(entries)):
-        for k, (name, path) in enumerate(entries):
-            clicked, area = list_row(k, width=pt(240))
-            if name == path.name:
-                tooltip(str(path))
-            paint_text(area.x, area.y, fitted(name, area.width))
-            if clicked:
-                imgui.close_current_popup()
-                with workspace.editor.reporting():
-                    workspace.files.open(path)
-        imgui.end_menu()
-
-
-def _menu_entry(workspace: Workspace, name: str) -> None:
-    if not name:
-        imgui.separator()
-    elif name == "recent":
-        _file_entries(workspace, "Open recent", ((path.name, path) for path in workspace.files.recent.paths))
-    elif name == "bundled":
-        _file_entries(workspace, "Open a bundled scene", bundled_scenes().items())
-    elif name == "lessons":
-        _file_entries(workspace, "Open a lesson on a bug", bundled_lessons().items())
-    else:
-        command = commands.COMMANDS[name]
-        checked = bool(command.checked and command.checked(workspace))
-        if imgui.menu_item(command.label, shortcut(name), checked, command.enabled(workspace))[0]:
-            commands.run(workspace, name)
 
 
 def _divider() -> None:
@@ -127,8 +80,7 @@ def top_bar(workspace: Workspace) -> None:
         imgui.push_style_var(imgui.StyleVar_.item_spacing, (pt(9), pt(6)))
         for title, entries in MENUS.items():
             if imgui.begin_menu(title):
-                for name in entries.split("|"):
-                    _menu_entry(workspace, name)
+                menu_entries(workspace, entries)
                 imgui.end_menu()
         imgui.pop_style_var()
         imgui.end_menu_bar()
@@ -161,17 +113,20 @@ def _toolbar(workspace: Workspace, area: Area) -> None:
     imgui.end()
 
 
-def status_bar(area: Area, message: str, *, quiet: bool = True) -> None:
+def status_bar(area: Area, message: str, *, quiet: bool = True, refusal: bool = False) -> None:
     with colored(window_bg=BAR), window("status", area):
         y, legend_x = area.y + (area.height - imgui.get_text_line_height()) / 2, area.width - legend_width() - pt(12)
-        paint_text(area.x + pt(12), y, fitted(message, legend_x - pt(30)), DIM_TEXT if quiet else TEXT)
+        color = WARNING if refusal else DIM_TEXT if quiet else TEXT
+        paint_text(area.x + pt(12), y, fitted(message, legend_x - pt(30)), color)
         paint_legend(legend_x, y)
 
 
 def hint(workspace: Workspace) -> str:
     editor = workspace.editor
-    if workspace.controller.gesture and workspace.controller.gesture.label == "Move":
-        return key_names("Hold Ctrl for the grid, Shift to snap to contact. Escape cancels.")
+    if workspace.controller.gesture and workspace.controller.gesture.hint:
+        return key_names(workspace.controller.gesture.hint)
+    if workspace.controller.axis_tip:
+        return "Click to look along this axis, and again to look from the other side. Drag to orbit."
     if workspace.controller.handle and workspace.controller.handle.hint:
         return workspace.controller.handle.hint
     if editor.playback and editor.tool is Tool.SELECT:

@@ -37,6 +37,7 @@ _SIZED_TO_FIT = imgui.WindowFlags_.always_auto_resize.value
 MOUSE = {
     "Select; again for what is behind": "Click",
     "Add to the selection": "Shift+click",
+    "Commands for what is there": "Right-click",
     "Select with a marquee": "Drag on nothing",
     "Move, or resize by a handle": "Drag",
     "Grid, or contact, for one drag": "Ctrl, Shift",
@@ -191,7 +192,7 @@ def key_list() -> list[tuple[str, str]]:
     keyed = [c for name, c in COMMANDS.items() if c.keys and not name.startswith("nudge")]
     return [
         *MOUSE.items(),
-        *((c.label.removesuffix("..."), ", ".join(key for key in c.keys if key != "Shift+=")) for c in keyed),
+        *((c.label.removesuffix("..."), ", ".join(c.keys)) for c in keyed),
     ]
 
 

@@ -1,12 +1,14 @@
 """Labelled fields for exact values. A refused value stays in its field, in red, with the reason under it."""
 
 from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from typing import Any
 
 from imgui_bundle import imgui
 
 from .._editor.model.editor import Editor
-from .._editor.tools.arithmetic import typed_number
+from .._editor.tools.arithmetic import typed_change
+from .._editor.tools.properties import Property, box_properties
 from .._editor.view.palette import AXIS_COLORS, DIM_TEXT, WRONG, Color
 from .._geometry.shapes.box import BoundingBox
 from .._geometry.shapes.rectangle import Rectangle
@@ -16,6 +18,8 @@ from .theme import REFUSED
 from .widgets import colored, fitted, paint_text, paragraph, pt, room, text, tooltip, width_of
 
 Changes = Sequence[Change]
+ChangedBy = Callable[[Callable[[float], float]], Changes]
+_MIXED = "mixed"
 _LABEL_WIDTH = 72  # points
 
 
@@ -25,12 +29,18 @@ class Form:
         self._subject: Hashable = None
         self._typed: dict[str, str] = {}
         self._refused: dict[str, tuple[str, int]] = {}  # the reason, and the scene's revision then
-        self._scrubbed_from = 0.0
+        self._last_edit: tuple[str, str] | None = None
+        self._scrubbed: ChangedBy | None = None
 
     def begin(self, about: Hashable) -> None:
-        """Drops what was typed when the form's subject changes."""
+        """What is being typed when the subject changes still goes to the old one."""
         if about != self._subject:
+            typed, reasons = self._typed, [reason for reason, _ in self._refused.values()]
             self._subject, self._typed, self._refused = about, {}, {}
+            if reasons:
+                self.editor.refuse(f"Not set: {reasons[0]}")
+            elif typed:
+                self.editor.submit_typing()
 
     def label(self, title: str, hint: str = "") -> None:
         start = imgui.get_cursor_pos_x()
@@ -40,8 +50,12 @@ class Form:
             tooltip(hint)
         imgui.same_line(start + pt(_LABEL_WIDTH))
 
-    def field(self, key: str, current: str, accept: Callable[[str], object], width: float = -1, lines: int = 1) -> None:
-        """`accept` gets the text when the field is left, and raises ValueError to refuse it."""
+    def field(
+        self, key: str, current: str | None, accept: Callable[[str], object], width: float = -1, lines: int = 1
+    ) -> None:
+        """`accept` gets the text when the field is left, and raises ValueError to refuse it. None is several values."""
+        hint, current = ("", current) if current is not None else (_MIXED, "")
+        was_active = imgui.internal.get_active_id() == imgui.get_id(f"##{key}")
         if key in self._refused and self._refused[key][1] != self.editor.store.revision:  # the scene has changed since
             self._forget(key)
         shown = self._typed.get(key, "\n".join(map(printable, current.split("\n") if lines > 1 else [current])))
@@ -51,7 +65,7 @@ class Form:
         )
         space = imgui.calc_item_width() - pt(10)
         # The field always holds every digit. Until it is entered, a long value is painted over it, cut short.
-        cut = lines == 1 and width_of(shown) > space and imgui.internal.get_active_id() != imgui.get_id(f"##{key}")
+        cut = lines == 1 and width_of(shown) > space and not was_active
         with colored(**colors, **({"text": (0, 0, 0, 0)} if cut else {})):
             if lines > 1:
                 size = (width, imgui.get_text_line_height() * lines + pt(6))
@@ -59,21 +73,39 @@ class Form:
                     f"##{key}", shown, size, imgui.InputTextFlags_.word_wrap.value
                 )
             else:
-                changed, typed = imgui.input_text(f"##{key}", shown, imgui.InputTextFlags_.auto_select_all.value)
-        if changed:
-            self._typed[key] = typed
+                flags = imgui.InputTextFlags_.auto_select_all.value
+                changed, typed = imgui.input_text_with_hint(f"##{key}", hint, shown, flags)
+        if imgui.is_item_activated():
+            self._last_edit = None
+        # ImGui reports the same text again once it is submitted, and "+=8" must add only once.
+        if changed := changed and (key, typed) != self._last_edit:
+            self._typed[key], self._last_edit = typed, (key, typed)
         if cut:
             corner = imgui.get_item_rect_min()
             paint_text(corner.x + pt(7), corner.y + pt(3), fitted(shown, space))
             tooltip(shown)
-        if imgui.is_item_deactivated() and imgui.is_key_pressed(imgui.Key.escape):
+        submit = partial(self._submit, self._typed, key, accept)
+        if changed:
+            self.editor.typing = submit
+        if was_active and imgui.is_item_deactivated() and imgui.is_key_pressed(imgui.Key.escape):
             self._forget(key)
-        elif imgui.is_item_deactivated() and key in self._typed:
-            try:
-                accept(self._typed[key])
-                self._forget(key)
-            except (ValueError, TypeError) as error:
+        elif imgui.is_item_deactivated() or (was_active and imgui.is_key_pressed(imgui.Key.tab)):
+            submit()  # on Tab at once: the field stays active for another frame, in which Escape would undo it
+
+    def _submit(self, typed: dict[str, str], key: str, accept: Callable[[str], object]) -> None:
+        """`typed` is that of the subject which the field had, and the form may have another by now."""
+        if key not in typed:
+            return
+        try:
+            accept(typed[key])
+        except (ValueError, TypeError) as error:
+            if typed is not self._typed:
+                self.editor.report_problem(str(error))
+            else:
                 self._refused[key] = str(error), self.editor.store.revision
+        else:
+            del typed[key]
+            self._refused.pop(key, None)
 
     @property
     def refusing(self) -> bool:
@@ -99,35 +131,37 @@ class Form:
         self, title: str, values: Sequence[float], change: Callable[[Any], Changes], step: float, letters: str = "xyz"
     ) -> None:
         """A field for each value. Dragging the letter before one changes it by `step` a point."""
-        self.label(title)
-        share = (room() + pt(4)) / len(values)
-        for k, value in enumerate(values):
+        self.properties(title, [Property(tuple(values), change, letters)], lambda results: results[0], step)
 
-            def changed_to(number: float, k: int = k) -> Changes:
-                return change(tuple(number if j == k else other for j, other in enumerate(values)))
+    def properties(
+        self, title: str, each: Sequence[Property], change: Callable[[list[Any]], Changes], step: float
+    ) -> None:
+        """One row for several things. `change` gets what each has become."""
+        first, label = each[0], f"Set {title.lower()}"
+        self.label(title, first.hint)
+        share = (room() + pt(4)) / len(first.values)
+        for k, value in enumerate(first.values):
 
-            def accept(typed: str, changed_to: Callable[[float], Changes] = changed_to) -> None:
-                self.editor.edit(f"Set {title.lower()}", changed_to(typed_number(title.lower(), typed)))
+            def changed_by(new: Callable[[float], float], k: int = k) -> Changes:
+                return change([p.changed((*p.values[:k], new(p.values[k]), *p.values[k + 1 :])) for p in each])
+
+            def accept(typed: str, changed_by: ChangedBy = changed_by) -> None:
+                self.editor.edit(label, changed_by(typed_change(title.lower(), typed)))
 
             if k:
                 imgui.same_line(spacing=pt(4))
-            self._scrubber(f"{title}/{k}", letters[k], value, step, changed_to)
+            self._scrubber(f"{title}/{k}", first.letters[k], first.step or step, changed_by)
             imgui.same_line(spacing=0)
-            self.field(f"{title}/{k}", exact(value), accept, share - pt(16))
+            alike = all(other.values[k] == value for other in each)
+            self.field(f"{title}/{k}", exact(value) if alike else None, accept, share - pt(16))
         self.reasons(title)
 
     def box(self, box: Rectangle | BoundingBox, change: Callable[[Any], Changes], step: float) -> None:
-        """The two rows of a rectangle or a box. `change` gets the new shape."""
-        if isinstance(box, Rectangle):
-            self.numbers(
-                "Position", (box.x, box.y), lambda v: change(Rectangle(v[0], v[1], box.width, box.height)), step
-            )
-            self.numbers("Size", (box.width, box.height), lambda v: change(Rectangle(box.x, box.y, *v)), step, "wh")
-        else:
-            self.numbers("Min", box.min, lambda v: change(BoundingBox(v, box.max)), step)
-            self.numbers("Max", box.max, lambda v: change(BoundingBox(box.min, v)), step)
+        """The rows of a rectangle or a box. `change` gets the new shape."""
+        for title, row in box_properties(box).items():
+            self.properties(title, [row], lambda boxes: change(boxes[0]), step)
 
-    def _scrubber(self, key: str, letter: str, value: float, step: float, change: Callable[[float], Changes]) -> None:
+    def _scrubber(self, key: str, letter: str, step: float, change: ChangedBy) -> None:
         corner = imgui.get_cursor_screen_pos()
         imgui.invisible_button(f"##scrub {key}", (pt(12), imgui.get_frame_height()))
         color = AXIS_COLORS["xyz".index(letter)] if letter in "xyz" else DIM_TEXT
@@ -138,13 +172,10 @@ class Form:
         if imgui.is_item_hovered() or imgui.is_item_active():
             imgui.set_mouse_cursor(imgui.MouseCursor_.resize_ew)
         if imgui.is_item_activated():
-            self._scrubbed_from = value
-        dragged = round(imgui.get_mouse_drag_delta().x / pt(1))
-        self.live(
-            imgui.is_item_active(),
-            f"Set {key.partition('/')[0].lower()}",
-            lambda: change(self._scrubbed_from + dragged * step),
-        )
+            self._scrubbed = change  # it holds the values from before the drag
+        scrubbed, dragged = self._scrubbed or change, round(imgui.get_mouse_drag_delta().x / pt(1))
+        label = f"Set {key.partition('/')[0].lower()}"
+        self.live(imgui.is_item_active(), label, lambda: scrubbed(lambda old: old + dragged * step))
 
     def live(self, changed: bool, label: str, changes: Callable[[], Changes]) -> None:
         """For the widget just drawn: previews while it is held, and makes one undo step when it is let go."""
@@ -163,8 +194,9 @@ class Form:
     def choice(self, title: str, options: dict[str, Any], current: Any, change: Callable[[Any], Changes]) -> None:
         self.label(title)
         imgui.set_next_item_width(-1)
-        values = list(options.values())
-        picked, index = imgui.combo(f"##{title}", values.index(current), list(options))
-        if picked:
-            with self.editor.reporting():
-                self.editor.edit(f"Set {title.lower()}", change(values[index]))
+        if imgui.begin_combo(f"##{title}", next((name for name in options if options[name] == current), _MIXED)):
+            for name, value in options.items():
+                if imgui.selectable(name, value == current)[0]:
+                    with self.editor.reporting():
+                        self.editor.edit(f"Set {title.lower()}", change(value))
+            imgui.end_combo()

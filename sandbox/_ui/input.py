@@ -9,27 +9,44 @@ from .._editor.workspace import Workspace
 from .._timeline.play import Keys
 
 _BUTTONS = {Button.LEFT: 0, Button.RIGHT: 1, Button.MIDDLE: 2}
-_KEY_NAMES = {"[": "left_bracket", "]": "right_bracket", "=": "equal", "-": "minus", ",": "comma", ".": "period"}
-_FILE_COMMANDS = ("save", "save as", "open", "new", "quit")
-_KEYPAD = {"=": "keypad_add", "-": "keypad_subtract"}
+_FIELD_COMMANDS = ("save", "save as", "open", "new", "quit", "palette")  # these act from inside a field too
+# Digits and signs go by the character that is typed, with whatever Shift or AltGr the layout needs for it.
+# These keys stand for them too: the keypad's, with Num Lock off, and the signs' in a layout that is not Latin.
+_CHARACTER_KEYS = {
+    **{str(digit): f"keypad{digit}" for digit in range(10)},
+    **{"+": "keypad_add", "-": "keypad_subtract", "[": "left_bracket", "]": "right_bracket"},
+    **{"=": "equal", ",": "comma", ".": "period"},
+}
+_KEY_NAMES = {"PageDown": "page_down", **{way: f"{way.lower()}_arrow" for way in ("Left", "Right", "Up", "Down")}}
 
 
-def imgui_keys(name: str) -> list[imgui.Key]:
-    if name.isdigit():
-        return [imgui.Key[f"_{name}"], imgui.Key[f"keypad{name}"]]
-    spelled = f"{name.lower()}_arrow" if name in ("Left", "Right", "Up", "Down") else _KEY_NAMES.get(name, name.lower())
-    return [imgui.Key[spelled], *([imgui.Key[_KEYPAD[name]]] if name in _KEYPAD else [])]
+def split_chord(chord: str) -> list[str]:
+    """The modifiers, and then the key."""
+    return [chord] if chord == "+" else chord.split("+")
 
 
-_WATCHED = {name: imgui_keys(name) for name in {chord.rpartition("+")[2] for chord in commands.BY_KEY}}
+def imgui_key(name: str) -> imgui.Key:
+    return imgui.Key[(_CHARACTER_KEYS | _KEY_NAMES).get(name, name.lower())]
+
+
+_WATCHED = {name: imgui_key(name) for name in sorted({split_chord(chord)[-1] for chord in commands.BY_KEY})}
 _STEERING = {key: str(key.name).capitalize() for key in Keys}
+
+
+def _typed_characters() -> list[str]:
+    """Those that are shortcuts, but for one whose own key has just run its command."""
+    return [
+        name
+        for name in map(chr, imgui.get_io().input_queue_characters)
+        if name in _CHARACTER_KEYS and name in _WATCHED
+        if not (imgui.is_key_down(_WATCHED[name]) or imgui.is_key_released(_WATCHED[name]))
+    ]
 
 
 class Input:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._last: tuple[object, ...] = ()
-        self._after_field: list[str] = []
         self._on_release: str | None = None  # Space's command, which waits to see whether it is held for a pan
 
     def keys(self) -> None:
@@ -39,9 +56,13 @@ class Input:
         if any_popup and imgui.is_key_pressed(imgui.Key.escape) and not imgui.internal.get_top_most_popup_modal():
             imgui.internal.close_popup_to_level(0, True)
         in_a_widget = imgui.is_any_item_active() or io.want_text_input
-        if self._after_field and not in_a_widget:
-            commands.run(workspace, self._after_field.pop())
-        blocked = any_popup or workspace.files.asking or io.key_alt
+        if not imgui.is_any_item_active():  # a field that is no longer drawn cannot submit its own text
+            workspace.editor.submit_typing()
+        covered = any_popup or workspace.files.asking or workspace.editor.options.palette
+        if not (covered or in_a_widget):
+            for name in _typed_characters():
+                commands.run(workspace, commands.BY_KEY[name])
+        blocked = covered or io.key_alt
         steering = self._steer(listening=not (blocked or in_a_widget or io.key_ctrl))
         if blocked or imgui.is_any_mouse_down():
             self._on_release = None
@@ -51,22 +72,23 @@ class Input:
         if blocked:
             return
         prefix = "Ctrl+" * io.key_ctrl + "Shift+" * io.key_shift
-        for key_name, keys in _WATCHED.items():
-            bound = None if key_name in steering else commands.BY_KEY.get(prefix + key_name)
-            if bound and any(imgui.is_key_pressed(key, commands.COMMANDS[bound].repeats) for key in keys):
+        for key_name, key in _WATCHED.items():
+            chord = key_name if key_name in _CHARACTER_KEYS and not io.key_ctrl else prefix + key_name
+            bound = None if key_name in steering else commands.BY_KEY.get(chord)
+            if bound and imgui.is_key_pressed(key, commands.COMMANDS[bound].repeats):
                 if not in_a_widget and key_name == "Space":
                     self._on_release = bound
                 elif not in_a_widget:
                     commands.run(workspace, bound)
-                elif bound in _FILE_COMMANDS and io.want_text_input:  # the field submits its text first
+                elif bound in _FIELD_COMMANDS and io.want_text_input:
                     imgui.internal.clear_active_id()
-                    self._after_field = [bound]
+                    commands.run(workspace, bound)
 
     def _steer(self, *, listening: bool) -> list[str]:
         """Hands the held keys to the played scene, and returns the names of all that belong to it."""
         controls = self._workspace.controls
         keys = list(controls.steering) if listening else []
-        controls.hold(Keys(sum(key for key in keys if imgui.is_key_down(imgui_keys(_STEERING[key])[0]))))
+        controls.hold(Keys(sum(key for key in keys if imgui.is_key_down(imgui_key(_STEERING[key])))))
         return [_STEERING[key] for key in keys]
 
     def mouse(self) -> None:
@@ -74,7 +96,7 @@ class Input:
         io, editor, controller = imgui.get_io(), self._workspace.editor, self._workspace.controller
         over_views = imgui.is_mouse_pos_valid() and not io.want_capture_mouse
         if not over_views and not (controller.busy and imgui.is_mouse_pos_valid()):
-            if controller.busy and not imgui.is_any_mouse_down():  # the window lost the focus in mid-drag
+            if controller.pressed and not imgui.is_any_mouse_down():  # the window lost the focus in mid-drag
                 controller.cancel()
             if controller.pointer:
                 controller.move(None)
@@ -100,5 +122,5 @@ class Input:
                 controller.release(pointer, button)
         if io.mouse_wheel or io.mouse_wheel_h:
             controller.scroll(pointer, io.mouse_wheel_h, io.mouse_wheel)
-        if controller.handle and editor.tool is Tool.SELECT:
+        if controller.axis_tip or (controller.handle and editor.tool is Tool.SELECT):
             imgui.set_mouse_cursor(imgui.MouseCursor_.hand)

@@ -12,9 +12,11 @@ from .._render.gpu import GlResources
 from .._render.renderer import Renderer
 from . import bars
 from .backend import Backend
+from .command_palette import CommandPalette
 from .dialogs import Dialogs, problem_banner
 from .frame_times import FrameTimes
 from .input import Input
+from .menus import ContextMenu
 from .pick_map_window import PickMapWindow
 from .sidebar import Sidebar
 from .theme import apply_theme, load_fonts
@@ -47,6 +49,7 @@ class MainWindow(GlResources):
         self._viewport = Viewport(workspace, self._renderer, self._backend)
         self._pick_map = PickMapWindow(workspace, self._renderer, self._backend)
         self._sidebar, self._input = Sidebar(workspace, self._backend, self._times), Input(workspace)
+        self._context_menu, self._palette = ContextMenu(workspace), CommandPalette(workspace)
         self._dialogs, self._timeline = Dialogs(workspace.editor, workspace.files), Timeline(workspace)
 
     def frame(
@@ -146,7 +149,11 @@ class MainWindow(GlResources):
             self._viewport.paint(controls=True)
             self._pick_map.draw(views)
         notice = editor.notice.text if editor.notice and not editor.notice.problem else ""
-        bars.status_bar(Area(0, top + height, whole.width, status), notice or bars.hint(workspace), quiet=not notice)
+        message, refusal = notice or bars.hint(workspace), bool(editor.notice and editor.notice.refusal)
+        bars.status_bar(Area(0, top + height, whole.width, status), message, quiet=not notice, refusal=refusal)
+        with self._part("panels"):
+            self._context_menu.draw()
+            self._palette.draw(views)
         problem_banner(editor, views)
         self._dialogs.draw()
 

@@ -9,13 +9,14 @@ from imgui_bundle import imgui
 from .._analysis.picking.landing import landings
 from .._editor.overlay.compose import compose
 from .._editor.overlay.sketch import Dot, Path, Sketch
-from .._editor.view.palette import ACCENT, AXIS_COLORS, BACKGROUND, DIM_TEXT, RAY, TEXT, WARNING, WRONG, faded
+from .._editor.view.palette import ACCENT, BACKGROUND, DIM_TEXT, RAY, TEXT, WARNING, WRONG, faded
 from .._editor.view.views import Area, OrbitView, View, View2D
 from .._editor.workspace import Workspace
 from .._render.renderer import Renderer
 from .._render.styles import MAX_LIT
 from .._scene.pick_case import PickCase
 from .._text import brief, counted, printable
+from .axis_gizmo import paint_axis_gizmo
 from .backend import Backend
 from .sketch_painter import paint_mark, paint_sketch
 from .theme import FONT_SIZE, PANEL, RULE, icon
@@ -74,7 +75,7 @@ class Viewport:
             inset = [self._inset_area(view, frozen)] if frozen else []
             paint_sketch(canvas, compose(self._workspace, view), taken + inset)
             if isinstance(view, OrbitView):
-                _paint_compass(canvas, view)
+                paint_axis_gizmo(canvas, view, self._workspace.controller if controls else None)
             if frozen:
                 self._paint_inset(canvas, inset[0], frozen, controls)
             self._paint_omissions(canvas, view)
@@ -179,13 +180,3 @@ def _paint_rulers(canvas: imgui.ImDrawList, view: View2D) -> list[Area]:
             if axis == 0 or place[1] < area.y + area.height - pt(28):
                 canvas.add_text(imgui.get_font(), size, place, packed(faded(DIM_TEXT, 0.7)), brief(value))
     return [Area(area.x, area.y + area.height - pt(15), area.width, pt(15))]
-
-
-def _paint_compass(canvas: imgui.ImDrawList, view: OrbitView) -> None:
-    pose, middle = view.pose, np.array([view.area.x + pt(42), view.area.y + view.area.height - pt(42)])
-    for k in np.argsort(pose.back).tolist():
-        tip = middle + np.array([pose.right[k], -pose.up[k]]) * pt(26)
-        paint_mark(canvas, Path(np.array([middle, tip]), AXIS_COLORS[k], 2))
-        paint_mark(canvas, Dot(tip, AXIS_COLORS[k], 7.5))
-        place = tip - (width_of("XYZ"[k]) * 0.4, pt(6))
-        canvas.add_text(imgui.get_font(), pt(12), place.round().tolist(), packed(BACKGROUND), "XYZ"[k])

@@ -130,12 +130,12 @@ def flat_button(label: str, *, chosen: bool = False, width: float = 0, color: Co
 
 def command_button(workspace: Workspace, name: str, label: str = "", *, flat: bool = True, width: float = 0) -> None:
     command = commands.COMMANDS[name]
-    imgui.begin_disabled(not command.enabled(workspace))
+    imgui.begin_disabled(bool(refusal := command.refusal(workspace)))
     label = f"{label or command.label}###{name}"
     chosen = bool(command.checked and command.checked(workspace))
     pressed = flat_button(label, chosen=chosen, width=width) if flat else imgui.button(label)
     imgui.end_disabled()
-    tooltip(command.label.removesuffix("..."), shortcut(name))
+    tooltip(command.label.removesuffix("...") + (f": {refusal}" if refusal else ""), shortcut(name))
     if pressed:
         commands.run(workspace, name)
 

@@ -53,12 +53,14 @@ class Options:
     partition: bool = False
     scatter_count: int = 10_000
     help: bool = False
+    palette: bool = False
 
 
 @dataclass(eq=False)
 class Notice:
     text: str
     problem: bool
+    refusal: bool = False
 
 
 class Clipboard(NamedTuple):
@@ -74,6 +76,7 @@ class Editor:
         self.options = Options()
         self.notice: Notice | None = None
         self.tool: str = Tool.SELECT
+        self.typing: Callable[[], object] | None = None  # submits the text of the field that is being typed in
         self.open(document)
 
     def open(self, document: Document) -> None:
@@ -187,6 +190,16 @@ class Editor:
 
     def notify(self, text: str) -> None:
         self.notice = Notice(text, problem=False)
+
+    def refuse(self, text: str) -> None:
+        """Why a command did not run. Unlike a problem, it goes with the next click or command."""
+        self.notice = Notice(text, problem=False, refusal=True)
+
+    def submit_typing(self) -> None:
+        submit, self.typing = self.typing, None
+        if submit:
+            with self.reporting():
+                submit()
 
     def report_problem(self, text: str) -> None:
         self.notice = Notice(text, problem=True)

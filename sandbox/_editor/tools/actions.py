@@ -70,7 +70,8 @@ def nudge(editor: Editor, right: int, down: int) -> None:
         if editor.cameras.active.dimension in dimensions
         else editor.cameras.views[dimensions.pop()]
     )
-    rows = editor.movable_rows(view.dimension)
+    if not len(rows := editor.movable_rows(view.dimension)):
+        raise ValueError("The selection is locked or hidden.")
     offset = np.array([right, down], np.float64)
     if view is editor.cameras.orbit:
         pose, axes, offset = editor.cameras.orbit.pose, list(view.free_axes()), np.zeros(3)

@@ -15,6 +15,7 @@ _OPERATIONS: dict[type, Callable[..., float]] = {
     ast.USub: operator.neg,
     ast.UAdd: operator.pos,
 }
+_RELATIVE = {"+=": operator.add, "-=": operator.sub, "*=": operator.mul, "/=": operator.truediv}
 _LONGEST = 200  # characters, which also bounds the nesting
 
 
@@ -35,3 +36,12 @@ def typed_number(field: str, typed: str) -> float:
         except (SyntaxError, ZeroDivisionError):
             pass
     return fields.number(field, typed)
+
+
+def typed_change(field: str, typed: str) -> Callable[[float], float]:
+    """From the old value to the new one: "+=8" adds to it, and a plain number replaces it."""
+    sign, amount = _RELATIVE.get(typed.strip()[:2]), typed.strip()[2:]
+    number = typed_number(field, amount if sign else typed)
+    if sign is operator.truediv and not number:
+        raise ValueError(f"{field} cannot be divided by 0")
+    return lambda old: checks.number(field, sign(old, number)) if sign else number

@@ -9,7 +9,7 @@ from ..._geometry.answers import Vector
 from ..model.editor import Editor, Tool
 from ..view.picking import Hover, ids_under
 from ..view.views import OrbitView, View
-from . import actions
+from . import actions, axis_gizmo
 from .events import Button, Pointer
 from .gesture import CameraDrag, Gesture, Marquee
 from .handles import Handle
@@ -32,11 +32,22 @@ class _Press:
     click: Callable[[], object] | None
 
 
+@dataclass(eq=False)
+class MenuRequest:
+    """A right click."""
+
+    view: View
+    pointer: Pointer
+    ids: list[int]  # under the cursor, nearest first
+
+
 class Controller:
     def __init__(self, editor: Editor) -> None:
         self.editor = editor
         self.gesture: Gesture | None = None
         self.handle: Handle | None = None  # under the cursor, or held
+        self.axis_tip: axis_gizmo.Tip | None = None  # under the cursor
+        self.menu: MenuRequest | None = None
         self.pointer: Pointer | None = None  # None while the cursor is over no view
         self._outline: tuple[object, ClickOut] | None = None  # after the tool and the scene that it was begun with
         self._hovering = Hover()
@@ -46,7 +57,17 @@ class Controller:
 
     @property
     def busy(self) -> bool:
+        return self.pressed or self.gesture is not None
+
+    @property
+    def pressed(self) -> bool:
+        """A gesture with no press is a new shape that waits for its height."""
         return self._press is not None
+
+    def finish_placing(self) -> None:
+        if self.gesture and not self.pressed:
+            gesture, self.gesture = self.gesture, None
+            gesture.finish()
 
     @property
     def outline(self) -> ClickOut | None:
@@ -72,20 +93,43 @@ class Controller:
         return next((view for view in views if view.area.holds(at)), None)
 
     def press(self, pointer: Pointer, button: Button) -> None:
-        if self.busy or (view := self.view_at(pointer.at)) is None:
-            return
-        self.move(pointer)
+        if self.gesture and not self.pressed:
+            self.move(pointer)
+            (self.cancel if button is Button.RIGHT else self.finish_placing)()
+        elif not self.busy and (view := self.view_at(pointer.at)):
+            self._press_in(view, pointer, button)
+
+    def _press_in(self, view: View, pointer: Pointer, button: Button) -> None:
         editor = self.editor
+        editor.submit_typing()
+        self.move(pointer)
         editor.commit("Edit")
-        press = self._press = _Press(view, button, pointer, None, None)
-        if button is not Button.LEFT or pointer.alt or pointer.space:
+        press, tip = _Press(view, button, pointer, None, None), self.axis_tip
+        self._press = press
+        if button is not Button.LEFT or pointer.alt or pointer.space or axis_gizmo.is_under(view, pointer.at):
             press.begin = lambda: CameraDrag(editor, view, pointer)
+            if button is Button.RIGHT:
+                press.click = lambda: self._open_menu(view, pointer)
+            elif tip:
+                press.click = lambda: axis_gizmo.look_along(editor.cameras.orbit, tip)
         elif editor.tool is Tool.SELECT:
             self._press_to_select(press)
         elif editor.tool is Tool.FREEZE:
             press.click = lambda: self._freeze(view, pointer)
         else:
             self._press_to_place(press, PLACE_TOOLS[editor.tool])
+
+    def _open_menu(self, view: View, pointer: Pointer) -> None:
+        """What is under the cursor becomes the selection, unless it is part of it."""
+        stack = ids_under(view, self.editor.store.rows, pointer.at)
+        if stack and stack[0] not in self.editor.selection:
+            self.editor.select(stack[:1])
+        self.menu = MenuRequest(view, pointer, stack)
+
+    def place_at(self, tool: str, request: MenuRequest) -> None:
+        """As a click with that tool would."""
+        with self.editor.reporting():
+            PLACE_TOOLS[tool].gesture(self.editor, request.view, request.pointer).click()
 
     def _press_to_place(self, press: _Press, tool: PlaceTool) -> None:
         editor, view, pointer, place = self.editor, press.view, press.pointer, tool.gesture
@@ -150,24 +194,27 @@ class Controller:
     def move(self, pointer: Pointer | None) -> None:
         """None when the cursor has left the views."""
         self.pointer, press = pointer, self._press
-        if press is None:
+        if not self.busy:
             self._hover(pointer)
-        elif pointer:
+        elif pointer and press:
             far_enough = math.dist(pointer.at, press.pointer.at) >= _DRAG_THRESHOLD * press.view.scale
             with self.editor.reporting():
                 if self.gesture is None and press.begin and far_enough:
                     self.gesture, self.editor.hover, self._last_click = press.begin(), None, None
-            if self.gesture:
-                with contextlib.suppress(ValueError):  # past a limit, or a ray of no length: keep the last result
-                    self.gesture.drag(pointer)
+        if pointer and self.gesture:
+            with contextlib.suppress(ValueError):  # past a limit, or a ray of no length: keep the last result
+                self.gesture.drag(pointer)
 
     def _hover(self, pointer: Pointer | None) -> None:
         editor = self.editor
-        self.handle, editor.hover = None, None
+        self.handle, self.axis_tip, editor.hover = None, None, None
         if pointer is None or (view := self.view_at(pointer.at)) is None:
             self.pointer = None
             return
         editor.cameras.active = view
+        if axis_gizmo.is_under(view, pointer.at):
+            self.axis_tip = axis_gizmo.tip_under(editor.cameras.orbit, pointer.at)
+            return
         self.handle = next((h for h in handles_of(editor, view) if h.is_under(pointer.at, view.scale)), None)
         if editor.tool is Tool.SELECT and not self.handle:
             with contextlib.suppress(ValueError):  # the cursor points past the limit on coordinates
@@ -179,11 +226,13 @@ class Controller:
         self.move(pointer)
         gesture, self.gesture, self._press = self.gesture, None, None
         with self.editor.reporting():
-            if gesture:
+            if gesture and gesture.goes_on(pointer):
+                self.gesture = gesture
+            elif gesture:
                 gesture.finish()
             elif press.click:
                 press.click()
-        self._hover(pointer)
+        self.move(pointer)
 
     def cancel(self) -> None:
         if self.gesture:

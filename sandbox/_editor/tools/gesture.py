@@ -13,6 +13,7 @@ _COARSE_ANGLE = 15  # degrees, with Shift or while snapping to the grid
 
 class Gesture:
     label = ""  # of its undo step
+    hint = ""  # for the status bar
 
     def __init__(self, editor: Editor, view: View, press: Pointer) -> None:
         self.editor, self.view, self.press = editor, view, press
@@ -24,6 +25,10 @@ class Gesture:
 
     def angle_step(self, pointer: Pointer) -> float:
         return _COARSE_ANGLE if self.editor.snaps_to_grid(pointer) or pointer.shift else 1
+
+    def goes_on(self, pointer: Pointer) -> bool:
+        """Called as the button is let go. If so, it follows the cursor until the next click."""
+        return False
 
     def finish(self) -> None:
         self.editor.commit(self.label)

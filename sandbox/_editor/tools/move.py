@@ -36,6 +36,7 @@ def _grid_point(rows: Rows, dimension: int) -> Any:
 
 class Move(Gesture):
     label = "Move"
+    hint = "Hold Ctrl for the grid, Shift to snap to contact. Escape cancels."
 
     def __init__(self, editor: Editor, view: View, press: Pointer, axes: tuple[int, ...] | None = None) -> None:
         """With no axes, the selection is held by the point that was pressed."""

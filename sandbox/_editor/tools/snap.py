@@ -4,6 +4,7 @@ The push-out of the formulas is right to the last few bits, and "touching" needs
 step searches the neighbouring floats.
 """
 
+import math
 from dataclasses import replace
 from itertools import product
 from typing import Any
@@ -24,6 +25,7 @@ from ..._scene.kinds import KIND_OF, NUMBERS, PLAIN, Kind
 _NEWTON_STEPS = 40
 _SEARCH_REACH = {1: 256, 2: 40, 3: 9}  # floats either way on each axis: about 7,000 candidates at most
 _MAX_PIXEL_STEPS = 1024
+_GRAZING = 1e-6  # a surface that faces a move by less than this cosine does not stop it
 
 
 def _moved(item: Item, offset: Any) -> Item:
@@ -126,3 +128,31 @@ def snap_to_contact(item: Item, other: Item, axes: tuple[int, ...], reach: float
     target = _collider(other)
     by_pixels = isinstance(target._form, Pixels) or isinstance(_collider(item)._form, Pixels)
     return (_snap_by_pixels if by_pixels else _snap_smooth)(item, target, axes, reach)
+
+
+def overlaps(item: Item, other: Item) -> bool:
+    return queries.state(_collider(item), _collider(other)) is State.OVERLAPPING
+
+
+def slide_to_contact(item: Item, other: Item, direction: Floats) -> Item | None:
+    """The item, moved along a unit direction until the other stops it. None if it passes, or begins inside."""
+    mover, target = _collider(item), _collider(other)
+    by_pixels = isinstance(mover._form, Pixels)
+    swept = mover.bounds if by_pixels else mover
+    reach = 4 * (magnitude(swept._form) + magnitude(target._form)) + 1
+    impact = None if overlaps(item, other) else swept.sweep(direction * reach, target)
+    if impact is None or (not by_pixels and np.dot(impact.normal, direction) > -_GRAZING):
+        return None
+    if by_pixels:  # from where its bounds arrive, a pixel at a time
+        first, size = math.floor(impact.time * reach), max(np.subtract(swept._form.hi, swept._form.lo))
+        steps = range(first, first + int(size) + 2)
+        return next(
+            (_moved(item, direction * n) for n in steps if overlaps(_moved(item, direction * (n + 1)), other)), None
+        )
+    # The long sweep rounds coarsely. Whole numbers that touch must come out whole.
+    distance = impact.time * reach
+    for tried in (round(distance * 2**20) / 2**20, distance):
+        if queries.state(_collider(moved := _moved(item, direction * tried)), target) is State.TOUCHING:
+            return moved
+    axes = tuple(np.flatnonzero(direction).tolist())
+    return moved if isinstance(target._form, Pixels) else _snap_smooth(moved, target, axes, reach * 1e-6) or moved

@@ -1,6 +1,5 @@
 """The selection's exact values."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -10,6 +9,7 @@ from imgui_bundle import imgui
 from ..._analysis.explain.pairs import bit_list
 from ..._editor.model.editor import power_of_two
 from ..._editor.tools import actions
+from ..._editor.tools.properties import Property, shared_properties
 from ..._editor.view.palette import DIM_TEXT, SHAPE_FILL, rgb
 from ..._editor.workspace import Workspace
 from ..._formats.text import fields
@@ -21,10 +21,11 @@ from ..._timeline.play import CONTROL_SPEEDS
 from ..backend import Backend
 from ..form import Changes, Form
 from ..theme import icon
-from ..widgets import flat_button, pt, read_only, room, section, text, tooltip
+from ..widgets import flat_button, paragraph, pt, read_only, room, section, text, tooltip
 from .item_views import ITEM_VIEWS, BodyForm
 
 _QUICK_BITS = 8
+_MOST_EDITED = 1000  # items whose values are compared and changed one by one
 
 
 class Inspector:
@@ -36,18 +37,18 @@ class Inspector:
 
     def draw(self) -> None:
         editor, form = self._editor, self._form
+        form.begin((editor.store, editor.selection.tobytes()))
         if not len(editor.selection):
             return
-        form.begin((editor.store, editor.selection.tobytes()))
         imgui.push_id(str(editor.selection[0]))  # a field being typed in must not carry over to another item
         if item := editor.only_selected():
             with read_only(editor.playback is not None):
                 form.text_row("Name", item.name, lambda name: actions.rename(editor, item, name))
                 self._body(item)
             if not editor.document.read_only:
-                self._motion(item)
+                self._motion([item])
         else:
-            text(f"{counted(len(editor.selection), 'item')} selected", DIM_TEXT)
+            self._several()
         if editor.playback is None and section("Colour and layers", opened=False):
             rows = editor.selected_rows()
             self._color(rows)
@@ -57,30 +58,64 @@ class Inspector:
             )
         imgui.pop_id()
 
-    def _body(self, item: Item) -> None:
-        view = self._editor.cameras.views[item.dimension]
+    def _step(self, dimension: int) -> float:
+        view = self._editor.cameras.views[dimension]
         size = view.point_size(view.focus)
-        step = power_of_two(size * 2) if item.dimension == 3 else power_of_two(max(size, 1))
+        return power_of_two(size * 2) if dimension == 3 else power_of_two(max(size, 1))
 
-        ITEM_VIEWS.of(item.body).rows(BodyForm(self._workspace, self._form, self._backend, item, step))
+    def _body(self, item: Item) -> None:
+        rows = BodyForm(self._workspace, self._form, self._backend, item, self._step(item.dimension))
+        ITEM_VIEWS.of(item.body).rows(rows)
 
-    def _motion(self, item: Item) -> None:
-        def setting(name: str) -> Callable[[Any], Changes]:
-            return lambda value: [put(replace(item, **{name: value}))]
+    def _several(self) -> None:
+        editor = self._editor
+        text(f"{counted(len(editor.selection), 'item')} selected", DIM_TEXT)
+        if len(editor.selection) > _MOST_EDITED:
+            paragraph(f"The values of at most {_MOST_EDITED:,} can be edited at once.", DIM_TEXT)
+            return
+        items, shared = self._workspace.analysis.cached(("properties", editor.selection.tobytes()), self._shared)
+        if len({item.dimension for item in items}) > 1:
+            return
 
-        form, moves = self._form, bool(item.velocity) or item.control != "none"
+        def with_bodies(bodies: list[Any]) -> Changes:
+            return [put(*(replace(item, body=body) for item, body in zip(items, bodies, strict=True)))]
+
+        if shared and editor.playback is None and section("Shared values"):
+            for title, each in shared.items():
+                self._form.properties(title, each, with_bodies, self._step(items[0].dimension))
+        if editor.playback is None:
+            self._motion(items)
+
+    def _shared(self) -> tuple[list[Item], dict[str, list[Property]]]:
+        items = self._editor.selected_rows().items()
+        return items, shared_properties([item.body for item in items])
+
+    def _motion(self, items: list[Item]) -> None:
+        form, dimension = self._form, items[0].dimension
+        moves = len(items) == 1 and (bool(items[0].velocity) or items[0].control != "none")
         if moves != self._moved:
             self._moved = moves
             imgui.set_next_item_open(moves)
         if not section("Motion", opened=False):
             return
-        velocity, title = item.velocity or (0.0,) * item.dimension, "Velocity"
-        if item.control != "none":
-            velocity, title = item.velocity or (CONTROL_SPEEDS[item.dimension],) * item.dimension, "Speed"
+
+        def velocity(item: Item) -> Property:
+            default = (0.0 if item.control == "none" else CONTROL_SPEEDS[dimension],) * dimension
+            return Property(item.velocity or default, lambda values: replace(item, velocity=values))
+
+        def choice(name: str, options: tuple[str, ...]) -> None:
+            def setting(value: Any) -> Changes:
+                return [put(*(replace(item, **{name: value}) for item in items))]
+
+            own = {getattr(item, name) for item in items}
+            form.choice(name.capitalize(), {x: x for x in options}, own.pop() if len(own) == 1 else None, setting)
+
+        title = "Velocity" if any(item.control == "none" for item in items) else "Speed"
         with read_only(self._editor.playback is not None):
-            form.numbers(title, velocity, setting("velocity"), 1 if item.dimension == 2 else 1 / 16)
-            form.choice("Response", {name: name for name in RESPONSES}, item.response, setting("response"))
-            form.choice("Control", {name: name for name in CONTROLS}, item.control, setting("control"))
+            step = 1 if dimension == 2 else 1 / 16
+            form.properties(title, list(map(velocity, items)), lambda changed: [put(*changed)], step)
+            choice("response", RESPONSES)
+            choice("control", CONTROLS)
 
     def _color(self, rows: Rows) -> None:
         editor, code = self._editor, int(rows.color[0])

@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
-import numpy as np
 from imgui_bundle import imgui
 
 from ..._editor.model.editor import power_of_two
+from ..._editor.tools.properties import properties_of
 from ..._editor.view.frustum_camera import FrustumCamera
 from ..._editor.view.palette import DIM_TEXT, WARNING
 from ..._editor.workspace import Workspace
@@ -27,7 +27,7 @@ from ..._geometry.shapes.rectangle import Rectangle
 from ..._geometry.shapes.sphere import BoundingSphere
 from ..._geometry.shapes.sprite import COLLIDERS, Sprite
 from ..._scene.item import Item, MissingFile
-from ..._scene.item_types import TYPE_OF, Holds, TypeTable
+from ..._scene.item_types import TypeTable
 from ..._scene.model import MODEL_COLLIDERS, Model
 from ..._scene.store import put
 from ..._text import counted, exact, printable, quoted
@@ -38,7 +38,6 @@ from ..widgets import paragraph, section, visible_rows
 from .frame_chooser import frame_chooser
 
 Setting = Callable[[Any], Changes]
-_TITLES = {"center": "Centre", "d": "d"}
 
 
 class BodyForm(NamedTuple):
@@ -62,23 +61,18 @@ class BodyForm(NamedTuple):
             self.workspace.editor.edit(label, changes())
 
 
-def _number_row(rows: BodyForm, title: str, value: Any, setting: Setting) -> None:
-    rows.form.numbers(title, (value,), lambda values: setting(values[0]), rows.step, title[0].lower())
+def _property_rows(rows: BodyForm, but: str = "") -> None:
+    for title, row in properties_of(rows.body).items():
+        if title != but:
+            rows.form.properties(title, [row], rows.making(lambda bodies: bodies[0]), rows.step)
 
 
-def _vector_row(rows: BodyForm, title: str, value: Any, setting: Setting) -> None:
-    rows.form.numbers(title, value, setting, rows.step)
+_centred_rows = partial(_property_rows, but="Position")  # its centre says where it is
 
 
-def _angle_row(rows: BodyForm, title: str, value: Any, setting: Setting) -> None:
-    rows.form.numbers(title, (value,), lambda values: setting(values[0]), 1, "°")
-
-
-def _rotation_row(rows: BodyForm, title: str, value: Any, setting: Setting) -> None:
-    rows.form.numbers(title, value, setting, 1 if len(value) == 3 else 1 / 128, "xyzw")
-
-
-def _point_rows(rows: BodyForm, title: str, points: Any, setting: Setting) -> None:
+def _corner_rows(rows: BodyForm) -> None:
+    _property_rows(rows)
+    points, setting = rows.body.points, rows.making(type(rows.body))
     if section(f"{counted(len(points), 'corner')}###corners", opened=False):
         for k in visible_rows(len(points)):
 
@@ -86,28 +80,6 @@ def _point_rows(rows: BodyForm, title: str, points: Any, setting: Setting) -> No
                 return setting((*points[:k], point, *points[k + 1 :]))
 
             rows.form.numbers(f"Corner {k + 1}", points[k], moved, rows.step)
-
-
-_FIELD_ROWS = {
-    Holds.NUMBER: _number_row,
-    Holds.VECTOR: _vector_row,
-    Holds.ANGLE: _angle_row,
-    Holds.ROTATION: _rotation_row,
-    Holds.POINTS: _point_rows,
-}
-
-
-def _field_rows(rows: BodyForm) -> None:
-    """A row for each of the registry's fields."""
-    record = TYPE_OF.of(rows.body)
-    values = dict(zip((field.name for field in record.fields), rows.body._arguments(), strict=True))
-    for name, holds, _ in record.fields:
-        setting = rows.making(lambda value, name=name: record.body(**values | {name: value}))  # type: ignore[misc]
-        _FIELD_ROWS[holds](rows, _TITLES.get(name, name.replace("_", " ").capitalize()), values[name], setting)
-
-
-def _box_rows(rows: BodyForm) -> None:
-    rows.form.box(rows.body, rows.making(lambda box: box), rows.step)
 
 
 def _ray_rows(rows: BodyForm) -> None:
@@ -176,9 +148,7 @@ def _model_rows(rows: BodyForm) -> None:
     def setting(name: str) -> Setting:
         return rows.making(lambda value: replace(model, **{name: value}))
 
-    form.numbers("Position", model.position, setting("position"), rows.step)
-    form.numbers("Rotation", model.rotation, setting("rotation"), 1)
-    form.numbers("Scale", model.scale, setting("scale"), 1 / 64)
+    _property_rows(rows)
     form.label("Collider", "What is picked and collided. The pick map shows how much of each volume is empty air.")
     imgui.set_next_item_width(-1)
     if imgui.begin_combo("##collider", MODEL_COLLIDERS[model.collider]):
@@ -191,9 +161,8 @@ def _model_rows(rows: BodyForm) -> None:
 
 
 def _mesh_rows(rows: BodyForm) -> None:
-    mesh, corner = rows.body, rows.body.bounds.min
-    rows.form.numbers("Min", corner, rows.making(lambda value: mesh.translated(np.subtract(value, corner))), rows.step)
-    paragraph(counted(mesh._form.count, "triangle"), DIM_TEXT)
+    _property_rows(rows)
+    paragraph(counted(rows.body._form.count, "triangle"), DIM_TEXT)
 
 
 def _missing_file_rows(rows: BodyForm) -> None:
@@ -204,21 +173,21 @@ def _missing_file_rows(rows: BodyForm) -> None:
 
 class ItemView(NamedTuple):
     icon: str
-    rows: Callable[[BodyForm], None] = _field_rows
+    rows: Callable[[BodyForm], None] = _property_rows
 
 
 ITEM_VIEWS = TypeTable(
     "icon and inspector",
     {
-        Rectangle: ItemView(icon("square"), _box_rows),
-        Circle: ItemView(icon("circle")),
-        BoundingBox: ItemView(icon("cube"), _box_rows),
-        BoundingSphere: ItemView(icon("globe")),
+        Rectangle: ItemView(icon("square")),
+        Circle: ItemView(icon("circle"), _centred_rows),
+        BoundingBox: ItemView(icon("cube")),
+        BoundingSphere: ItemView(icon("globe"), _centred_rows),
         Capsule: ItemView(icon("capsules")),
-        OrientedRectangle: ItemView(icon("diamond")),
+        OrientedRectangle: ItemView(icon("diamond"), _centred_rows),
         OrientedBox: ItemView(icon("dice_d6")),
-        Polygon: ItemView(icon("draw_polygon")),
-        ConvexHull: ItemView(icon("mountain")),
+        Polygon: ItemView(icon("draw_polygon"), _corner_rows),
+        ConvexHull: ItemView(icon("mountain"), _corner_rows),
         Plane: ItemView(icon("sheet_plastic")),
         BoundingFrustum: ItemView(icon("video"), _frustum_rows),
         Ray: ItemView(icon("location_arrow"), _ray_rows),

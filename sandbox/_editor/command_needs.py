@@ -1,0 +1,60 @@
+"""What commands need before they can run. Each need gives the reason why it is not met, or nothing if it is."""
+
+from collections.abc import Callable
+
+from .._text import quoted
+from .model.live_analysis import ExplainedPair
+from .workspace import Workspace
+
+Need = Callable[[Workspace], str]
+
+
+def that(holds: Callable[[Workspace], object], otherwise: str) -> Need:
+    return lambda w: "" if holds(w) else otherwise
+
+
+def either(first: Need, second: Need) -> Need:
+    """Gives the first one's reason."""
+    return lambda w: second(w) and first(w)
+
+
+def nothing(w: Workspace) -> str:
+    return ""
+
+
+def selected(count: int) -> Need:
+    wanted = {1: "a shape", 2: "two or more shapes", 3: "three or more shapes"}[count]
+    return that(lambda w: len(w.editor.selection) >= count, f"Select {wanted} first.")
+
+
+selection = selected(1)
+outline = that(lambda w: w.controller.outline, "No polygon is being clicked out. D starts one.")
+view_3d = that(lambda w: 3 in w.editor.cameras.shown, "The 3D view is not shown. F3 shows it.")
+timeline = that(lambda w: w.editor.playback, "No scene is being played, and no trace is open.")
+trace = that(lambda w: w.editor.document.read_only, "No trace is open.")
+scene = that(lambda w: not w.editor.document.read_only, "A trace shows what the game did, which cannot be changed.")
+finding = that(lambda w: w.editor.finding, "Go to a finding first.")
+tracking = that(lambda w: w.editor.cameras.tracked is not None, "No shape is tracked.")
+shapes = that(lambda w: len(w.editor.store), "There are no shapes.")
+
+
+def findings(w: Workspace) -> str:
+    playback = w.editor.playback
+    return timeline(w) or ("" if playback and playback.detector.findings else "Nothing has been found so far.")
+
+
+def pair(w: Workspace) -> str:
+    explained = w.analysis.explained_pair()
+    return "" if isinstance(explained, ExplainedPair) else explained
+
+
+def overlap(w: Workspace) -> str:
+    """Three or more shapes are not searched until they are separated."""
+    if len(w.editor.selection) > 2:
+        return ""
+    if not isinstance(explained := w.analysis.explained_pair(), ExplainedPair):
+        return selection(w) or explained
+    a, b, why = explained
+    if why.state != "overlapping" or "miss" in why.values:
+        return f"{quoted(a.name)} and {quoted(b.name)} do not overlap."
+    return ""
