@@ -6,24 +6,8 @@ import pytest
 from sandbox import Circle, CircleArray, SphereArray
 from sandbox._editor import commands
 from sandbox._formats.bundled import bundled_scenes
-from sandbox._render.gpu import Target
 from tests.support.driver import Driver, wait
 from tests.support.traces import SHOT, WALL, rect, write_trace
-
-
-@pytest.fixture
-def open_window(ctx):
-    from sandbox._ui.main_window import MainWindow
-
-    opened = []
-
-    def start(d, size=(1024, 640), **options):
-        opened.append(window := MainWindow(ctx, d.workspace))
-        target = Target(ctx, size)
-        return lambda count=1: [window.frame(target.framebuffer, size, **options) for _ in range(count)]
-
-    yield start
-    opened.pop().release()
 
 
 @pytest.mark.parametrize("name", bundled_scenes())

@@ -46,7 +46,7 @@ def _bounds(body: Any) -> Floats:
 
 def _anchor(body: Any) -> Floats:
     lo, hi = _bounds(body)
-    return lo if len(lo) == 2 else np.where((True, False, True), (lo + hi) / 2, lo)
+    return np.where((True, False, True), (lo + hi) / 2, lo) if len(lo) == 3 else np.array(lo)
 
 
 def _position(body: Any) -> Property:
