@@ -54,6 +54,16 @@ def shapes(kind: str, layout: str, count: int) -> Shapes:
     return Shapes(kind, center, half)
 
 
+def bars(count: int, dimension: int) -> Any:
+    """Long thin bars that never meet, half lying and half standing, laid like parquet."""
+    row, side = np.arange(count), count // 16  # bars in each of 4 x 4 squares
+    square, across = np.divmod(row, side)
+    standing = (square // 4 + square) % 2 == 1
+    lo = np.stack([square % 4 * side + across * standing, square // 4 * side + across * ~standing, row * 0], axis=1)
+    size = np.where(standing[:, None], (0.5, side - 0.5, 1), (side - 0.5, 0.5, 1))
+    return BoxArray(lo, lo + size) if dimension == 3 else RectangleArray(*lo.T[:2], *size.T[:2])
+
+
 def ray_targets(count: int) -> tuple[Shapes, float]:
     """Boxes in a cube, and the cube's side."""
     rng, side = np.random.default_rng(0), (67.5 * count) ** (1 / 3)

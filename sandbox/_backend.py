@@ -3,13 +3,21 @@
 import importlib
 import importlib.util
 import os
-from collections.abc import Callable
+import zlib
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar, cast
+
+import numpy as np
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _SMALL = 1000  # shapes or rays; `auto` keeps less than this in numpy
+_WORK_A_THREAD = 20_000
 _WORTH_LOADING = 500_000  # shapes and rays done in numpy, which by then has cost what loading numba does
 
 
@@ -42,10 +50,39 @@ def compiled_for(work: int, *, may_compile: bool, module: str) -> ModuleType | N
     return importlib.import_module(module) if _Usage.is_loaded else None
 
 
-def compiled(function: Function, signature: Any = None) -> Function:
-    """numba's cache watches only the function's own file: after editing a function that it calls, touch that file."""
+@cache
+def _checksum(folder: Path) -> int:
+    return zlib.crc32(b"".join(path.read_bytes() for path in sorted(folder.glob("*.py"))))
+
+
+def compiled(function: Function, signature: Any = None, **options: Any) -> Function:
+    """It may call only what is in its own folder. numba's cache watches one file, so the others go into its name."""
+    function.__qualname__ += f"_{_checksum(Path(function.__code__.co_filename).parent):x}"
     njit = importlib.import_module("numba").njit
     try:
-        return cast(Function, njit(signature, cache=True, nogil=True, error_model="numpy")(function))
+        return cast(Function, njit(signature, cache=True, nogil=True, error_model="numpy", **options)(function))
     except RuntimeError:  # nowhere to keep a cache
-        return cast(Function, njit(signature, nogil=True, error_model="numpy")(function))
+        return cast(Function, njit(signature, nogil=True, error_model="numpy", **options)(function))
+
+
+def inlined(function: Function) -> Function:
+    """Lets compiled loops call a function at no cost. Python can still call it."""
+    register = importlib.import_module("numba.extending").register_jitable
+    return cast(Function, register(error_model="numpy", forceinline=True)(function))
+
+
+def read_only(columns: Any) -> Any:
+    """Contiguous and read-only: numba would compile a loop again for each other kind of array."""
+    view = np.ascontiguousarray(columns).view()
+    view.flags.writeable = False
+    return view
+
+
+@contextmanager
+def threads_for(work: int) -> Iterator[tuple[int, Callable[..., Iterator[Any]]]]:
+    """How many threads suit the work, and a `map` over them. They end with the block, so a fork finds none."""
+    if (threads := min(os.cpu_count() or 1, work // _WORK_A_THREAD)) <= 1:
+        yield 1, map
+    else:
+        with ThreadPoolExecutor(threads) as pool:
+            yield threads, pool.map

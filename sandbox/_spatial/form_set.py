@@ -70,10 +70,6 @@ class FormSet:
             lo[:, rows], hi[:, rows] = map(as_columns, safe_bounds(form)[:2])
         return Box(lo, hi)
 
-    @property
-    def all_boxes(self) -> bool:
-        return all(isinstance(form, Box) for _, form in self.batches)
-
     def _form(self, rows: Ints) -> Any:
         """Of rows that are all in one batch."""
         if len(self.batches) == 1:

@@ -1,7 +1,7 @@
 """Uniform grids over shapes' bounds, for rays to walk through. 2D shapes lie in one slice, at z = 0.
 
-One grid suits shapes of one size in one place. So outliers, far clusters and oversize shapes each get a
-grid of their own, and a ray walks them all.
+One grid suits shapes of one size in one place. So outliers, far clusters, oversize shapes and bars of one direction
+each get a grid of their own, and a ray walks them all.
 """
 
 from collections.abc import Iterator
@@ -9,8 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .._backend import read_only
 from .._geometry.answers import Floats, Ints
-from .broad_phase import expand, read_only
+from .._geometry.batches import equal_places
+from .ranges import expand
 
 # Shapes are entered this many cells larger than they are. It covers the rounding of a walk that starts
 # within REACH cells, so that a ray which grazes a shape always visits a cell that holds it.
@@ -19,6 +21,7 @@ REACH = 2.0**38
 _CELLS_A_SHAPE = 2
 _FEW = 8  # shapes that are not worth more than one cell
 _OVERSIZE = 12  # cells along an axis
+_ELONGATED = 16  # times as long as it is thick
 _SAMPLE = 1024
 _MAX_DEPTH = 10
 
@@ -54,6 +57,13 @@ def fill_with_numpy(corner: Any, cell: Any, dims: Any, lo: Floats, hi: Floats, r
     return starts.astype(np.int32), (keys & 0xFFFFFFFF).astype(np.int32)
 
 
+def elongation_classes(lo: Floats, hi: Floats) -> list[Ints]:
+    """The rows, grouped by the axes along which they are long: bars that lie, bars that stand, and so on."""
+    sizes = hi - lo
+    kinds = 2 ** np.arange(len(sizes)) @ (sizes * _ELONGATED < sizes.max(axis=0))
+    return list(equal_places(kinds))
+
+
 def _cell_size(extent: Floats, count: int, typical: float, magnitude: float) -> float:
     size = max(typical, magnitude / REACH * 4, 1e-100)
     for _ in range(8):  # an axis thinner than a cell holds one cell, which leaves more for the others
@@ -81,37 +91,55 @@ def _parts(lo: Floats, hi: Floats) -> tuple[Any, float]:
     return apart, cell
 
 
-def _grid(lo: Floats, hi: Floats, rows: Ints, size: float, fill: Any) -> Grid:
-    """A size of 0 gives a single cell."""
+def _grid(lo: Floats, hi: Floats, rows: Ints, size: float, aspect: Floats, fill: Any) -> Grid:
+    """A cell is `size` times `aspect`. A size of 0 gives a single cell."""
     start, end = lo.min(axis=1), hi.max(axis=1)
     least = max(float(np.abs([start, end]).max()) / REACH * 4, 1e-100)
-    size = _cell_size(end - start, len(rows), size, least) if size else max(float((end - start).max()), least) * 2
-    margin = max(size, least) * PADDING * 2
+    if size:
+        sizes = np.maximum(_cell_size((end - start) / aspect, len(rows), size, least) * aspect, least)
+    else:
+        sizes = np.full(3, max(float((end - start).max()), least) * 2)
+    margin = sizes * PADDING * 2
     extent = end - start + 2 * margin
-    x, y, z = np.ceil(extent / max(size, least)).astype(int).tolist()
-    corner, cell = (
-        tuple((start - margin).tolist()),
-        tuple(np.where(np.array([x, y, z]) > 1, extent / (x, y, z), max(size, least)).tolist()),
-    )
-    return Grid(corner, cell, (x, y, z), *fill(corner, cell, (x, y, z), read_only(lo), read_only(hi), rows))
+    dims = np.ceil(extent / sizes).astype(int)
+    corner, cell, counts = (tuple(a.tolist()) for a in (start - margin, np.where(dims > 1, extent / dims, sizes), dims))
+    return Grid(corner, cell, counts, *fill(corner, cell, counts, read_only(lo), read_only(hi), rows))
 
 
-def build_grids(lo: Floats, hi: Floats, rows: Ints, fill: Any, depth: int = 0) -> Iterator[Grid]:
-    """For (3, N) bounds. Each of `rows` is in exactly one of the grids."""
+def _grids(lo: Floats, hi: Floats, rows: Ints, aspect: Floats, fill: Any, depth: int = 0) -> Iterator[Grid]:
     if len(rows) <= _FEW or depth == _MAX_DEPTH:
         if len(rows):
-            yield _grid(lo, hi, rows, 0.0, fill)
+            yield _grid(lo, hi, rows, 0.0, aspect, fill)
         return
-    apart, cell = _parts(lo, hi)
+    apart, cell = _parts(lo, hi) if aspect.min() == 1 else _parts(lo / aspect[:, None], hi / aspect[:, None])
     if not apart.any():
-        yield _grid(lo, hi, rows, cell, fill)
+        yield _grid(lo, hi, rows, cell, aspect, fill)
         return
     kept, others = np.flatnonzero(~apart), np.flatnonzero(apart)
     if cell and kept.size:
-        yield _grid(lo[:, kept], hi[:, kept], rows[kept], cell, fill)
+        yield _grid(lo[:, kept], hi[:, kept], rows[kept], cell, aspect, fill)
     else:
-        yield from build_grids(lo[:, kept], hi[:, kept], rows[kept], fill, depth + 1)
-    yield from build_grids(lo[:, others], hi[:, others], rows[others], fill, depth + 1)
+        yield from _grids(lo[:, kept], hi[:, kept], rows[kept], aspect, fill, depth + 1)
+    yield from _grids(lo[:, others], hi[:, others], rows[others], aspect, fill, depth + 1)
+
+
+def _aspect(lo: Floats, hi: Floats) -> Floats:
+    """The proportions of a cell for shapes that are all long in the same way. The longest side is 1."""
+    extent = np.ptp(lo, axis=1)
+    sides = np.maximum(np.median(hi - lo, axis=1), extent / lo.shape[1])
+    return np.where(extent > 0, np.maximum(sides / max(sides.max(), 1e-200), 2.0**-30), 1.0)
+
+
+def build_grids(lo: Floats, hi: Floats, rows: Ints, fill: Any) -> Iterator[Grid]:
+    """For (3, N) bounds. Each of `rows` is in exactly one of the grids."""
+    sample = np.s_[: 3 if lo[2].any() or hi[2].any() else 2, :: max(1, lo.shape[1] // _SAMPLE) | 1]
+    sizes = hi[sample] - lo[sample]
+    if lo.shape[1] < _SAMPLE or np.mean(sizes.min(axis=0) * _ELONGATED < sizes.max(axis=0)) < 0.1:
+        yield from _grids(lo, hi, rows, np.ones(3), fill)
+        return
+    for part in elongation_classes(lo, hi):
+        own = lo.take(part, axis=1), hi.take(part, axis=1)
+        yield from _grids(*own, rows[part], _aspect(*own), fill)
 
 
 def cells_in(grid: Grid, lo: Floats, hi: Floats) -> int:

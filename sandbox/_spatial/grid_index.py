@@ -1,14 +1,12 @@
 """Grids over one set of shapes, and the ways to take rays through them."""
 
 import math
-import os
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from .._backend import compiled_for
+from .._backend import compiled_for, read_only, threads_for
 from .._geometry.answers import Floats, Hits, Ints
 from .._geometry.batches import as_columns
 from .._geometry.convex import Convex
@@ -16,12 +14,12 @@ from .._geometry.forms import Ball, Box, HalfLine
 from .._geometry.shapes.ray import Ray, RayArray
 from . import walk
 from .blocks import Blocks
-from .broad_phase import LOOPS, read_only
 from .form_set import FormSet
 from .grid import build_grids, cells_in, fill_with_numpy, rows_in
 from .march import NO_ROW, Marcher
 
 _WALKED_IN_PYTHON = 32  # rays; for more, numpy's overhead for each step pays
+_LOOPS = f"{__package__}.compiled_grid"
 _MOST_CORNERS = 16
 _MANY_CELLS = 2000
 _CHUNK = 2**16  # rays that march together, or that one thread takes
@@ -45,7 +43,7 @@ class GridIndex:
         self._bounds = Box(lo, hi)
         self._shapes = np.empty((forms.count, 6))
         self._shapes.T[:3], self._shapes.T[3:] = (_in_3d(form.center), form.radius) if self._balls else (lo, hi)
-        loops = compiled_for(forms.count, may_compile=may_compile, module=LOOPS)
+        loops = compiled_for(forms.count, may_compile=may_compile, module=_LOOPS)
         self._grids = list(build_grids(lo, hi, np.arange(forms.count), loops.fill_grid if loops else fill_with_numpy))
 
     @cached_property
@@ -80,7 +78,7 @@ class GridIndex:
             self._march_all(HalfLine(*map(as_columns, rays._form)), limit, hits)
         elif isinstance(rays, Ray):
             self._walk(rays._form, limit, hits, 0)
-        elif self._grids and (loops := compiled_for(count, may_compile=self._may_compile, module=LOOPS)):
+        elif self._grids and (loops := compiled_for(count, may_compile=self._may_compile, module=_LOOPS)):
             self._walk_compiled(loops, rays._form, limit, hits)
         elif count <= _WALKED_IN_PYTHON:
             for row, line in enumerate(zip(*(field.T.tolist() for field in rays._form), strict=True)):
@@ -123,8 +121,8 @@ class GridIndex:
                 last = grid is self._grids[-1]
                 loops.walk_rays(vectors, begin, end, tuple(grid), self._shapes, self._balls, tuple(hits), last)
 
-        with ThreadPoolExecutor(os.cpu_count()) as pool:  # the loops let go of the GIL
-            list((pool.map if count > _CHUNK else map)(walk_chunk, range(0, count, _CHUNK)))
+        with threads_for(count) as (_, run):
+            list(run(walk_chunk, range(0, count, _CHUNK)))
 
     def _march(self, line: HalfLine, limit: float, hits: Hits) -> None:
         hits.index[:], hits.distance[:] = NO_ROW, limit

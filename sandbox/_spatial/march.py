@@ -4,9 +4,9 @@ import numpy as np
 
 from .._geometry.answers import Floats, Ints
 from .._geometry.forms import Box, HalfLine
-from .broad_phase import expand
 from .form_set import FormSet
 from .grid import PADDING, REACH, Grid
+from .ranges import expand
 
 NO_ROW = 2**62  # above every row, so that a minimum replaces it
 _MIN_TESTS = 1024  # fewer exact tests than this are not worth the formula's hundred numpy calls
@@ -42,7 +42,7 @@ class Marcher:
         # Within a padding of the far side no shape is left, and stopping there keeps every step inside the grid.
         ends = (np.maximum(to_low, to_high).take(live, axis=1) - lengths * (PADDING / 2)).min(axis=0)
         here = (index * strides).sum(axis=0)
-        self._inverse, self._slack = inverse, float(cell.max()) * PADDING
+        self._inverse, self._slack = inverse, cell * PADDING
         while live.size:
             begins = grid.starts.take(here)
             self._test_cells(grid, live, begins, grid.starts.take(here + 1) - begins)
@@ -66,8 +66,8 @@ class Marcher:
             enter, leave = 0.0, np.inf
             for axis, origin in enumerate(self._line.origin):  # a cheap test on the bounds, erring towards a hit
                 start, inverse = origin.take(ray), self._inverse[axis].take(ray)
-                low = (self._bounds.lo[axis].take(row) - start - self._slack) * inverse
-                high = (self._bounds.hi[axis].take(row) - start + self._slack) * inverse
+                low = (self._bounds.lo[axis].take(row) - start - self._slack[axis]) * inverse
+                high = (self._bounds.hi[axis].take(row) - start + self._slack[axis]) * inverse
                 enter, leave = np.maximum(enter, np.minimum(low, high)), np.minimum(leave, np.maximum(low, high))
             close = np.flatnonzero(enter <= leave)
             self._waiting.append((ray.take(close), row.take(close)))

@@ -1,16 +1,38 @@
 """All intersecting pairs of one set of shapes or two."""
 
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
 import numpy as np
 
 from .._backend import compiled_for
 from .._geometry.answers import Ints, touching_hits
+from .._geometry.forms import Ball, Box
 from .._limits import MAX_PAIRS, LimitError
-from .broad_phase import LOOPS, Bounds, meeting_bounds
+from .broad_phase import best_sweep, tree_pairs_of
 from .form_set import FormSet, Shapes
+from .sweep import Sweep
 
 
 def too_many_pairs(limit: int) -> LimitError:
     return LimitError(f"more than {limit:,} pairs meet, which is the limit for one query")
+
+
+def _hits(sets: list[FormSet], closed: bool, loops: Any) -> Iterator[tuple[Ints, Ints]]:
+    forms = [form for each in sets for _, form in each.batches]
+    kinds = set(map(type, forms)) if len(forms) == len(sets) else set()
+    if not (fused := loops and kinds in ({Box}, {Ball})):
+        forms = [each.bounds for each in sets]
+    bounds_closed = closed or kinds != {Box}
+    make = partial(loops.CompiledSweep, closed=closed or not fused) if loops else Sweep
+    if (sweep := best_sweep(forms, make, bounds_closed)) and fused:
+        yield from sweep.pairs()
+        return
+    for i, j in sweep.pairs() if sweep else tree_pairs_of(forms, bounds_closed):
+        margins = sets[0].margins(i, sets[-1], j)
+        kept = np.flatnonzero(margins >= 0 if closed else margins > 0)
+        yield i.take(kept), j.take(kept)
 
 
 def overlapping_pairs(
@@ -26,19 +48,15 @@ def overlapping_pairs(
     if {first.dimension, second.dimension} == {2, 3}:
         raise TypeError(f"{type(a).__name__} and {type(b).__name__} are 2D and 3D: the two spaces never meet")
     closed = touching_hits(first.dimension or 2, touching)
-    bounds_decide = closed and first.all_boxes and second.all_boxes
-
+    most = max(first.count, second.count)
+    loops = compiled_for(most, may_compile=True, module=f"{__package__}.compiled_sweep")
     found, total = [np.empty(0, np.int64)], 0
-    loops = compiled_for(max(first.count, second.count), may_compile=True, module=LOOPS)
-    for i, j in meeting_bounds(Bounds(*first.bounds[:2]), None if b is None else Bounds(*second.bounds[:2]), loops):
-        keys = i << 32 | j
-        if not bounds_decide:
-            margins = first.margins(i, second, j)
-            keys = keys[margins >= 0 if closed else margins > 0]
-        total += len(keys)
-        if total > max_pairs:
+    for i, j in _hits([first] if b is None else [first, second], closed, loops) if first.count and second.count else ():
+        found.append(np.minimum(i, j) << 32 | np.maximum(i, j) if b is None else i << 32 | j)
+        if (total := total + len(i)) > max_pairs:
             raise LimitError(f"{too_many_pairs(max_pairs)}: raise it with max_pairs=")
-        found.append(keys)
-    keys = np.concatenate(found)
-    keys.sort()
-    return np.stack([keys >> 32, keys & 0xFFFFFFFF], axis=1)
+    keys = loops.sorted_pairs(np.concatenate(found), most) if loops else np.sort(np.concatenate(found))
+    pairs = np.empty((len(keys), 2), np.int64)
+    np.right_shift(keys, 32, out=pairs[:, 0])
+    np.bitwise_and(keys, 0xFFFFFFFF, out=pairs[:, 1])
+    return pairs

@@ -35,6 +35,22 @@ def cast_box(origin: Triple, unit: Triple, raw: Triple, shapes: Any, row: int) -
     return (face - origin[axis]) / (unit[axis] if unit[axis] != 0 else 1.0) + 0.0, axis
 
 
+def reciprocal(step: float) -> tuple[float, float]:
+    """For `misses_box`: a factor, and a slack that is infinite on an axis along which the ray hardly moves."""
+    return (1 / step, 0.0) if abs(step) > 1e-100 else (0.0, inf)
+
+
+def misses_box(origin: Triple, steps: Any, shapes: Any, row: int) -> bool:
+    """True only where `cast_box` surely misses. It has no division and no branch."""
+    (x, slack_x), (y, slack_y), (z, slack_z) = steps
+    x0, x1 = (shapes[row, 0] - origin[0]) * x, (shapes[row, 3] - origin[0]) * x
+    y0, y1 = (shapes[row, 1] - origin[1]) * y, (shapes[row, 4] - origin[1]) * y
+    z0, z1 = (shapes[row, 2] - origin[2]) * z, (shapes[row, 5] - origin[2]) * z
+    enter = max(min(x0, x1) - slack_x, min(y0, y1) - slack_y, min(z0, z1) - slack_z)
+    leave = min(max(x0, x1) + slack_x, max(y0, y1) + slack_y, max(z0, z1) + slack_z)
+    return bool(enter > leave * (1 + 2.0**-48) + 1e-290)
+
+
 def cast_ball(origin: Triple, raw: Triple, shapes: Any, row: int) -> tuple[float, float, float, bool]:
     """The distance, the distance to the closest approach, the half chord, and whether the ray enters."""
     x, y, z = shapes[row, 0] - origin[0], shapes[row, 1] - origin[1], shapes[row, 2] - origin[2]
@@ -78,12 +94,15 @@ def walk(
     x, step_x, next_x, length_x = first_cell(origin[0], unit[0], enter, corner[0], cell[0], dims[0])
     y, step_y, next_y, length_y = first_cell(origin[1], unit[1], enter, corner[1], cell[1], dims[1])
     z, step_z, next_z, length_z = first_cell(origin[2], unit[2], enter, corner[2], cell[2], dims[2])
+    steps = reciprocal(raw[0]), reciprocal(raw[1]), reciprocal(raw[2])
     while True:
         here = x + dims[0] * (y + dims[1] * z)
         # From too far away a walk cannot be trusted, so the whole grid is taken as one cell.
         begin, end = (starts[0], starts[len(starts) - 1]) if far_away else (starts[here], starts[here + 1])
         for entry in range(begin, end):
             row = entries[entry]
+            if not balls and misses_box(origin, steps, shapes, row):
+                continue
             t = cast_ball(origin, raw, shapes, row)[0] if balls else cast_box(origin, unit, raw, shapes, row)[0]
             if t < best or (t == best and t < inf and (best_row < 0 or row < best_row)):
                 best, best_row = t, row

@@ -3,8 +3,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sandbox import BoundingBox, BoxArray, Circle, CircleArray, LimitError, SphereArray, overlapping_pairs
+from sandbox import (
+    BoundingBox,
+    BoxArray,
+    Circle,
+    CircleArray,
+    LimitError,
+    RayArray,
+    RectangleArray,
+    SpatialIndex,
+    SphereArray,
+    overlapping_pairs,
+)
 from sandbox._spatial import broad_phase
+from sandbox._spatial.sweep import Sweep
 from tests.support import oracle
 from tests.support.layouts import LAYOUTS, layout
 from tests.support.shapes import ANY_FLOAT, KIND_PAIRS, as_array, dimension_of, shapes_of
@@ -70,3 +82,48 @@ def test_the_pair_limit():
     assert len(overlapping_pairs(pile, max_pairs=4950)) == 4950
     with pytest.raises(LimitError, match=r"4,949 pairs.*max_pairs="):
         overlapping_pairs(pile, max_pairs=4949)
+
+
+def bars(count, dimension, rng):
+    size = np.full((count, dimension), 0.5)
+    size[np.arange(count), rng.integers(0, dimension, count)] = rng.integers(10, 300, count)
+    lo = rng.integers(0, 1200 // dimension**2, (count, dimension)) / 2
+    return BoxArray(lo, lo + size) if dimension == 3 else RectangleArray(*lo.T, *size.T)
+
+
+@pytest.mark.parametrize("dimension", [2, 3])
+@pytest.mark.parametrize("way", ["sweep", "tree"])
+def test_bars_equal_brute_force(dimension, way, monkeypatch):
+    monkeypatch.setattr(broad_phase, "_CROWDED", -100 if way == "tree" else 1e9)
+    monkeypatch.setattr(broad_phase, "_FUTILE", -100)
+    rng = np.random.default_rng(6)
+    a, b = bars(2100, dimension, rng), bars(333, dimension, rng)
+    for other, touching in ((None, True), (None, False), (b, True), (b, False)):
+        assert overlapping_pairs(a, other, touching=touching).tolist() == brute_force(a, other, touching)
+
+
+def test_a_pile_that_only_touches_is_not_walked_pair_by_pair():
+    pile = RectangleArray(*np.zeros((4, 30_000)))
+    assert broad_phase.best_sweep([pile._form], Sweep, closed=False) is None
+    assert overlapping_pairs(pile).tolist() == []
+
+
+def test_threads_give_the_pairs_of_a_lattice():
+    x, y = np.indices((250, 250)).reshape(2, -1)
+    pairs = overlapping_pairs(CircleArray(np.c_[x, y], 0.5), touching=True)
+    row = np.arange(len(x))
+    expected = [(i, i + step) for step, has in ((1, y < 249), (250, x < 249)) for i in row[has].tolist()]
+    assert list(map(tuple, pairs.tolist())) == sorted(expected)
+
+
+@pytest.mark.parametrize("dimension", [2, 3])
+def test_an_index_of_bars_equals_brute_force(dimension):
+    rng = np.random.default_rng(7)
+    array = bars(1500, dimension, rng)
+    index = SpatialIndex(array)
+    for shape in array[:20]:
+        assert index.query(shape).tolist() == np.flatnonzero(array.intersects(shape)).tolist()
+    rays = RayArray(
+        rng.integers(-50, 200, (200, dimension)), rng.integers(1, 4, (200, dimension)) * [0, 1, -1][-dimension:]
+    )
+    assert index.cast(rays).distance.tolist() == [ray.cast(array).distance.min() for ray in rays]

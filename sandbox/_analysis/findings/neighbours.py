@@ -10,7 +10,8 @@ from ..._geometry.answers import Bools, Floats, Ints
 from ..._limits import LimitError
 from ..._scene.columns import Columns
 from ..._scene.item import layers_meet
-from ..._spatial.broad_phase import Bounds, expand, meeting_bounds
+from ..._spatial.broad_phase import Bounds, meeting_bounds
+from ..._spatial.ranges import expand
 from .scenery import CHUNK, batches
 from .tracks import TRIGGER, Tracks
 

@@ -10,8 +10,8 @@ from ..._geometry.answers import Floats, Ints
 from ..._scene.item import ROLES, solid_shape
 from ..._scene.kinds import PLAIN
 from ..._scene.store import Store
-from ..._spatial.broad_phase import expand
 from ..._spatial.grid import Grid, build_grids, cell_ranges, fill_with_numpy
+from ..._spatial.ranges import expand
 from ..._timeline.clip import CORES, FAR
 
 CHUNK = 2**17  # pairs at a time

@@ -6,23 +6,22 @@ from typing import Any
 
 import numpy as np
 from numba import types
-from numba.extending import register_jitable
 
-from ...._backend import compiled
+from ...._backend import compiled, inlined
 from . import kernels
 
 for _shared in (kernels.clamped, kernels.in_frame, kernels.segments, kernels.rectangles, kernels.boxes):
-    register_jitable(error_model="numpy", forceinline=True)(_shared)
+    inlined(_shared)
 
 _COLUMN = types.Array(types.float64, 1, "A", readonly=True)  # any stride, so that one compilation serves all callers
 
 
-@register_jitable(forceinline=True)
+@inlined
 def _two(c: Any, first: int, row: int) -> Any:
     return c[first][row], c[first + 1][row]
 
 
-@register_jitable(forceinline=True)
+@inlined
 def _three(c: Any, first: int, row: int) -> Any:
     return c[first][row], c[first + 1][row], c[first + 2][row]
 

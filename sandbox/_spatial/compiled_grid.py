@@ -1,0 +1,73 @@
+"""The loops of the index for numba. Only `_backend` imports this, and only where numba is installed."""
+
+from functools import partial
+from math import inf
+from typing import Any
+
+import numpy as np
+
+from .._backend import compiled, inlined
+from . import walk
+from .grid import PADDING
+
+for _shared in (
+    walk.slab,
+    walk.reciprocal,
+    walk.misses_box,
+    walk.cast_box,
+    walk.cast_ball,
+    walk.first_cell,
+    walk.walk,
+    walk.box_surface,
+    walk.ball_surface,
+):
+    inlined(_shared)
+
+
+@compiled
+def _cell_range(lo: float, hi: float, corner: float, cell: float, count: int) -> tuple[int, int]:
+    first, last = (lo - corner) / cell - PADDING, (hi - corner) / cell + PADDING
+    return int(min(max(first, 0.0), count - 1.0)), int(min(max(last, 0.0), count - 1.0)) + 1
+
+
+@compiled
+def fill_grid(corner: Any, cell: Any, dims: Any, lo: Any, hi: Any, rows: Any) -> tuple[Any, Any]:
+    """As `grid.fill_with_numpy`, by a counting sort."""
+    starts = np.zeros(dims[0] * dims[1] * dims[2] + 1, np.int32)
+    entries = np.empty(0, np.int32)
+    for placing in (False, True):
+        for shape in range(len(rows) - 1, -1, -1):
+            x0, x1 = _cell_range(lo[0, shape], hi[0, shape], corner[0], cell[0], dims[0])
+            y0, y1 = _cell_range(lo[1, shape], hi[1, shape], corner[1], cell[1], dims[1])
+            z0, z1 = _cell_range(lo[2, shape], hi[2, shape], corner[2], cell[2], dims[2])
+            for z in range(z0, z1):
+                for y in range(y0, y1):
+                    line = (z * dims[1] + y) * dims[0]
+                    for here in range(line + x0, line + x1):
+                        starts[here] += -1 if placing else 1
+                        if placing:
+                            entries[starts[here]] = rows[shape]
+        if not placing:
+            for here in range(1, len(starts)):
+                starts[here] += starts[here - 1]
+            entries = np.empty(starts[-1], np.int32)
+    return starts, entries
+
+
+@inlined
+def _triple(vectors: Any, ray: int) -> tuple[float, float, float]:
+    return vectors[0, ray], vectors[1, ray], vectors[2, ray] if len(vectors) == 3 else 0.0
+
+
+@partial(compiled, _nrt=False)  # it makes no array, so need not count references to any
+def walk_rays(line: Any, begin: int, end: int, grid: Any, shapes: Any, balls: bool, hits: Any, last: bool) -> None:
+    """Improves some rays' hits by one grid. After the `last` grid it completes them."""
+    index, distance, point, normal = hits
+    for ray in range(begin, end):
+        origin, unit, raw = _triple(line[0], ray), _triple(line[1], ray), _triple(line[2], ray)
+        best, row = walk.walk(origin, unit, raw, grid, shapes, balls, distance[ray], index[ray])
+        index[ray], distance[ray] = row, inf if last and row < 0 else best
+        if last and row >= 0 and balls:
+            walk.ball_surface(origin, unit, raw, shapes, row, point[ray], normal[ray])
+        elif last and row >= 0:
+            walk.box_surface(origin, unit, raw, shapes, row, point[ray], normal[ray])
