@@ -32,8 +32,8 @@ def test_place_save_and_find_the_contact(desktop, launch, path, scale):
     wait_for(lambda: window.title == "a.json")
     quit_cleanly(window)
     contact = Scene.load(path).contacts()[0]
-    assert (contact.a, contact.b, contact.state) == ("crate", "sphere", "overlapping")
-    assert max(map(abs, Scene.load(path)["sphere"].center)) == 1
+    assert (contact.a, contact.b, contact.state) == ("crate", "sphere", "touching")
+    assert max(map(abs, Scene.load(path)["sphere"].center)) == 1 + Scene.load(path)["sphere"].radius
 
 
 def test_show_opens_after_render(launch, tmp_path):

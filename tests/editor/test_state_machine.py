@@ -51,6 +51,7 @@ class Editing(RuleBasedStateMachine):
 
     @rule(k=st.integers(0, 30), end=PLACES)
     def cancel_a_drag(self, k, end):
+        self.d.controller.finish_placing()
         before = contents(self.store)
         self.d.hold(self.place_of(k), end)
         self.contacts_equal_fresh_ones()

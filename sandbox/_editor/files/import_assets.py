@@ -12,21 +12,27 @@ from ..._scene.store import put
 from ..._text import counted
 from ..model.editor import Editor, power_of_two, rounded
 from ..tools.actions import add
-from ..tools.place import point_under
+from ..tools.surfaces import surface_at
 from ..view.extents import center_of, finite_bounds
 
 
 def add_rows(editor: Editor, rows: Rows, name: str, at: Vector | None = None) -> None:
-    """Centred on a screen position if that is in the right view, and else where it can be seen."""
+    """Resting at a screen position if that is in the right view, and else where it can be seen."""
     view = editor.cameras.views[int(rows.dimension[0])]
     was_empty = not (editor.store.rows.dimension == view.dimension).any()
     dropped = at is not None and view.dimension in editor.cameras.shown and view.area.holds(at)
     step = 1.0 if view.dimension == 2 else power_of_two(view.point_size(view.focus) * 8)
-    target = point_under(view, editor.store.rows, at, step) if at and dropped else view.focus
+    surface = surface_at(view, editor.store.rows, at, step) if at and dropped else None
+    target = surface.point if surface else view.focus
     if not dropped and not was_empty and view.dimension == 3:  # beside the others, not buried in one
         solids = editor.store.rows.dimension == 3
         target[0] = finite_bounds(editor.store.rows, 3)[1][0, solids].max() + (rows.hi - rows.lo)[0, 0]
     rows = rows.translated(tuple(rounded(target - center_of(rows, view.dimension), step)))
+    if surface:
+        lo, hi = finite_bounds(rows, view.dimension)
+        rows = rows.translated(tuple(surface.offset_onto(lo.min(axis=1), hi.max(axis=1))))
+    elif not was_empty and view.dimension == 3:
+        rows = rows.translated((0, -float(rows.lo[1].min()), 0))
     add(editor, f"Add {name}", rows.items())
     on_screen = float((rows.hi - rows.lo).max()) / view.unit_size(target) / view.area.height
     if not (0.1 if view.dimension == 3 else 0.01) < on_screen < 1 or not view.area.holds(view.project(target)):

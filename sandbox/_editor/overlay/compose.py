@@ -24,6 +24,7 @@ from ..view.views import Area, View
 from ..workspace import Workspace
 from .broad_phase import draw_partition
 from .motion import draw_motion
+from .placing import draw_placing
 from .rays import draw_frozen, draw_rays
 from .reasons import draw_other_volume, draw_reasons
 from .shape_marks import draw_clicked_outline, draw_culling_counts, draw_planes_and_cameras
@@ -57,6 +58,7 @@ def compose(workspace: Workspace, view: View) -> Sketch:
         draw_clicked_outline(
             sketch, clicked, clicked.point_at(pointer) if pointer and view.area.holds(pointer.at) else None
         )
+    draw_placing(sketch, workspace)
     draw_motion(sketch, workspace)
     draw_rays(sketch, workspace)
     # A camera that is selected alone is being aimed, and its tints say all.

@@ -134,6 +134,10 @@ def overlaps(item: Item, other: Item) -> bool:
     return queries.state(_collider(item), _collider(other)) is State.OVERLAPPING
 
 
+def touches(item: Item, other: Item) -> bool:
+    return queries.state(_collider(item), _collider(other)) is State.TOUCHING
+
+
 def slide_to_contact(item: Item, other: Item, direction: Floats) -> Item | None:
     """The item, moved along a unit direction until the other stops it. None if it passes, or begins inside."""
     mover, target = _collider(item), _collider(other)

@@ -16,6 +16,7 @@ from ..._geometry.shapes.plane import Plane
 from ..._geometry.shapes.ray import Ray, RayArray
 from ..._geometry.shapes.sprite import Sprite
 from ..._scene.casting import cast_at_all, scene_index
+from ..._scene.item import Item
 from ..._scene.kinds import Kind
 from ..._scene.rows import Rows
 from ..._scene.store import Store
@@ -114,13 +115,19 @@ class Hover:
         return next(iter(ids_under(view, store.rows, at)), None)
 
 
-def surface_under(view: OrbitView, rows: Rows, at: Vector) -> Hit | None:
+def item_and_hit_under(view: OrbitView, rows: Rows, at: Vector) -> tuple[Item, Hit] | None:
     """The nearest visible surface, locked ones included."""
     ray = view.ray(at)
     order, distances = _drawn_hits(view, rows, ray, ~rows.hidden & ~rows.of_type(BoundingFrustum))
     ahead = order[distances > 0]
-    shape: Any = rows.item(int(ahead[0])).shape if ahead.size else None
-    return shape and ray.cast(shape)  # type: ignore[no-any-return]
+    item: Any = rows.item(int(ahead[0])) if ahead.size else None
+    hit: Any = item and ray.cast(item.shape)
+    return (item, hit) if hit else None
+
+
+def surface_under(view: OrbitView, rows: Rows, at: Vector) -> Hit | None:
+    under = item_and_hit_under(view, rows, at)
+    return under[1] if under else None
 
 
 def _outline_meets(view: View, form: Any, marquee: Box) -> bool:

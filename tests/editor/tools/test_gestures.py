@@ -31,13 +31,14 @@ def test_placing_in_2d():
     assert d.editor.store.named("ray").length == 50
 
 
-def test_a_click_in_3d_centres_on_the_surface_or_the_ground():
+def test_a_click_in_3d_rests_on_the_surface_or_the_ground():
     d = Driver(cube=CUBE)
     d.keys("S")
     d.click((0.5, 1, 0.25))
     d.keys("B")
     d.click((4, 0, -2))
-    assert (d.scene["sphere"].center, d.scene["box"].center) == ((0.5, 1, 0.25), (4, 0, -2))
+    assert d.scene["sphere"] == BoundingSphere((0.5, 1.5, 0.25), 0.5)
+    assert d.scene["box"] == BoundingBox((3.5, 0, -2.5), (4.5, 1, -1.5))
 
 
 def test_selecting():

@@ -63,6 +63,7 @@ def test_a_wedge_rises_along_its_longer_side():
     d = Driver()
     d.keys("G", "W")
     d.drag((0, 0, 0), (4, 0, 2))
+    d.click((4, 0, 2))
     wedge = d.scene[d.selected[0]]
     assert type(wedge) is ConvexHull and wedge.bounds == BoundingBox((0, 0, 0), (4, 2, 2))
     assert wedge.contains((3, 1.5, 1)) and not wedge.contains((1, 1, 1))

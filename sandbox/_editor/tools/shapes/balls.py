@@ -30,7 +30,8 @@ class PlaceBall(Place):
         return self._ball(radius)
 
     def _ball(self, radius: float) -> Circle | BoundingSphere:
-        return (Circle if self.view.dimension == 2 else BoundingSphere)(self.start, radius)
+        kind, normal = Circle if self.view.dimension == 2 else BoundingSphere, self.surface.normal
+        return self.rested(kind(self.start + normal * radius, radius), normal)  # type: ignore[no-any-return]
 
 
 class DragRadius(Reshape):

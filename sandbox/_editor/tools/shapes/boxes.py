@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from ...._geometry.answers import Floats
 from ...._geometry.shapes.box import BoundingBox
 from ...._geometry.shapes.rectangle import Rectangle
 from ...._scene.item import Item
 from ...._text import brief
-from ...model.editor import rounded
 from ...view.palette import AXIS_COLORS, SELECTED
 from ...view.views import View
 from ..events import Pointer
@@ -21,29 +21,38 @@ from ..handles import (
     item_handle,
     side_name,
 )
-from ..place import Place
+from ..place import Extrude
 from ..reshape import Reshape
 from .oriented import turning_handles
 
 
-class PlaceBox(Place):
-    def clicked(self) -> Rectangle | BoundingBox:
-        return self._centred(self.size)
+class PlaceBox(Extrude):
+    def height_axis(self) -> int:
+        """Out of the surface. In the open, along the axis that the view does not move things on."""
+        if self.view.dimension == 3 and self.surface.normal.any():
+            return int(np.argmax(np.abs(self.surface.outwards)))
+        return 3 - sum(self.view.free_axes())
 
-    def dragged(self, pointer: Pointer, step: float) -> Rectangle | BoundingBox:
+    def usual_height(self) -> float:
+        return max(self.size / 2, self.step)
+
+    def clicked(self) -> Any:
+        lo, hi = self.start - self.size, self.start + self.size
+        return self.rested(_box(lo, hi))
+
+    def built(self, height: float) -> Any:
+        end = np.where(self.end == self.start, self.start + self.step, self.end)
         if self.view.dimension == 3:
-            half = self.dragged_length(pointer, step)
-            self.readout = f"side {brief(2 * half)}"
-            return self._centred(half)
-        end = rounded(self.view.point_at(pointer.at, self.start), step)
-        (x, y), (width, height) = np.minimum(self.start, end), np.maximum(np.abs(end - self.start), step)
-        self.readout = f"{brief(width)} x {brief(height)}"
-        return Rectangle(x, y, width, height)
+            end[self.axis] = self.start[self.axis] + height
+        lo, hi = np.minimum(self.start, end), np.maximum(self.start, end)
+        self.readout = " x ".join(map(brief, hi - lo))
+        if height * self.outwards > 0:  # else it was drawn into the surface on purpose
+            return self.rested(_box(lo, hi), self.surface.outwards)
+        return _box(lo, hi)
 
-    def _centred(self, half: float) -> Rectangle | BoundingBox:
-        if self.view.dimension == 2:
-            return Rectangle(self.start[0] - half, self.start[1] - half, 2 * half, 2 * half)
-        return BoundingBox(self.start - half, self.start + half)
+
+def _box(lo: Floats, hi: Floats) -> Rectangle | BoundingBox:
+    return BoundingBox(lo, hi) if len(lo) == 3 else Rectangle(*lo, *(hi - lo))
 
 
 class DragSides(Reshape):

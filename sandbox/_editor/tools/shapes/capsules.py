@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -12,23 +13,25 @@ from ...._text import brief
 from ...view.views import OrbitView, View
 from ..events import Pointer
 from ..handles import Handle, Style, item_handle, rotation_knob, rotation_rings
-from ..place import Place, point_under
+from ..place import Place
 from ..reshape import Reshape, TurnPoints
+from ..surfaces import point_under
 
 
 class PlaceCapsule(Place):
-    """In 3D it rests on the surface that it is placed on."""
+    """A click stands it upright, and a drag lays it down."""
 
-    def clicked(self) -> Capsule:
+    def clicked(self) -> Any:
         radius, up = self.size / 2, np.eye(self.view.dimension)[1]
-        start = self.start + up * radius * (1 if self.view.dimension == 3 else -1)
-        return Capsule(start, start + up * radius * 2, radius)
+        return self.rested(Capsule(self.start - up * radius, self.start + up * radius, radius))
 
-    def dragged(self, pointer: Pointer, step: float) -> Capsule:
-        end, radius = point_under(self.view, self.others, pointer.at, step, self.start), self.size / 2
-        lift = (0, radius, 0) if self.view.dimension == 3 and self.view.free_axes() == (0, 2) else 0
+    def dragged(self, pointer: Pointer, step: float) -> Any:
+        end = point_under(self.view, self.others, pointer.at, step, self.start)
         self.readout = f"length {brief(math.dist(self.start, end))}"
-        return Capsule(self.start + lift, end + lift, radius)
+        normal, radius = self.surface.normal, self.size / 2
+        # An end that is dragged into the surface stays on it.
+        end = end - normal * min(float((end - self.start) @ normal), 0)
+        return self.rested(Capsule(self.start + normal * radius, end + normal * radius, radius), normal)
 
 
 def _axis(capsule: Capsule) -> Floats:

@@ -15,8 +15,9 @@ from ...view.palette import ACCENT
 from ...view.views import OrbitView
 from ..events import Pointer
 from ..handles import Handle, Style, item_handle
-from ..place import Place, point_under
+from ..place import Place
 from ..reshape import Reshape
+from ..surfaces import point_under
 
 
 class PlaceCamera(Place):

@@ -18,7 +18,7 @@ from ...view.palette import AXIS_COLORS, SELECTED
 from ...view.views import View
 from ..events import Pointer
 from ..handles import FACE_GRIPS, FLAT_GRIPS, Handle, facing_axes, item_handle, rotation_knob, rotation_rings, side_name
-from ..place import Place, point_under
+from ..place import Extrude
 from ..reshape import Reshape, angle_axis
 
 Oriented = OrientedRectangle | OrientedBox
@@ -34,25 +34,29 @@ def angles_in(box: OrientedBox) -> Vector:
     return box.rotation if len(box.rotation) == 3 else angles_of(np.array(box.axes))
 
 
-class PlacePlank(Place):
+class PlacePlank(Extrude):
     """A drag gives its length and its direction. In 3D it stands on the surface, as a wall or a door does."""
 
-    def clicked(self) -> Oriented:
-        return self._plank(self.start, self.size * 3, 30)
+    def usual_height(self) -> float:
+        return self.size * 4
 
-    def dragged(self, pointer: Pointer, step: float) -> Oriented:
-        way = point_under(self.view, self.others, pointer.at, step, self.start) - self.start
+    def clicked(self) -> Any:
+        return self.rested(self._plank(self.start, self.size * 3, 30, self.usual_height()))
+
+    def built(self, height: float) -> Any:
+        way = self.end - self.start
         x, y = way if self.view.dimension == 2 else (way[0], -way[2])
-        angle = float(rounded(math.degrees(math.atan2(y, x)), self.angle_step(pointer)))
-        length = max(float(rounded(math.hypot(x, y), step)), step)
-        self.readout = f"{brief(length)} at {brief(angle)}°"
-        along = self._plank(self.start, length, angle)._form.frame.axes[0]
-        return self._plank(self.start + np.multiply(along, length / 2), length, angle)
+        angle = float(rounded(math.degrees(math.atan2(y, x)), self.angle_snap))
+        length = max(float(rounded(math.hypot(x, y), self.step)), self.step)
+        self.readout = f"{brief(length)} at {brief(angle)}°" + (f", {brief(abs(height))} high" if height else "")
+        along = self._plank(self.start, length, angle, height)._form.frame.axes[0]
+        plank = self._plank(self.start + np.multiply(along, length / 2), length, angle, height)
+        return self.rested(plank) if height * self.outwards >= 0 else plank
 
-    def _plank(self, middle: Floats, length: float, angle: float) -> Oriented:
+    def _plank(self, middle: Floats, length: float, angle: float, height: float) -> Oriented:
         if self.view.dimension == 2:
             return OrientedRectangle(middle, (length, self.size / 2), angle)
-        return OrientedBox(np.add(middle, (0, self.size * 2, 0)), (length, self.size * 4, self.size / 2), (0, angle, 0))
+        return OrientedBox(np.add(middle, (0, height / 2, 0)), (length, abs(height), self.size / 4), (0, angle, 0))
 
 
 class DragOwnSides(Reshape):

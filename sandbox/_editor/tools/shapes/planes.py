@@ -8,21 +8,20 @@ from ...._geometry.rotations import rotation_matrix
 from ...._geometry.shapes.plane import Plane
 from ...._scene.item import Item
 from ...._text import brief, brief_vector
-from ...view.picking import surface_under
 from ...view.views import OrbitView
 from ..events import Pointer
 from ..handles import Handle, rotation_rings
-from ..place import Place, point_under
+from ..place import Place
 from ..reshape import Reshape
+from ..surfaces import point_under
 
 
 class PlacePlane(Place):
     """A click lays it on the surface under the cursor. A drag stands it on that line."""
 
     def clicked(self) -> Plane:
-        hit = surface_under(self.editor.cameras.orbit, self.others, self.press.at)
-        normal = np.array(hit.normal if hit else (0, 1, 0))
-        return Plane(normal, -(normal @ self.start))
+        normal = self.surface.normal if self.surface.item else np.array([0, 1, 0])
+        return Plane(normal, -float(normal @ self.start))
 
     def dragged(self, pointer: Pointer, step: float) -> Plane:
         way = point_under(self.view, self.others, pointer.at, step, self.start) - self.start

@@ -18,7 +18,7 @@ from ...view.palette import DIM_TEXT
 from ...view.views import OrbitView, View
 from ..events import Pointer
 from ..handles import Handle, Style, item_handle, rotation_knob, rotation_rings
-from ..place import ClickOut, Place, point_under
+from ..place import ClickOut, Extrude
 from ..reshape import Reshape, TurnPoints
 
 _MOST_HANDLED = 100  # corners; more would hide the shape
@@ -27,36 +27,38 @@ _SHORTEST_SPLIT = 36  # points on screen, of an edge or a face that offers a new
 
 class ClickOutPolygon(ClickOut):
     def shape(self) -> Polygon | ConvexHull:
-        """In 3D a level outline is pulled up into a prism."""
+        """In 3D a flat outline is pulled out of its surface into a prism."""
         points = np.array(self.points)
         if self.view.dimension == 2:
             return Polygon(points)
-        return ConvexHull(points if np.ptp(points[:, 1]) else np.vstack([points, points + np.array([0, self.size, 0])]))
+        normal = self.surface.normal if self.surface.normal.any() else np.eye(3)[3 - sum(self.view.free_axes())]
+        flat = np.ptp(points @ normal) <= self.size * 1e-9
+        return self.rested(ConvexHull([*points, *(points + normal * self.size if flat else ())]), normal)  # type: ignore[no-any-return]
 
 
-class PlaceRamp(Place):
+class PlaceRamp(Extrude):
     """It rises from the press. In 3D a drag gives its footprint, and it rises along the longer side."""
 
-    def clicked(self) -> Polygon | ConvexHull:
+    def usual_height(self) -> float:
+        return max(float(rounded(np.abs(self.end - self.start)[::2].max() / 2, self.step)), self.step)
+
+    def clicked(self) -> Any:
         reach = (4, -2) if self.view.dimension == 2 else (4, 0, 2)
-        return self._ramp(self.start + np.multiply(reach, self.size), self.size / 4)
+        self.end = self.start + np.multiply(reach, self.size)
+        return self.rested(self.built(2 * self.size))
 
-    def dragged(self, pointer: Pointer, step: float) -> Polygon | ConvexHull:
-        return self._ramp(point_under(self.view, self.others, pointer.at, step, self.start), step)
-
-    def _ramp(self, end: Floats, step: float) -> Polygon | ConvexHull:
-        start = self.start
+    def built(self, height: float) -> Any:
+        start, end = self.start, self.end
         if self.view.dimension == 2:
-            run, rise = np.abs(end - start)
-            ramp: Polygon | ConvexHull = Polygon(
-                [start, end, (end[0], start[1]) if end[1] < start[1] else (start[0], end[1])]
-            )
+            run, height = np.abs(end - start)
+            ramp: Any = Polygon([start, end, (end[0], start[1]) if end[1] < start[1] else (start[0], end[1])])
         else:
             along = 0 if abs(end[0] - start[0]) >= abs(end[2] - start[2]) else 2
-            run = abs(end[along] - start[along])
-            rise = max(float(rounded(run / 2, step)), step)
+            run, end = abs(end[along] - start[along]), np.where(end == start, start + self.size, end)
             base = np.array([(x, start[1], z) for x in (start[0], end[0]) for z in (start[2], end[2])])
-            ramp = ConvexHull([*base, *(base[base[:, along] == end[along]] + (0, rise, 0))])
+            hull = ConvexHull([*base, *(base[base[:, along] == end[along]] + (0, height, 0))])
+            ramp = self.rested(hull) if height * self.outwards > 0 else hull
+        rise = abs(height)
         self.readout = f"{brief(run)} x {brief(rise)}, a slope of {math.degrees(math.atan2(rise, run)):.0f}°"
         return ramp
 

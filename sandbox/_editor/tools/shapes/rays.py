@@ -13,24 +13,23 @@ from ...._scene.item import Item
 from ...._text import brief_vector
 from ...model.editor import Editor
 from ...view.extents import along, tip_distance
-from ...view.picking import surface_under
-from ...view.views import OrbitView, View
+from ...view.views import View
 from ..events import Pointer
 from ..handles import (
     Handle,
     Style,
     item_handle,
 )
-from ..place import Place, point_under
+from ..place import Place
 from ..reshape import Reshape
+from ..surfaces import point_under
 
 
 class PlaceRay(Place):
     def __init__(self, editor: Editor, view: View, press: Pointer) -> None:
         super().__init__(editor, view, press)
-        if isinstance(view, OrbitView) and (hit := surface_under(view, self.others, press.at)):
-            # From the surface itself, the ray would hit at distance 0.
-            self.start = self.start + np.multiply(hit.normal, self.size / 8)
+        if self.surface.item:  # from the surface itself, the ray would hit at distance 0
+            self.start = self.start + self.surface.normal * self.size / 8
 
     def clicked(self) -> Ray:
         return Ray(self.start, np.eye(self.view.dimension)[0])

@@ -39,7 +39,7 @@ PLACE_TOOLS = {
     "box": PlaceTool(
         "Box or rectangle",
         "B",
-        "Click to place a box or rectangle, or drag to size it.",
+        "Click to place one, or drag from corner to corner. In 3D its height comes next.",
         boxes.PlaceBox,
         (BoundingBox, Rectangle),
     ),
