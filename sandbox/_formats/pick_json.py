@@ -111,7 +111,8 @@ def read_case_fields(fields: Fields, notes: Warnings) -> PickCase:
     framebuffer = fields.optional("framebuffer", _size) or window
     viewport = fields.optional("viewport", _vector(4)) or (0.0, 0.0, *framebuffer)
     samples, options = _samples(fields, notes), fields.given(depth_range=_vector(2))
-    ndc_y = fields.if_it_fits("ndc_y", _ndc_y) or "up"
+    # A file of version 1, which has one click, may have used the name for something else.
+    ndc_y = (fields.optional if len(samples) > 1 else fields.if_it_fits)("ndc_y", _ndc_y) or "up"
     case = PickCase(view, projection, window, framebuffer, viewport, samples[0].click, ndc_y=ndc_y, **options)
     case.ray()  # a singular matrix is refused here, with the file's name
     return case.with_samples(*samples)

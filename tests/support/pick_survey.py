@@ -1,4 +1,4 @@
-"""How often the pick diagnosis names planted mistakes: python -m tests.support.pick_survey [ROUNDS [SEED]]"""
+"""How often the pick diagnosis names planted mistakes: python -m tests.support.pick_survey [ROUNDS [SEED [ROW...]]]"""
 
 import sys
 from collections import Counter
@@ -10,7 +10,7 @@ from sandbox._analysis.picking.diagnosis import diagnose
 from sandbox._formats.pick_json import case_of
 from tests.support.pickers import CAUSES, KINDS, Camera, kinds_for, picker, recorded
 
-STYLES = {"float32": None, "3 decimals": ".3f"}
+RECORDINGS = [(6, "float32", None), (6, "3 decimals", ".3f"), (1, "float32", None)]
 OUTCOMES = ("all named", "some named", "none named", "called right", "wrongly named")
 
 
@@ -25,10 +25,10 @@ def outcome(rng: np.random.Generator, causes: tuple[str, ...], kind: str, style:
     return OUTCOMES[0 if len(found.causes) == len(causes) else 1 if found.causes else 2]
 
 
-def main(rounds: int = 1, seed: int = 0) -> None:
+def main(rounds: int = 1, seed: int = 0, *rows: int) -> None:
     pairs = [pair for pair in combinations(CAUSES, 2) if kinds_for(pair)]
     print("| Code | Clicks | Numbers | Cases |", " | ".join(OUTCOMES), "|")
-    for clicks, (numbers, style) in [(6, style) for style in STYLES.items()] + [(1, ("float32", None))]:
+    for clicks, numbers, style in [RECORDINGS[k] for k in rows] or RECORDINGS:
         rng = np.random.default_rng(seed)
         plans = {
             "correct": [((), kind) for kind in KINDS] * 20,
@@ -36,7 +36,11 @@ def main(rounds: int = 1, seed: int = 0) -> None:
             "two mistakes": [(pair, str(rng.choice(kinds_for(pair)))) for pair in pairs],
         }
         for name, plan in plans.items():
-            counts = Counter(outcome(rng, causes, kind, style, clicks) for causes, kind in plan * rounds)
+            counts = Counter()
+            for k, (causes, kind) in enumerate(plan * rounds):
+                counts[found := outcome(np.random.default_rng([seed, k]), causes, kind, style, clicks)] += 1
+                if causes and found in OUTCOMES[3:]:
+                    print(found, k, kind, *causes, file=sys.stderr)
             cells = (name, clicks, numbers, counts.total(), *(counts[key] for key in OUTCOMES))
             print("|", " | ".join(map(str, cells)), "|", flush=True)
 

@@ -12,8 +12,8 @@ from .evidence import Evidence
 from .fitting import Fit, fits
 from .landing import misses
 from .measures import fitted_numbers, is_not_normalized, start_causes
-from .mistakes import REPRODUCED, choices
-from .search import ENOUGH_CLICKS, RIGHT, could_be_a_model_matrix, explanations
+from .mistakes import REPRODUCED, RIGHT, choices
+from .search import ENOUGH_CLICKS, could_be_a_model_matrix, explanations
 
 # Shares of the viewport: far apart, and off its middle lines and diagonals, where symmetry hides mistakes.
 PROBES = ((0.83, 0.21), (0.12, 0.69), (0.71, 0.92), (0.27, 0.08), (0.58, 0.37), (0.94, 0.61), (0.36, 0.79), (0.06, 0.3))
@@ -143,7 +143,7 @@ def _judge(case: PickCase, evidence: Evidence) -> Diagnosis:
         errors=tuple(tuple(error.tolist()) if np.isfinite(error).all() else None for error in errors),
         on_line=on_line,
         explained=bool(found),
-        resolution=allowance.resolution(case.is_orthographic),
+        resolution=evidence.resolution,
         next_click=_next_click(case, evidence.clicks) if few and unsure else None,
     )
 

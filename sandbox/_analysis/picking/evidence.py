@@ -1,19 +1,20 @@
 """The user's rays, and how far from them a model's rays may lie."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ..._geometry.answers import Floats
 from ..._scene.pick_case import PickCase
-from .mistakes import Choice
+from .mistakes import RIGHT, Choice
 from .model import Model, Rays, Values, length
 from .precision import matrix_errors, may_be_float32, ray_errors
 
 PIXEL = 1.02  # "within a pixel" must hold for `height - y - 1`, after rounding
 _FLOAT32 = 2**-22  # relative error of a float32 matrix product and inverse, before cancellation magnifies it
 _LEAST_ERROR = 2**-20  # radians
-_STEP = 1e-3  # of a pixel or of an error, for a derivative
+STEP = 1e-3  # of a pixel or of an error, for a derivative
 _DISTINCT = 0.04  # of the viewport: clicks closer than this say the same
 
 
@@ -41,10 +42,6 @@ class Allowance(NamedTuple):
         pixels = np.linalg.pinv(slopes) @ (residual / self.total)[..., None]
         left = residual - (slopes @ np.clip(pixels, -PIXEL, PIXEL))[..., 0] * self.total
         return bool((_lengths(left) <= self.total - self.pixel * (PIXEL - 0.01)).all())
-
-    def resolution(self, orthographic: bool) -> float:
-        """The error, in pixels, that rounding alone could cause."""
-        return float((2 * (self.total / self.pixel - PIXEL))[:, 3 if orthographic else 0].max())
 
 
 def _lengths(residual: Floats) -> Floats:
@@ -78,7 +75,8 @@ class Evidence:
         self._eye_distance = float(np.linalg.norm(self.model.unview[0, 3, :3]))
         # Code that inverts view * projection subtracts numbers of the eye's size to get one of this size.
         self._depth = abs(2 * self.model.unprojection[0, 2, 2]) if case.is_orthographic else abs(self.model.near)
-        self._turn_error = _LEAST_ERROR + self._rounding * (1 + self._eye_distance / self._depth)
+        largest = max(self._eye_distance, float(length(self.origins).max()) * case.is_orthographic)
+        self._turn_error = _LEAST_ERROR + self._rounding * (1 + largest / self._depth)
         self._direction_error = self._turn_error + np.where(self.has_direction, self.length_error / self.lengths, 0)
         reach = self._eye_distance + self._depth + length(self.origins)
         self.origin_error = length(of_origins) + (2 * self._rounding + 1e-12) * reach
@@ -88,16 +86,23 @@ class Evidence:
         self.eye_error = float(errors[0, :3, :3].max()) * self._eye_distance
         entries = np.argwhere(errors > 2**-23 * np.abs(matrices).max(axis=2, keepdims=True))
         nudged = np.tile(matrices, (3 + len(entries), 1, 1, 1))
-        nudged[np.arange(3, len(nudged)), *entries.T] += errors[*entries.T] * _STEP
+        nudged[np.arange(3, len(nudged)), *entries.T] += errors[*entries.T] * STEP
         unviews, unprojections = np.linalg.inv(nudged).swapaxes(0, 1)
         self._nudged_inverses = unviews, unprojections
-        self._nudged_clicks = self.clicks + np.eye(len(nudged), 2, -1)[:, None] * _STEP
+        self._nudged_clicks = self.clicks + np.eye(len(nudged), 2, -1)[:, None] * STEP
 
     @property
     def independent_clicks(self) -> int:
         """1 for clicks that all share a row or a column, where a shift and a scale look alike."""
         shares = self.clicks / self.case.area[1]
         return distinct(shares, _DISTINCT) if (np.ptp(shares, axis=0) > 2 * _DISTINCT).all() else 1
+
+    @cached_property
+    def resolution(self) -> float:
+        """The error, in pixels, that rounding alone could give right code."""
+        allowance = self.compare(RIGHT, {})[1]
+        pixels = 2 * (allowance.total / allowance.pixel - PIXEL)  # `pixel` adds up two axes
+        return float(pixels[:, 3 if self.case.is_orthographic else 0].max()) if self.complete else 0.0
 
     def rays(self, made: Choice, values: Values) -> Rays:
         return self.model.rays(self.clicks[None], made, values)
@@ -109,7 +114,7 @@ class Evidence:
     @staticmethod
     def spread(nudged: Floats) -> Floats:
         """The most that dropped digits change a measure of `nudged_rays`."""
-        return np.abs(nudged[3:] - nudged[0]).sum(axis=0) / _STEP  # type: ignore[no-any-return]
+        return np.abs(nudged[3:] - nudged[0]).sum(axis=0) / STEP  # type: ignore[no-any-return]
 
     def senses(self, rays: Rays) -> Floats:
         """(K, N, 1): -1 where the user's ray points the other way, else 1."""
@@ -125,7 +130,7 @@ class Evidence:
     def compare(self, made: Choice, values: Values) -> tuple[Floats, Allowance]:
         rays = self.nudged_rays(made, values)
         residuals = self.residuals(rays)
-        effects = (residuals[1:] - residuals[0]) / _STEP
+        effects = (residuals[1:] - residuals[0]) / STEP
         aside = self.origin_error + self._turn_error * length(self.origins - rays.origin[0])
         aside = aside + self._second_order * length(effects[2:, :, 3:]).sum(axis=0)
         noise = np.repeat(np.hstack([self._direction_error, aside]), 3, axis=1)

@@ -7,7 +7,7 @@ import numpy as np
 
 from .evidence import Evidence
 from .fitting import Fit
-from .mistakes import NEGATED, SCRAMBLING
+from .mistakes import NEGATED, ROUTE, SCRAMBLING
 from .model import length
 
 _LATE_IN_PERSPECTIVE = 10  # times the near distance
@@ -42,7 +42,11 @@ def fitted_numbers(evidence: Evidence, fit: Fit) -> dict[str, Any]:
         if ("aspect" if name == "aspect" else "field-of-view") in fit.made:
             found[name] = float(f"{number:.5g}")
     if "camera" in fit.made:
-        found["eye"] = np.round(evidence.rays(fit.made, fit.values).eye[0, 0], 4) + 0.0
+        rays = evidence.rays(fit.made, fit.values)
+        eye = rays.eye[0, 0]
+        if case.is_orthographic:  # the lines leave its depth open: take the rays to start on the near plane
+            eye = eye + rays.direction[0, 0] * ((evidence.origins - rays.near) * rays.direction).sum(axis=-1).mean()
+        found["eye"] = np.round(eye, 4) + 0.0
     return {name: np.asarray(value).tolist() for name, value in found.items()}
 
 
@@ -65,6 +69,8 @@ def _starts_late(evidence: Evidence, fit: Fit) -> bool:
 def start_causes(evidence: Evidence, fit: Fit) -> tuple[str, ...]:
     """What is wrong with where the rays start, and with their sense."""
     model, rays = evidence.model, evidence.rays(fit.made, fit.values)
+    if fit.made[ROUTE].startswith("far") and (length(evidence.origins - rays.far) < 0.1 * length(rays.far)).all():
+        return ("reversed-z" if fit.made[ROUTE].endswith("near") else "starts-late",)
     if _OFF_THE_PLANES & fit.made.keys() or fit.made.get("view-space", "both") != "both":
         at_far = length(evidence.origins - rays.far) < 0.01 * length(rays.far - rays.near)
         return ("reversed-z",) if fit.backwards and at_far.all() else ()

@@ -145,6 +145,7 @@ _ROUTES = (
     "eye along",
 )
 Choice = Mapping[str, str]  # a variant for each mistake made, and a route
+RIGHT: Choice = {ROUTE: _ROUTES[0]}
 
 
 def causes_of(made: Choice) -> tuple[str, ...]:
@@ -168,7 +169,7 @@ def _routes(case: PickCase, made: Choice) -> tuple[str, ...]:
     if "direction-as-point" in made:
         routes = ("near along", "eye along")
     elif "point-as-direction" in made or made.get("eye-origin") == "aimed":
-        routes = _ROUTES[:-1]
+        routes = _ROUTES[:-1] + ("far to far", "far to near") * ("point-as-direction" in made)
     elif SCRAMBLING & made.keys():
         routes = _ROUTES
     elif made.get("view-space", "both") != "both":

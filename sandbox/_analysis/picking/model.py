@@ -54,7 +54,7 @@ class Model:
         slope, at_zero = self.unprojection[0, 2:, 3]
         # Zero too: a projection for [0, 1] is often recorded with no depth_range.
         self.far_is_infinite = any(
-            abs(slope * z + at_zero) < 1e-6 * abs(slope * self.near_z + at_zero) for z in (self.far_z, 0)
+            abs(slope * z + at_zero) < 2e-7 * abs(slope * self.near_z + at_zero) for z in (self.far_z, 0)
         )
 
     def _ndc(self, clicks: Floats, made: Choice, values: Values) -> Floats:

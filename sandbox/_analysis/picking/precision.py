@@ -56,7 +56,7 @@ def matrix_errors(case: PickCase) -> Floats:
     ])  # fmt: skip
     errors[0, :3] *= not is_rotation
     errors[:, :, 3] = 0  # 0 and 1 by construction
-    errors[1][projection == 0] = 0
+    errors[1][(projection == 0) & ~np.eye(4, dtype=bool)] = 0  # on the diagonal, reversed z has a number near 0
     return errors
 
 

@@ -10,12 +10,11 @@ from itertools import chain, combinations
 import numpy as np
 
 from ..._geometry.answers import Floats
-from .evidence import PIXEL, Evidence, distinct
+from .evidence import PIXEL, STEP, Evidence, distinct
 from .fitting import Fit, fits
-from .mistakes import FITTED, NEGATED, REPRODUCED, ROUTE, SCALED, WITH_UNKNOWNS, Choice, choices
+from .mistakes import FITTED, NEGATED, REPRODUCED, RIGHT, ROUTE, SCALED, SCRAMBLING, WITH_UNKNOWNS, Choice, choices
 from .model import length, rotation_of
 
-RIGHT: Choice = {ROUTE: "near to far"}
 ENOUGH_CLICKS = 5  # for any pair of mistakes
 _SPARE = 2  # a fit counts only with this many more measurements than unknowns
 _LEAST_FAN = 0.02  # radians between perspective rays
@@ -76,14 +75,14 @@ def _camera_is_sound(evidence: Evidence, fit: Fit) -> bool:
         ahead = ((evidence.origins - rays.eye) * rays.direction).sum(axis=-1)
         if flat or ahead.min() < abs(evidence.model.near) / 2:
             return False
-    # A mirrored x or z is also a flipped y with half a turn.
-    half_turn = np.allclose(np.abs(turn), np.eye(3), atol=0.01) and np.trace(turn) < 0
-    return not (half_turn and (flat or not moved))
+    # A mirrored x or z, or x and y swapped, is also a flipped y with a half or a quarter turn.
+    swaps_axes = np.allclose(turn, np.round(turn), atol=0.01) and np.trace(turn) < 2
+    return not (swaps_axes and (flat or not moved))
 
 
 def _is_sound(evidence: Evidence, fit: Fit) -> bool:
     """False where a fit only stands in for rounding, or for a mistake that we have no name for."""
-    if "eye-origin" in fit.made and not _starts_at_the_eye(evidence, fit):
+    if "eye-origin" in fit.made and not _starts_at(evidence, fit, "eye"):
         return False
     if not all((np.abs(fit.values[cause]) > 2 * fit.errors[cause]).any() for cause in fit.values):
         return False
@@ -93,11 +92,13 @@ def _is_sound(evidence: Evidence, fit: Fit) -> bool:
 
 
 def _is_weak(evidence: Evidence, fit: Fit) -> bool:
-    """Whether rounding could hide all that the click does to the direction, and with it a second mistake."""
+    """Whether rounding could let it stand in for two other mistakes, so that the search must go on."""
+    if "camera" in fit.values and evidence.resolution > 1:
+        return True
     if evidence.case.is_orthographic or not fit.causes or "integer-division" in fit.made or not evidence.complete:
         return False
     allowance = evidence.compare(fit.made, fit.values)[1]
-    return bool((allowance.pixel[:, 0] * evidence.case.area[1].min() < 30 * allowance.noise[:, 0]).all())
+    return bool((allowance.pixel * evidence.case.area[1].min() < 30 * allowance.noise).all())
 
 
 def _is_whole(evidence: Evidence, fit: Fit, cause: str) -> bool:
@@ -136,14 +137,22 @@ def _doubts(evidence: Evidence, fit: Fit) -> int:
     return doubts
 
 
-def _starts_at_the_eye(evidence: Evidence, fit: Fit) -> bool:
-    apart = evidence.origins - evidence.nudged_rays(fit.made, fit.values).eye
-    return bool((np.abs(apart[0]) <= evidence.spread(apart) + 4 * evidence.origin_error).all())
+def _starts_at(evidence: Evidence, fit: Fit, *places: str) -> bool:
+    """Whether the user's rays start at one of these points of the model's."""
+    rays = evidence.nudged_rays(fit.made, fit.values)
+    for place in places:
+        apart = evidence.origins - getattr(rays, place)
+        slack = evidence.spread(apart) + 4 * evidence.origin_error + np.abs(apart[1:3] - apart[0]).sum(axis=0) / STEP
+        if (np.abs(apart[0]) <= slack).all():
+            return True
+    return False
 
 
 def _without_twins(evidence: Evidence, found: list[Fit]) -> list[Fit]:
     """Two mistakes can be the same arithmetic, as at a near distance of 0.5 or 1. The usual way to write it is kept."""
     found = [fit for fit in found if "eye-origin" in fit.made] or found
+    if not any(fit.values for fit in found):  # on the same lines, but starting elsewhere along them
+        found = [fit for fit in found if _starts_at(evidence, fit, "origin", "eye", "far")] or found
 
     def is_unusual(fit: Fit) -> bool:
         return (
@@ -186,10 +195,12 @@ def explanations(evidence: Evidence) -> list[Fit]:
         if close and _is_slight(close) and any(set(one.causes) < set(two.causes) for one in rough for two in close):
             break  # it only adds to a rough fit, and has fitted the roughness
         if close and (weak or any(_is_weak(evidence, fit) for fit in close)):
-            weak += _simplest(evidence, close)
+            weak += [fit for fit in _simplest(evidence, close) if not weak or "camera" not in fit.values]
         elif close:
             return _simplest(evidence, close)
         rough = rough or found
+    if weak and all("camera" in fit.values and SCRAMBLING & fit.made.keys() for fit in weak):
+        return []  # together they can mimic much else, to within a few pixels
     return weak or (_simplest(evidence, rough) if rough else [])
 
 

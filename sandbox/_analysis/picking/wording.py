@@ -120,12 +120,19 @@ def _fix(case: PickCase, cause: str) -> str:
     )
 
 
+def _is_halved(found: Diagnosis) -> bool:
+    half = projection_numbers(found.case.projection, found.case.is_orthographic, larger=0.5)
+    return any(math.isclose(value, half[name], rel_tol=2e-3) for name, value in found.fit.items())
+
+
 def _advice(found: Diagnosis) -> list[str]:
     case, lines = found.case, []
     if "y-flip" in found.causes and case.ndc_y == "up" and case.projection[5] < 0 and not case.is_orthographic:
         lines.append('This projection flips y, as Vulkan\'s do. If you draw with Vulkan, record "ndc_y": "down".')
     if "reversed-z" in found.causes and case.is_orthographic:
         lines.append("If you draw with reversed z, the case may be at fault: list the near plane first in depth_range.")
+    if found.causes == ("field-of-view",) and _is_halved(found):
+        lines.append("NDC that runs from -0.5 to 0.5 gives the same rays: is a factor of 2 missing?")
     if "offset" in found.causes and case.is_orthographic:
         lines.append("With no perspective, a camera that has panned by just so many pixels gives the same rays.")
     if not all(0 <= at <= side for s in found.samples for at, side in zip(s.click, case.window, strict=True)):

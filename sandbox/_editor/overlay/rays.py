@@ -93,9 +93,11 @@ def draw_frozen(sketch: Sketch, workspace: Workspace, case: PickCase) -> None:
     if users := case.samples[0].ray():
         rays["your ray"] = (users, WRONG)
     if case.later_samples:
-        for click, landed in workspace.analysis.cached("landings", lambda: landings(case)):
+        for k, (click, landed) in enumerate(workspace.analysis.cached("landings", lambda: landings(case)), 1):
             start = _on_far_end(points, click)
             sketch.dot(start, RAY, 3)
+            if k <= _LABELLED_RAYS:
+                sketch.label(start, f"click {k}", RAY)
             if landed is not None:
                 sketch.arrow(start, _on_far_end(points, landed), WRONG, 1.5)
     reach = float(np.linalg.norm(points[4:].mean(axis=0) - points[:4].mean(axis=0)))

@@ -13,7 +13,7 @@ _LONGEST = 20_000  # characters of one print
 NUMBER = r"[+-]?(?:\d++\.?\d*+|\.\d++)(?:e[+-]?\d++)?"
 NOT_FINITE = r"[+-]?(?:1\.\#(?:inf|ind|qnan)\d*|nan(?:\(\w*\))?|inf(?:inity)?|\u221e)"
 _TYPE_NAMES = re.compile(r"^\s*\$\d+ =|\bArray\(\d+\)|^\s*\(\d+\)(?=\s*\[)|(?<=\})\s*\(\d+\)|\b\w+Array\(\d+\)|@0x\w+:")
-_REPEATS = re.compile(r"([^\s,{]++) <repeats (\d{1,2}) times>")
+_REPEATS = re.compile(r"(?<![^\s,{])([^\s,{]++) <repeats (\d{1,2}) times>")
 _VALUE = re.compile(
     rf"""(?:(?<![\w.])["']?([a-z]\w*+)["']?\s*+[:=]\s*+(?:np\.float\d\d\()?)?(?<![\w.])({NOT_FINITE}|{NUMBER})[fd]?(?![\w.])""",
     re.IGNORECASE,

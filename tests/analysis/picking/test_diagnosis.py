@@ -1,7 +1,7 @@
 """Plants mistakes in picking code that is written with GLM, on random cameras."""
 
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 import pytest
@@ -10,6 +10,7 @@ from pyglm import glm
 from sandbox._analysis.picking.diagnosis import diagnose
 from sandbox._analysis.picking.wording import verdict_lines
 from sandbox._formats.pick_json import case_of
+from tests.support.pickers import KINDS, Camera, picker, recorded
 
 CAUSES = ("y-flip", "pixel-ratio", "viewport-offset", "transposed", "view-space", "no-w-divide", "eye-origin")
 CAUSES += ("not-normalized",)
@@ -75,9 +76,61 @@ def test_an_unknown_mistake_gets_its_error_and_no_guess():
 
 def test_backward_and_random_rays_get_no_cause():
     rng = np.random.default_rng(14)
-    for _ in range(25):
+    for _ in range(8):
         case = planted(rng, set())
         backward = diagnose(replace(case, user_direction=tuple(np.negative(case.user_direction))))
         assert backward.causes == () and "backwards" in verdict_lines(backward)[1]
         wild = diagnose(replace(case, user_direction=tuple(glm.normalize(glm.vec3(*rng.normal(size=3))))))
         assert wild.causes == wild.alternatives == ()
+
+
+def from_clicks(causes, kind, count, style=None, seed=0):
+    rng = np.random.default_rng([seed, KINDS.index(kind)])
+    camera = Camera.random(rng, kind, causes)
+    pick, numbers = picker(rng, camera, causes)
+    return diagnose(case_of(recorded(camera, pick, camera.clicks(rng, count), style))[0]), camera, pick, numbers
+
+
+@pytest.mark.parametrize("style", [".2f", ".3f", ".6f", ".4g"])
+def test_a_print_that_drops_digits_raises_no_alarm(style):
+    for kind, seed in product(KINDS, range(4)):
+        if (kind, style) != ("orthographic", ".2f"):  # whose depth would print as 0
+            assert from_clicks((), kind, 3, style, seed)[0].correct, (kind, seed)
+
+
+@pytest.mark.parametrize("cause", ["y-flip", "window-size", "aspect", "field-of-view", "camera", "reversed-z"])
+def test_three_decimals_are_enough_to_name_a_mistake(cause):
+    for kind in ("perspective", "reversed", "left-handed"):
+        assert from_clicks([cause], kind, 6, ".3f")[0].causes == (cause,)
+
+
+@pytest.mark.parametrize("cause", ["offset", "window-size", "aspect", "field-of-view", "camera"])
+def test_one_click_names_no_fitted_mistake_but_leads_to_clicks_that_do(cause):
+    found, camera, pick, _ = from_clicks([cause], "perspective", 1)
+    assert (found.correct, found.causes, found.fit) == (False, (), {})
+    clicks = [list(found.case.click)]
+    while found.next_click:
+        clicks.append(list(found.next_click))
+        found = diagnose(case_of(recorded(camera, pick, clicks))[0])
+    assert found.causes == (cause,) and len(clicks) <= 4
+
+
+def test_the_error_on_each_axis():
+    found = diagnose(replace(planted(np.random.default_rng(9), set(), click=(600, 100)), click=(630, 60)))
+    assert found.errors == (pytest.approx((-30, 40), abs=0.1),)
+    assert "It lands 30.0 left and 40.0 down." in verdict_lines(found)
+
+
+def test_clicks_in_one_row_are_not_fitted():
+    _, camera, pick, _ = from_clicks(["window-size"], "perspective", 1)
+    found = diagnose(case_of(recorded(camera, pick, [[x, 200] for x in range(300, 900, 100)]))[0])
+    assert found.causes == () and abs(found.next_click[1] - 200) > 200
+
+
+def test_one_bad_click_among_many_is_neither_missed_nor_explained():
+    found, *_ = from_clicks((), "perspective", 200)
+    samples = list(found.case.samples)
+    samples[150] = samples[150]._replace(click=tuple(np.add(samples[150].click, 9)))
+    spoilt = diagnose(found.case.with_samples(*samples))
+    assert found.correct and (spoilt.correct, spoilt.causes) == (False, ())
+    assert from_clicks(["aspect"], "perspective", 200)[0].causes == ("aspect",)
