@@ -16,7 +16,8 @@ FASTEST = 1 / 12
 _SLOW = 1 / 24  # slower than a character walks or climbs
 _CREEPING = 1 / 80  # slower than anything is made to move
 _LEAST_GROWTH = 1 / 200  # of its size, in all
-_RESTED = 6  # frames
+RESTED = 8  # frames
+WATER = 'So this may be water; if not, give it the role "solid".'
 
 
 def _longest_pause(steps: Floats) -> int:
@@ -44,6 +45,7 @@ class Creep:
             start -= 1
             depth -= steps[start]
         self._before, self._steps, self._pause = steps[:start], steps[start:stop], _longest_pause(steps[behind:stop])
+        self.may_be_water = False  # known once `doubt` has been asked
         self.first, self.last = row - behind + start, row - behind + stop  # rows
         self.depths = depth + np.cumsum(np.append(0, self._steps))
         self.step = float(self._steps.mean()) if stop > start else 0.0
@@ -108,7 +110,7 @@ class Creep:
             slow &= len(before) == len(self._before) or rate <= _CREEPING
         if not slow or not stopped:
             return None
-        rested = _longest_pause(before) >= self._pause + _RESTED
-        if falling and rested and not self.carried and rate > _CREEPING / 4:
-            return 'It had rested well on something else, so this may be water. If not, give it the role "solid".'
+        self.may_be_water = falling and not self.carried and rate > _CREEPING / 4 and self._pause < RESTED // 2
+        if self.may_be_water and _longest_pause(before) >= RESTED:
+            return f"It had rested well on something else. {WATER}"
         return ""

@@ -1,23 +1,24 @@
 """A shape that goes deeper, frame after frame, into what it rests on."""
 
+from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..._geometry.answers import Bools, Floats
+from ..._geometry.answers import Bools, Floats, Ints
 from ..._scene.item import Item, solid_shape
 from ..._text import quoted
 from ..._timeline.frames import Footage
-from .creep import FASTEST, LEAST_FRAMES, Creep
+from .creep import FASTEST, LEAST_FRAMES, RESTED, WATER, Creep
 from .finding import Finding, Regression
 from .log import Account, Log
 from .neighbours import Pairs, depths, near, not_triggers
 from .pair_regression import pair_regression
 from .picture import Arrow, Mark, Outline, Tone
-from .solids import as_vector, corners, deeper_than, middle, moved, push_out
-from .tracks import SOLID, Tracks, norm
+from .solids import as_vector, axis_directions, corners, deeper_than, middle, moved, push_out
+from .tracks import SOLID, Tracks, group_of, norm
 from .window import Window
 from .words import amount, heading
 
@@ -124,8 +125,34 @@ def _account(t: Tracks, row: int, other: int, direction: Floats, creep: Creep, d
             f"{quoted(b.name)} moves into it, and the code probably pushes out only after its own steps. Carry it "
             "along with what it stands on, and push it out after the solids have moved."
         )
-    excuses = () if role == SOLID else (("rests within", descent.a.name, int(t.index[creep.first])),)
+    excuses: tuple[Hashable, ...] = (
+        () if role == SOLID else (("rests within", descent.a.name, int(t.index[creep.first])),)
+    )
+    excuses += (("lands", group_of(descent.a.name), heading(direction)),) * creep.may_be_water
     return Account((descent.a.name, b.name), facts, advice, descent, doubt, excuses)
+
+
+def _at_rest_on(t: Tracks, rows: Ints, direction: Floats, frames: int) -> Pairs:
+    """Of rows that end a motion that way: what each then stays flush on."""
+    for shift in range(1, frames + 1):
+        rows = rows[t.has_step(rows, shift) & (direction @ t.step_at(rows, shift) == 0)]
+    pairs = near(t, rows, t.skin[rows])
+    gaps = np.where(direction[:, None] > 0, pairs.lo - t.hi[:, pairs.row], t.lo[:, pairs.row] - pairs.hi)
+    return pairs.take(np.abs(np.abs(direction) @ gaps) <= t.skin[pairs.row] / 4)
+
+
+def _note_landings(t: Tracks, log: Log) -> None:
+    """Code that holds a shape up on one solid would do so on another."""
+    for direction in axis_directions(t.dimension):
+        steps = direction @ t.step
+        rows = np.flatnonzero(t.judged[:-1] & (steps[:-1] > 0) & (steps[1:] == 0))
+        earlier, earliest = (direction @ t.step_at(rows, shift) for shift in (-1, -3))
+        rows = rows[(earlier > earliest) & (earliest > 0)]
+        pairs = _at_rest_on(t, rows, direction, RESTED)
+        for k in np.unique(t.code[pairs.row], return_index=True)[1].tolist():
+            row, floor = int(pairs.row[k]), quoted(t.name(int(pairs.other[k])))
+            doubt = f"But in frame {t.window.number(t.index[row])} {quoted(t.name(row))} lands well on {floor}. {WATER}"
+            log.excuse(("lands", group_of(t.name(row)), heading(direction)), doubt)
 
 
 def _note_rests(t: Tracks, log: Log) -> None:
@@ -137,12 +164,7 @@ def _note_rests(t: Tracks, log: Log) -> None:
             continue
         steps = direction @ t.step[:, rows]
         gentle = np.logical_and.accumulate(np.abs(steps) <= 4 * longest)
-        halts = rows[gentle & (steps > 0)]
-        for shift in range(1, 5):
-            halts = halts[t.has_step(halts, shift) & (direction @ t.step_at(halts, shift) == 0)]
-        pairs = near(t, halts, t.skin[halts])
-        gaps = np.where(direction[:, None] > 0, pairs.lo - t.hi[:, pairs.row], t.lo[:, pairs.row] - pairs.hi)
-        if bottoms := pairs.other[np.abs(np.abs(direction) @ gaps) <= t.skin[pairs.row] / 4].tolist():
+        if bottoms := _at_rest_on(t, rows[gentle & (steps > 0)], direction, RESTED // 2).other.tolist():
             doubt = f"It then comes to rest on {quoted(t.name(bottoms[0]))}, so this may be water or a ladder."
             log.excuse(("rests within", name, since), doubt)
         if bottoms or not gentle[-1]:
@@ -161,6 +183,7 @@ class Sink(Finding):
                 others = around[slice(*np.searchsorted(pairs.row, pairs.row[k] + np.arange(2)))]
                 cls._report(t, log, pairs, k, creeps[:, k], others.tolist())
             _note_rests(t, log)
+            _note_landings(t, log)
 
     @classmethod
     def _report(cls, t: Tracks, log: Log, pairs: Pairs, k: int, creeps: Floats, around: list[int]) -> None:

@@ -195,4 +195,6 @@ class Suspect:
         if self._is_held_up(direction):
             return False
         at_its_end = not within(moved(self._start, -direction * t.size[self._row]), self._b, self._skin)
+        if not t.has_step(self._row, 1):
+            return True
         return bool(self._last @ direction >= 0 or (at_its_end and distance > 4 * span(self._end, direction)))

@@ -15,6 +15,7 @@ from .playback import Playback
 SPEEDS = (1.0, 1 / 4, 1 / 16)
 _MAX_LAG = 0.1  # seconds that a slow window catches up on; past it, play slows down instead
 _STEP_BUDGET = 0.015  # seconds of a window's frame for steps
+_SEARCH_EVERY = 8  # new frames, in play: a search costs some milliseconds however few it takes in
 _SEARCH_BUDGET = {True: 0.006, False: 0.03}  # likewise for the search, by whether it plays
 
 
@@ -117,7 +118,8 @@ class PlaybackControls:
                 with self._editor.reporting():
                     self._play_for(playback, min(seconds, _MAX_LAG) * self.speed)
             playback.values.load(_SEARCH_BUDGET[True])
-            playback.search(_SEARCH_BUDGET[self.playing])
+            if not self.playing or len(playback.footage) - playback.detector.seen >= _SEARCH_EVERY:
+                playback.search(_SEARCH_BUDGET[self.playing])
 
     def _play_for(self, playback: Playback, seconds: float) -> None:
         self._running, self._seconds_due = None, self._seconds_due + seconds  # an error leaves it paused
