@@ -1,10 +1,6 @@
 """Draws the pictures in docs/images from the real editor, with no display: `uv run python scripts/draw_manual.py`."""
 
 import contextlib
-import os
-import re
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
@@ -28,21 +24,13 @@ PICTURES = {
     "model": ("model-bounds", ["tilted"], []),
     "rays": ("hard-rays", ["along a face"], []),
     "picking": ("picking", [], []),
-    "tunnel": ("trace.jsonl", [], ["previous finding"]),
     "snag": ("snag", [], ["next finding"]),
     "speed": ("circles", [], ["scatter", "partition"]),
 }
 
 
-def record_the_how_to() -> None:
-    page = (IMAGES.parent / "debug-your-game.md").read_text(encoding="utf-8")
-    game = re.findall(r'title="game.py"\n(.*?)```', page, re.DOTALL)[0]
-    subprocess.run([sys.executable, "-c", game], env=os.environ | {"SDL_VIDEODRIVER": "dummy"}, check=True)
-
-
 def main() -> None:
     with offscreen_context() as ctx, tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        record_the_how_to()
         target = Target(ctx, SIZE)
         for picture, (scene, names, steps) in PICTURES.items():
             workspace = Workspace(open_document(locate(scene))[0])

@@ -71,7 +71,7 @@ class Jump(Finding):
 
     def regression(self, footage: Footage) -> Regression:
         before, after = self.event
-        start, end = middle(before.shape), middle(after.shape)
+        start, end = middle(before.shape.bounds), middle(after.shape.bounds)
         lines = [
             f"a = scene[{before.name!r}]",
             f"a = a.translated({literal(as_vector(end - start))})  # YOURS",
