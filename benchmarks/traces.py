@@ -21,9 +21,9 @@ from sandbox._formats.trace.reader import Trace
 _CHECK = """
 import re, sys, time
 from sandbox._app.cli import main
-start = time.perf_counter()
+start = time.process_time()
 assert main(["check", sys.argv[1]]) == 0
-print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1], time.perf_counter() - start)
+print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1], time.process_time() - start)
 """
 
 
@@ -117,7 +117,7 @@ def searches(path: Path) -> Iterator[Row]:
 
 
 def checking(path: Path, frames: int) -> tuple[float, float, int]:
-    """The peak bytes and the seconds of `sandbox check` in a process of its own, and the file's size."""
+    """The peak bytes and the CPU seconds of `sandbox check` in a process of its own, and the file's size."""
     with Recorder(path, static={"tile": [(32 * k, 600, 32, 32) for k in range(100)]}) as trace:
         for number in range(frames):
             trace.frame(_patrols(number), expect=[("enemy 0", "tile[0]", False)])

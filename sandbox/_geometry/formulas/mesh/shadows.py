@@ -46,7 +46,7 @@ def triangle_parts(corners: Floats) -> Parts:
 
 def on_segments(start: Floats, step: Floats, point: Floats) -> Floats:
     share: Floats = _dot(point - start, step) / np.maximum(_dot(step, step), TINY * TINY)
-    return start + step * share.clip(0, 1)[..., None]
+    return start + step * share.clip(0, 1)[..., None]  # type: ignore[no-any-return]
 
 
 def _on_triangles(triangles: Parts, point: Floats) -> Floats:
@@ -56,7 +56,7 @@ def _on_triangles(triangles: Parts, point: Floats) -> Floats:
     offsets = on_edges - point[:, None]
     on_edge = on_edges[np.arange(len(corners)), _dot(offsets, offsets).argmin(axis=1)]
     over = (_dot(triangles.normals[:, 1:], point[:, None] - corners) < 0).all(axis=1)
-    return np.where(over[:, None], point - normal * _dot(normal, point - corners[:, 0])[:, None], on_edge)
+    return np.where(over[:, None], point - normal * _dot(normal, point - corners[:, 0])[:, None], on_edge)  # type: ignore[no-any-return]
 
 
 def _nearest_way(triangles: Parts, parts: Parts) -> Any:
