@@ -17,6 +17,7 @@ from .._geometry.answers import State
 from .._limits import LimitError
 from .._scene.casting import NamedHit, nearest_hit, seen_by
 from .._scene.contact import Contact, contacts_of
+from .._scene.level import Level
 from .._scene.settings import Expectation
 from .._scene.store import Store
 from .._text import brief, brief_vector, counted, printable, quoted
@@ -25,8 +26,10 @@ from .explain.pairs import explain_items
 from .findings.detector import BATCH_SHAPES, Detector
 from .findings.finding import Finding
 from .findings.tracks import group_of
+from .level.flaws import level_flaws
 
 _NOTES_SHOWN = 5
+_LEVEL_NOTES_SHOWN = 20
 
 
 @dataclass
@@ -43,6 +46,7 @@ class Report:
     notes: list[Finding] = field(default_factory=list)  # what may well be meant
     notes_left_out: int = 0
     file: str = ""
+    _level: Level | None = field(default=None, repr=False)  # of a scene
 
     @property
     def ok(self) -> bool:
@@ -81,21 +85,31 @@ class Report:
         }
 
     def summary(self) -> str:
-        hits = sum(contact.hit for contact in self.contacts)
-        parts = [f"{counted(len(self.contacts), 'contact')}, {counted(hits, 'hit')}"]
+        contacts = self._own_contacts()
+        hits = sum(contact.hit for contact in contacts)
+        parts = [f"{counted(len(contacts), 'contact')}, {counted(hits, 'hit')}"]
         if self.frames is not None:
             parts = [f"{counted(self.frames, 'frame')}, {counted(len(self.findings), 'finding')}"]
             parts[0] += f", {counted(len(self.notes) + self.notes_left_out, 'note')}" * bool(self.notes)
+        elif self._level:
+            counts = (len(self._level.rows), "collider"), (len(self.findings), "finding")
+            counts += ((len(self.notes) + self.notes_left_out, "note"),)
+            parts = [", ".join(counted(*count) for count in counts), *(parts if contacts else ())]
         if self.expectations:
             parts.append(
                 f"{self.expectations - len(self.failures):,} of {counted(self.expectations, 'expectation')} met"
             )
         return "; ".join(parts)
 
+    def _own_contacts(self) -> list[Contact]:
+        """Not those within a level, whose flaws say what there is to say of them."""
+        names = set(self._level.rows.name.tolist()) if self._level and self.contacts else ()
+        return [contact for contact in self.contacts if contact.a not in names or contact.b not in names]
+
     def lines(self) -> list[str]:
         lines = [
             f"{'hit' if contact.hit else 'no hit':6}  {quoted(contact.a)} and {quoted(contact.b)}: {describe(contact)}"
-            for contact in self.contacts
+            for contact in self._own_contacts()
         ]
         for name, hit in self.rays.items():
             outcome = f"hits {quoted(hit.name)} at distance {brief(hit.distance)}" if hit else "hits nothing"
@@ -105,15 +119,22 @@ class Report:
                 f"FAILED  {quoted(expectation.a)} and {quoted(expectation.b)}: expected {a_hit(expectation.hit)}"
             )
             lines += [f"        {line}" for line in str(why).split("\n")]
+        if self._level:
+            shown = self.notes[:_LEVEL_NOTES_SHOWN]
+            lines += [f"{found.kind:6}  {found.message}" for found in self.findings]
+            lines += [f"note: {note.kind}: {note.message}" for note in shown]
+            return lines + self._more_notes(len(shown))
         for finding in self.findings:
             lines += _finding_lines(finding, "")
         firsts = list({(note.kind, group_of(note.shapes[0])): note for note in reversed(self.notes)}.values())
         shown = sorted(firsts, key=lambda note: note.index)[:_NOTES_SHOWN]
         for note in shown:
             lines += _finding_lines(note, "note: ")
-        if others := len(self.notes) + self.notes_left_out - len(shown):
-            lines.append(f"and {counted(others, 'more note')}; --json lists {'many' if self.notes_left_out else 'all'}")
-        return lines
+        return lines + self._more_notes(len(shown))
+
+    def _more_notes(self, shown: int) -> list[str]:
+        others, listed = len(self.notes) + self.notes_left_out - shown, "many" if self.notes_left_out else "all"
+        return [f"and {counted(others, 'more note')}; --json lists {listed}"] if others else []
 
 
 def _finding_lines(finding: Finding, label: str) -> list[str]:
@@ -158,7 +179,11 @@ def check_scene(store: Store) -> Report:
     for ray in rows.take(np.flatnonzero(rows.rays)).items():
         shape: Any = ray.shape
         rays[ray.name] = nearest_hit(rows, shape, ray.length, seen_by(rows, ray))
-    return Report(contacts_of(store, store.contacts()), rays, len(expect), _failures(store))
+    report = Report(contacts_of(store, store.contacts()), rays, len(expect), _failures(store))
+    if level := store.settings.level:
+        report.findings, report.notes, report.notes_left_out = level_flaws(level)
+        report._level = level
+    return report
 
 
 def check_trace(trace: Trace) -> Report:

@@ -13,6 +13,7 @@ from .model.live_analysis import ExplainedPair
 from .model.playback_controls import SPEEDS
 from .tools import actions, arrange, clipboard
 from .tools.edit_frame import edit_frame
+from .tools.player import add_player
 from .tools.scatter import scatter
 from .tools.shapes.table import PLACE_TOOLS
 from .workspace import Workspace
@@ -188,6 +189,11 @@ def _arrow_key(w: Workspace, right: int, down: int) -> None:
         actions.nudge(w.editor, right, down)
 
 
+def _flat_pointer(workspace: Workspace) -> tuple[float, ...] | None:
+    pointer, controller = workspace.controller.pointer, workspace.controller
+    return pointer.at if pointer and controller.view_at(pointer.at) is workspace.editor.cameras.flat else None
+
+
 def _nudges() -> dict[str, Command]:
     directions = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
     return {
@@ -264,6 +270,7 @@ COMMANDS: dict[str, Command] = {
     **{name: _tool(tool.label, tool.key, name) for name, tool in PLACE_TOOLS.items()},
     "freeze": _tool("Freeze a click", "K", Tool.FREEZE),
     "add sprite": Command("Add a sprite...", ("I",), lambda w: w.files.choose_art("sprite")),
+    "add player": Command("Add a player", ("Shift+P",), lambda w: add_player(w.editor, _flat_pointer(w))),
     "add model": Command("Add a model...", ("Shift+I",), lambda w: w.files.choose_art("model")),
     "grid snap": _option("Snap to grid", ("G",), "grid_snap"),
     "contact snap": _option("Snap to contact", ("C",), "contact_snap"),
@@ -290,6 +297,7 @@ COMMANDS: dict[str, Command] = {
     "labels": _option("Names", ("N",), "labels"),
     "light all": _option("Light all contacts", ("O",), "light_all"),
     "masks": _option("Sprite masks", ("M",), "masks"),
+    "seams": _option("A level's outline and seams", ("U",), "seams"),
     "pick map": _option("Pick map", ("Shift+K",), "pick_map"),
     "partition": _option("Show the broad phase", ("Shift+B",), "partition"),
     "scatter": Command("Scatter shapes", (), lambda w: scatter(w.editor)),

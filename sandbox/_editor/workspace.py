@@ -38,7 +38,7 @@ class Workspace:
                 self._warned_of_autosave = True
                 self.editor.report_problem(f"No copy of your changes is kept against a crash: {problem_text(error)}")
                 return True
-        return watch_footage(self.editor) | self.files.watch_disk()
+        return watch_footage(self.editor) | self.files.watch_disk() | self.files.watch_level()
 
     @property
     def title(self) -> str:

@@ -7,18 +7,21 @@ import moderngl
 import numpy as np
 
 from .._editor.view.extents import drawn_bounds
-from .._editor.view.palette import AXIS_COLORS, BACKGROUND, GRID, TEXT, Highlight
+from .._editor.view.palette import AXIS_COLORS, BACKGROUND, GRID, LEVEL_LINE, TEXT, WARNING, Highlight, faded
 from .._editor.view.views import View2D
 from .._geometry.answers import Bools, Floats, Ints
 from .._geometry.shapes.sprite import Sprite
-from .._scene.kinds import Kind
+from .._scene.item import ROLES
+from .._scene.kinds import Kind, Part
 from .batch import Batch
 from .form_data import FormData
 from .gpu import GlResources, Quads, Target, begin_painting
+from .level_art import Camera
+from .level_pass import LevelPass, is_far
 from .overdraw import worth_drawing_2d
 from .shape_quads import ShapeQuads, layouts
 from .sprites import SpritePass
-from .styles import DrawState, Regions, style_regions, thicken_touches
+from .styles import DASHED, SOLID, DrawState, Regions, style_regions, thicken_touches
 
 _INSTANCES = layouts(
     [("box", "4f4"), ("disc_a", "3f4"), ("disc_b", "3f4"), ("fill", "4f4"), ("line", "4f4"), ("style", "3f4")], 2
@@ -37,12 +40,14 @@ class Pass2D(GlResources):
         self._forms = self.own(FormData(ctx))
         self._shapes = self.own(ShapeQuads(ctx, "flat_shape.vert", "flat_shape.frag", self._forms))
         self._sprites = self.own(SpritePass(ctx))
+        self._level = self.own(LevelPass(ctx))
         self._batch = Batch(2)
 
     def draw(self, target: Target, view: View2D, state: DrawState) -> int:
         """Returns how many shapes were left out, deep in piles."""
         self._view, self._size = view, np.array(target.size)
         self._zoom = view.pixel_ratio / view.unit_size()
+        self._camera = Camera(view.focus, self._zoom, self._size)
         begin_painting(self.ctx, target.framebuffer)
         target.framebuffer.clear(*BACKGROUND)
         for quads in (self._grid, self._shapes, self._sprites.quads):
@@ -53,7 +58,11 @@ class Pass2D(GlResources):
         cell = 8.0 ** math.ceil(math.log(_PIXEL_GRID_ZOOM / points_a_unit, 8))
         growth = min(1, math.log(cell * points_a_unit / _PIXEL_GRID_ZOOM, 8) * 1.5 + 0.25)
         self._draw_grid(cell, (0.06 * growth, 0.06 + 0.05 * growth), self._to_pixels(np.zeros(2)))
+        level, point_size = state.store.settings.level, view.scale * view.pixel_ratio
+        self._level.draw_under(level, self._camera, point_size, dim=state.masks or state.seams)
         self._draw_items(state)
+        if level and state.seams:
+            self._level.draw_seams(level, self._camera, point_size)
         self._draw_contacts(state)
         if points_a_unit >= _PIXEL_GRID_ZOOM and (state.rows.kind == Kind.PIXELS).any():
             self._draw_grid(1, (0.1, 0.1), np.full(2, -1e6))  # over the sprites, to count their pixels by
@@ -61,7 +70,7 @@ class Pass2D(GlResources):
         return self._batch.skipped
 
     def _to_pixels(self, points: Any) -> Floats:
-        return (points - self._view.focus) * self._zoom + self._size / 2  # type: ignore[no-any-return]
+        return self._camera.to_pixels(points)
 
     def _draw_grid(self, cell: float, strength: tuple[float, float], origin: Floats) -> None:
         phase = self._to_pixels(np.round(self._view.focus / (cell * 8)) * cell * 8)
@@ -85,16 +94,24 @@ class Pass2D(GlResources):
         return instances
 
     def _visible(self, state: DrawState) -> tuple[Ints, Bools]:
-        rows = state.rows
+        rows, camera, near = state.rows, self._camera, None
+        if level := state.store.settings.level:
+            rows = rows.take(near := state.store.rows_near(camera.lo, camera.hi, tiles=not is_far(level, camera)))
         lo, hi = (self._to_pixels(side.T) for side in drawn_bounds(rows, 2))
         on_screen = ((hi >= -8) & (lo <= self._size + 8)).all(axis=1)
         shown = np.flatnonzero(rows.collides & (rows.dimension == 2) & ~rows.hidden & on_screen)
-        return shown, worth_drawing_2d(lo[shown], hi[shown], self._size)
+        return shown if near is None else near[shown], worth_drawing_2d(lo[shown], hi[shown], self._size)
 
     def _styled(self, state: DrawState, shown: Ints) -> Any:
         rows = state.rows
         instances = self._instances(state.shapes(shown, 2, self._forms))
         state.set_style(instances, shown, _FILL_OPACITY)
+        if (in_level := rows.part[shown] != Part.OWN).any():
+            quiet = in_level & (state.highlights[shown] == Highlight.APART)
+            stops = rows.take(shown[quiet]).blocks | (rows.role[shown[quiet]] == ROLES.index("one-way"))
+            instances["line"][quiet] = np.where(stops[:, None], faded(LEVEL_LINE, 0.2 if state.seams else 0.8), WARNING)
+            instances["fill"][quiet, 3] *= np.where(stops, 1, 0.3)
+            instances["style"][quiet, :2] = np.where(stops[:, None], (0.8, SOLID), (1.25, DASHED))
         # A hitbox lies over art of any colour, so it is light with a dark edge.
         hitboxes = rows.has_art(shown) & (rows.kind[shown] != Kind.PIXELS)
         instances["line"][hitboxes & (state.highlights[shown] == Highlight.APART)] = TEXT
@@ -103,7 +120,7 @@ class Pass2D(GlResources):
 
     def _draw_items(self, state: DrawState) -> None:
         """In scene order: one instanced draw for each run of shapes between sprites."""
-        camera = self._view.camera, self._zoom, *self._size, state.has_general, self._forms.generation
+        camera = self._view.camera, self._zoom, *self._size, state.has_general, state.seams, self._forms.generation
         self._batch.update(state, camera, lambda: self._visible(state), lambda rows: self._styled(state, rows))
         rows, shown, instances = state.rows, self._batch.rows, self._batch.instances
         start = 0

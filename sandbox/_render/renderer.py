@@ -57,6 +57,7 @@ class Renderer(GlResources):
                 content.hover,
                 content.masks,
                 content.culling(),
+                content.seams,
             )
             if isinstance(view, View2D):
                 self.skipped[2] = self._flat.draw(target, view, picture)

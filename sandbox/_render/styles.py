@@ -47,6 +47,7 @@ class DrawState:
     hover: int | None = None
     masks: bool = False
     culling: Any = None  # a `Culled` for each row, while a frustum is shown
+    seams: bool = False
 
     @property
     def rows(self) -> Rows:

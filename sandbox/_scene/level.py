@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,6 +13,7 @@ from .._files import FileStatus, file_status
 from .._geometry.answers import Floats, Vector
 from .._geometry.images.texture import Texture
 from .._geometry.shapes.rectangle import Rectangle
+from .._spatial.runs import RunIndex
 from .rows import Rows
 
 WHITE = (1.0, 1.0, 1.0, 1.0)
@@ -88,7 +91,14 @@ class Marker(NamedTuple):
 
     name: str
     point: Vector
-    is_actor: bool  # by its name or class, a player, an enemy or where one starts
+
+
+class Purpose(Enum):
+    """What an object seems to be, by its name, its class and its layer."""
+
+    PLAYER = auto()  # or where one starts
+    AREA = auto()  # it is meant to lie over other things: a trigger, a camera's bounds, a door or a torch in a wall
+    THING = auto()  # any other with a name or a class
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,14 +111,22 @@ class Level:
     areas: tuple[Rectangle, ...] = ()  # the map, or each level of a world
     cell_size: float = 16.0
     markers: tuple[Marker, ...] = ()
-    actors: frozenset[str] = frozenset()  # the colliders that are actors, as for a marker
-    zones: frozenset[str] = frozenset()  # those that are meant to lie over others, such as a camera's bounds
+    purposes: Mapping[str, Purpose] = field(default_factory=dict)  # by the name of a collider or a marker
+
+    @cached_property
+    def index(self) -> RunIndex:
+        return RunIndex(self.rows.lo[:2], self.rows.hi[:2])
+
+    @cached_property
+    def tile_count(self) -> int:
+        return int(self.rows.tiles.sum())
 
     @property
     def hidden(self) -> tuple[str, ...]:
         hide = self.reference.hide
         return tuple(layer.name for layer in self.layers if not layer.visible) if hide is None else hide
 
+    @cached_property
     def shown_art(self) -> list[Art]:
         hide = self.reference.hide
         shown = (layer for layer in self.layers if (layer.visible if hide is None else layer.name not in hide))

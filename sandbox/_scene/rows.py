@@ -218,6 +218,11 @@ class Rows(Columns):
         return self.part == Part.TILE.value  # type: ignore[no-any-return]
 
     @property
+    def blocks(self) -> Bools:
+        """Of a level's rows, those that stop a player from every side: what is solid, and a tile's own shapes."""
+        return (self.role == ROLES.index("solid")) | (self.tiles & (self.role == 0))  # type: ignore[no-any-return]
+
+    @property
     def collides(self) -> Bools:
         return self.kind <= Kind.PIXELS.value
 

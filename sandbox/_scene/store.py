@@ -88,6 +88,28 @@ class Store:
         """Of those that are present."""
         return [self._ids[name] for name in names if name in self._ids]
 
+    @property
+    def level_span(self) -> tuple[int, int]:
+        """The first of the level's rows, which follow each other, and the row after them."""
+        level = self.settings.level
+        if not level or not len(level.rows) or level.rows.name[0] not in self._ids:
+            return 0, 0
+        first = int(self.rows_of(self._ids[level.rows.name[0]]))
+        return first, first + len(level.rows)
+
+    def own_rows(self) -> Ints:
+        """Those that are not the level's."""
+        first, after = self.level_span
+        return np.concatenate([np.arange(first), np.arange(after, len(self))])
+
+    def rows_near(self, lo: Any, hi: Any, *, tiles: bool = True) -> Ints:
+        """All of the scene's own rows, and those of its level whose bounds meet a 2D box."""
+        (first, after), level = self.level_span, self.settings.level
+        if not level or first == after:
+            return np.arange(len(self))
+        near = level.index.meeting(lo, hi) if tiles else np.flatnonzero(~level.rows.tiles)
+        return np.concatenate([np.arange(first), near + first, np.arange(after, len(self))])
+
     def free_names(self, wanted: Iterable[str]) -> list[str]:
         """Each name as it is if that is free, else with the next free number: "rock", "rock 2"."""
         wanted = list(wanted)

@@ -10,7 +10,7 @@ import numpy as np
 
 from .._geometry.answers import Bools, Floats, touching_hits
 from .._limits import MAX_COORDINATE, LimitError
-from .._scene.item import CONTROLS, RESPONSES
+from .._scene.item import CONTROLS, RESPONSES, ROLES
 from .._scene.rows import Rows
 from .._scene.settings import Switches
 from .._scene.store import Change, Put, Remove, Store
@@ -22,6 +22,7 @@ from .motion import Step
 CONTROL_SPEEDS = {2: 200.0, 3: 4.0}  # units a second, for a controlled item with no velocity
 MAX_FRAMES = 1_000_000  # four and a half hours
 MAX_SEARCHED_MOVERS = 200  # the search for findings would slow the play of more
+_ON_TOP = 1e-6  # pixels by which rounding may sink a shape into what it stands on
 _BUDGET = 32 * 2**20  # bytes for the recent states, and as many for the checkpoints
 _RECENT = (32, 600)  # states: the minimum, which trails need, and the maximum
 
@@ -50,7 +51,7 @@ class Play(Footage):
 
     def __init__(self, scene: Store, switches: Switches) -> None:
         self.switches = switches
-        self._rows, self._settings = scene.rows.copy(), scene.settings
+        self._rows, self._settings = scene.rows.take(~scene.rows.in_level), scene.settings
         self._kinds, self._numbers = play_shapes(self._rows)
         changing = self._rows.moves | (self._rows.response != RESPONSES.index("none"))
         self._changing = np.flatnonzero(changing)
@@ -65,7 +66,7 @@ class Play(Footage):
             for dimension in np.unique(self._movers.dimension).tolist()
             for chosen in [np.flatnonzero(self._rows.dimension == dimension)]
         }
-        self._still = self._store_of(self._rows.take(~changing))
+        self._still = self._store_of(scene.rows.take(~np.isin(scene.rows.id, self._movers.id)))
         self._keys = bytearray()  # held in the step from each frame to the next
         start = _State(self._numbers[:, changing], self._movers.velocity, np.ones(len(self._movers), np.bool_))
         self._capacity = _BUDGET // (sum(part.nbytes for part in start) + 600)
@@ -143,6 +144,17 @@ class Play(Footage):
             velocity[:, row] = heading / (np.linalg.norm(heading) or 1) * speeds
         return velocity
 
+    def _level_near(self, rows: Rows, bodies: Bodies, velocity: Floats) -> Rows:
+        """The level's colliders that could stop something in this step. A one-way one stops only what is above it."""
+        level, responds = self._settings.level, rows.response != 0
+        if level is None or not responds.any():
+            return rows.take([])
+        lo, hi = (side[:, responds] for side in bodies.bounds())
+        reach = np.hypot(*velocity[:, responds]) * STEP + 1
+        near = level.rows.take(level.index.meeting((lo - reach).min(axis=1), (hi + reach).max(axis=1)))
+        below = near.lo[1] >= hi[1].min() - _ON_TOP
+        return near.take(near.blocks | ((near.role == ROLES.index("one-way")) & below))
+
     def _stepped(self, state: _State, keys: int) -> _State:
         changing = self._changing
         numbers, velocity = self._numbers.copy(), np.zeros_like(self._rows.velocity)
@@ -152,10 +164,16 @@ class Play(Footage):
         for dimension, (chosen, rows) in self._spaces.items():
             bodies = Bodies(rows, self._kinds[chosen], numbers.take(chosen, axis=1), dimension)
             speeds, present = velocity[:dimension].take(chosen, axis=1), alive[chosen]
+            if dimension == 2 and self._settings.level and len(walls := self._level_near(rows, bodies, speeds)):
+                kinds, columns = np.append(bodies.kinds, walls.kind), np.hstack([bodies.numbers, walls.numbers])
+                bodies = Bodies(rows := Rows.join([rows, walls]), kinds, columns, dimension)
+                speeds, present = np.hstack([speeds, walls.velocity[:2]]), np.append(present, walls.collides)
             Step(rows, bodies, speeds, present, self.switches).run(
                 self._settings.arenas.get(dimension), touching_hits(dimension, self._settings.touching)
             )
-            numbers[:, chosen], velocity[:dimension, chosen], alive[chosen] = bodies.numbers, speeds, present
+            own = slice(len(chosen))
+            numbers[:, chosen], alive[chosen] = bodies.numbers[:, own], present[own]
+            velocity[:dimension, chosen] = speeds[:, own]
         if not (within := (np.abs(np.vstack([numbers, velocity])) <= MAX_COORDINATE).all(axis=0)).all():
             name = self._rows.name[np.argmin(within)]
             raise LimitError(f"{quoted(name)} would move past the limit of {MAX_COORDINATE:.0e} on coordinates")

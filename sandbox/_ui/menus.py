@@ -20,9 +20,9 @@ MENUS = {
     "File": "new|open|recent|bundled|lessons|recover||save|save as|screenshot||quit",
     "Edit": "undo|redo||cut|copy|paste|duplicate|delete|select all||hide|lock||drop|Align|Distribute|separate||"
     "pin|copy python|export test",
-    "Add": "|".join(PLACE_TOOLS) + "|add sprite|add model||scatter",
+    "Add": "|".join(PLACE_TOOLS) + "|add sprite|add model|add player||scatter",
     "View": "2d|3d|both||frame|frame all|zoom in|zoom out||Look from|orthographic|keep view||"
-    "labels|light all|masks|partition|pick map|freeze",
+    "labels|light all|masks|seams|partition|pick map|freeze",
     "Play": "play|reset|step|step back|slow||next finding|previous finding|trails|values|track|live||"
     "velocity|sweep|push out||edit frame",
     "Help": "palette|help",

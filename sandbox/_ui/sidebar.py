@@ -15,6 +15,7 @@ from .frame_times import FrameTimes
 from .panels.contacts import contacts_pane
 from .panels.findings import findings_pane
 from .panels.inspector import Inspector
+from .panels.level import level_pane
 from .panels.outliner import Outliner
 from .panels.picking import PickingPane
 from .panels.scene_settings import scene_pane
@@ -83,6 +84,7 @@ class Sidebar:
             # By name, since on the timeline ids change from frame to frame.
             ("Selection", not editor.options.partition and editor.selected_names[:_COMPARED_NAMES]),
             ("Findings", editor.document.read_only and editor.document),
+            ("Level", editor.store.settings.level and editor.document),
         ]
         before, self._seen = self._seen, causes
         return next((tab for tab, cause in causes if cause and (tab, cause) not in before), None)
@@ -99,6 +101,10 @@ class Sidebar:
             "Picking": self._picking.draw,
             "Speed": lambda: speed_pane(self._workspace, self._speed_form, self._times),
         }
+        if self._workspace.editor.store.settings.level:
+            tabs = {"Selection": selection, "Level": partial(level_pane, self._workspace), **tabs}
+            if self._workspace.editor.cameras.shown == (2,):  # to make room: it is for the 3D view
+                del tabs["Picking"]
         wanted = self._wanted_tab()
         if imgui.begin_tab_bar("tabs", imgui.TabBarFlags_.draw_selected_overline.value):
             for title, draw in tabs.items():

@@ -21,12 +21,18 @@ from ..._scene.rows import Rows
 from ..._scene.store import Store
 
 _MOST_MEASURED = 2000  # with more items, bounds narrow the search first
+_LEVEL_REACH = 4  # cells within which a level's collider is looked for first
 _MOST_EXACT = 12
 _MOST_RANKED = 32  # neighbours at distance 0 that are looked at one by one
 
 
 def nearest_neighbour(store: Store, item: Item) -> Item | None:
     """The other item that there is most to say about: the deepest overlap, or else the smallest gap."""
+    if (level := store.settings.level) and item.dimension == 2 and isinstance(item.shape, Shape):
+        lo, hi = np.array(item.shape.bounds._form[:2])
+        reach = _LEVEL_REACH * level.cell_size
+        if (near := store.rows.take(store.rows_near(lo - reach, hi + reach))).in_level.any():
+            store = Store(near.take(near.blocks | ~near.in_level))
     rows = store.rows
     others = rows.collides & (rows.dimension == item.dimension) & (rows.id != item.id) & ~rows.hidden & ~rows.art
     if isinstance(item.body, MissingFile) or not others.any():

@@ -1,17 +1,20 @@
 """New, open, save and close, with the questions that keep them from losing work."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..._analysis.export.tests import Export
 from ..._files import file_status
-from ..._formats.readers import SUFFIXES, Opening, format_of
+from ..._formats.bundled import is_bundled
+from ..._formats.level.reader import GUESS_ADVICE
+from ..._formats.readers import ATLAS, SUFFIXES, Opening, format_of
 from ..._formats.source import Source
 from ..._geometry.answers import Vector
 from ..._geometry.images.codec import SUFFIXES as IMAGE_SUFFIXES
 from ..._models.reader import MODEL_SUFFIXES
-from ..._scene.item import MissingFile
+from ..._scene.item import ALL_LAYERS, MissingFile
+from ..._scene.rows import Rows
 from ..._scene.store import Put, Remove
 from ..._text import quoted
 from ..model.document import Document, disk_digest
@@ -19,11 +22,12 @@ from ..model.editor import Editor, problem_text
 from ..tools import actions
 from . import import_assets
 from .browser import Browser
+from .level_files import LevelWatcher
 from .open_document import document_of, open_document
 from .recent import RecentFiles
 
 Callback = Callable[[], object]
-_ASSET_SUFFIXES = {"sprite": IMAGE_SUFFIXES, "model": MODEL_SUFFIXES}
+_ASSET_SUFFIXES = {"sprite": (*IMAGE_SUFFIXES, *ATLAS.suffixes), "model": MODEL_SUFFIXES}
 
 
 def _do_nothing() -> None:
@@ -46,6 +50,7 @@ class FileFlow:
         self.browser: Browser | None = None
         self.screenshot_path: Path | None = None  # for the window to fill once no dialog is in the way
         self.closing = False
+        self._level_watcher = LevelWatcher(editor)
         self._last_folder: Path | None = None
         if editor.document.source:
             self.recent.add(editor.document.source)
@@ -110,7 +115,10 @@ class FileFlow:
         """An image, a model or a pick case joins the scene; a scene takes its place."""
         file_format, status = format_of(source := Source(path, placeholders=True)), file_status(path)
         contents = file_format.read(source)  # before the question: a bad file must not cost the user their edits
-        if file_format.opening is Opening.ADD:
+        if file_format is ATLAS and len(self.editor.store) and len(contents.store):  # one sprite, whose frame is chosen
+            sprite = replace(contents.store.item(0), name=path.stem, layer=1, mask=ALL_LAYERS)
+            import_assets.add_rows(self.editor, Rows.of_items([sprite]), path.name, at)
+        elif file_format.opening is Opening.ADD:
             import_assets.add_rows(self.editor, contents.store.rows, path.name, at)
             self.warn(contents.warnings)
         elif file_format.opening is Opening.FREEZE and (case := contents.store.settings.frozen):
@@ -134,7 +142,7 @@ class FileFlow:
             self.recent.add(document.source)
 
     def warn(self, warnings: list[str]) -> None:
-        if warnings:
+        if warnings := [text for text in warnings if not text.endswith(GUESS_ADVICE)]:  # the Level tab shows a guess
             self.editor.report_problem(warnings[0] + (f" (and {len(warnings) - 1} more)" if warnings[1:] else ""))
 
     def choose_art(self, kind: str) -> None:
@@ -157,7 +165,10 @@ class FileFlow:
             self.question = Question("Replace the file?", text, answers)
 
     def save_as(self, then: Callback = _do_nothing) -> None:
-        name = Path(self.editor.document.name).stem + ".json"
+        name, level = Path(self.editor.document.name).stem + ".json", self.editor.store.settings.level
+        if level and self.editor.document.path is None:  # beside the map, which may itself be "map.json"
+            name = name.replace(".json", ".scene.json") if name == f"{level.reference.path.stem}.json" else name
+            self._last_folder = None if is_bundled(level.reference.path) else level.reference.path.parent
         self._browse("Save as", (".json",), lambda path: self._write(path, then), name)
 
     def _write(self, path: Path, then: Callback) -> None:
@@ -199,6 +210,11 @@ class FileFlow:
                 self._reload()
         return True
 
+    def watch_level(self) -> bool:
+        """Likewise for the level's files, which hold nothing of the user's edits, so nothing is asked."""
+        self.warn((warnings := self._level_watcher.reload_if_changed()) or [])
+        return warnings is not None
+
     def _reload(self) -> None:
         editor = self.editor
         assert editor.document.path
@@ -206,9 +222,9 @@ class FileFlow:
         names = editor.selected_names
         if undoable := editor.document.edited:
             editor.end_playback()
-            rows = document.store.rows
+            rows, old = (store.rows.take(store.own_rows()) for store in (document.store, editor.store))
             rows.id += editor.store.next_id
-            editor.edit("Reload", [Remove(editor.store.rows.id), Put(rows), document.store.settings])
+            editor.edit("Reload", [Remove(old.id), Put(rows), document.store.settings])
             editor.document.mark_saved()
         else:
             editor.switch_to(document)

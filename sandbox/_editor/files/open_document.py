@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from ..._formats.bundled import is_bundled
 from ..._formats.level.entry import LevelOptions
 from ..._formats.readers import Format, Opening, format_of, read_as
 from ..._formats.source import Contents, Source
@@ -23,7 +24,9 @@ def document_of(contents: Contents, file_format: Format, path: Path) -> tuple[Do
         return Document.of_footage(contents.trace, path), contents.warnings + contents.trace.warnings
     if file_format.opening is Opening.EDIT:
         return Document(contents.store, path), contents.warnings
-    return Document(contents.store, name=path.stem), contents.warnings
+    document = Document(contents.store, name=path.stem)
+    document.viewed_path = path.absolute() if file_format.opening is Opening.VIEW and not is_bundled(path) else None
+    return document, contents.warnings
 
 
 def follow_trace(path: Path, level: LevelOptions | None = None) -> Document:

@@ -32,14 +32,14 @@ class Document:
             self.name = path.stem
         self.footage: Footage | None = None  # the frames of a recording, which are shown in place of `store`
         self.live = False  # whether the newest frame is shown as it is written
-        self._footage_path: Path | None = None
+        self.viewed_path: Path | None = None  # of a trace or a level, which is never written
         self.mark_saved()
 
     @classmethod
     def of_footage(cls, footage: Footage, path: Path) -> "Document":
         bundled = is_bundled(path)
         document = cls(name=path.stem if bundled else path.name)
-        document.footage, document._footage_path = footage, None if bundled else path.absolute()
+        document.footage, document.viewed_path = footage, None if bundled else path.absolute()
         return document
 
     @property
@@ -56,7 +56,7 @@ class Document:
     @property
     def source(self) -> Path | None:
         """What to open, to have it again."""
-        return self.path or self._footage_path
+        return self.path or self.viewed_path
 
     @property
     def edited(self) -> bool:

@@ -48,6 +48,7 @@ class Options:
     trails: bool = True
     values: bool = True
     masks: bool = False
+    seams: bool = False  # and the outline of a level
     light_all: bool = True  # else only the contacts of what is selected or under the cursor
     pick_map: bool = False
     partition: bool = False
@@ -259,7 +260,7 @@ class Editor:
         return self.playback.scenery_count if self.playback else 0
 
     def contacts(self) -> ContactTable | None:
-        """None while there are too many to list. Those within a trace's scenery are left out: tiles all touch."""
+        """None while there are too many to list. Those within a trace's scenery, or within a level, are left out."""
         now, (then, table) = (self.store, self.store.revision), self._contacts
         # Counting too many again takes a while, so not during a drag.
         if now == then or (then and table is None and self.document.history.previewing):
@@ -270,6 +271,9 @@ class Editor:
             table = None
         if table is not None and self.static_count:
             table = table.take(self.store.rows_of(table.b) >= self.static_count)
+        if table is not None and self.store.settings.level:
+            parts = self.store.rows.part
+            table = table.take(parts[self.store.rows_of(table.a)] * parts[self.store.rows_of(table.b)] == 0)
         self._contacts = now, table
         return table
 
@@ -280,7 +284,14 @@ class Editor:
         if self.finding_picture():  # the selection's outlines and the touching marks would hide it
             return ViewContent(self.store, contacts, NOTHING, None, options.masks, options.light_all, False)
         return ViewContent(
-            self.store, contacts, self.selection, self.hover, options.masks, options.light_all, not self._records_tiles
+            self.store,
+            contacts,
+            self.selection,
+            self.hover,
+            options.masks,
+            options.light_all,
+            not self._records_tiles,
+            options.seams,
         )
 
     def snaps_to_grid(self, pointer: Pointer) -> bool:

@@ -44,6 +44,9 @@ def compose(workspace: Workspace, view: View) -> Sketch:
     _placeholders(sketch, editor)
     if view.dimension == 2 and editor.options.masks:
         _mask_bounds(sketch, editor)
+    if (level := editor.store.settings.level) and view.dimension == 2:
+        for _, point in level.markers[:_OUTLINED]:
+            sketch.dot(np.array(point), WARNING, hollow=True)
     if view.dimension == 3:
         _drop_line(sketch, editor)
         draw_planes_and_cameras(sketch, editor.store.rows)
@@ -84,6 +87,9 @@ def compose(workspace: Workspace, view: View) -> Sketch:
                 _draw_handle(sketch, handle, lit)
     if not pictured:
         _names(sketch, editor, pair)
+    if view.dimension == 2 and level and editor.options.labels and len(level.markers) <= _NAMED:
+        for name, point in level.markers:
+            sketch.label(np.array(point), _short(name), DIM_TEXT)
     return sketch
 
 
@@ -160,7 +166,7 @@ def _names(sketch: Sketch, editor: Editor, pair: ExplainedPair | str) -> None:
     wanted += [] if editor.cameras.tracked is None else list(editor.store.ids_named([editor.cameras.tracked]))
     wanted += [pair.b.id] if isinstance(pair, ExplainedPair) else []
     present = (rows.dimension == view.dimension) & ~rows.hidden
-    others = np.flatnonzero(present & ~rows.art)
+    others = np.flatnonzero(present & ~rows.art & ~rows.in_level)
     if len(others) > _NAMED:
         others = others[others >= editor.static_count]
     rest = others.tolist() if editor.options.labels and len(others) <= _NAMED else []

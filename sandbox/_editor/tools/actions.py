@@ -15,7 +15,7 @@ from ..._scene.item import RESPONSES, Item
 from ..._scene.pick_case import PickCase
 from ..._scene.rows import Rows
 from ..._scene.settings import Arena, Expectation, Settings
-from ..._scene.store import Put, put
+from ..._scene.store import Put, Remove, put
 from ..._text import counted, quoted
 from ..model.editor import Editor, power_of_two, rounded
 from ..model.live_analysis import ExplainedPair
@@ -34,6 +34,7 @@ def select_all(editor: Editor) -> None:
 
 def delete(editor: Editor) -> None:
     rows = editor.selected_rows()
+    editor.store.refuse_level_changes([Remove(rows.id)] if rows.in_level.all() else [])
     if rows.locked.all():
         raise ValueError("The selection is locked: unlock it in the list of shapes first.")
     before = len(editor.store.settings.expect)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ..._geometry.answers import Vector
 from ..model.editor import Editor, Tool
-from ..view.picking import Hover, ids_under
+from ..view.picking import Hover, ids_at
 from ..view.views import OrbitView, View
 from . import actions, axis_gizmo
 from .events import Button, Pointer
@@ -145,7 +145,7 @@ class Controller:
 
     def _press_to_select(self, press: _Press) -> None:
         editor, view, pointer, handle = self.editor, press.view, press.pointer, self.handle
-        stack = ids_under(view, editor.store.rows, pointer.at)
+        stack, of_level = ids_at(view, editor.store, pointer.at)
 
         def move() -> Gesture:
             if not set(stack) & set(editor.selection.tolist()):
@@ -159,7 +159,7 @@ class Controller:
         if handle and handle.second_click:
             press.click = lambda: self._click_handle(handle, pointer, view)
         elif stack or not handle:
-            press.click = lambda: self._click(stack, pointer, view)
+            press.click = lambda: self._click(stack + of_level, pointer, view)
 
     def _is_second_click(self, pointer: Pointer, view: View) -> bool:
         before, self._last_click = self._last_click, pointer.at

@@ -34,7 +34,8 @@ class Cameras:
     def look_at_scene(self) -> None:
         """Shows the spaces that the scene holds, framed to fit unless it has cameras."""
         settings = self.store.settings
-        held = {*self.store.rows.dimension.tolist(), *settings.arenas, *([3] if settings.frozen else [])}
+        held = {*np.unique(self.store.rows.dimension).tolist(), *settings.arenas, *([3] if settings.frozen else [])}
+        held |= {2} if settings.level else set()
         self.shown = tuple(sorted(held)) or (2, 3)
         self.active = self.views[self.shown[0]]  # the view that keys act on
         for view, saved in ((self.flat, settings.camera_2d), (self.orbit, settings.camera_3d)):
@@ -57,6 +58,8 @@ class Cameras:
             points = np.vstack([points, corners_of(arena._form)])
         elif rows is self.store.rows:
             points = np.vstack([points, self._nearby_points(view.dimension)])
+        if (level := self.store.settings.level) and view is self.flat and rows is self.store.rows:
+            points = np.vstack([points, *(corners_of(area._form) for area in level.areas)])
         if len(points):
             view.frame(points)
 

@@ -31,6 +31,7 @@ HIGHLIGHT_COLORS = {
 BACKGROUND = rgb(0x14171C)
 GRID = rgb(0x9DB2D0)
 SHAPE_FILL = rgb(0x6F9CD6)
+LEVEL_LINE = rgb(0x8FD8FF)  # of a level's colliders, which lie over art
 SELECTED = rgb(0xFFFFFF)
 TEXT = rgb(0xE2E6EC)
 DIM_TEXT = rgb(0x97A1B0)

@@ -1,5 +1,6 @@
 """What lies under the cursor, or in a marquee, by the core's own queries."""
 
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -98,6 +99,24 @@ def _all_indexable(rows: Rows) -> bool:
     return bool((rows.collides & ~rows.of_type(Plane) & ~rows.of_type(BoundingFrustum)).all())
 
 
+def ids_at(view: View, store: Store, at: Vector) -> tuple[list[int], list[int]]:
+    """Those that can be dragged; then those of the level, smallest first, which can only be selected."""
+    if not store.settings.level:
+        return ids_under(view, store.rows, at), []
+    own = ids_under(view, store.rows.take(store.own_rows()), at)
+    if not isinstance(view, View2D):
+        return own, []
+    point, slack = view.to_world(at), _SLACK * view.point_size(view.focus)
+    near = store.rows.take(store.rows_near(point - slack, point + slack))
+    near = near.take(np.argsort(-(near.hi - near.lo).sum(axis=0), kind="stable"))
+    found = [
+        row
+        for radius in (0, slack)
+        for row in _flat_under(near, Circle(point.clip(-1e15, 1e15), radius), near.in_level)
+    ]
+    return own, near.id[list(dict.fromkeys(found))].tolist()
+
+
 class Hover:
     """What is nearest under the cursor. In a large 3D scene it asks an index, which it keeps between changes."""
 
@@ -112,7 +131,7 @@ class Hover:
             hits = self._indexed[1].cast(RayArray([ray.origin], [ray.direction]))
             if hits.distance[0] > 0:
                 return None if hits.index[0] < 0 else int(store.rows.id[hits.index[0]])
-        return next(iter(ids_under(view, store.rows, at)), None)
+        return next(chain(*ids_at(view, store, at)), None)
 
 
 def item_and_hit_under(view: OrbitView, rows: Rows, at: Vector) -> tuple[Item, Hit] | None:

@@ -35,17 +35,23 @@ class LevelOptions:
     hide: tuple[str, ...] | None = None
     _last: tuple[LevelReference, Level, list[str]] | None = field(default=None, repr=False)
 
+    def adopt(self, level: Level) -> None:
+        """From now on `read` gives this level, with its choice of layers."""
+        reference = level.reference
+        self.solid, self.hide, self._last = reference.solid, reference.hide, (reference, level, [])
+
     def read(self, given: LevelReference | None, *, placeholders: bool) -> tuple[Level | None, list[str]]:
         """The runs of a trace share one reading. With `placeholders`, a level that is gone is an empty one."""
         if given is None and self.path is None:
             return None, [] if self.solid is None else [NO_LEVEL]
         chosen: dict[str, Any] = {name: getattr(self, name) for name in ("path", "solid", "hide")}
         reference = replace(given or LevelReference(Path()), **{k: v for k, v in chosen.items() if v is not None})
-        if placeholders and self.path is None and file_status(path := reference.path.absolute()) is None:
-            empty = Level(replace(reference, path=path), Rows.of_items([]), {path: None})
+        absolute = replace(reference, path=reference.path.absolute())
+        if placeholders and self.path is None and file_status(absolute.path) is None:
+            empty = Level(absolute, Rows.of_items([]), {absolute.path: None})
             return empty, [f"the level is not shown: {reference.path}: no such file"]
-        if self._last is None or self._last[0] != reference or self._last[1].statuses() != self._last[1].files:
-            self._last = reference, *read_level(reference, lenient=placeholders and self.solid is None)
+        if self._last is None or self._last[0] != absolute:
+            self._last = absolute, *read_level(reference, lenient=placeholders and self.solid is None)
         return self._last[1:]
 
 

@@ -9,6 +9,7 @@ from ..._geometry.answers import Vector
 from ..._geometry.images.texture import Texture
 from ..._geometry.shapes.rectangle import Rectangle
 from ..._scene.level import Art, Grid, Picture
+from ..._spatial.pairs import overlapping_pairs
 from ..._text import quoted
 from ..local_paths import local_path
 from ..text.fields import Fields, as_is, at, flag, listed, number, positive, text, vector, whole
@@ -17,7 +18,7 @@ from .layers import Cells, Layer, Layers, LevelObject, Reading, Tile, distinct, 
 
 _KINDS = {"IntGrid": "IntGrid", "Entities": "objects", "Tiles": "tiles", "AutoLayer": "tiles"}
 _LINEAR_AXES = {"LinearHorizontal": 0, "LinearVertical": 1}
-_APART = 256  # pixels between worlds, and between the depths of one, which would else lie on each other
+_APART = 256  # pixels between worlds that store no positions
 
 
 def is_ldtk(document: Any) -> bool:
@@ -51,6 +52,7 @@ class _ProjectReader:
         }
         self.layers: dict[str, Layer] = {}
         self.areas: list[Rectangle] = []
+        self._names: list[str] = []  # of the areas
         self.cell_size = project.optional("defaultgridsize", positive) or 16.0
 
     def _definition(self, kind: str, uid: int | None) -> Fields:
@@ -65,33 +67,32 @@ class _ProjectReader:
         return None
 
     def read_world(self, world: Fields, prefix: str) -> None:
-        axis = _LINEAR_AXES.get(world.optional("worldlayout", text) or "")
-        floors: dict[int, list[tuple[Fields, str, Rectangle]]] = {}
-        end = [0.0, 0.0]
-        for position, level in enumerate(_all(world, "levels"), 1):
+        """A linear layout stores no positions: its levels go end to end, under any worlds before it."""
+        layout, levels = world.optional("worldlayout", text), _all(world, "levels")
+        unplaced = layout is None and not any("worldX" in level.keys for level in levels)  # as before LDtk 0.6
+        axis = 0 if unplaced else _LINEAR_AXES.get(layout or "")
+        end = [0.0, max((area.y + area.height + _APART for area in self.areas), default=0.0)]
+        for position, level in enumerate(levels, 1):
             with at(f"level {position}"):
-                name, size = (
-                    level.required("identifier", text),
-                    [level.required(f, positive) for f in ("pxwid", "pxhei")],
-                )
-                corner = list(end) if axis is not None else [level.required(f, number) for f in ("worldx", "worldy")]
+                name = prefix + level.required("identifier", text)
+            with at(f"level {quoted(name)}"):
+                width, height = size = [level.required(field, positive) for field in ("pxwid", "pxhei")]
+                x, y = end if axis is not None else [level.required(field, number) for field in ("worldx", "worldy")]
                 end[axis or 0] += size[axis or 0]
-                depth = level.optional("worlddepth", whole) or 0
-                floors.setdefault(depth, []).append((level, prefix + name, Rectangle(*corner, *size)))
-        for depth in sorted(floors, key=abs):
-            drop, taken = 0.0, self.areas
-            if any(area.intersects(other) for *_, area in floors[depth] for other in taken):
-                drop = max(a.y + a.height for a in taken) + _APART - min(area.y for *_, area in floors[depth])
-                first = quoted(floors[depth][0][1])
-                self._reading.notes.add(
-                    first, f"{first} and the levels of its world and depth would lie on others, and are {drop:g} lower"
-                )
-            for level, name, area in floors[depth]:
-                with at(f"level {quoted(name)}"):
-                    self._read_level(level, name, area.translated((0, drop)))
+                self._read_level(level, name, Rectangle(x, y, width, height))
+
+    def note_overlaps(self) -> None:
+        pairs = overlapping_pairs(self.areas) if len(self.areas) > 1 else ()
+        for a, b in (map(self._names.__getitem__, pair) for pair in pairs[:1]):
+            self._reading.notes.add(
+                "overlap",
+                f"{quoted(a)} and {quoted(b)} lie on each other, as levels of different depths or worlds can:"
+                " both are where the project puts them",
+            )
 
     def _read_level(self, level: Fields, name: str, area: Rectangle) -> None:
         self.areas.append(area)
+        self._names.append(name)
         self._background(level, area)
         if (raws := level.optional("layerinstances", listed)) is None:
             path = local_path(self._folder, "externalRelPath", level.required("externalrelpath", text))
@@ -236,4 +237,5 @@ def read_ldtk(document: Any, path: Path, reading: Reading) -> Layers:
         name = world.required("identifier", text)
         with at(f"world {quoted(name)}"):
             reader.read_world(world, f"{name}/" if len(worlds) > 1 else "")
+    reader.note_overlaps()
     return Layers(list(reader.layers.values()), reader.areas, reader.cell_size)

@@ -9,18 +9,19 @@ from typing import Any
 import numpy as np
 
 from ..._limits import SceneError
-from ..._scene.level import Level, LevelLayer, LevelReference, Marker
+from ..._scene.level import Level, LevelLayer, LevelReference, Marker, Purpose
 from ..._scene.rows import Rows
 from ..._text import counted, quoted
 from ..text.fields import at
 from .colliders import layer_rows, part_names
 from .layers import Layer, Layers, Reading
 from .ldtk import is_ldtk, read_ldtk
-from .solid import Solids, choices_of, guess_solid, is_actor, is_zone
+from .solid import Solids, choices_of, guess_solid, purpose_of
 from .tiled.documents import read_tiled_document
 from .tiled.maps import is_tiled, read_tiled
 
 SUFFIXES = (".tmx", ".tmj", ".ldtk", ".ldtkl")
+GUESS_ADVICE = "; to choose, give --solid LAYER, or solid= in Python"
 
 
 def is_level(document: Any) -> bool:
@@ -64,7 +65,7 @@ def _level_of(read: Layers, reference: LevelReference, reading: Reading, lenient
             raise ValueError(problem)
         reading.notes.add(problem, problem)
     names = iter(_numbered(thing.name for layer in read.layers for thing in layer.objects))
-    parts, layers, markers, actors, zones = [Rows.of_items([])], [], [], set(), set()
+    parts, layers, markers, purposes = [Rows.of_items([])], [], [], dict[str, Purpose]()
     for layer in read.layers:
         for k, thing in enumerate(layer.objects):
             if thing.box and reference.solid is not None and solids.holds(layer, thing.words):
@@ -76,12 +77,10 @@ def _level_of(read: Layers, reference: LevelReference, reading: Reading, lenient
         count = sum(map(len, own))
         layers.append(LevelLayer(layer.name, layer.kind, layer.visible, layer.art, count, _listed_choices(layer)))
         for thing in layer.objects:
-            if actor := is_actor(layer, thing.words):
-                actors.update(part_names(thing.name, len(thing.shapes)))
-            elif is_zone(layer, thing.words):
-                zones.update(part_names(thing.name, len(thing.shapes) or 1))
-            if thing.point and (actor or not thing.box):
-                markers.append(Marker(thing.name, thing.point, actor))
+            if purpose := purpose_of(layer, thing.words):
+                purposes |= dict.fromkeys(part_names(thing.name, len(thing.shapes) or 1), purpose)
+            if thing.point and (purpose is Purpose.PLAYER or not thing.box):
+                markers.append(Marker(thing.name, thing.point))
     rows = Rows.join(parts)
     rows.id[:], rows.locked[:], rows.name[:] = np.arange(len(rows)), True, _numbered(rows.name.tolist())
     return Level(
@@ -93,8 +92,7 @@ def _level_of(read: Layers, reference: LevelReference, reading: Reading, lenient
         tuple(read.areas),
         read.cell_size,
         tuple(markers),
-        frozenset(actors),
-        frozenset(zones),
+        purposes,
     )
 
 
@@ -116,5 +114,5 @@ def read_level(reference: LevelReference, *, lenient: bool = False, document: An
         others = f" (and {counted(len(lost) - 1, 'other image')})" if lost[1:] else ""
         notes.insert(0, f"some art is not drawn: {lost[0]}{others}")
     if guess := guess_text(level):
-        notes.append(f"{guess}; --solid LAYER, or solid=, chooses")
+        notes.append(f"{guess}{GUESS_ADVICE}")
     return level, [f"{path}: {note}" for note in notes]

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from ..._scene.level import Purpose
 from ..._text import quoted, suggestion
 from .layers import Layer, Layers
 
@@ -25,10 +26,13 @@ _DECORATION = _words("background bg back decor decoration deco detail shadow top
 _ONE_WAY = _words("oneway jumpthrough jumpthru semisolid passthrough dropthrough")
 _ZONES = _words(
     "trigger zone area region camera room sensor music sound light spotlight water lava ladder portal teleport"
-    " teleporter warp exit door secret path patrol kill death transition"
+    " teleporter warp exit door secret path patrol triggerable message popup dialog kill death transition"
 )
-_PICKUPS = _words("coin pickup item collectible collectable gem key star checkpoint flag goal hazard spike")
-_ACTORS = _words("player hero spawn spawner spawnpoint start enemy enemie mob monster npc boss character actor")
+_HAZARDS = _words("trap hazard spike")
+_FIXTURES = _words("button switch lever sign label text note torch lamp window painting gate") | _HAZARDS
+_PICKUPS = _words("coin pickup item collectible collectable gem key star checkpoint flag goal")
+_PLAYERS = _words("player hero spawn spawnpoint start")
+_ACTORS = _PLAYERS | _words("spawner enemy enemie mob monster npc boss character actor")
 _FULL = 0.8  # of the map: a layer that covers more is a floor or a backdrop
 
 
@@ -47,12 +51,16 @@ def _layer_words(layer: Layer) -> list[str]:
     return [layer.name, *(flag for flag, on in layer.flags.items() if on)]
 
 
-def is_zone(layer: Layer, words: Sequence[str]) -> bool:
-    return _says(words, _ZONES) or (_says([layer.name], _ZONES) and not _says(words, _ACTORS))
-
-
-def is_actor(layer: Layer, words: Sequence[str]) -> bool:
-    return _says([layer.name, *words], _ACTORS) and not is_zone(layer, words) and not _says(words, _PICKUPS)
+def purpose_of(layer: Layer, words: Sequence[str]) -> Purpose | None:
+    """An object's own words count before its layer's."""
+    for said in (words, [layer.name]):
+        if _says(said, _PLAYERS) and not _says(said, _ZONES - _words("exit door portal") | _FIXTURES):
+            return Purpose.PLAYER
+        if _says(said, _ZONES | _FIXTURES | _DECORATION | _SOLIDS | _GROUND):
+            return Purpose.AREA
+        if _says(said, _PICKUPS | _ACTORS):
+            return Purpose.THING
+    return Purpose.THING if words else None
 
 
 def role_of(layer: Layer, words: Sequence[str], solid: bool) -> str | None:
@@ -62,7 +70,7 @@ def role_of(layer: Layer, words: Sequence[str], solid: bool) -> str | None:
         return "one-way"
     if solid:
         return "solid"
-    return "trigger" if layer.kind == "IntGrid" or _says(words, _ZONES | _PICKUPS | _ACTORS) else None
+    return "trigger" if layer.kind == "IntGrid" or _says(words, _ZONES | _PICKUPS | _ACTORS | _HAZARDS) else None
 
 
 def choices_of(layer: Layer) -> list[str]:
@@ -100,7 +108,7 @@ def _declared(layer: Layer) -> bool | None:
 def _entries(layer: Layer, whole: bool) -> list[str]:
     if layer.kind == "IntGrid":
         values = list(dict.fromkeys(tile.words[0] for cells in layer.cells for tile in cells.tiles))
-        kept = [value for value in values if not _says([value], _ZONES | _PICKUPS | _DECORATION | _ACTORS)]
+        kept = [value for value in values if not _says([value], _ZONES | _PICKUPS | _DECORATION | _ACTORS | _HAZARDS)]
         if _says(values, _WALLS):
             kept = [value for value in kept if _plain(value) not in _words("floor")]
         whole, parts = whole and kept == values, kept if whole else []

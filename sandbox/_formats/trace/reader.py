@@ -15,6 +15,7 @@ from ..._files import opened
 from ..._geometry.answers import Vector
 from ..._limits import LimitError, SceneError
 from ..._scene.item import Item
+from ..._scene.level import Level
 from ..._scene.rows import Rows
 from ..._scene.store import Change, Put, Remove, Store
 from ..._text import counted, quoted
@@ -58,7 +59,7 @@ class Trace(Footage):
     ) -> None:
         """With `follow` the file may be missing or empty, as it is while the game starts."""
         self.path, self._placeholders = path, placeholders
-        self.level_options = level or LevelOptions()
+        self._level_options = level or LevelOptions()
         self._lines = Lines(path)
         self._reset()
         if path.exists() or not follow:
@@ -74,7 +75,7 @@ class Trace(Footage):
     def _reset(self) -> None:
         self._assets = Assets(self.path.parent, self._lines.image_url)
         self._reader = FrameReader(
-            self.path.parent, self._assets, placeholders=self._placeholders, level=self.level_options
+            self.path.parent, self._assets, placeholders=self._placeholders, level=self._level_options
         )
         self._whole_lines = 0
         self._headers: list[int | None] = []  # the index of each run's first line, where it has one
@@ -103,8 +104,9 @@ class Trace(Footage):
             ]
         return changed, restarted
 
-    def read_level_again(self) -> None:
-        """After `level_options` or the level's files have changed."""
+    def use_level(self, level: Level) -> None:
+        """Takes a later reading of the level, or one with other layers chosen."""
+        self._level_options.adopt(level)
         self._runs.clear()
         self._frames.clear()
         self._kept_items = 0
@@ -242,7 +244,7 @@ class Trace(Footage):
             art = _art_rows(self._art(self._headers[run] if self._headers else None, None), frame)
             scenery = Rows.join([art, frame.still.rows])
             scenery.id = np.arange(len(scenery))
-            scene = Store(scenery)
+            scene = Store(scenery, frame.still.settings)
             self._last_scene, self._scenery_count = (scene, frame.still), len(scenery)
         moving = Rows.of_items(list(frame.items.values()))
         if frame_art := self._art(line, frame.camera):

@@ -1,19 +1,24 @@
 """A sprite sheet to choose a frame from."""
 
+from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 import moderngl
 import numpy as np
 from imgui_bundle import imgui
 
-from ..._editor.view.palette import ACCENT, DIM_TEXT, faded
+from ..._editor.view.palette import ACCENT, DIM_TEXT, WARNING, faded
+from ..._files import FileStatus, file_status
+from ..._formats.atlas.atlas import Atlas, read_atlas
 from ..._geometry.images.texture import Texture
 from ..._geometry.shapes.sprite import Sprite
 from ..backend import Backend
 from ..theme import FIELD
-from ..widgets import packed, paragraph, pt, room
+from ..widgets import fitted, list_row, packed, paint_text, pane, paragraph, pt, room, visible_rows
 
 _PREVIEW_TEXELS = 1024
+_LISTED_FRAMES = 6.5
 _PREVIEW_HEIGHT = 150  # points
 
 
@@ -59,3 +64,32 @@ def frame_chooser(backend: Backend, sprite: Sprite) -> tuple[int, ...] | None:
             chosen = tuple(map(int, (*lo, *(hi - lo)))) if released or imgui.is_item_deactivated() else None
     paragraph("Drag out one frame; a click then picks another of that size.", DIM_TEXT)
     return () if sprite.source and imgui.button("Whole image") else chosen
+
+
+@lru_cache(maxsize=4)
+def _atlas(path: Path, colorkey: str | None, status: FileStatus) -> Atlas | str:
+    """Or why it cannot be read."""
+    try:
+        return read_atlas(path, colorkey)
+    except ValueError as error:
+        return str(error)
+
+
+def atlas_frame_chooser(sprite: Sprite) -> Sprite | None:
+    """Lists the frames of the sprite's atlas. Returns the sprite with the one that the user has just chosen."""
+    texture, chosen = sprite.texture, None
+    assert texture.path and texture._frame is not None
+    if isinstance(atlas := _atlas(texture.path, texture._colorkey, file_status(texture.path)), str):
+        paragraph(atlas, WARNING)
+        return None
+    names = list(atlas)
+    with pane("frames", min(len(names) + 0.5, _LISTED_FRAMES) * imgui.get_text_line_height_with_spacing()):
+        for k in visible_rows(len(names)):
+            clicked, area = list_row(k, chosen=names[k] == texture._frame)
+            paint_text(area.x + pt(2), area.y, fitted(names[k], area.width))
+            chosen = names[k] if clicked else chosen
+    if chosen is None:
+        return None
+    on_pivot = texture._frame in atlas and atlas.pivot(texture._frame) == sprite.origin
+    origin = (on_pivot and atlas.pivot(chosen)) or sprite.origin
+    return sprite._replace(texture=atlas[chosen], source=None, origin=origin)

@@ -42,9 +42,13 @@ class Inspector:
             return
         imgui.push_id(str(editor.selection[0]))  # a field being typed in must not carry over to another item
         if item := editor.only_selected():
-            with read_only(editor.playback is not None):
+            in_level = bool(editor.selected_rows().in_level[0])
+            with read_only(editor.playback is not None or in_level):
                 form.text_row("Name", item.name, lambda name: actions.rename(editor, item, name))
                 self._body(item)
+            if in_level:
+                imgui.pop_id()
+                return
             if not editor.document.read_only:
                 self._motion([item])
         else:

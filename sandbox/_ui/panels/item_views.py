@@ -35,7 +35,7 @@ from ..backend import Backend
 from ..form import Changes, Form
 from ..theme import icon
 from ..widgets import paragraph, section, visible_rows
-from .frame_chooser import frame_chooser
+from .frame_chooser import atlas_frame_chooser, frame_chooser
 
 Setting = Callable[[Any], Changes]
 
@@ -131,6 +131,10 @@ def _sprite_rows(rows: BodyForm) -> None:
         imgui.set_next_item_width(-1)
         moved, shrink = imgui.slider_float("##shrink", sprite.shrink, 0, 1, "%.2f")
         form.live(moved, "Set shrink", lambda: setting("shrink")(round(shrink, 6)))
+    if sprite.texture._frame is not None and section("Frames"):
+        chosen = atlas_frame_chooser(sprite)
+        if chosen is not None:
+            rows.edit("Choose frame", lambda: rows.making(lambda body: body)(chosen))
     if section("Transform and frame", opened=False):
         form.numbers("Origin", sprite.origin, setting("origin"), 1)
         form.numbers("Scale", sprite.scale, setting("scale"), 1 / 64)

@@ -1,0 +1,18 @@
+#version 330
+// A parallelogram, in pixels from the top left.
+uniform vec2 target_size;
+in vec2 in_corner;
+in vec4 in_edges;
+in vec4 in_source;
+in float in_opacity;
+out vec2 v_share;
+flat out vec4 v_source;
+flat out vec2 v_zoom_opacity;
+
+void main() {
+    v_share = vec2(gl_VertexID & 1, gl_VertexID >> 1);
+    v_source = in_source;
+    v_zoom_opacity = vec2(max(length(in_edges.xy) / in_source.z, length(in_edges.zw) / in_source.w), in_opacity);
+    vec2 pixel = in_corner + in_edges.xy * v_share.x + in_edges.zw * v_share.y;
+    gl_Position = vec4((pixel / target_size * 2.0 - 1.0) * vec2(1.0, -1.0), 0.0, 1.0);
+}
