@@ -92,8 +92,8 @@ class Report:
             parts = [f"{counted(self.frames, 'frame')}, {counted(len(self.findings), 'finding')}"]
             parts[0] += f", {counted(len(self.notes) + self.notes_left_out, 'note')}" * bool(self.notes)
         elif self._level:
-            counts = (len(self._level.rows), "collider"), (len(self.findings), "finding")
-            counts += ((len(self.notes) + self.notes_left_out, "note"),)
+            counts = [(len(self._level.rows), "collider"), (len(self.findings), "finding")]
+            counts.append((len(self.notes) + self.notes_left_out, "note"))
             parts = [", ".join(counted(*count) for count in counts), *(parts if contacts else ())]
         if self.expectations:
             parts.append(

@@ -9,6 +9,7 @@ from .._analysis.level.outline import outline_of
 from .._editor.view.palette import BACKGROUND, GOOD, GRID, LEVEL_LINE, WRONG, Color, faded
 from .._geometry.answers import Floats
 from .._geometry.images.texture import Texture
+from .._geometry.shapes.rectangle import Rectangle
 from .._scene.level import Art, Level, Picture
 from .._scene.rows import Rows
 from .._spatial.runs import RunIndex
@@ -47,9 +48,13 @@ class _Lines:
 
 
 @lru_cache(maxsize=1)
-def _outline_and_seams(rows: Rows) -> tuple[_Lines, _Lines]:
+def _outline_and_seams(rows: Rows, areas: tuple[Rectangle, ...]) -> tuple[_Lines, _Lines]:
+    """Not the seams on the outside of the map, where no player comes."""
     outline = outline_of(rows)
-    return _Lines(outline.pieces.start, outline.pieces.end), _Lines(*outline.seams)
+    (starts, ends), inside = outline.seams, np.zeros(len(outline.seams[0]), np.bool_)
+    for area in areas:
+        inside |= area.contains(starts + (starts - ends) / 100) if len(starts) else False
+    return _Lines(outline.pieces.start, outline.pieces.end), _Lines(starts[inside], ends[inside])
 
 
 @lru_cache(maxsize=1)
@@ -90,7 +95,7 @@ class LevelPass(GlResources):
 
     def draw_seams(self, level: Level, camera: Camera, point_size: float) -> None:
         if not is_far(level, camera):
-            outline, seams = _outline_and_seams(level.rows)
+            outline, seams = _outline_and_seams(level.rows, level.areas)
             width = point_size * min(max(level.cell_size * camera.zoom / point_size / 12, 1), 2)
             self._draw_lines(outline, camera, faded(BACKGROUND, 0.7), width + 2 * point_size)
             self._draw_lines(outline, camera, GOOD, width)

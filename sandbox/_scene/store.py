@@ -181,7 +181,7 @@ class Store:
 
     def _put(self, incoming: Rows) -> list[Change]:
         known = self.present(incoming.id)
-        added = incoming.take(~known)
+        added = incoming.take(~known) if known.any() else incoming
         if len(self) + len(added) > MAX_ITEMS:
             raise LimitError(f"the scene would be past the limit of {MAX_ITEMS:,} items")
         inverse: list[Change] = []

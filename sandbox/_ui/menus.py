@@ -11,7 +11,7 @@ from .._editor.tools.place import ClickOut
 from .._editor.tools.shapes.table import PLACE_TOOLS
 from .._editor.view.palette import DIM_TEXT
 from .._editor.workspace import Workspace
-from .._formats.bundled import bundled_lessons, bundled_scenes
+from .._formats.bundled import bundled_lessons, bundled_levels, bundled_scenes
 from .._text import counted
 from .widgets import fitted, list_row, paint_text, pt, shortcut, text, tooltip
 
@@ -61,7 +61,7 @@ def menu_entries(workspace: Workspace, names: str) -> None:
         elif name == "recent":
             _file_entries(workspace, "Open recent", ((path.name, path) for path in workspace.files.recent.paths))
         elif name == "bundled":
-            _file_entries(workspace, "Open a bundled scene", bundled_scenes().items())
+            _file_entries(workspace, "Open a bundled scene", (bundled_scenes() | bundled_levels()).items())
         elif name == "lessons":
             _file_entries(workspace, "Open a lesson on a bug", bundled_lessons().items())
         elif name not in _SUBMENUS:

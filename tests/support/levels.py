@@ -62,3 +62,22 @@ def shapes(path, solid=()):
     """By name. A warning fails the test."""
     scene = Scene.load(path, solid=solid)
     return {name: scene[name] for name in scene}
+
+
+def ldtk_layer(name, kind, **fields):
+    return {"__identifier": name, "__type": kind, "__gridSize": 8, "__cWid": 2, "__cHei": 2, "layerDefUid": 1} | fields
+
+
+def ldtk_level(name, *layers, x=-1, y=-1):
+    return {"identifier": name, "worldX": x, "worldY": y, "pxWid": 32, "pxHei": 16, "layerInstances": list(layers)}
+
+
+def ldtk_project(*levels, layout="Free"):
+    values = [{"value": 1, "identifier": "rock"}, {"value": 2, "identifier": "water"}]
+    tilesets = [{"uid": 2, "relPath": "tiles.png", "tileGridSize": 16}]
+    definitions = {"layers": [{"uid": 1, "intGridValues": values}], "tilesets": tilesets, "entities": []}
+    return {"defs": definitions, "worldLayout": layout, "levels": list(levels), "worlds": []}
+
+
+def ldtk_entity(name, x, y, pivot=(0.5, 1)):
+    return {"__identifier": name, "defUid": 3, "px": [x, y], "__pivot": list(pivot), "width": 4, "height": 6}

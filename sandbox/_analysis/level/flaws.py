@@ -126,8 +126,8 @@ def _cracks_and_lips(level: Level) -> tuple[list[Finding], int]:
     for kind, i, j, size, point in _gaps(outline):
         if (key := (kind, min(i, j), max(i, j))) not in seen:
             seen.add(key)
-            counts[kind] += 1  # type: ignore[index]
-            if counts[kind] <= MAX_NOTES:  # type: ignore[index]
+            counts[kind] += 1
+            if counts[kind] <= MAX_NOTES:
                 a, b, place = level.rows.name[i], level.rows.name[j], brief_vector(point)
                 message = (
                     f"{quoted(a)} and {quoted(b)} are {brief(size)} px apart at {place}. A ray can pass between them."

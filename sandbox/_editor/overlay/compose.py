@@ -88,7 +88,7 @@ def compose(workspace: Workspace, view: View) -> Sketch:
     if not pictured:
         _names(sketch, editor, pair)
     if view.dimension == 2 and level and editor.options.labels and len(level.markers) <= _NAMED:
-        for name, point in level.markers:
+        for name, point in (marker for marker in level.markers if marker.name in level.purposes):
             sketch.label(np.array(point), _short(name), DIM_TEXT)
     return sketch
 

@@ -14,7 +14,7 @@ from ..._scene.item import ROLES, Item
 from ..._scene.kinds import Part
 from ..._scene.level import Grid
 from ..._scene.rows import Rows
-from .layers import Cells, Layer, Reading
+from .layers import Cells, Layer, Reading, distinct
 from .solid import Solids, role_of
 
 
@@ -44,6 +44,13 @@ def _copies(shapes: list[Shape], which: Any, anchors: Floats) -> Rows:
     return rows
 
 
+def _spelled(numbers: Any, before: str, after: str) -> Any:
+    """Each as text. There are far fewer distinct ones than cells."""
+    least = int(numbers.min(initial=0))
+    values, which = distinct(numbers.astype(np.int64) - least)
+    return np.array([f"{before}{value + least}{after}" for value in values], np.object_)[which]
+
+
 def _cell_rows(cells: Cells, layer: Layer, solids: Solids, reading: Reading) -> Rows:
     whole_cell, shapes, roles, counts = (_whole_cell(cells.grid),), list[Shape](), [], []
     for tile in cells.tiles:
@@ -61,7 +68,7 @@ def _cell_rows(cells: Cells, layer: Layer, solids: Solids, reading: Reading) -> 
     reading.count_points(int(corners[which].sum()))
     places = cells.places[cell]
     rows = _copies(shapes, which, cells.grid.anchors(places))
-    rows.name[:] = [f"{cells.prefix}/{x},{y}" for x, y in zip(*places.T.tolist(), strict=True)]
+    rows.name = _spelled(places[:, 0], f"{cells.prefix}/", ",") + _spelled(places[:, 1], "", "")
     for row in np.flatnonzero(nth).tolist():
         rows.name[row] += f" #{nth[row] + 1}"
     rows.role[:], rows.part[:] = np.array(roles, np.uint8)[which], Part.TILE

@@ -52,6 +52,12 @@ def _numbered(names: Iterable[str]) -> list[str]:
     return names
 
 
+def _may_repeat(read: Layers, rows: Rows) -> bool:
+    """Whether two colliders can have one name. Comparing the names of all the cells would be a tenth of the work."""
+    prefixes = [cells.prefix for layer in read.layers for cells in layer.cells]
+    return len(set(prefixes)) < len(prefixes) or any("," in name or "#" in name for name in rows.name[~rows.tiles])
+
+
 def _listed_choices(layer: Layer) -> tuple[str, ...]:
     if layer.kind == "IntGrid":
         return tuple(dict.fromkeys(tile.words[0] for cells in layer.cells for tile in cells.tiles))
@@ -81,8 +87,11 @@ def _level_of(read: Layers, reference: LevelReference, reading: Reading, lenient
                 purposes |= dict.fromkeys(part_names(thing.name, len(thing.shapes) or 1), purpose)
             if thing.point and (purpose is Purpose.PLAYER or not thing.box):
                 markers.append(Marker(thing.name, thing.point))
-    rows = Rows.join(parts)
-    rows.id[:], rows.locked[:], rows.name[:] = np.arange(len(rows)), True, _numbered(rows.name.tolist())
+    parts = [part for part in parts if len(part)] or parts[:1]
+    rows = Rows.join(parts) if parts[1:] else parts[0]
+    rows.id[:], rows.locked[:] = np.arange(len(rows)), True
+    if _may_repeat(read, rows):
+        rows.name[:] = _numbered(rows.name.tolist())
     return Level(
         replace(reference, path=reference.path.absolute()),
         rows,

@@ -114,6 +114,7 @@ def _entries(layer: Layer, whole: bool) -> list[str]:
         whole, parts = whole and kept == values, kept if whole else []
     else:
         parts = [word for word in choices_of(layer) if _plain(word) in (_SOLIDS if layer.objects else _FLAGS)]
+        parts = parts if whole or not _says([layer.name], _DECORATION) else []
         whole = whole and not (parts and layer.cells and not _says([layer.name], _FLAGS))
     return [layer.name] if whole else [f"{layer.name}:{part}" for part in parts]
 

@@ -13,6 +13,7 @@ from ..._geometry.answers import Vector, touching_hits
 from ..._geometry.checks import Numbers
 from ..._scene.level import LevelReference
 from ..._text import quoted
+from ..bundled import locate
 from ..level.entry import entry_of, layer_names
 from ..level.reader import read_level
 from .answers import Answers
@@ -60,7 +61,7 @@ def _level_entries(level: PathLike | None, solid: Iterable[str] | None, folder: 
         if solid is not None:
             raise ValueError("solid names layers of a level, and no level is given")
         return []
-    reference = LevelReference(Path(level), layer_names(solid))
+    reference = LevelReference(locate(level), layer_names(solid))
     read_level(reference)  # a wrong name is told now, not after the game
     return [entry_of(reference, folder)]
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ...._spatial.broad_phase import Bounds, meeting_bounds
 from ...._text import quoted
 from ...text.fields import Fields, as_is, at, listed, shown, whole, word
 from ..layers import Reading, occupied, whole_numbers
@@ -55,8 +56,17 @@ def _base64(data: str, compression: str | None, count: int) -> Any:
     return np.frombuffer(raw, "<u4")
 
 
-def _block(fields: Fields, data: Any, encoding: str | None, compression: str | None, reading: Reading) -> Any:
-    width, height = fields.required("width", whole), fields.required("height", whole)
+def _size(fields: Fields) -> tuple[int, int]:
+    return fields.required("width", whole), fields.required("height", whole)
+
+
+def _overlap(boxes: list[tuple[int, ...]]) -> bool:
+    table = np.array([box for box in boxes if min(box[2:])], np.float64).reshape(-1, 4).T.copy()
+    return any(len(i) for i, _ in meeting_bounds(Bounds(table[:2] + 0.25, table[:2] + table[2:] - 0.25)))
+
+
+def _block(size: tuple[int, int], data: Any, encoding: str | None, compression: str | None, reading: Reading) -> Any:
+    width, height = size
     if min(width, height) < 0:
         raise ValueError(f"its size is {width} x {height} cells, and cannot be negative")
     reading.count_cells(max(width * height, width, height))
@@ -78,15 +88,20 @@ def read_cells(fields: Fields, infinite: bool, reading: Reading) -> tuple[Any, A
         raise ValueError(f"the encoding {quoted(encoding or '')} is not one of Tiled's: csv and base64")
     data, chunks = fields.optional("data", as_is), fields.optional("chunks", listed)
     if chunks is None and not (infinite and isinstance(data, str | None) and not (data or "").strip()):
-        return _block(fields, data, encoding, compression, reading)  # type: ignore[no-any-return]
+        return _block(_size(fields), data, encoding, compression, reading)  # type: ignore[no-any-return]
     places, gids = [np.empty((0, 2), np.int32)], [np.empty(0, np.uint32)]
+    boxes = []
     for number, raw in enumerate(chunks or (), 1):
         with at(f"chunk {number}"):
             chunk = Fields(raw)
             corner = chunk.required("x", whole), chunk.required("y", whole)
             if max(map(abs, corner)) > _FARTHEST_CHUNK:
                 raise ValueError(f"it is more than {_FARTHEST_CHUNK:,} cells from the origin")
-            own, values = _block(chunk, chunk.optional("data", as_is), encoding, compression, reading)
+            size = _size(chunk)
+            own, values = _block(size, chunk.optional("data", as_is), encoding, compression, reading)
         places.append(own + np.array(corner, np.int32))
         gids.append(values)
+        boxes.append((*corner, *size))
+    if _overlap(boxes):
+        raise ValueError("two of its chunks overlap")
     return np.concatenate(places), np.concatenate(gids)

@@ -1,0 +1,21 @@
+import pytest
+
+from sandbox import BoundingBox, Circle, Plane, Ray, Rectangle, Scene
+from tests.support.driver import scene_with
+
+
+def test_names_come_in_scene_order_from_the_things_own_space():
+    box, floor = BoundingBox((0, 0, 0), (4, 4, 4)), Plane((0, 1, 0), 0)
+    scene = scene_with(z=Circle((0, 0), 3), box=box, a=Rectangle(0, 0, 4, 4), ray=Ray((1, 1), (1, 0)), floor=floor)
+    assert (scene.query((1, 1)), scene.query((3, 3)), scene.query((1, 1, 1))) == (["z", "a"], ["a"], ["box"])
+    assert scene.query(box) == ["box", "floor"] and scene.query(Plane((0, 1, 0), -2)) == ["box"]
+    assert Scene().query((0, 0)) == []
+
+
+def test_the_scenes_rule_decides_a_touch():
+    scene = scene_with(a=Rectangle(0, 0, 4, 4))
+    assert scene.query(Rectangle(4, 0, 1, 1)) == []
+    scene.touching = True
+    assert scene.query(Rectangle(4, 0, 1, 1)) == ["a"]
+    with pytest.raises(TypeError, match="use cast"):
+        scene.query(Ray((0, 0), (1, 0)))
