@@ -25,6 +25,7 @@ PICTURES = {
     "rays": ("hard-rays", ["along a face"], []),
     "picking": ("picking", [], []),
     "snag": ("snag", [], ["next finding"]),
+    "level": ("cave", [], ["seams"]),
     "speed": ("circles", [], ["scatter", "partition"]),
 }
 

@@ -10,11 +10,11 @@ import numpy as np
 from ..._geometry.answers import Bools, Floats, Ints
 from ..._scene.kinds import Kind
 from ..._scene.rows import Rows
-from ..._spatial.broad_phase import Bounds, expand, meeting_bounds
+from ..._spatial.broad_phase import Bounds, meeting_bounds
+from ..._spatial.ranges import expand_in_chunks
 
 _FLUSH = 1e-5  # pixels: edges closer than this are on one line
 _PROBE = 1e-3  # pixels outside an edge, at which it is asked whether another collider lies there
-_CHUNK = 2**20  # pairs of a point and an edge
 
 
 class Edges(NamedTuple):
@@ -109,12 +109,13 @@ class Outline:
         owners, firsts, counts = np.unique(edges.owner, return_index=True, return_counts=True)
         probes, around = np.ascontiguousarray(points.T), Bounds(self.rows.lo[:2, owners], self.rows.hi[:2, owners])
         for found, k in meeting_bounds(Bounds(probes, probes), around):
-            for part in np.array_split(np.arange(len(k)), int(counts[k].sum()) // _CHUNK + 1):
-                pair, edge = expand(np.arange(len(part)), firsts[k[part]], counts[k[part]])
-                start, end = edges.start[edge] - points[found[part]][pair], edges.end[edge] - points[found[part]][pair]
+            crossings = np.zeros(len(k), np.int64)
+            for pair, edge in expand_in_chunks(np.arange(len(k)), firsts[k], counts[k]):
+                start, end = edges.start[edge] - points[found[pair]], edges.end[edge] - points[found[pair]]
                 rises = end[:, 1] > 0
                 crossed = ((start[:, 1] > 0) != rises) & (rises == (start[:, 0] * end[:, 1] > start[:, 1] * end[:, 0]))
-                covered[found[part][np.bincount(pair[crossed], minlength=len(part)) % 2 == 1]] = True
+                crossings += np.bincount(pair[crossed], minlength=len(k))
+            covered[found[crossings % 2 == 1]] = True
         return covered
 
     def _pieces(self, places: Ints) -> Edges:

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+from pathlib import Path
 
 import pytest
 
@@ -96,3 +97,10 @@ def test_options_that_cannot_apply_are_told(level, tmp_path):
         Recorder(tmp_path / "run.jsonl", solid=["Ground"])
     for path in (tmp_path / "tiles.png", "welcome"):
         assert "there is no level here" in load(path, ["Ground"])[1][0]
+
+
+def test_the_frozen_scene():
+    scene = Scene.load(Path(__file__).parents[2] / "data/level-v2/scene.json")
+    assert list(scene) == ["Ground/1,0", "framed", "keyed"] and scene["Ground/1,0"] == Rectangle(16, 0, 16, 16)
+    assert scene["framed"].texture.rgba[15, 15].tolist() == [0, 255, 0, 255]
+    assert (scene["keyed"].texture.rgba[..., 3] == 0).sum() == 4 * 64

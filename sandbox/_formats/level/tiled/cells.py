@@ -60,7 +60,7 @@ def _size(fields: Fields) -> tuple[int, int]:
     return fields.required("width", whole), fields.required("height", whole)
 
 
-def _overlap(boxes: list[tuple[int, ...]]) -> bool:
+def _overlap(boxes: list[tuple[int, int, int, int]]) -> bool:
     table = np.array([box for box in boxes if min(box[2:])], np.float64).reshape(-1, 4).T.copy()
     return any(len(i) for i, _ in meeting_bounds(Bounds(table[:2] + 0.25, table[:2] + table[2:] - 0.25)))
 
