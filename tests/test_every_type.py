@@ -116,13 +116,17 @@ def test_play_and_findings(sample, tmp_path):
     store = scene_of(tmp_path, mover, wall(sample, 2.5))._store
     play = Play(store, store.settings.switches)
     later = play.as_scene(play.index_of(4))  # 2.5 units there, and 1.5 back
-    assert Ray(sample.point(-6), x).cast(later.named("a").shape).distance == pytest.approx((7 - sample.reach) * u)
+    is_view = mover["type"] == "frustum"  # which nothing runs into
+    distance = Ray(sample.point(-6), x).cast(later.named("a").shape).distance
+    assert distance == pytest.approx((7 + 3 * is_view - sample.reach) * u)
     write_assets(tmp_path)
     frames = [[sample.json("a", 8 * k - 16)] for k in range(5)]
     if sample.reach:  # a plane is only passed through
-        assert findings_of(write_trace(tmp_path, [wall(sample, 1)], frames)) == [("tunnel", 3, "a", "wall")]
+        assert findings_of(write_trace(tmp_path, [wall(sample, 1)], frames)) == [("tunnel", 3, "a", "wall")] * (
+            not is_view
+        )
     shots = [[BULLETS[sample.dimension].json("shot", 8 * k - 20)] for k in range(5)]
-    assert findings_of(write_trace(tmp_path, [sample.json("a")], shots)) == [("tunnel", 3, "shot", "a")]
+    assert findings_of(write_trace(tmp_path, [sample.json("a")], shots)) == [("tunnel", 3, "shot", "a")] * (not is_view)
 
 
 @each_type

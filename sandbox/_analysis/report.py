@@ -14,7 +14,7 @@ from .._formats.source import Source
 from .._formats.text.fields import at
 from .._formats.trace.reader import Trace
 from .._geometry.answers import State
-from .._limits import LimitError
+from .._limits import MAX_REPORTED_CONTACTS, LimitError
 from .._scene.casting import NamedHit, nearest_hit, seen_by
 from .._scene.contact import Contact, contacts_of
 from .._scene.level import Level
@@ -179,7 +179,7 @@ def check_scene(store: Store) -> Report:
     for ray in rows.take(np.flatnonzero(rows.rays)).items():
         shape: Any = ray.shape
         rays[ray.name] = nearest_hit(rows, shape, ray.length, seen_by(rows, ray))
-    report = Report(contacts_of(store, store.contacts()), rays, len(expect), _failures(store))
+    report = Report(contacts_of(store, store.contacts(MAX_REPORTED_CONTACTS)), rays, len(expect), _failures(store))
     if level := store.settings.level:
         report.findings, report.notes, report.notes_left_out = level_flaws(level)
         report._level = level

@@ -7,8 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from .._files import PathLike
 from .._formats.bundled import locate
 from .._formats.level.entry import LevelOptions, layer_names
@@ -19,7 +17,7 @@ from .._geometry import checks
 from .._geometry.answers import touching_hits
 from .._geometry.shapes.base import Shape
 from .._geometry.shapes.ray import Ray
-from .._limits import MAX_PAIRS
+from .._limits import MAX_LISTED_CONTACTS, MAX_PAIRS
 from .._scene.casting import NamedHit, nearest_hit
 from .._scene.contact import Contact, contacts_of
 from .._scene.item import Item, type_name
@@ -27,6 +25,7 @@ from .._scene.query import rows_meeting
 from .._scene.settings import Settings
 from .._scene.store import Change, Store, put
 from .._text import quoted, suggestion
+from .buffered_store import BufferedStore
 from .pickles import scene_state, store_of_state
 
 _ITEM_FIELDS = ("color", "layer", "mask", "hidden", "locked", "length", "velocity", "response", "control", "role")
@@ -43,6 +42,14 @@ class Scene:
             raise TypeError(f"title and description must be text, not {title!r} and {description!r}")
         self._store = Store(settings=Settings(title, description))
         self.touching = touching
+
+    @property
+    def _store(self) -> Store:
+        return self._buffer.flushed()
+
+    @_store.setter
+    def _store(self, store: Store) -> None:
+        self._buffer = BufferedStore(store)
 
     @classmethod
     def load(cls, path: PathLike, *, solid: Iterable[str] | None = None) -> "Scene":
@@ -86,16 +93,16 @@ class Scene:
         for field in item_fields.keys() - _ITEM_FIELDS:
             raise TypeError(f"an item has no field {quoted(field)}{suggestion(field, _ITEM_FIELDS)}")
         if name is None:
-            name = self._store.free_names([type_name(shape)])[0]
-        item = Item(self._store.next_id, name, shape, **{k: v for k, v in item_fields.items() if v is not None})
+            name = self._buffer.free_name(type_name(shape))
+        item = Item(0, name, shape, **{k: v for k, v in item_fields.items() if v is not None})
         if name in self:
             raise ValueError(f"an item is already named {quoted(name)}: to replace it, assign scene[name]")
-        self._store.apply([put(item)])
+        self._buffer.add(item)
         return name
 
     def __getitem__(self, name: str) -> Any:
         """The item's shape or ray; for a model, its collider."""
-        return self._store.named(name).shape
+        return self._buffer.named(name).shape
 
     def __setitem__(self, name: str, shape: Shape | Ray) -> None:
         """Adds an item, or replaces the shape of one, which keeps its place and its other fields."""
@@ -108,15 +115,13 @@ class Scene:
             new = replace(new, velocity=old.velocity)
         if new.dimension != old.dimension or (isinstance(shape, Ray) and not isinstance(old.body, Ray)):
             settings = settings.without({name})  # they would name a pair that cannot be tested
-        self._change([put(new), settings])
+        changes: list[Change] = [put(new), settings]
+        self._store.refuse_level_changes(changes)
+        self._store.apply(changes)
 
     def __delitem__(self, name: str) -> None:
         """Removes an item, and the expectations that name it."""
-        self._change(self._store.removing(np.array([self._store.named(name).id])))
-
-    def _change(self, changes: list[Change]) -> None:
-        self._store.refuse_level_changes(changes)
-        self._store.apply(changes)
+        self._buffer.remove(name)
 
     def __getstate__(self) -> dict[str, Any]:
         return scene_state(self._store)
@@ -125,21 +130,25 @@ class Scene:
         self._store = store_of_state(state)
 
     def __len__(self) -> int:
-        return len(self._store)
+        return len(self._buffer)
 
     def __iter__(self) -> Iterator[str]:
         names: list[str] = self._store.rows.name.tolist()
         return iter(names)
 
     def __contains__(self, name: object) -> bool:
-        return self._store.has_name(name)
+        return name in self._buffer
 
     def __repr__(self) -> str:
         return f"<Scene {quoted(self.title) + ' ' if self.title else ''}of {len(self)}>"
 
     def contacts(self, *, max_pairs: int = MAX_PAIRS) -> list[Contact]:
-        """The pairs that touch or overlap and whose layers meet, in scene order."""
-        return contacts_of(self._store, self._store.contacts(max_pairs))
+        """The pairs that touch or overlap and whose layers meet, in scene order.
+
+        Raises `LimitError` past `max_pairs`; if that is left as it is, past 10 million, which take 3 GB.
+        """
+        limit = MAX_LISTED_CONTACTS if max_pairs == MAX_PAIRS else max_pairs
+        return contacts_of(self._store, self._store.contacts(limit))
 
     def query(self, shape_or_point: Any) -> list[str]:
         """The names of the colliders that hit the shape, or that contain the point, in scene order."""

@@ -7,11 +7,11 @@ import numpy as np
 
 from . import checks
 from .answers import Containment, Floats, Hit, Hits, Impact, Penetration, State, Vector, state_of, touching_hits
-from .forms import HalfLine, Point
+from .forms import Ball, Box, HalfLine, Point
 from .formulas.dispatch import CASTS, CONTAINS, PAIRS, holds, look_up
 from .mask import Pixels
 from .ops import COLUMNS, COMPILED_COLUMNS, FLOATS, Axes, Ops
-from .safe_moves import freeing_depth, freeing_depths, safe_time
+from .safe_moves import freeing_depth, freeing_depths, safe_time, time_before_slope
 from .value import Value, ValueArray
 
 
@@ -133,6 +133,8 @@ def sweep(a: Value, motion: checks.Numbers, b: object) -> Impact | None:
         return Impact(0.0, tuple(pair.way_out(FLOATS, first, second)[0]))
     if time > 1:
         return None
+    if not {type(first), type(second)} <= {Box, Ball, Pixels}:
+        time = time_before_slope(a, step, second, tuple(normal), time)
     # A moving sprite's pixels jump from one to the next, which no rounding of the time can help.
     return Impact(time if isinstance(first, Pixels) else safe_time(a, step, second, time), tuple(normal))
 

@@ -12,10 +12,11 @@ import numpy as np
 from .answers import Floats, Vector
 from .checks import ImpossibleValueError
 from .formulas.dispatch import PAIRS, look_up
-from .ops import COLUMNS, FLOATS
+from .ops import COLUMNS, FLOATS, dot
 from .plane import PlaneForm
 
 _DOUBLINGS = 64
+_HAIR = 2.0**-45  # of a coordinate: the rounding of some hundreds of steps
 
 
 def magnitude(form: Any) -> Any:
@@ -48,6 +49,16 @@ def safe_time(a: Any, motion: Vector, b: Any, time: float) -> float:
     if not time:
         return time
     return _first_free(a, b, motion, time, -math.ulp(max(magnitude(a._form) / max(map(abs, motion)), time)) / 4)
+
+
+def time_before_slope(a: Any, motion: Vector, b: Any, normal: Vector, time: float) -> float:
+    """Earlier by a hair. Floats do not lie along a slope, so a shape that slid on from a touch would round into it."""
+    approach = -dot(motion, normal)
+    if max(map(abs, normal)) == 1 or approach <= 0:
+        return time
+    own = magnitude(a._form) + max(map(abs, motion)) * time
+    reach = max(own, min(magnitude(b), 16 * own))  # it may slide on to larger coordinates
+    return max(time - float(_HAIR * reach / approach), 0.0)
 
 
 def freeing_depths(a: Any, b: Any, normals: Floats, depths: Floats) -> Floats:

@@ -2,9 +2,13 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from .._geometry.answers import State, Vector, touching_hits
 from .contacts import ContactTable
 from .store import Store
+
+_PART = 2**16
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +30,12 @@ class Contact:
 
 
 def contacts_of(store: Store, table: ContactTable) -> list[Contact]:
+    """A part at a time: Python's numbers take five times the memory of the table's."""
+    parts = (table.take(np.arange(start, min(start + _PART, len(table)))) for start in range(0, len(table), _PART))
+    return [contact for part in parts for contact in _listed(store, part)]
+
+
+def _listed(store: Store, table: ContactTable) -> list[Contact]:
     first, second = store.rows_of(table.a), store.rows_of(table.b)
     closed = {dimension: touching_hits(dimension, store.settings.touching) for dimension in (2, 3)}
     columns = (

@@ -14,6 +14,7 @@ from .._geometry.mask import Pixels
 from .._geometry.ops import plus
 from .._geometry.shapes.base import Shape
 from .._geometry.shapes.box import BoundingBox
+from .._geometry.shapes.frustum import BoundingFrustum
 from .._geometry.shapes.ray import Ray
 from .._geometry.shapes.rectangle import Rectangle
 from .._geometry.shapes.sphere import BoundingSphere
@@ -131,8 +132,8 @@ class Item:
 
 
 def solid_shape(item: Item) -> Any:
-    """What collides. None for a ray, a missing file or a sprite with no solid pixel."""
-    if isinstance(item.shape, Ray) or isinstance(item.body, MissingFile):
+    """What collides. None for a ray, a frustum, a missing file or a sprite with no solid pixel."""
+    if isinstance(item.shape, Ray | BoundingFrustum) or isinstance(item.body, MissingFile):
         return None
     shape = item.shape._collider
     return None if isinstance(shape._form, Pixels) and not shape._form.mask.count else shape

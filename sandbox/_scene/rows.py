@@ -210,6 +210,13 @@ class Rows(Columns):
         return self.has_body & self.locked & (self.layer == 0) & (self.mask == 0)  # type: ignore[no-any-return]
 
     @property
+    def is_bare(self) -> Bools:
+        """Plain shapes whose optional fields all have their defaults."""
+        switches = self.has_body | self.hidden | self.locked | self.moves | (self.response != 0) | (self.role != 0)
+        plain = (self.layer == 1) & (self.mask == ALL_LAYERS) & (self.color == NO_COLOR)
+        return plain & ~switches & ~self.extras.astype(np.bool_)  # type: ignore[no-any-return]
+
+    @property
     def in_level(self) -> Bools:
         return self.part != Part.OWN.value  # type: ignore[no-any-return]
 
@@ -225,6 +232,11 @@ class Rows(Columns):
     @property
     def collides(self) -> Bools:
         return self.kind <= Kind.PIXELS.value
+
+    @property
+    def solid(self) -> Bools:
+        """What can be run into. A frustum is only a view."""
+        return self.collides & (self.type_code != _TYPE_CODES["frustum"])  # type: ignore[no-any-return]
 
     @property
     def moves(self) -> Bools:

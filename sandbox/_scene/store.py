@@ -1,7 +1,7 @@
 """A scene's state, and the changes that are the only way to write to it."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -110,19 +110,23 @@ class Store:
         near = level.index.meeting(lo, hi) if tiles else np.flatnonzero(~level.rows.tiles)
         return np.concatenate([np.arange(first), near + first, np.arange(after, len(self))])
 
-    def free_names(self, wanted: Iterable[str]) -> list[str]:
+    def free_names(self, wanted: Iterable[str], also_taken: Container[str] = ()) -> list[str]:
         """Each name as it is if that is free, else with the next free number: "rock", "rock 2"."""
         wanted = list(wanted)
-        if len(distinct := set(wanted)) == len(wanted) and self._ids.keys().isdisjoint(distinct):
+        if not also_taken and len(distinct := set(wanted)) == len(wanted) and self._ids.keys().isdisjoint(distinct):
             return wanted
         chosen: dict[str, None] = {}
         for wanted_name in wanted:
             name, stem = wanted_name, re.sub(r" \d{1,9}$", "", wanted_name)
-            while name in self._ids or name in chosen:
+            while name in self._ids or name in chosen or name in also_taken:
                 self._last_numbers[stem] = self._last_numbers.get(stem, 1) + 1
                 name = f"{stem} {self._last_numbers[stem]}"
             chosen[name] = None
         return list(chosen)
+
+    def restart_numbering(self) -> None:
+        """After a removal, so that `free_names` gives its number again."""
+        self._last_numbers.clear()
 
     def adding(self, items: Sequence[Item]) -> Put:
         """The change that appends copies of the items, with new ids and free names."""
@@ -209,7 +213,7 @@ class Store:
         going[self.rows_of(ids)] = True
         before, self.rows = self.rows.take(going), self.rows.take(~going)
         self._forget_names(before)
-        self._last_numbers.clear()
+        self.restart_numbering()
         self.log.add(ids)
         return [Put(before)]
 

@@ -57,7 +57,7 @@ class Step:
     def _candidates(self, bounds: Bounds, moving: Bools) -> tuple[Ints, Ints]:
         """The sorted pairs (i, j) in which i responds to j."""
         rows, response = self._rows, self._response
-        solid = rows.collides & self._alive
+        solid = rows.solid & self._alive
         active = moving | (response == _BOUNCE) | (response == _SLIDE)
         movers, others = np.flatnonzero(solid & active), np.flatnonzero(solid & ~active)
         near, far = (Bounds(bounds.lo[:, group], bounds.hi[:, group]) for group in (movers, others))

@@ -101,7 +101,7 @@ def test_a_push_out_or_an_impact_really_frees_the_shape(pair, far):
             continue
         there = start.translated(motion * impact.time)
         assert impact.time <= min([1, *inside]) and motion @ impact.normal < 0, (start, motion, b)
-        assert there.distance(b) < 1e-8 and there.sweep(-motion, b) is None, (start, motion, b)
+        assert there.distance(b) < 1e-10 + far * 1e-13 and there.sweep(-motion, b) is None, (start, motion, b)
         assert there.translated(np.multiply(impact.normal, 0.01)).distance(b) == pytest.approx(0.01, rel=1e-3)
 
 
@@ -214,3 +214,21 @@ def test_a_hull_of_many_points():
 def test_bad_values_are_refused_by_name(make, error, message):
     with pytest.raises(error, match=message):
         make()
+
+
+@pytest.mark.parametrize("angle", [10, 30, 45])
+@pytest.mark.parametrize("shape", [Circle((40, -30), 10), Rectangle(30, -40, 9, 20), Capsule((40, -50), (40, -30), 8)])
+def test_the_usual_slide_loop_does_not_stick_on_a_slope(shape, angle):
+    rise = math.tan(math.radians(angle))
+    slope = Polygon([(0, 0), (900, 900 * rise), (0, 900 * rise)])
+    shape = shape.translated((0, shape.sweep((0, 200), slope).time * 200))
+    start = shape.bounds.x
+    for _ in range(100):
+        motion = np.array([0.0, 3])
+        for _ in range(4):
+            impact = shape.sweep(motion, slope)
+            shape = shape.translated(motion * (impact.time if impact else 1))
+            if not impact:
+                break
+            motion = (motion - np.multiply(impact.normal, motion @ impact.normal)) * (1 - impact.time)
+    assert shape.bounds.x - start == pytest.approx(300 * rise / (1 + rise**2))

@@ -124,3 +124,11 @@ def test_two_planes():
 def test_bad_values_are_refused_by_name(make, message):
     with pytest.raises(ValueError, match=message):
         make()
+
+
+@pytest.mark.parametrize("options", [{}, {"far": 100}])
+def test_a_numpy_copy_of_glms_matrix_is_called_transposed(options):
+    camera = glm.perspective(1.047, 1.5, 0.1, 100) * glm.lookAt((3, 2, 10), (0, 0, 0), (0, 1, 0))
+    assert BoundingFrustum(camera, **options).contains((0, 0, 0))
+    with pytest.raises(ValueError, match="matrix is transposed"):
+        BoundingFrustum(np.array(camera), **options)

@@ -172,3 +172,10 @@ def test_a_sphere_bounces_on_a_plane():
     sphere = {"name": "b", "type": "sphere", "center": [0, 3, 0], "radius": 1}
     item = run(play_of(moving(sphere, [0, -25, 0]), {"type": "plane", "normal": [3, 4, 0], "d": 0}), 9)["b"]
     assert item.velocity == pytest.approx((24, 7, 0))
+
+
+def test_nothing_runs_into_a_frustum():
+    view = {"name": "view", "type": "frustum", "matrix": [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -1.5, -1, 0, 0, -2.5, 0]}
+    sphere = {"name": "b", "type": "sphere", "center": [0, 0, -3], "radius": 0.5}
+    assert run(play_of(moving(sphere, [60, 0, 0]), view), 6)["b"].body.center == pytest.approx((6, 0, -3))
+    assert run(play_of(sphere, moving(view, [60, 0, 0])), 6)["view"].body.contains((6, 0, -1.1))

@@ -106,6 +106,8 @@ def _round_step(builder: ExplanationBuilder, a: Convex, b: Convex, outcome: str)
 def _axis_step(builder: ExplanationBuilder, a: Convex, b: Convex, axis: Axis, state: State) -> None:
     direction, shadows = tuple(axis.direction.tolist()), (_shadow(a, axis.direction), _shadow(b, axis.direction))
     depth = shadows[1][1] - shadows[0][0] if state is not State.TOUCHING else 0.0
+    if state is not State.TOUCHING and (depth > 0 if state is State.APART else depth < 0) | (depth == 0):
+        depth = builder.values["depth"] or -builder.values["gap"]  # the shadows are rounded, and the verdict is not
     builder.values["axis"] = dict(direction=direction, source=axis.source, a=shadows[0], b=shadows[1], depth=depth)  # noqa: C408
     builder.figures.append(Shadows(direction, (a, b), shadows))
     face = "an edge" if a.dimension == 2 else "a face"

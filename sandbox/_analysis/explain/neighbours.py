@@ -39,6 +39,8 @@ def nearest_neighbour(store: Store, item: Item) -> Item | None:
         return None
     if (others & (rows.mask != 0)).any():  # scenery, which meets nothing, is the last resort
         others &= rows.mask != 0
+    if (others & rows.solid).any():
+        others &= rows.solid
     if isinstance(item.shape, Ray):
         return rows.item(_nearest_to_ray(store, item, item.shape, others))
     form = item.shape._collider._form

@@ -32,7 +32,7 @@ class Scenery:
         for kind, plain in PLAIN.items():
             self.core[self.rows.kind == kind] = CORES.get(plain.array_type._row_type, 0.0)
         self.item = lru_cache(_KEPT_ITEMS)(self.rows.item)
-        meets = self.rows.collides & (self.rows.layer != 0) & (self.rows.mask != 0)
+        meets = self.rows.solid & (self.rows.layer != 0) & (self.rows.mask != 0)
         self._chosen = {dimension: np.flatnonzero(meets & (self.rows.dimension == dimension)) for dimension in (2, 3)}
         self.has_solids = bool((self.rows.role == ROLES.index("solid")).any())
         self._grids: dict[int, list[tuple[Grid, Floats]]] = {}

@@ -73,7 +73,7 @@ class Move(Gesture):
     def _in_contact(self, moved: Rows) -> Rows:
         rows, dimension = self.editor.store.rows, self.view.dimension
         reach = _CONTACT_REACH * self.view.point_size(self._anchor)
-        others = rows.collides & (rows.dimension == dimension) & ~rows.hidden & ~np.isin(rows.id, moved.id)
+        others = rows.solid & (rows.dimension == dimension) & ~rows.hidden & ~np.isin(rows.id, moved.id)
         others &= ~rows.of_type(BoundingFrustum)
         snaps = []
         for row in np.flatnonzero(moved.collides)[:_SNAPPED_AS_A_GROUP].tolist():

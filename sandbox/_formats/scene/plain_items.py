@@ -1,8 +1,11 @@
-"""Reads the items that a program wrote, a column at a time. Whatever is in doubt is left to the careful reader."""
+"""Reads and writes plain items with no optional field, a column at a time. The rest are left to `item_json`."""
 
+import json
 from collections import defaultdict
 from itertools import chain
 from typing import Any
+
+import numpy as np
 
 from ..._scene.item_types import TYPE_NAMES
 from ..._scene.kinds import PLAIN
@@ -60,3 +63,21 @@ def read_plain_items(raws: list[Any]) -> tuple[list[Rows], list[int]]:
         else:
             parts.append(part)
     return parts, sorted(left)
+
+
+def plain_lines(rows: Rows) -> list[str | None]:
+    """The JSON of each such row, and None for each other."""
+    lines, dumps = np.full(len(rows), None), json.JSONEncoder(ensure_ascii=False).encode
+    for kind, chosen, _ in rows.plain_groups(rows.is_bare):
+        plain = PLAIN[kind]
+        slots = [
+            f"[{', '.join(['%r'] * (part.stop - part.start))}]" if isinstance(part, slice) else "%r"
+            for part in plain.fields
+        ]
+        fields = "".join(f', "{name}": {slot}' for name, slot in zip(plain.array_type._fields, slots, strict=True))
+        template = f'{{"name": %s, "type": "{TYPE_NAMES[plain.array_type._row_type]}"{fields}}}'
+        numbers = rows.numbers[: template.count("%r"), chosen]
+        values, whole = numbers.astype(object), numbers == np.floor(numbers)
+        values[whole] = numbers[whole].astype(np.int64)
+        lines[chosen] = [template % row for row in zip(map(dumps, rows.name[chosen]), *values.tolist(), strict=True)]
+    return lines.tolist()  # type: ignore[no-any-return]

@@ -18,6 +18,7 @@ from ..embedded_images import with_data
 from ..level.entry import entry_of
 from ..pick_json import needs_version_2
 from .item_json import item_json
+from .plain_items import plain_lines
 from .reader import FORMAT
 from .settings_json import settings_json
 
@@ -27,17 +28,23 @@ def _dumps(value: Any) -> str:
 
 
 def _lines(objects: Iterable[Any]) -> str:
-    return "[" + ",".join(f"\n  {_dumps(entry)}" for entry in objects) + "\n ]"
+    return "[" + ",".join(f"\n  {entry if isinstance(entry, str) else _dumps(entry)}" for entry in objects) + "\n ]"
 
 
-def scene_text(items: Iterable[Item], settings: Settings, folder: Path | None, level_place: int = 0) -> str:
-    """Paths are relative to `folder`, or absolute with none. A level follows the first `level_place` items."""
+def scene_text(items: Iterable[Item | str], settings: Settings, folder: Path | None, level_place: int = 0) -> str:
+    """Paths are relative to `folder`, or absolute with none. A level follows the first `level_place` items.
+
+    An item may come as its JSON.
+    """
     image = ImageReferences(folder)
     misread = False  # by the first release, which would pass over one of these fields
 
-    def entries() -> Iterator[dict[str, Any]]:
+    def entries() -> Iterator[dict[str, Any] | str]:
         nonlocal misread
         for item in items:
+            if isinstance(item, str):
+                yield item
+                continue
             yield (entry := item_json(item, folder, image))
             misread |= any(field in entry and field not in item.extras for field in ("colorkey", "node"))
 
@@ -56,9 +63,10 @@ def scene_text(items: Iterable[Item], settings: Settings, folder: Path | None, l
 
 
 def scene_bytes(rows: Rows, settings: Settings, folder: Path | None) -> bytes:
-    own, level_place = rows.take(~rows.in_level).items(), int(rows.in_level.argmax()) if len(rows) else 0
+    own, level_place = rows.take(~rows.in_level), int(rows.in_level.argmax()) if len(rows) else 0
+    items = (line or own.item(row) for row, line in enumerate(plain_lines(own)))
     # A lone surrogate in a name has no UTF-8, and this error handler writes it as its JSON escape.
-    return scene_text(own, settings, folder, level_place).encode("utf-8", "backslashreplace")
+    return scene_text(items, settings, folder, level_place).encode("utf-8", "backslashreplace")
 
 
 def write_scene(store: Store, path: Path) -> None:

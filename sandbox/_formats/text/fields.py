@@ -190,7 +190,9 @@ class Fields:
     def required(self, field: str, convert: Convert[T]) -> T:
         if (value := self.optional(field, convert)) is None:
             typo = suggestion(field, self._unread.values(), 0.75).removeprefix("; did you mean ").removesuffix("?")
-            raise ValueError(f"{field} is missing" + (f"; is {typo} a misspelling of it?" if typo else ""))
+            unread = ", ".join(map(quoted, list(self._unread.values())[:6]))
+            hint = f"; is {typo} a misspelling of it?" if typo else f"; it has {unread}" if unread else ""
+            raise ValueError(f"{field} is missing{hint}")
         return value
 
     def if_it_fits(self, field: str, convert: Convert[T]) -> T | None:

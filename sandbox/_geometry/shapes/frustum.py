@@ -56,6 +56,15 @@ def _planes(matrix: Any, depth_range: Vector, far: float | None) -> list[Row]:
     return [*caps, *sides, w]
 
 
+def _looks_transposed(matrix: Any) -> bool:
+    """In a usual camera's matrix, z and w both grow along the line of sight."""
+
+    def is_usual(z: Any, w: Any) -> bool:
+        return bool(np.linalg.norm(np.cross(z, w)) <= 1e-4 * np.linalg.norm(z) * np.linalg.norm(w))
+
+    return not is_usual(*matrix[:3, 2:].T) and is_usual(*matrix[2:, :3]) and bool(matrix[3, 3])
+
+
 class BoundingFrustum(GeneralShape):
     """The solid that `view @ projection` shows. Its queries are true ones, not the usual test against six planes.
 
@@ -88,15 +97,21 @@ class BoundingFrustum(GeneralShape):
 
     def _corners(self, w: Row) -> tuple[Vector, ...]:
         near, far = (_end(cap, self._rows[2:], w) for cap in self._rows[:2])
+        if (near is None or far is None or self.far is not None) and _looks_transposed(np.array(self.matrix)):
+            raise ValueError(
+                "matrix is transposed: it must be view @ projection for row vectors, with the translation in its last "
+                "row. From PyGLM, pass projection * view itself, not a numpy copy"
+            )
         if near is None:
             raise ValueError(
-                "matrix has no near plane in front of its camera: it must be view @ projection for row vectors "
-                "(is it transposed?), with the depth_range that the projection was made for"
+                "matrix has no near plane in front of its camera: it must be view @ projection for row vectors, "
+                "or projection * view in PyGLM, and not transposed, "
+                "with the depth_range that the projection was made for"
             )
         if far is None:
             raise ValueError(
                 "the far plane lies at infinity: give far= a distance. If it should not, check depth_range, which is "
-                "(0, 1) in XNA and Direct3D, and that matrix is not transposed"
+                "(0, 1) in XNA and Direct3D, and that matrix is view @ projection, or projection * view in PyGLM"
             )
         if self.far is not None and np.array([*near[0], 1]) @ self._rows[1] <= 0:
             raise ValueError(f"far must be more than the distance of the near plane, but is {self.far!r}")
