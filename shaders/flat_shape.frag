@@ -63,7 +63,7 @@ void main() {
     // The line lies inside the shape, so that what is drawn ends where the collider does.
     float line = covered(-edge - v_style.x * point_size) * dashes(along, v_style.y);
     vec4 fill = premultiplied(v_fill);
-    fill = over(premultiplied(v_line) * hatching(v_style.y) * 0.5, fill);
+    fill = over(premultiplied(v_line) * hatching(v_style.y) * 0.8 * v_fill.a, fill);
     color = over(premultiplied(v_line) * line, fill) * covered(edge);
     color += v_style.z > 0.0 ? vec4(v_style.z) * covered(abs(edge - 2.25 * point_size) - 0.75 * point_size)
                              : vec4(0.0, 0.0, 0.0, -v_style.z) * covered(abs(edge - 0.6 * point_size) - 0.6 * point_size);

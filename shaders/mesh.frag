@@ -2,6 +2,7 @@
 // Flat shading from the screen's derivatives: it needs no normals, and no winding that files agree on.
 #include "light.glsl"
 uniform vec3 ink;
+uniform float opacity;
 uniform float handedness;  // -1 where the camera mirrors the world
 in vec3 v_position;
 out vec4 color;
@@ -9,5 +10,6 @@ out vec4 color;
 void main() {
     vec3 normal = cross(dFdx(v_position), dFdy(v_position)) * handedness;
     float size = length(normal);
-    color = vec4(ink * (size > 0.0 ? brightness(normal / size) : 1.0), 1.0);
+    normal /= max(size, 1e-30);
+    color = vec4(ink * (size > 0.0 ? brightness(normal, sunlight(v_position, normal)) : 1.0), 1.0) * opacity;
 }

@@ -29,7 +29,24 @@ flat out vec4 v_place_b;
 flat out vec3 v_form_b;
 #endif
 
+#ifdef PAIR
+in vec4 in_a_lo;
+in vec4 in_a_hi;
+in vec4 in_b_lo;
+in vec4 in_b_hi;
+flat out vec4 v_a_lo;
+flat out vec4 v_a_hi;
+flat out vec4 v_b_lo;
+flat out vec4 v_b_hi;
+#endif
+
 void main() {
+#ifdef PAIR
+    v_a_lo = in_a_lo;
+    v_a_hi = in_a_hi;
+    v_b_lo = in_b_lo;
+    v_b_hi = in_b_hi;
+#endif
 #ifdef GENERAL
     v_place_a = in_place_a;
     v_form_a = in_form_a;

@@ -22,3 +22,10 @@ Span in_shape(Ray ray) {
     if (v_ball_a.w >= 0.0) return in_ball(ray, v_ball_a);
     return in_box(ray, v_lo, v_hi);
 }
+
+bool is_round() {
+#ifdef GENERAL
+    if (is_general(v_form_a)) return v_form_a.y == 0.0;
+#endif
+    return v_ball_a.w >= 0.0;
+}

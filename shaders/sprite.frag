@@ -39,7 +39,7 @@ void main() {
     vec2 p = pixel_from_top();
     float solid = crisp(mask, p).r;
     color = crisp(art, p) * art_strength;
-    color = over(over(premultiplied(line) * hatching(style.y) * 0.5, premultiplied(fill)) * solid, color);
+    color = over(over(premultiplied(line) * hatching(style.y) * 0.8 * fill.a, premultiplied(fill)) * solid, color);
     if (style.x > 0.0) {
         float rim = solid * (1.0 - around(p, style.x * point_size).x);
         color = over(premultiplied(line) * rim * dashes(p.x - box.x + p.y - box.y, style.y), color);

@@ -295,6 +295,7 @@ COMMANDS: dict[str, Command] = {
     ),
     "keep view": Command("Open the scene on this view", (), _keep_view),
     "labels": _option("Names", ("N",), "labels"),
+    "see through": _option("See through solids", ("X",), "see_through"),
     "light all": _option("Light all contacts", ("O",), "light_all"),
     "masks": _option("Sprite masks", ("M",), "masks"),
     "seams": _option("A level's outline and seams", ("U",), "seams"),

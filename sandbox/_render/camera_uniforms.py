@@ -6,6 +6,8 @@ import numpy as np
 
 from .._geometry.answers import Floats, Vector
 
+SUN = np.array([-4, 8, 5]) / np.sqrt(105)  # towards it: from the first view, shadows fall to the right
+
 
 class CameraUniforms:
     def __init__(self, view: Any, projection: Any, size: tuple[int, int], depth_range: Vector = (-1, 1)) -> None:
@@ -37,6 +39,7 @@ class CameraUniforms:
             "ray_directions": directions,
             "footprint": self._footprint,
             "key_light": light / np.linalg.norm(light),
+            "sun": SUN,
             "handedness": float(np.sign(np.cross(up, right) @ self.forward)),
             "target_size": size,
         }

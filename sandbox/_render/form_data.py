@@ -22,7 +22,7 @@ from .gpu import GlResources
 
 WIDTH = 1024  # texels, as in form_data.glsl
 TEXTURE_UNIT = 2
-_MOST_EDGES = 120  # of a solid; each pixel looks at all of them, so one with more is drawn without
+_MOST_EDGES = 120  # of a solid; more would hide its faces, so one with more is drawn without
 _SPARE_TEXELS = 2**14  # that forms no longer drawn may take, beyond as many as those in use
 
 

@@ -13,6 +13,7 @@ from .._resources import data_folder
 
 T = TypeVar("T")
 _ATTRIBUTE_BYTES = 4
+_MOST_QUADS = 120  # of one instance
 
 
 def _source(name: str) -> str:
@@ -38,9 +39,8 @@ class GlResources:
 class Shader(GlResources):
     def __init__(self, ctx: moderngl.Context, vertex: str, fragment: str, define: str = "") -> None:
         super().__init__(ctx)
-        sources = [
-            _source(name).replace("\n", f"\n#define {define}\n", 1 if define else 0) for name in (vertex, fragment)
-        ]
+        defines = "".join(f"#define {name}\n" for name in define.split())
+        sources = [_source(name).replace("\n", f"\n{defines}", 1) for name in (vertex, fragment)]
         self.program = self.own(ctx.program(sources[0], sources[1]))
 
     def set(self, **uniforms: Any) -> None:
@@ -63,17 +63,24 @@ class Quads(Shader):
             sizes = {name: layout[name].itemsize // _ATTRIBUTE_BYTES for name in layout.names}
             formats = " ".join(f"{size}f" if name in used else f"{size}x4" for name, size in sizes.items())
             content = [(self._buffer, formats + "/i", *(f"in_{name}" for name in used))]
+        corners = np.arange(_MOST_QUADS)[:, None] * 4 + (0, 1, 2, 2, 1, 3)
+        indices = self.own(ctx.buffer(corners.astype("u4").tobytes()))
         self._array = self.own(ctx.vertex_array(self.program, content))
+        self._several = self.own(ctx.vertex_array(self.program, content, indices))
 
-    def draw(self, instances: Any = None, **uniforms: Any) -> None:
-        """With no instances, one quad."""
+    def draw(self, instances: Any = None, quads: int = 1, **uniforms: Any) -> None:
+        """`quads` for each instance; with no instances, one quad."""
         if instances is not None:
             if not len(instances):
                 return
             self._buffer.orphan(instances.nbytes)
             self._buffer.write(np.ascontiguousarray(instances).view(np.uint8))
         self.set(**uniforms)
-        self._array.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=1 if instances is None else len(instances))
+        count = 1 if instances is None else len(instances)
+        if quads == 1:
+            self._array.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=count)
+        else:
+            self._several.render(moderngl.TRIANGLES, vertices=6 * quads, instances=count)
 
 
 class Target(GlResources):

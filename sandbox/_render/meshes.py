@@ -18,6 +18,7 @@ from .styles import COLORS, DrawState
 
 _CLAYS = (0xC9C4BA, 0xB4C0C4, 0xC8BBA6, 0xB5BFAE, 0xC2B6BD)  # in turn, so that neighbouring nodes can be told apart
 _TINTS = {"selected": 0.4, "hovered": 0.16, "culling": 0.6}
+_SEE_THROUGH = 0.25  # opacity
 _MOST_LIT = 32  # contacts of meshes in one view, the selection's first
 _CHUNK = 2**20  # vertices that are converted at a time
 
@@ -67,8 +68,9 @@ def _inks(state: DrawState, shown: list[int]) -> Floats:
 class MeshPass(GlResources):
     def __init__(self, ctx: moderngl.Context) -> None:
         super().__init__(ctx)
-        self._shaded, self._id, self._contact = (
-            self.own(Shader(ctx, "mesh.vert", f"{name}.frag")) for name in ("mesh", "mesh_id", "mesh_contact")
+        self._shaded, self._id, self._contact, self._depth = (
+            self.own(Shader(ctx, "mesh.vert", f"{name}.frag"))
+            for name in ("mesh", "mesh_id", "mesh_contact", "mesh_depth")
         )
         self.uploaded = self.own(Pool())
 
@@ -77,12 +79,19 @@ class MeshPass(GlResources):
         uploaded = self.uploaded.get(shared, lambda: _Uploaded(self.ctx, shared.vertices, shared.faces))
         uploaded.draw(shader, np.reshape(mesh.matrix, (3, 3)), mesh.offset - camera.eye)
 
-    def draw(self, camera: CameraUniforms, state: DrawState, shown: list[int]) -> None:
-        self.ctx.enable_only(moderngl.DEPTH_TEST | moderngl.PROGRAM_POINT_SIZE)
-        self._shaded.set(**camera.uniforms)
+    def draw(self, camera: CameraUniforms, state: DrawState, shown: list[int], shadows: dict[str, Any]) -> None:
+        self.ctx.enable_only(
+            (moderngl.BLEND if state.see_through else moderngl.DEPTH_TEST) | moderngl.PROGRAM_POINT_SIZE
+        )
+        self._shaded.set(opacity=_SEE_THROUGH if state.see_through else 1.0, **camera.uniforms, **shadows)
         for row, ink in zip(shown, _inks(state, shown), strict=True):
             self._shaded.set(ink=ink)
             self._draw_one(self._shaded, camera, state.rows.surface(row))
+
+    def draw_depths(self, sun: CameraUniforms, rows: Rows, shown: list[int]) -> None:
+        self._depth.set(**sun.uniforms)
+        for row in shown:
+            self._draw_one(self._depth, sun, rows.surface(row))
 
     def draw_ids(self, camera: CameraUniforms, rows: Rows, shown: list[int], typical_depth: float) -> None:
         near_plane = np.append(camera.forward, camera.depth(camera.eye))
@@ -102,6 +111,7 @@ class MeshPass(GlResources):
         first_is_mesh, second_is_mesh = rows.are_meshes(i), rows.are_meshes(j)
         wanted = np.flatnonzero(~(first_is_mesh & second_is_mesh) | (chosen == 2))
         self._contact.set(**camera.uniforms)
+        self.ctx.polygon_offset = -2.0, -16.0  # in front of the same triangles, as they were shaded
         for k in wanted[np.argsort(-chosen[wanted], kind="stable")][:_MOST_LIT].tolist():
             own, row = (i[k], j[k]) if first_is_mesh[k] else (j[k], i[k])
             mesh, other = rows.form(own), rows.form(row)
@@ -111,3 +121,4 @@ class MeshPass(GlResources):
             self._contact.set(ink=ink, lo=lo - margin - camera.eye, hi=hi + margin - camera.eye)
             key = mesh, other if rows.has_body[row] and not isinstance(other, tuple) else rows.numbers[:, row].tobytes()
             self.uploaded.get(key, partial(self._touched, mesh, other)).draw(self._contact, np.eye(3), -camera.eye)
+        self.ctx.polygon_offset = 0.0, 0.0

@@ -30,6 +30,16 @@ _FILL_OPACITY = 0.2
 _MASK_FILL = (0.62, 0.67, 0.75, 0.8)
 _OFF_SCREEN = 4096  # pixels beyond which a box is cut, so that float32 still holds its visible edges
 _PIXEL_GRID_ZOOM = 8  # points a world pixel, from which every pixel gets its lines
+_SMALL_SHARE, _FAINT, _MANY_ON_ART = 0.6, 0.25, 24  # of the smaller one's bounds; a fill's strength; contacts
+
+
+def _thin(instances: Any, strengths: Floats) -> None:
+    """A region with less of a fill is told by its outline."""
+    thinned = strengths < 1
+    instances["line"][thinned, :3] = instances["fill"][thinned, :3]
+    instances["style"][thinned, 0] = np.where(strengths[thinned] > 0, 2, 1)
+    instances["fill"][:, 3] *= strengths
+    instances["line"][strengths == 0, 3], instances["style"][strengths == 0, 1] = 0.6, SOLID
 
 
 class Pass2D(GlResources):
@@ -146,6 +156,19 @@ class Pass2D(GlResources):
             style=(0 if quiet else min(width, 1.5), pattern, halo),
         )
 
+    @staticmethod
+    def _over_art(state: DrawState, i: Ints, j: Ints, highlights: Any) -> Floats:
+        """How strongly each region is filled: a small one fully, a large one over art faintly, and of many none."""
+        rows, strengths = state.rows, np.ones(len(i))
+        on_art = (rows.has_art(i) | rows.has_art(j) | rows.in_level[i] | rows.in_level[j]) & (not state.masks)
+        on_art &= highlights != Highlight.TOUCHING
+        areas = [(rows.hi[:2, own] - rows.lo[:2, own]).prod(axis=0) for own in (i, j)]
+        sides = np.minimum(rows.hi[:2, i], rows.hi[:2, j]) - np.maximum(rows.lo[:2, i], rows.lo[:2, j])
+        strengths[on_art & (sides.prod(axis=0) > np.minimum(*areas) * _SMALL_SHARE)] = _FAINT
+        if on_art.sum() > _MANY_ON_ART:  # even faint ones would add up
+            strengths[on_art] = np.where(state.in_focus[i] | state.in_focus[j], _FAINT / 2, 0)[on_art]
+        return strengths
+
     def _draw_contacts(self, state: DrawState) -> None:
         rows = state.rows
         i, j, highlights = state.lit_pairs(2)
@@ -153,17 +176,22 @@ class Pass2D(GlResources):
         seen = worth_drawing_2d(self._to_pixels(lo.T), self._to_pixels(hi.T), self._size)
         i, j, highlights = i[seen], j[seen], highlights[seen]
         by_pixels = (rows.kind[i] == Kind.PIXELS) | (rows.kind[j] == Kind.PIXELS)
+        quiet, strengths = state.quiet(i, j, highlights), self._over_art(state, i, j, highlights)
         regions = state.regions(i[~by_pixels], j[~by_pixels], highlights[~by_pixels], 2, self._forms)
-        thicken_touches(regions, self._view.point_size(self._view.focus))
+        thicken_touches(regions, self._view.point_size(self._view.focus) * np.where(quiet[~by_pixels], 0.55, 1))
         instances = self._instances(regions)
-        style_regions(instances, regions.highlights)
+        style_regions(instances, regions.highlights, quiet[~by_pixels])
+        _thin(instances, strengths[~by_pixels])
         under = int((regions.highlights == Highlight.CONTAINED).sum())
         self._shapes.draw(instances[:under])
 
         pairs = np.flatnonzero(by_pixels & (highlights != Highlight.TOUCHING))
         styles = np.zeros(len(pairs), _INSTANCES[0])
-        style_regions(styles, highlights[pairs])
-        styles["style"][:, 2] = -0.6  # a dark edge, or the highlight would vanish on orange art
+        style_regions(styles, highlights[pairs], quiet[pairs])
+        _thin(styles, strengths[pairs])
+        styles["style"][:, 2] = -0.6 * (
+            strengths[pairs] > 0
+        )  # a dark edge, or the highlight would vanish on orange art
         for a, b, style in zip(i[pairs].tolist(), j[pairs].tolist(), styles, strict=True):
             forms = rows.form(a), rows.form(b)
             key = tuple(f if rows.kind[row] >= Kind.GENERAL else repr(f) for row, f in zip((a, b), forms, strict=True))

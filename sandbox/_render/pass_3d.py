@@ -1,6 +1,5 @@
 """Draws the 3D view. Solids and their shared volumes are all ray-cast on instanced quads."""
 
-import math
 from typing import Any
 
 import moderngl
@@ -8,57 +7,56 @@ import numpy as np
 
 from .._editor.view.extents import finite_bounds
 from .._editor.view.outlines import patch_of
-from .._editor.view.palette import AXIS_COLORS, BACKGROUND, GRID
+from .._editor.view.palette import BACKGROUND, Highlight
 from .._geometry.answers import Bools, Floats, Ints
 from .._geometry.convex import Convex
 from .._geometry.shapes.plane import Plane
+from .._scene.kinds import Kind
 from .._scene.rows import Rows
 from .batch import Batch
 from .camera_uniforms import CameraUniforms
 from .form_data import FormData
-from .gpu import GlResources, Pool, Quads, Target, begin_painting, read_pixels
+from .gpu import GlResources, Pool, Target, begin_painting, read_pixels
+from .ground import Ground, floor_grid
 from .meshes import MeshPass, surface_rows
+from .outlines_3d import Outlines3D
 from .overdraw import worth_drawing_3d
-from .shape_quads import ShapeQuads, layouts
-from .styles import DrawState, Regions, style_regions, thicken_touches
+from .shadows import MOST_CAST_TRIANGLES, MOST_CASTERS, NO_SHADOWS, ShadowMap, without_floors
+from .shape_quads import ShapeQuads
+from .solid_instances import planes_and_edges, solid_instances
+from .solid_styles import styled_solids
+from .styles import DrawState, style_regions, thicken_touches
 
-_INSTANCES = layouts(
-    [
-        *[("lo", "3f4"), ("hi", "3f4"), ("ball_a", "4f4"), ("ball_b", "4f4")],
-        *[("fill", "4f4"), ("line", "4f4"), ("style", "3f4")],
-    ],
-    3,
-)
-_FILL_OPACITY = 0.27
-_SMALLEST_OUTLINED = 8  # points; smaller shapes are filled in their state's colour instead
-_CROWD, _SMALLEST_OUTLINED_IN_A_CROWD = 2000, 40  # items, and points: there, outlines would be all one saw
-
-
-def _instances(camera: CameraUniforms, regions: Regions) -> Any:
-    instances = np.zeros(len(regions.lo), _INSTANCES[regions.forms is not None])
-    instances["lo"], instances["hi"] = regions.lo - camera.eye, regions.hi - camera.eye
-    instances["ball_b"][:, 3] = -1
-    for field, balls in zip(("ball_a", "ball_b"), regions.balls.swapaxes(0, 1), strict=False):
-        instances[field] = balls - (*camera.eye, 0)
-    for side, forms in zip("ab", () if regions.forms is None else regions.forms.swapaxes(0, 1), strict=False):
-        instances[f"place_{side}"], instances[f"form_{side}"] = forms[:, :4] - (*camera.eye, 0), forms[:, 4:]
-    return instances
+_SMOOTH_REGIONS = 200  # more get one ray a pixel, not four
+_THROUGH = {"touch": 0.22, "overlap": 0.85}  # how much of a region shows through the two opaque solids that share it
 
 
 def _solid_rows(rows: Rows) -> Ints:
     return np.flatnonzero(rows.collides & (rows.dimension == 3) & ~rows.hidden)
 
 
+def _draw_by_kind(quads: ShapeQuads, instances: Any) -> None:
+    """With a depth buffer the order is free, so boxes and spheres need not wait in the slower shader."""
+    if "form_a" not in instances.dtype.names:
+        quads.draw(instances)
+        return
+    general = sum(planes_and_edges(instances)) > 0
+    quads.draw(instances[~general], general=False)
+    quads.draw(instances[general])
+
+
 class Pass3D(GlResources):
     def __init__(self, ctx: moderngl.Context) -> None:
         super().__init__(ctx)
-        self._ground = self.own(Quads(ctx, "screen.vert", "ground.frag"))
         self._forms = self.own(FormData(ctx))
-        self._fill, self._outline, self._region, self._id = (
-            self.own(ShapeQuads(ctx, "solid.vert", f"solid_{name}.frag", self._forms))
-            for name in ("fill", "outline", "region", "id")
-        )
-        self._meshes = self.own(MeshPass(ctx))
+
+        def quads(name: str, define: str = "") -> ShapeQuads:
+            return self.own(ShapeQuads(ctx, "solid.vert", f"solid_{name}.frag", self._forms, define))
+
+        self._fill, self._shadowed_fill, self._region = quads("fill"), quads("fill", "SHADOWS"), quads("region", "PAIR")
+        self._id, self._depth = quads("id"), quads("depth")
+        self._outlines, self._meshes = self.own(Outlines3D(ctx, self._forms)), self.own(MeshPass(ctx))
+        self._ground, self._shadows = self.own(Ground(ctx)), self.own(ShadowMap(ctx))
         self._batches = Batch(3), Batch(3)  # the view's, and the inset's
         self._patches: dict[int, Convex] = {}
         self._smooth_targets = self.own(Pool())
@@ -73,12 +71,16 @@ class Pass3D(GlResources):
         inset: bool = False,
     ) -> int:
         """`focus` is where the grid is brightest, and `point_size` is pixels a point. Returns as the 2D pass does."""
-        for quads in (self._ground, self._fill, self._outline, self._region):
-            quads.set(point_size=point_size, **camera.uniforms)
         self._forms.begin()
         height, planes = float(camera.pixel_size(focus)) * target.size[1], np.flatnonzero(state.rows.of_type(Plane))
         self._patches = {row: patch_of(state.rows.form(row), focus, height) for row in planes.tolist()}
-        self._draw_opaque(target, camera, state, focus, point_size)
+        self.ctx.depth_func = "<="
+        shadows = self._cast_shadows(camera, state, focus, height * max(target.size) / target.size[1])
+        uniforms = camera.uniforms | shadows | {"point_size": point_size}
+        for quads in (self._fill, self._shadowed_fill, self._outlines, self._region):
+            quads.set(**uniforms)
+        self._shadowed_fill.set(floor_grid=floor_grid(camera, focus, point_size))
+        self._draw_ground_and_meshes(target, camera, state, focus, point_size, shadows)
 
         def far_to_near() -> tuple[Ints, Bools]:
             shown = _solid_rows(rows := state.rows)
@@ -90,44 +92,54 @@ class Pass3D(GlResources):
         batch = self._batches[inset]
         batch.update(
             state,
-            (key, state.has_general, self._forms.generation),
+            (key, state.has_general, state.see_through, self._forms.generation),
             far_to_near,
-            lambda rows: self._styled(camera, state, rows, point_size),
+            lambda rows: styled_solids(
+                camera, state, rows, state.shapes(rows, 3, self._forms, self._patches), point_size
+            ),
         )
         solids = batch.instances[~state.rows.are_meshes(batch.rows)] if state.has_general else batch.instances
-        self._fill.draw(solids)
-        self._draw_regions(camera, state, point_size, target.size)
-        self._outline.draw(solids[solids["style"][:, 0] > 0])
+        opaque = solids["fill"][:, 3] == 1
+        self.ctx.enable_only(moderngl.DEPTH_TEST)
+        fill = self._fill if len(solids) > MOST_CASTERS else self._shadowed_fill
+        _draw_by_kind(fill, solids if opaque.all() else solids[opaque])
+        self.ctx.enable(moderngl.BLEND)
+        target.framebuffer.depth_mask = False
+        try:
+            self._fill.draw(solids[~opaque])
+            self._draw_regions(camera, state, point_size, target.size)
+            self._outlines.draw(solids)
+        finally:
+            target.framebuffer.depth_mask = True
         return batch.skipped
 
-    def _styled(self, camera: CameraUniforms, state: DrawState, rows: Ints, point_size: float) -> Any:
-        shapes = state.shapes(rows, 3, self._forms, self._patches)
-        sizes = camera.pixel_size((shapes.lo + shapes.hi) / 2) * point_size
-        least = _SMALLEST_OUTLINED if len(state.rows) < _CROWD else _SMALLEST_OUTLINED_IN_A_CROWD
-        small = (shapes.hi - shapes.lo).max(axis=1) < least * sizes
-        if shapes.forms is not None:  # a solid with too many edges to draw shows its state by its fill, too
-            small |= (shapes.forms[:, 0, 5] > 0) & (shapes.forms[:, 0, 6] == 0)
-        self._enlarge_tiny(shapes, sizes)
-        instances = _instances(camera, shapes)
-        state.set_style(instances, rows, _FILL_OPACITY)
-        instances["fill"][small] = (
-            instances["line"][small] + instances["fill"][small] * 0.6
-        ) * 0.5  # under the regions
-        instances["style"][small & (instances["style"][:, 2] == 0), 0] = 0
-        return instances
+    def _cast_shadows(self, camera: CameraUniforms, state: DrawState, focus: Floats, reach: float) -> dict[str, Any]:
+        rows, shown = state.rows, _solid_rows(state.rows)
+        if state.see_through or len(shown) > MOST_CASTERS:
+            return NO_SHADOWS
+        surfaces = shown[rows.has_surface[shown]]
+        if sum(rows.surface(row).count for row in surfaces.tolist()) > MOST_CAST_TRIANGLES:
+            surfaces = surfaces[:0]
+        solids = shown[~rows.has_surface[shown] & ~state.translucent[shown]]
+        casters = without_floors(rows, np.union1d(solids, surfaces))
 
-    @staticmethod
-    def _enlarge_tiny(shapes: Regions, sizes: Floats) -> None:
-        """What is under two points across would slip between the pixels' rays."""
-        padding = np.maximum(2 * sizes - (shapes.hi - shapes.lo).max(axis=1), 0) / 2
-        shapes.lo[:] -= padding[:, None]
-        shapes.hi[:] += padding[:, None]
-        shapes.balls[:, 0, 3] += padding * (shapes.balls[:, 0, 3] >= 0)
-        if shapes.forms is not None:
-            shapes.forms[:, 0, 3] += padding
+        def draw(sun: CameraUniforms) -> None:
+            self._depth.set(point_size=1.0, **sun.uniforms)
+            shapes = state.shapes(np.intersect1d(casters, solids), 3, self._forms)
+            _draw_by_kind(self._depth, solid_instances(sun, shapes))
+            self._meshes.draw_depths(sun, rows, np.intersect1d(casters, surfaces).tolist())
 
-    def _draw_opaque(
-        self, target: Target, camera: CameraUniforms, state: DrawState, focus: Floats, point_size: float
+        scene = state.store, state.store.revision, casters.tobytes()
+        return self._shadows.update(scene, (rows.lo[:, casters], rows.hi[:, casters]), camera, focus, reach, draw)
+
+    def _draw_ground_and_meshes(
+        self,
+        target: Target,
+        camera: CameraUniforms,
+        state: DrawState,
+        focus: Floats,
+        point_size: float,
+        shadows: dict[str, Any],
     ) -> None:
         """Meshes alone have jagged edges, so only they bring in multisampling, which is slow in software."""
         models, canvas = surface_rows(state.rows), target
@@ -138,9 +150,9 @@ class Pass3D(GlResources):
             )
         begin_painting(self.ctx, canvas.framebuffer)
         canvas.framebuffer.clear(*BACKGROUND)
-        self._draw_ground(camera, focus, point_size, max(target.size))
+        self._ground.draw(camera, focus, point_size, max(target.size), shadows)
         if models:
-            self._meshes.draw(camera, state, models)
+            self._meshes.draw(camera, state, models, shadows)
             self.ctx.copy_framebuffer(target.framebuffer, canvas.framebuffer)
             begin_painting(self.ctx, target.framebuffer)
 
@@ -148,41 +160,31 @@ class Pass3D(GlResources):
         self._meshes.uploaded.release_unused()
         self._smooth_targets.release_unused()
 
-    def _draw_ground(self, camera: CameraUniforms, focus: Floats, point_size: float, extent: int) -> None:
-        # Seen from straight ahead the ground is a line, so the plane that faces the camera stands in for it.
-        facing = np.abs(camera.forward)
-        axes = [0, 2, 1] if facing[1] > 1e-3 else [0, 1, 2] if facing[2] >= facing[0] else [2, 1, 0]
-        pixel = float(camera.pixel_size(focus))
-        spacing = 8.0 ** math.ceil(math.log(pixel * point_size * 10, 8))
-        crossing = np.round(focus / (spacing * 8)) * spacing * 8
-        self._ground.draw(
-            to_plane=np.eye(3)[:, axes],
-            origin=-camera.eye[axes],
-            phase=(crossing - camera.eye)[axes[:2]],
-            focus=(focus - camera.eye)[axes[:2]],
-            reach=pixel * extent * 1.3,
-            spacing=spacing,
-            ink=GRID[:3],
-            x_ink=AXIS_COLORS[axes[0]][:3],
-            y_ink=AXIS_COLORS[axes[1]][:3],
-        )
-
     def _draw_regions(self, camera: CameraUniforms, state: DrawState, point_size: float, size: tuple[int, int]) -> None:
-        i, j, highlights = state.lit_pairs(3)
-        solid = ~(state.rows.are_meshes(i) | state.rows.are_meshes(j))
-        self._meshes.draw_contacts(camera, state, i[~solid], j[~solid], highlights[~solid])
-        regions = state.regions(i[solid], j[solid], highlights[solid], 3, self._forms)
+        rows, (i, j, highlights) = state.rows, state.lit_pairs(3)
+        quiet, solid = state.quiet(i, j, highlights), ~(rows.are_meshes(i) | rows.are_meshes(j))
+        self._meshes.draw_contacts(camera, state, *(column[~solid & ~quiet] for column in (i, j, highlights)))
+        i, j, highlights, quiet = i[solid], j[solid], highlights[solid], quiet[solid]
+        regions = state.regions(i, j, highlights, 3, self._forms)
         middles = (regions.lo + regions.hi) / 2
-        thicken_touches(regions, camera.pixel_size(middles) * point_size * 0.8)
+        grown = thicken_touches(regions, camera.pixel_size(middles) * point_size * np.where(quiet, 0.7, 1.6))
         if regions.forms is not None:  # the cut that a plane makes is lit as a thin slice
             sheets = regions.forms[:, :, 5] == 2
             regions.forms[:, :, 3] += sheets * (camera.pixel_size(middles) * point_size * 0.5)[:, None]
-        instances = _instances(camera, regions)
-        style_regions(instances, regions.highlights)
+        instances = solid_instances(camera, regions, of_pairs=True)
+        style_regions(instances, highlights, quiet)
+        for side, own in (("a", i), ("b", j)):
+            lo, hi = ((bound[:, own].T - camera.eye).clip(-1e30, 1e30) for bound in (rows.lo, rows.hi))
+            instances[f"{side}_lo"] = np.column_stack([lo, rows.kind[own] == Kind.SPHERE])
+            instances[f"{side}_hi"] = np.column_stack([hi, grown])
+        through = np.where(highlights == Highlight.TOUCHING, _THROUGH["touch"] * ~quiet, _THROUGH["overlap"])
+        instances["style"][:, 2] = np.where(state.translucent[i] & state.translucent[j] & ~quiet, 1, through)
+        instances["fill"][rows.has_art(i) | rows.has_art(j), 3] *= 0.4  # the model lies within its volume
         # Far to near, by the far side: what lies inside a large region is then painted after it.
         backs = camera.depth(middles) + (regions.hi - regions.lo) @ np.abs(camera.forward) / 2
         order = np.argsort(-backs)
-        self._region.draw(instances[order[worth_drawing_3d(camera, regions.lo[order], regions.hi[order], size)]])
+        order = order[worth_drawing_3d(camera, regions.lo[order], regions.hi[order], size)]
+        self._region.draw(instances[order], samples=4 if len(order) <= _SMOOTH_REGIONS else 1)
 
     def drawn_rows(self, camera: CameraUniforms, state: DrawState, size: tuple[int, int], focus: Floats) -> Ints:
         """The row of the nearest shape in each pixel, as the GPU draws it; -1 for none. A model is its triangles."""
@@ -191,7 +193,7 @@ class Pass3D(GlResources):
         shapes = state.shapes(shown, 3, self._forms)
         if shapes.forms is not None:  # a plane needs a thickness
             shapes.forms[:, 0, 3] += (shapes.forms[:, 0, 5] == 2) * camera.pixel_size(focus) / 256
-        instances = _instances(camera, shapes)
+        instances = solid_instances(camera, shapes)
         instances["fill"] = (shown[:, None] + 1 >> np.array([0, 8, 16, 24]) & 255) / 255
         target = Target(self.ctx, size, depth=True)
         try:

@@ -40,7 +40,7 @@ class Renderer(GlResources):
     def _painted(
         self, name: Any, size: tuple[int, int], shows: Any, paint: Callable[[Target], None]
     ) -> moderngl.Texture:
-        canvas = self._canvases.get((name, size), lambda: _Canvas(self.ctx, size))
+        canvas = self._canvases.get((name, size), lambda: _Canvas(self.ctx, size, depth=name != 2))
         if canvas.shows != shows:
             paint(canvas)
             canvas.shows = shows
@@ -58,6 +58,8 @@ class Renderer(GlResources):
                 content.masks,
                 content.culling(),
                 content.seams,
+                see_through=content.see_through,
+                every_contact=content.contacts,
             )
             if isinstance(view, View2D):
                 self.skipped[2] = self._flat.draw(target, view, picture)

@@ -20,23 +20,28 @@ def layouts(fields: list[tuple[str, str]], dimension: int) -> tuple[Any, Any]:
 class ShapeQuads(GlResources):
     """Each variant is compiled when it is first needed."""
 
-    def __init__(self, ctx: moderngl.Context, vertex: str, fragment: str, forms: FormData) -> None:
+    def __init__(self, ctx: moderngl.Context, vertex: str, fragment: str, forms: FormData, define: str = "") -> None:
         super().__init__(ctx)
-        self._files, self._forms = (vertex, fragment), forms
-        self._variants: dict[bool, Quads] = {}
+        self._files, self._forms, self._define = (vertex, fragment), forms, define
+        self._variants: dict[tuple[Any, bool], Quads] = {}
+        self._current: set[tuple[Any, bool]] = set()  # the variants that have the latest uniforms
         self._uniforms: dict[str, Any] = {"form_data": TEXTURE_UNIT}
 
     def set(self, **uniforms: Any) -> None:
         self._uniforms |= uniforms
-        for quads in self._variants.values():
-            quads.set(**uniforms)
+        self._current.clear()
 
-    def draw(self, instances: Any, **uniforms: Any) -> None:
+    def draw(self, instances: Any, *, general: bool = True, quads: int = 1, **uniforms: Any) -> None:
+        """Without `general`, the instances are all boxes and balls, whatever their layout."""
         if not len(instances):
             return
-        if (general := "form_a" in instances.dtype.names) not in self._variants:
-            self._variants[general] = self.own(Quads(self.ctx, *self._files, instances.dtype, "GENERAL" * general))
-            self._variants[general].set(**self._uniforms)
+        general = general and "form_a" in instances.dtype.names
+        if (key := (instances.dtype, general)) not in self._variants:
+            define = f"{self._define} {'GENERAL' * general}"
+            self._variants[key] = self.own(Quads(self.ctx, *self._files, instances.dtype, define))
+        if key not in self._current:
+            self._variants[key].set(**self._uniforms)
+            self._current.add(key)
         if general:
             self._forms.bind()
-        self._variants[general].draw(instances, **uniforms)
+        self._variants[key].draw(instances, quads, **uniforms)

@@ -10,12 +10,15 @@ import numpy as np
 from .._analysis.culling import Culled
 from .._editor.view.highlights import contact_highlights, item_highlights
 from .._editor.view.palette import ACCENT, CULLING_COLORS, HIGHLIGHT_COLORS, SHAPE_FILL, Highlight
-from .._geometry.answers import Floats, Ints
+from .._geometry.answers import Bools, Floats, Ints
 from .._geometry.convex import Convex
 from .._geometry.shapes.frustum import BoundingFrustum
+from .._geometry.shapes.plane import Plane
 from .._scene.columns import one_of
 from .._scene.contacts import ContactTable
+from .._scene.item import ROLES
 from .._scene.kinds import Kind
+from .._scene.model import Model
 from .._scene.rows import NO_COLOR, Rows
 from .._scene.store import Store
 from .form_data import FormData
@@ -24,6 +27,7 @@ MAX_LIT = 2000  # shared regions in one view; past it the selection's come first
 SOLID, DASHED, HATCHED = 0.0, 1.0, 2.0  # as in paint.glsl
 COLORS = np.array([HIGHLIGHT_COLORS[highlight] for highlight in Highlight], np.float32)
 _LINE_WIDTHS = np.array([1.25, 2.0, 1.5, 2.0], np.float32)  # points, by Highlight
+_QUIET = 0.4  # the opacity of a touch that nobody has asked about
 _HALO = {"selected": 0.95, "hovered": 0.4}
 
 
@@ -48,6 +52,8 @@ class DrawState:
     masks: bool = False
     culling: Any = None  # a `Culled` for each row, while a frustum is shown
     seams: bool = False
+    see_through: bool = False
+    every_contact: ContactTable | None = None  # lit or not
 
     @property
     def rows(self) -> Rows:
@@ -55,12 +61,36 @@ class DrawState:
 
     @cached_property
     def highlights(self) -> Any:
-        return item_highlights(self.store, self.contacts)
+        """Resting on something is the normal state, so a touch marks only what is selected or under the cursor."""
+        highlights = item_highlights(self.store, self.contacts)
+        highlights[(highlights == Highlight.TOUCHING) & ~self.in_focus] = Highlight.APART
+        return highlights
+
+    @cached_property
+    def in_focus(self) -> Bools:
+        found = np.zeros(len(self.rows), np.bool_)
+        found[self.store.rows_of(np.append(self.selection, [] if self.hover is None else [self.hover]))] = True
+        return found
+
+    def quiet(self, i: Ints, j: Ints, highlights: Any) -> Bools:
+        """Which pairs only touch, with neither selected or under the cursor."""
+        return (highlights == Highlight.TOUCHING) & ~self.in_focus[i] & ~self.in_focus[j]  # type: ignore[no-any-return]
+
+    @cached_property
+    def translucent(self) -> Bools:
+        """The solids that are there to be looked into: volumes, triggers, and whatever contains another."""
+        rows = self.rows
+        found = rows.of_type(BoundingFrustum) | rows.of_type(Plane) | rows.of_type(Model) | self.see_through
+        found |= rows.role == ROLES.index("trigger")
+        if (table := self.every_contact or self.contacts) is not None:
+            found[self.store.rows_of(np.concatenate([table.a[table.b_inside], table.b[table.a_inside]]))] = True
+        return found
 
     @cached_property
     def looks(self) -> Any:
         """A number for each row, which changes when its style does."""
-        return self.highlights if self.culling is None else self.highlights + self.culling * len(Highlight)
+        looks = self.highlights * 2 + self.translucent
+        return looks if self.culling is None else looks + self.culling * 2 * len(Highlight)
 
     @cached_property
     def has_general(self) -> bool:
@@ -142,8 +172,8 @@ class DrawState:
         return Regions(lo, hi, balls, highlights, forms)
 
 
-def thicken_touches(regions: Regions, point_sizes: Any) -> None:
-    """Makes each touch a slab or a bead a few points thick. `point_sizes` are world units a point."""
+def thicken_touches(regions: Regions, point_sizes: Any) -> Floats:
+    """Makes each touch a slab or a bead, and returns by how much each grew. `point_sizes` are world units a point."""
     touching = regions.highlights == Highlight.TOUCHING
     beads = touching & (regions.balls[:, 0, -1] == 0)
     reach = (np.where(beads, 4.5, np.where(touching, 1.75, 0)) * point_sizes)[:, None]
@@ -152,12 +182,13 @@ def thicken_touches(regions: Regions, point_sizes: Any) -> None:
     regions.balls[:, 0, -1] += reach[:, 0] * (regions.balls[:, 0, -1] >= 0)
     if regions.forms is not None:  # two general shapes that have grown a little share a sliver
         regions.forms[:, :, 3] += reach
+    return reach[:, 0]  # type: ignore[no-any-return]
 
 
-def style_regions(instances: Any, highlights: Any) -> None:
+def style_regions(instances: Any, highlights: Any, quiet: Bools) -> None:
     contained = highlights == Highlight.CONTAINED
     instances["fill"] = COLORS[highlights]
-    instances["fill"][:, 3] = np.where(contained, 0.62, 0.92)
+    instances["fill"][:, 3] = np.where(contained, 0.62, np.where(quiet, _QUIET, 0.92))
     instances["line"] = COLORS[highlights] * 0.45 + 0.55
-    instances["style"][:, 0] = 1
+    instances["style"][:, 0] = ~quiet
     instances["style"][:, 1] = np.where(contained, HATCHED, SOLID)

@@ -22,7 +22,7 @@ MENUS = {
     "pin|copy python|export test",
     "Add": "|".join(PLACE_TOOLS) + "|add sprite|add model|add player||scatter",
     "View": "2d|3d|both||frame|frame all|zoom in|zoom out||Look from|orthographic|keep view||"
-    "labels|light all|masks|seams|partition|pick map|freeze",
+    "labels|see through|light all|masks|seams|partition|pick map|freeze",
     "Play": "play|reset|step|step back|slow||next finding|previous finding|trails|values|track|live||"
     "velocity|sweep|push out||edit frame",
     "Help": "palette|help",

@@ -23,7 +23,7 @@ from .theme import FONT_SIZE, PANEL, RULE, icon
 from .widgets import FIXED, command_button, fitted, flat_button, packed, pt, tooltip, width_of
 
 _HEADING_LINES = 5  # at most, and in a quarter of the height
-_HEADER_WIDTH = {2: 80, 3: 210}  # points
+_HEADER_WIDTH = {2: 80, 3: 260}  # points
 _INSET = 230  # points: the frozen camera's picture, on its longer side
 _FLOATING = FIXED | imgui.WindowFlags_.always_auto_resize.value
 
@@ -89,7 +89,9 @@ class Viewport:
         imgui.begin(f"header {view.dimension}", None, _FLOATING)
         imgui.pop_style_var(2)
         buttons = (
-            {"masks": "Masks"} if view.dimension == 2 else {"front": "", "side": "", "top": "", "orthographic": "Ortho"}
+            {"masks": "Masks"}
+            if view.dimension == 2
+            else {"front": "", "side": "", "top": "", "orthographic": "Ortho", "see through": "X-ray"}
         )
         for name, label in buttons.items():
             command_button(self._workspace, name, label)

@@ -18,7 +18,10 @@ from tests.support.shapes import texture_of
 def test_2d_regions_are_the_shared_ones(ctx):
     shapes = {"a": Circle((100, 100), 60), "b": Circle((180, 100), 60), "c": Rectangle(300, 50, 100, 100)}
     shapes |= {"d": Circle((400, 150), 50), "room": Rectangle(500, 50, 200, 200), "key": Circle((600, 150), 30)}
-    pixels = picture(ctx, Driver(**shapes, e=Rectangle(50, 400, 50, 50), f=Rectangle(100, 400, 50, 50)), 2)
+    d = Driver(**shapes, e=Rectangle(50, 400, 50, 50), f=Rectangle(100, 400, 50, 50))
+    assert picture(ctx, d, 2)[425, 100, :2].min() < 200  # a touch is quiet until it is asked about
+    d.editor.hover = d.editor.store.named("e").id
+    pixels = picture(ctx, d, 2)
     lit = is_lit(pixels)
     assert lit[100, 140] and lit[130, 380]
     assert not (lit[100, 100] or lit[62, 124] or lit[108, 358] or lit[150, 600])  # two are in both shapes' bounds
@@ -57,6 +60,7 @@ def test_what_is_drawn_solid_is_what_collides(ctx):
     ):
         d = Driver(**shapes)
         d.editor.cameras.flat.camera = Camera2D((20, 15), 30)
+        d.editor.options.masks = len(shapes) > 1  # over art, a large region is only outlined
         assert np.argwhere(test(picture(ctx, d, 2)[10::20, 10::20]))[:, ::-1].tolist() == expected.tolist()
 
 

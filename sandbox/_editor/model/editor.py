@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from typing import Any, NamedTuple
 
@@ -26,6 +26,7 @@ from ..view.content import ViewContent
 from ..view.views import View
 from .document import Document
 from .playback import Playback
+from .seams import seams_among
 
 MAX_LIVE_CONTACTS = 500_000  # more could not be refreshed during a drag
 _LEVEL_CONTACTS = 24  # more mean a tiled level, in which lighting them all would hide the art and the action
@@ -50,6 +51,7 @@ class Options:
     masks: bool = False
     seams: bool = False  # and the outline of a level
     light_all: bool = True  # else only the contacts of what is selected or under the cursor
+    see_through: bool = False
     pick_map: bool = False
     partition: bool = False
     scatter_count: int = 10_000
@@ -94,7 +96,7 @@ class Editor:
         # The text last cut, and the expectations that were removed with it.
         self.cut_expectations: tuple[str, tuple[Expectation, ...]] = "", ()
         self._selection_before = NOTHING
-        self._records_tiles = False  # a trace has had so many touching pairs in a frame that they must be its tiles
+        self.seam_count = 0  # of the contacts left out, between the tiles that a trace records in every frame
         self._contacts: tuple[object, ContactTable | None] = None, None  # by store and revision
         self._wanted_names: list[str] | None = None  # the selection, of which a frame may lack some
         self.playback: Playback | None = None
@@ -274,25 +276,28 @@ class Editor:
         if table is not None and self.store.settings.level:
             parts = self.store.rows.part
             table = table.take(parts[self.store.rows_of(table.a)] * parts[self.store.rows_of(table.b)] == 0)
+        if table is not None and self.document.read_only:
+            seams = seams_among(self.store, table)
+            table, self.seam_count = table.take(~seams), int(seams.sum())
         self._contacts = now, table
         return table
 
     def view_content(self) -> ViewContent:
         contacts, options = self.contacts(), self.options
-        if self.document.read_only and contacts is not None:
-            self._records_tiles |= int((~contacts.overlapping).sum()) > _LEVEL_CONTACTS
-        if self.finding_picture():  # the selection's outlines and the touching marks would hide it
-            return ViewContent(self.store, contacts, NOTHING, None, options.masks, options.light_all, False)
-        return ViewContent(
+        content = ViewContent(
             self.store,
             contacts,
             self.selection,
             self.hover,
             options.masks,
             options.light_all,
-            not self._records_tiles,
+            contacts is None or int(np.count_nonzero(~contacts.overlapping)) <= _LEVEL_CONTACTS,
             options.seams,
+            see_through=options.see_through,
         )
+        if self.finding_picture():  # the selection's outlines and the touching marks would hide it
+            return replace(content, selection=NOTHING, hover=None, light_touching=False)
+        return content
 
     def snaps_to_grid(self, pointer: Pointer) -> bool:
         return self.options.grid_snap != pointer.ctrl

@@ -33,11 +33,12 @@ class ViewContent:
     light_all: bool  # else only the contacts of what is selected or under the cursor
     light_touching: bool  # likewise, for the contacts that only touch
     seams: bool = False
+    see_through: bool = False
 
     @property
     def key(self) -> object:
         """Equal for two contents that look the same."""
-        shown = self.store, self.store.revision, self.contacts is None
+        shown = self.store, self.store.revision, self.contacts is None, self.see_through
         return shown, self.selection.tobytes(), self.hover, self.masks, self.light_all, self.light_touching, self.seams
 
     @cached_property
