@@ -20,6 +20,12 @@ def all_pairs(shapes: workloads.Shapes) -> Any:
     return overlapping_pairs(shapes.array())
 
 
+def query_some(array: Any) -> None:
+    index = SpatialIndex(array)
+    for shape in array[:: len(array) // 100]:
+        assert len(index.query(shape)) == 1
+
+
 def pairs() -> Iterator[Row]:
     """For each size, the least and the most favourable of three kinds in three layouts."""
     for count, rounds in ((10_000, 5), (100_000, 2), (1_000_000, 1)):
@@ -28,7 +34,7 @@ def pairs() -> Iterator[Row]:
             for layout in ("uniform", "clustered", "mixed"):
                 shapes = workloads.shapes(kind, layout, count)
                 expected = np.unique(np.sort(peers.kd_tree_pairs(shapes), axis=1) @ (count, 1))
-                for backend, target in zip(BACKENDS, (1 / 6, 1 / 1.5), strict=True):
+                for backend, target in zip(BACKENDS, (1 / 6, 1 / 2), strict=True):
                     ours = on(backend, all_pairs, shapes)
                     assert np.array_equal(ours() @ (count, 1), expected)
                     times = side_by_side(ours, partial(peers.kd_tree_pairs, shapes), 1, rounds)
@@ -79,8 +85,13 @@ def growth() -> Iterator[Row]:
             f"Pairs, {backend}: 1,000,000 boxes",
             "100,000",
             *side_by_side(on(backend, all_pairs, large), usual, 1, 3),
-            15,
+            13 if backend == "numba" else 15,
         )
+        few, many = (workloads.bars(count, 2) for count in (10_000, 100_000))
+        times = side_by_side(on(backend, overlapping_pairs, many), on(backend, overlapping_pairs, few), 1, 3)
+        yield Row(f"Pairs, {backend}: 100,000 long bars that never meet", "10,000", *times, 15)
+        times = side_by_side(on(backend, query_some, many), on(backend, query_some, few), 1, 3)
+        yield Row(f"An index of them and 100 queries, {backend}", "10,000", *times, 15)
         peaks = []
         for shapes in (uniform, large):
             tracemalloc.start()
@@ -100,7 +111,7 @@ def rays() -> Iterator[Row]:
         origins, directions = workloads.rays(kind, side)
         many = RayArray(origins, directions)
         theirs = partial(embree.run, origins.astype(np.float32), directions.astype(np.float32), output=1)
-        for backend, target in zip(BACKENDS, (1 / 1.2, 4), strict=True):
+        for backend, target in zip(BACKENDS, (1 / 2.5, 4), strict=True):
             hits = on(backend, index.cast, many)()
             outside = hits.distance > 0  # from inside a box, a mesh is hit where the ray leaves it
             assert (theirs()["primID"] // 12 == hits.index)[outside].mean() > 0.999  # Embree is float32

@@ -2,6 +2,7 @@
 
 import os
 import platform
+import sys
 import timeit
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -48,6 +49,7 @@ def _duration(seconds: float) -> str:
 
 
 def report(rows: list[Row]) -> None:
+    """Prints the rows, and exits with 1 if any misses its target."""
     print(f"Python {platform.python_version()}, numpy {np.__version__}, {platform.system()} {platform.machine()}\n")
     print("| Work | Against | Ours | Theirs | Ratio | Target |\n| --- | --- | --- | --- | --- | --- |")
     for row in rows:
@@ -61,3 +63,4 @@ def report(rows: list[Row]) -> None:
             target,
         )
         print(f"| {' | '.join(cells)} |")
+    sys.exit(0 if all(row.met for row in rows) else 1)

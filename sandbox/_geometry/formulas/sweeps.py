@@ -5,12 +5,14 @@ it or leaves it does not enter. The answer is meaningless for shapes that overla
 """
 
 from functools import reduce
-from itertools import pairwise, permutations
+from itertools import pairwise, permutations, starmap
 from math import inf
 from typing import NamedTuple
 
+import numpy as np
+
 from ..forms import Ball, Box
-from ..ops import Axes, Ops, Real, dot, every, minus
+from ..ops import FLOATS, Axes, Ops, Real, dot, every, minus
 from .ball_box import closest_point
 from .rays import slab
 
@@ -94,8 +96,8 @@ def sweep_ball_box(m: Ops, a: Ball, motion: Axes, b: Box) -> Sweep:
         for first, last in ((b.lo, b.hi), (b.hi, b.lo))
     ]
     cuts = _in_order(m, [m.max(time, 0.0) for pair in planes for time in pair])
-    time, outward = inf, away
-    for begin, end in pairwise([0.0, *cuts, inf]):
+
+    def entering(begin: Real, end: Real) -> tuple[Real, Axes]:
         start, step = [], []
         for k, (arrives, departs) in enumerate(planes):
             before, after = begin < arrives, begin >= departs
@@ -104,12 +106,20 @@ def sweep_ball_box(m: Ops, a: Ball, motion: Axes, b: Box) -> Sweep:
             step.append(m.where(before | after, motion[k], 0.0))
         passage = _pass_origin(m, start, step, a.radius)
         entry = m.max(passage.enter, begin)
-        first = (entry < time) & (begin < end) & (entry <= end) & (begin < passage.leave)
-        time = m.where(first, entry, time)
-        outward = [m.where(first, new, old) for new, old in zip(passage.outward, outward, strict=True)]
+        return m.where((begin < end) & (entry <= end) & (begin < passage.leave), entry, inf), passage.outward
+
+    ends = [0.0, *cuts, inf]
+    if m is FLOATS:
+        time, outward = min(starmap(entering, pairwise(ends)), key=lambda found: found[0])
+    else:  # all the stretches in one go: on the few rows of a step of play, each numpy call costs the same
+        table = np.array(np.broadcast_arrays(*ends, np.atleast_1d(a.radius))[:-1])
+        times, outwards = entering(table[:-1], table[1:])
+        first = times.argmin(axis=0), np.arange(table.shape[1])
+        time, outward = times[first], [part[first] for part in outwards]
     time = m.where((time < inf) & (dot(away, away) == a.radius * a.radius), 0.0, time)
     time = m.where(dot(away, motion) < 0, time, inf)
+    if np.all(round_one := a.radius * a.radius > 0):
+        return time, _unit(m, outward, motion)
     as_point, face = sweep_boxes(m, Box(a.center, a.center), motion, b)
-    round_one = a.radius * a.radius > 0
     normal = [m.where(round_one, part, flat) for part, flat in zip(_unit(m, outward, motion), face, strict=True)]
     return m.where(round_one, time, as_point), normal
