@@ -79,8 +79,9 @@ def _catch(t: Tracks, axis: int, stop: Stops, ahead: int, around: list[int]) -> 
             normal = np.array(pushes[0].normal)
             level = abs(way_out(moved(onward, press * 2 * skin), b, normal, 2 * sunk) - pushes[0].depth) <= skin / 2
             slid = overlap(moved(t.shape_before(row), press * 2 * skin), t.shape_before(beneath))
-            lifted = moved(a, normal * pushes[0].depth + direction * max(due, 4 * skin))
-            if level and slid and not any(_blocks(t, row, lifted, other) for other in around):
+            # A long step would carry it clean over a thin wall, so the place just ahead is tried too.
+            places = [moved(a, normal * pushes[0].depth + direction * far) for far in (4 * skin, max(due, 4 * skin))]
+            if level and slid and not any(_blocks(t, row, lifted, other) for lifted in places for other in around):
                 return _Catch(t.item(row), t.item(beneath), t.item(ahead), direction, normal, due)
     return None
 

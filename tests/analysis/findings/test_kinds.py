@@ -179,3 +179,9 @@ def test_a_shot_through_what_others_pass_unhindered_is_a_note(tmp_path):
 
 def test_kinds_differ_in_name_and_colour():
     assert len({kind.kind for kind in KINDS}) == len({kind.color for kind in KINDS}) == len(KINDS)
+
+
+def test_a_thin_wall_on_a_seam_stops_a_dash_rightly(tmp_path):
+    solids = [*(rect(*tile) for tile in FLOOR), rect("wall", 160, -99, 4, 99)]
+    frames = [[shape("capsule", "p", min(1 + 40 * k, 140), -30, 20, 30)] for k in range(10)]
+    assert found(write_trace(tmp_path, solids, frames)) == []
