@@ -71,6 +71,10 @@ def _spread_out(evidence: Evidence, worst: int) -> list[int]:
 def _explanations(evidence: Evidence, errors: Floats) -> list[Fit]:
     if not evidence.complete and not evidence.model.far_is_infinite:
         return []
+    if not evidence.complete and (
+        evidence.independent_clicks < 3 or evidence.origin_error.max() > 1e-3 * abs(evidence.model.near)
+    ):
+        return fits(evidence, RIGHT)  # origins alone, few or coarse, would fit a second mistake by chance
     if len(evidence.clicks) <= _SEARCHED:
         return explanations(evidence)
     chosen, samples = _spread_out(evidence, int(np.argmax(np.linalg.norm(errors, axis=1)))), evidence.case.samples
