@@ -1,4 +1,4 @@
-"""Where the shaders and the bundled scenes are: inside an installed wheel, beside a checkout's package."""
+"""Where the shaders, adapters and bundled scenes are: inside an installed wheel, beside a checkout's package."""
 
 from pathlib import Path
 

@@ -191,7 +191,8 @@ def test_the_command_lines_json(words, fields, tmp_path, capsys):
         ("", "--follow --version --track"),
         *((command, "--solid --level") for command in ("", "check", "explain", "pick", "render")),
         ("explain", "--json --frame"),
-        ("verify", "--run --query --touching --integers --concave --space --cases --seed --json -o --output"),
+        ("adapter", "{c csharp js}"),
+        ("verify", "--run --query --touching --integers --concave --space --cases --seed --json -o --output --show"),
         ("render", "-o --output --size --frame --track"),
     ],
 )

@@ -12,6 +12,7 @@ from typing import Any
 from .._formats.bundled import DEFAULT_SCENE
 from .._text import quoted, suggestion
 from . import subcommands
+from .adapter_command import ADAPTERS, adapter
 from .graphics import GraphicsError
 from .subcommands import BAD_INPUT, NO_GRAPHICS, print_error
 from .verify_command import add_verify_arguments, verify
@@ -90,6 +91,9 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     render.add_argument("--size", metavar="WxH", type=_size, default=(1280, 720), help="default: 1280x720")
 
     add_verify_arguments(add(verify, "check your own collision function", "verify game.py:hits circle rect"))
+
+    printer = add(adapter, "print a file that connects a game in another language", "adapter c > sandbox.h")
+    printer.add_argument("language", type=str.lower, choices=ADAPTERS, help="c serves C++ too")
 
     add(subcommands.scenes, "list the bundled scenes and lessons; their names work as files", "scenes")
     add(subcommands.doctor, "report on OpenGL and the display", "doctor")

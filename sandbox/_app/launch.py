@@ -1,6 +1,6 @@
 """`show` and `render`. The graphics stack is imported when they are called, not before."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,6 +16,8 @@ from .graphics import NoDisplayError, display_name, loading_graphics, offscreen_
 
 if TYPE_CHECKING:
     from .._editor.model.document import Document
+    from .._editor.model.editor import Editor
+    from .._editor.model.live_check import LiveCheck
 
 
 def _flattened(things: Iterable[Any]) -> Iterator[Any]:
@@ -53,12 +55,17 @@ def show(*things: Any) -> None:
     open_window(Document(store_of(things)), [])
 
 
-def open_window(document: "Document", warnings: list[str], track: str | None = None) -> None:
+def open_window(
+    document: "Document",
+    warnings: list[str],
+    track: str | None = None,
+    check: "Callable[[Editor], LiveCheck] | None" = None,
+) -> None:
     if display_name() is None:
         raise NoDisplayError("There is no display to open a window on.")
     with loading_graphics():
         from .window import run_window
-    run_window(document, warnings, track)
+    run_window(document, warnings, track, check)
 
 
 def render(scene: Scene, path: PathLike, *, size: tuple[int, int] = (1280, 720)) -> None:

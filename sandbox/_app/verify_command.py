@@ -1,15 +1,22 @@
 """`sandbox verify`: its arguments, and what it does."""
 
 import json
+import sys
 from argparse import ArgumentParser, Namespace
+from itertools import islice
 from pathlib import Path
 
-from .._analysis.verify.failure_scene import scene_of_failure
+from .._analysis.verify.failure_scene import scene_of_case, scene_of_failure
+from .._analysis.verify.generate import generate
 from .._analysis.verify.options import QUERIES, Options
 from .._analysis.verify.random_shapes import MAKERS
+from .._analysis.verify.result import Verification
+from .._analysis.verify.shrink import complexity
 from .._analysis.verify.targets import CommandTarget, FileTarget, SourceError, Target, check_target
 from .._scene.item_types import TYPE_NAMES
 from .._text import printable, quoted, suggestion
+from .graphics import NoDisplayError
+from .launch import open_window
 from .progress import show_progress
 from .subcommands import BAD_INPUT, FAILED, SUCCESS, print_error
 
@@ -28,6 +35,7 @@ def add_verify_arguments(command: ArgumentParser) -> None:
     add("--space", type=int, choices=(2, 3), help="2D or 3D, where neither type tells it")
     add("--cases", metavar="N", type=int, default=5000, help="default: 5000")
     add("--seed", metavar="N", type=int, default=0, help="one seed gives one result")
+    add("--show", action="store_true", help="open the failure in the editor, and run again when the code is saved")
     add("--json", action="store_true", help="print one line of JSON")
     add("-o", "--output", metavar="SCENE", help="save the simplest failure as a scene")
 
@@ -57,6 +65,22 @@ def _read(arguments: Namespace) -> tuple[Target, Options]:
         raise ValueError(str(error)) from None
 
 
+def _show(target: Target, options: Options, result: Verification) -> None:
+    from .._analysis.verify.worker import Outcome
+    from .._editor.model.document import Document  # a plain run need not load the editor
+    from .._editor.model.live_check import LiveCheck
+
+    sys.stdout.flush()
+    case = result.failures[0]._case if result.failures else min(islice(generate(options), 100), key=complexity)
+    document = Document(scene_of_case(case, result._touching, "")._store, name=f"verify {target.label}")
+    try:
+        open_window(document, [], check=lambda editor: LiveCheck(editor, target, options, Outcome.of(result)))
+    except NoDisplayError as error:
+        raise NoDisplayError(
+            f"{error} Save the failure with -o case.json, and draw that with `sandbox render`."
+        ) from None
+
+
 def verify(arguments: Namespace) -> int:
     """Checks your own collision function, and shows the simplest case of each mistake. Exits 1 if there is one."""
     target, options = _read(arguments)
@@ -81,4 +105,6 @@ def verify(arguments: Namespace) -> int:
         scene_of_failure(result.failures[0]).save(output)
     elif output:
         print_error(f"{output} was not written, since nothing failed")
+    if arguments.show:
+        _show(target, options, result)
     return SUCCESS if result.ok else FAILED

@@ -3,8 +3,8 @@
 import logging
 import time
 import warnings
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,8 @@ from platformdirs import user_state_path
 
 from .._editor.files.recovery import offer_recovery
 from .._editor.model.document import Document
-from .._editor.model.editor import Clipboard
+from .._editor.model.editor import Clipboard, Editor
+from .._editor.model.live_check import LiveCheck
 from .._editor.workspace import Workspace
 from .._files import write_atomically
 from .._geometry.images.codec import encode_png
@@ -91,7 +92,8 @@ class Loop:
             if now >= next_poll:
                 with self._errors.caught():
                     self.input.has_events |= self.workspace.watch_disk()
-                next_poll = now + (_LIVE_INTERVAL if self.workspace.editor.document.live else _DISK_INTERVAL)
+                live = self.workspace.editor.document.live or self.workspace.live_check
+                next_poll = now + (_LIVE_INTERVAL if live else _DISK_INTERVAL)
             if self.input.has_events or self.input.backlog or self.workspace.controls.busy:
                 self.input.has_events, due, late = False, _SETTLING_FRAMES, [now + delay for delay in _LATE_FRAMES]
             elif not due and late and now >= late[0]:
@@ -162,10 +164,13 @@ def editor_window(document: Document, notes: list[str], state_folder: Path) -> I
         yield loop
 
 
-def run_window(document: Document, notes: list[str], track: str | None) -> None:
+def run_window(
+    document: Document, notes: list[str], track: str | None, check: Callable[[Editor], LiveCheck] | None = None
+) -> None:
     with editor_window(document, notes, user_state_path("collision-sandbox", appauthor=False)) as loop:
         editor = loop.workspace.editor
         editor.cameras.track(track)
         if track is not None and not document.live and (problem := editor.absence_of(track)):
             editor.report_problem(f"--track: {problem}")  # it may yet appear
-        loop.run()
+        with closing(check(editor)) if check else nullcontext() as loop.workspace.live_check:
+            loop.run()

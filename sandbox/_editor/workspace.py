@@ -8,6 +8,7 @@ from .files.watch_footage import watch_footage
 from .model.document import Document
 from .model.editor import Clipboard, Editor, problem_text
 from .model.live_analysis import LiveAnalysis
+from .model.live_check import LiveCheck
 from .model.playback_controls import PlaybackControls
 from .tools.controller import Controller
 
@@ -22,12 +23,22 @@ class Workspace:
         self.controls = PlaybackControls(self.editor)
         self.files = FileFlow(self.editor, state_folder)
         self.autosave = Autosave(state_folder)
+        self.live_check: LiveCheck | None = None  # of `sandbox verify --show`
         self._warned_of_autosave = False
 
     def tick(self, seconds: float) -> None:
         """Once for each frame of the window."""
         watch_footage(self.editor)
         self.controls.tick(seconds)
+        self._poll_live_check()
+
+    def _poll_live_check(self) -> bool:
+        if self.live_check is None:
+            return False
+        changed = self.live_check.poll()
+        if not self.live_check.is_active:
+            self.live_check = None
+        return changed
 
     def watch_disk(self) -> bool:
         """Called a few times a second, also while the window sleeps. Returns whether there is anything new to show."""
@@ -38,7 +49,7 @@ class Workspace:
                 self._warned_of_autosave = True
                 self.editor.report_problem(f"No copy of your changes is kept against a crash: {problem_text(error)}")
                 return True
-        return watch_footage(self.editor) | self.files.watch_disk() | self.files.watch_level()
+        return watch_footage(self.editor) | self.files.watch_disk() | self.files.watch_level() | self._poll_live_check()
 
     @property
     def title(self) -> str:

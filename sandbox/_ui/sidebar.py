@@ -20,6 +20,7 @@ from .panels.outliner import Outliner
 from .panels.picking import PickingPane
 from .panels.scene_settings import scene_pane
 from .panels.speed import speed_pane
+from .panels.verify import verify_pane
 from .panels.why import why_pane
 from .theme import RULE
 from .widgets import packed, pane, pt, room, window
@@ -78,6 +79,7 @@ class Sidebar:
         """The tab follows what the user has just done."""
         editor = self._workspace.editor
         causes: list[tuple[str, object]] = [
+            ("Verify", self._workspace.live_check and (editor.selected_names[:_COMPARED_NAMES],)),
             ("Picking", editor.tool is Tool.FREEZE or editor.store.settings.frozen),
             ("Findings", self._workspace.editor.finding),
             ("Speed", editor.options.partition),
@@ -105,6 +107,9 @@ class Sidebar:
             tabs = {"Selection": selection, "Level": partial(level_pane, self._workspace), **tabs}
             if self._workspace.editor.cameras.shown == (2,):  # to make room: it is for the 3D view
                 del tabs["Picking"]
+        if check := self._workspace.live_check:
+            del tabs["Findings"]  # there is room for five
+            tabs = {"Verify": partial(verify_pane, self._workspace.editor, check), **tabs}
         wanted = self._wanted_tab()
         if imgui.begin_tab_bar("tabs", imgui.TabBarFlags_.draw_selected_overline.value):
             for title, draw in tabs.items():

@@ -7,7 +7,7 @@ import numpy as np
 from imgui_bundle import imgui
 
 from .._editor.overlay.label_layout import lay_out
-from .._editor.overlay.sketch import Dot, Path, Sketch
+from .._editor.overlay.sketch import Dot, Path, Quads, Sketch
 from .._editor.view.palette import BACKGROUND, faded
 from .._editor.view.views import Area
 from .theme import FONT_SIZE
@@ -30,12 +30,17 @@ def _clockwise(points: list[Any]) -> list[Any]:
     return points if area >= 0 else points[::-1]
 
 
-def paint_mark(canvas: imgui.ImDrawList, mark: Path | Dot) -> None:
+def paint_mark(canvas: imgui.ImDrawList, mark: Path | Dot | Quads) -> None:
     color = packed(mark.color)
     if isinstance(mark, Dot):
         canvas.add_circle_filled(mark.at.tolist(), pt(mark.radius), packed(BACKGROUND) if mark.hollow else color)
         if mark.hollow:
             canvas.add_circle(mark.at.tolist(), pt(mark.radius), color, thickness=pt(1.25))
+    elif isinstance(mark, Quads):
+        white = imgui.get_font_tex_uv_white_pixel()
+        for a, b, c, d in mark.corners.tolist():
+            canvas.prim_reserve(6, 4)
+            canvas.prim_quad_uv(a, b, c, d, white, white, white, white, color)
     elif mark.width == 0:
         canvas.add_convex_poly_filled(_clockwise(mark.points.tolist()), color)
     else:

@@ -15,6 +15,7 @@ from sandbox import (
     Capsule,
     Circle,
     ConvexHull,
+    Mesh,
     OrientedBox,
     OrientedRectangle,
     Plane,
@@ -451,3 +452,20 @@ def ray_plane(ray, b):
 def ray_by_shapely(ray, b):
     part = shapely.LineString([ray.origin, along(ray.origin, ray.direction, 1e4)]).intersection(as_shapely(b)[0])
     return None if part.is_empty else part.distance(shapely.Point(ray.origin))
+
+
+@checked(Ray, Mesh, "cast")
+def triangles_in_float32(ray, b):
+    origin, direction, hits = glm.vec3(ray.origin), glm.vec3(ray.direction), []
+    for p, q, r in (map(glm.vec3, corners) for corners in b.vertices[b.faces].tolist()):
+        across, offset = glm.cross(direction, r - p), origin - p
+        if abs(volume := glm.dot(q - p, across)) > 1e-5:
+            up = glm.cross(offset, q - p)
+            u, v, t = glm.dot(offset, across) / volume, glm.dot(direction, up) / volume, glm.dot(r - p, up) / volume
+            hits += [t] * (u >= 0 and v >= 0 and u + v <= 1 and t > 1e-5)
+    return min(hits, default=None)
+
+
+@checked(BoundingBox, Mesh)
+def box_triangles(a, b):
+    return any(every_axis(a, ConvexHull(corners)) for corners in b.vertices[b.faces])

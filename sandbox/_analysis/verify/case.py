@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 from ..._geometry.answers import Vector
 from ..._geometry.convex import Convex, as_convex
 from ..._geometry.shapes.frustum import BoundingFrustum
+from ..._geometry.shapes.mesh import Mesh
 from ..._geometry.shapes.plane import Plane
 from ..._geometry.shapes.ray import Ray
-from ..._scene.item_types import TYPE_OF, Holds
 from ..._text import exact
 
-POSITIONS = frozenset({"x", "y", "center", "min", "max", "start", "end", "points", "origin"})
+POSITIONS = frozenset({"x", "y", "center", "min", "max", "start", "end", "points", "vertices", "origin"})
 LENGTHS = POSITIONS | {"width", "height", "radius", "size", "d", "motion"}  # the fields that grow with a shape
 
 
@@ -19,7 +19,7 @@ def _leaves(value: Any) -> Iterator[float]:
     if isinstance(value, tuple):
         for part in value:
             yield from _leaves(part)
-    elif value is not None:
+    else:
         yield value
 
 
@@ -29,17 +29,26 @@ def _refilled(value: Any, numbers: Iterator[float]) -> Any:
     return next(numbers)
 
 
+def arguments_of(shape: Any) -> dict[str, Any]:
+    """Those of its constructor, by name, in numbers and tuples."""
+    given = zip(shape._fields, shape._arguments(), strict=True)
+    return {
+        name: tuple(map(tuple, value.tolist())) if isinstance(shape, Mesh) else value
+        for name, value in given
+        if value is not None
+    }
+
+
 def named_numbers(shape: Any) -> list[tuple[str, float]]:
     """Each number that may be changed by itself, with its field's name. A frustum has none."""
     if isinstance(shape, BoundingFrustum):
         return []
-    fields = zip(shape._fields, shape._arguments(), strict=True)
-    return [(name, number) for name, value in fields for number in _leaves(value)]
+    return [(name, number) for name, value in arguments_of(shape).items() for number in _leaves(value)]
 
 
 def with_numbers(shape: Any, numbers: Sequence[float]) -> Any:
     """Raises ValueError if they make no shape."""
-    return type(shape)(*_refilled(shape._arguments(), iter(numbers))) if numbers else shape
+    return type(shape)(*_refilled(tuple(arguments_of(shape).values()), iter(numbers))) if numbers else shape
 
 
 def mapped(shape: Any, change: Callable[[float], float], fields: frozenset[str] = LENGTHS) -> Any:
@@ -50,6 +59,8 @@ def corners_of(shape: Any) -> Convex:
     """Its corners, and the radius by which they are grown. A ray's is its origin, and a plane's one of its points."""
     if isinstance(shape, Ray | Plane):
         return Convex((shape.origin if isinstance(shape, Ray) else shape._form.anchor,))
+    if isinstance(shape, Mesh):
+        return Convex(arguments_of(shape)["vertices"])
     return Convex(shape.points) if hasattr(shape, "points") else as_convex(shape._form)
 
 
@@ -116,8 +127,7 @@ class Case(NamedTuple):
 
 
 def _sent(shape: Any) -> Iterator[float]:
-    for field in TYPE_OF.of(shape).fields:
-        value = getattr(shape, field.name)
-        if field.holds is Holds.POINTS:
+    for name, value in arguments_of(shape).items():
+        if name in ("points", "vertices", "faces"):
             yield len(value)
-        yield from _leaves(value)
+        yield from _leaves(shape.direction if name == "direction" else value)

@@ -6,6 +6,7 @@ from itertools import chain, product
 from typing import NamedTuple
 
 from ..._geometry.forms import Ball, Box
+from ..._geometry.shapes.mesh import Mesh
 from ..._geometry.shapes.plane import Plane
 from .answers import Answer, is_hit
 from .case import Case, corners_of
@@ -68,7 +69,7 @@ def _lacks_axes(query: str, missing: set[Axis], from_end: bool, case: Case, got:
 
 class Diagnosis:
     def __init__(self, judge: Judge, options: Options, trials: list[Trial]) -> None:
-        self._judge, self._options, self._query = judge, options, options.query
+        self.judge, self._options, self._query = judge, options, options.query
         self._models: list[Model] = []
         self._combined: list[Model] = []  # of two mistakes
         self._conditions: dict[str, list[Condition]] = {}  # by fault; "" for wrong answers
@@ -117,7 +118,11 @@ class Diagnosis:
     def _find_missing_axes(self, trials: list[Trial]) -> list[Model]:
         """It must fit every clear failure: a comparison that is turned round also hides an axis, but is no lack."""
         options, (a, b, _) = self._options, trials[0].case
-        if self._query not in ("intersects", "penetration") or options.concave or Plane in (options.a, options.b):
+        if (
+            self._query not in ("intersects", "penetration")
+            or options.concave
+            or {Plane, Mesh} & {options.a, options.b}
+        ):
             return []
         if all(hasattr(shape, "radius") for shape in (a, b)) or {type(a._form), type(b._form)} == {Ball, Box}:
             return []  # nobody tests these with axes
@@ -191,7 +196,7 @@ class Diagnosis:
     def _conditional_causes(self, trial: Trial) -> tuple[str, ...]:
         """A case on the very edge of a condition counts as within it."""
         known = self._conditions.get(trial.reply.fault, ())
-        around = (self._judge.judged(case, trial.reply) for case in trial.case.neighbours(tolerance_for(trial.case)))
+        around = (self.judge.judged(case, trial.reply) for case in trial.case.neighbours(tolerance_for(trial.case)))
         for near in chain([trial], around) if known else ():
             if causes := tuple(dict.fromkeys(condition.cause for condition in known if condition.holds(near))):
                 return causes
@@ -199,7 +204,7 @@ class Diagnosis:
 
     def _at_contact(self, trial: Trial) -> Mistake:
         case = trial.case
-        if not is_right_nearby(self._judge, case, self._options.integers):
+        if not is_right_nearby(self.judge, case, self._options.integers):
             return SIDE_EFFECT
         return Mistake(("touching", "parallel") if self._runs_along_a_side(case) else ("touching",))
 
@@ -209,10 +214,3 @@ class Diagnosis:
             return False
         spans = zip(case.direction, *corners_of(case.a).bounds[:2], *corners_of(case.b).bounds[:2], strict=True)
         return any(part == 0 and (a_lo == b_hi or a_hi == b_lo) for part, a_lo, a_hi, b_lo, b_hi in spans)
-
-    def tester(self, mistake: Mistake) -> Callable[[Case], Trial | None]:
-        def fails_alike(case: Case) -> Trial | None:
-            trial = self._judge.run(case)
-            return trial if self.mistake_of(trial) == mistake else None
-
-        return fails_alike

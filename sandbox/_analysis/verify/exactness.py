@@ -9,6 +9,7 @@ from ..._geometry.forms import Ball, Box
 from ..._geometry.ops import minus, plus
 from ..._geometry.shapes.capsule import Capsule
 from ..._geometry.shapes.frustum import BoundingFrustum
+from ..._geometry.shapes.mesh import Mesh
 from ..._geometry.shapes.plane import Plane
 from ..._geometry.shapes.polygon import ConvexHull, Polygon
 from ..._geometry.shapes.ray import Ray
@@ -16,6 +17,7 @@ from .case import LENGTHS, Case, corners_of
 from .separating_axes import edge_directions
 
 _GRID, _LARGEST = 0.25, 64  # squares and products of such numbers fit in float32's 24 bits
+_FINE_GRID = 2**-10  # for two boxes, whose numbers are only added
 _STEP = 2**-6
 
 
@@ -23,10 +25,10 @@ def _along_an_axis(vector: Any) -> bool:
     return sum(part != 0 for part in vector) <= 1
 
 
-def _has_exact_numbers(case: Case) -> bool:
+def _has_exact_numbers(case: Case, grid: float = _GRID) -> bool:
     """A rotation must be zero: the cosine of 90 degrees is not, in floats."""
-    return not any(isinstance(shape, BoundingFrustum) for shape in case[:2]) and all(
-        number % _GRID == 0 and abs(number) <= _LARGEST if name in LENGTHS else name != "rotation" or number == 0
+    return not any(isinstance(shape, BoundingFrustum | Mesh) for shape in case[:2]) and all(
+        number % grid == 0 and abs(number) <= _LARGEST if name in LENGTHS else name != "rotation" or number == 0
         for name, number in case.named_numbers()
     )
 
@@ -52,7 +54,8 @@ def _has_axis_for_normal(case: Case) -> bool:
 
 def is_exact_contact(case: Case) -> bool:
     a, b, _ = case
-    if queries.state(a, b) is not State.TOUCHING or not _has_exact_numbers(case):
+    grid = _FINE_GRID if isinstance(a._form, Box) and isinstance(b._form, Box) else _GRID
+    if queries.state(a, b) is not State.TOUCHING or not _has_exact_numbers(case, grid):
         return False
     if isinstance(a._form, Box | Ball) and isinstance(b._form, Box | Ball):
         ball = next((shape for shape in (a, b) if isinstance(shape._form, Ball)), None)

@@ -10,9 +10,10 @@ from ..._geometry.formulas.dispatch import CONTAINS, PAIRS, look_up
 from ..._geometry.ops import FLOATS
 from ..._geometry.shapes.capsule import Capsule
 from ..._geometry.shapes.frustum import BoundingFrustum
+from ..._geometry.shapes.mesh import Mesh
 from ..._geometry.shapes.polygon import ConvexHull, Polygon
 from .answers import Answer, Reply, ask, our_answer
-from .case import Case
+from .case import Case, corners_of
 from .exactness import is_exact, is_exact_contact
 
 _EPSILON = 2**-8  # world units: an epsilon of 0.001 on every axis passes, and one of 0.01 does not
@@ -23,7 +24,7 @@ _FARTHEST_HIT = 1e12  # leaves room within the limit on coordinates
 
 def _epsilon(case: Case) -> float:
     """At a sharp corner, an epsilon on each side reaches several times as far."""
-    sharp = any(isinstance(shape, Polygon | ConvexHull | BoundingFrustum) for shape in case[:2])
+    sharp = any(isinstance(shape, Polygon | ConvexHull | Mesh | BoundingFrustum) for shape in case[:2])
     return _EPSILON * 4 if sharp else _EPSILON
 
 
@@ -51,6 +52,8 @@ def frees(case: Case, move: Any, tolerance: float) -> bool:
 def _overlaps_clearly(case: Case, tolerance: float) -> bool:
     if queries.has_depth(case.a, case.b):
         return _depth(case) > tolerance
+    if any(isinstance(shape, Mesh) for shape in case[:2]):
+        return all(near.a.intersects(near.b) for near in case.neighbours(tolerance * 1.5))
     a, b = case.a._form.shrunk(tolerance), case.b._form.shrunk(tolerance)
     still = look_up(PAIRS, a, b).margin(FLOATS, a, b) > 0
     return bool(still) and all(near.a.intersects(near.b, touching=False) for near in case.neighbours(tolerance * 1.5))
@@ -85,7 +88,7 @@ def is_near(query: str, case: Case, got: Answer, expected: Answer, tolerance: fl
     if query == "contains":
         if not got:
             return not all(near.a.contains(near.b) for near in case.neighbours(tolerance * 1.25))
-        inner = b._form.shrunk(tolerance)
+        inner = (corners_of(b) if isinstance(b, Mesh) else b._form).shrunk(tolerance)
         if look_up(CONTAINS, a._form, inner)(FLOATS, a._form, inner):
             return True
         return any(near.a.contains(near.b) for near in case.neighbours(tolerance))

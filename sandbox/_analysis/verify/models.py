@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from ..._geometry.shapes.box import BoundingBox
 from ..._geometry.shapes.frustum import BoundingFrustum
+from ..._geometry.shapes.mesh import Mesh
 from ..._geometry.shapes.plane import Plane
 from ..._geometry.shapes.ray import Ray
 from ..._geometry.shapes.rectangle import Rectangle
@@ -136,7 +137,7 @@ def geometric_models(options: Options) -> Iterator[Model]:
         turns = {"no-rotation": lambda _: 0.0, "rotation-sign": lambda angle: -angle, "radians": math.degrees}
         for (cause, turn), sides in product(turns.items(), _SIDES):
             yield Model((cause,), partial(_after, partial(_turned, turn), sides, right))
-    if query in ("intersects", "distance") and Plane not in kinds:
+    if query in ("intersects", "distance") and not {Plane, Mesh} & {*kinds}:
         for sides in _SIDES:
             yield Model(("edges-only",), partial(_outlines_cross, query, sides))
             if any("radius" not in getattr(options, side)._fields for side in sides):

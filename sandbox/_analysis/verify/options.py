@@ -6,6 +6,7 @@ from typing import Any
 
 from ..._geometry.answers import touching_hits
 from ..._geometry.shapes.frustum import BoundingFrustum
+from ..._geometry.shapes.mesh import Mesh
 from ..._geometry.shapes.plane import Plane
 from ..._geometry.shapes.polygon import Polygon
 from ..._geometry.shapes.ray import Ray
@@ -59,8 +60,10 @@ class Options:
             raise ValueError(f'touching is for the query "intersects": "{self.query}" has a fixed rule')
         if self.concave and Polygon not in kinds:
             raise ValueError("concave is for polygons, and neither shape is one")
-        if self.query == "penetration" and (self.concave or kinds == (Plane, Plane)):
-            raise TypeError(f"penetration has no meaning for {'a concave polygon' if self.concave else 'two planes'}")
+        if self.query == "penetration" and (self.concave or Mesh in kinds or kinds == (Plane, Plane)):
+            raise TypeError("penetration has no meaning for a concave polygon, for a mesh, or for two planes")
+        if self.query == "contains" and self.a is Mesh:
+            raise TypeError("a mesh is a surface, and has no inside")
         if self.query == "contains" and Plane in kinds:
             raise TypeError("a plane has no inside, and lies in no shape, so there is nothing for contains to check")
         if self.integers and BoundingFrustum in kinds:

@@ -4,14 +4,15 @@ import math
 from collections.abc import Callable
 from itertools import product
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
-from ..._geometry.exact.integers import cross, dot, minus, turn
+from ..._geometry.exact.integers import Int3, cross, dot, minus, turn
 from ..._geometry.rotations import axes_3d
 from ..._geometry.shapes.box import BoundingBox
 from ..._geometry.shapes.capsule import Capsule
 from ..._geometry.shapes.circle import Circle
 from ..._geometry.shapes.frustum import BoundingFrustum
+from ..._geometry.shapes.mesh import Mesh
 from ..._geometry.shapes.oriented import OrientedBox, OrientedRectangle
 from ..._geometry.shapes.plane import Plane
 from ..._geometry.shapes.polygon import ConvexHull, Polygon
@@ -150,6 +151,21 @@ def _hull(style: Style) -> ConvexHull:
             return ConvexHull([style.lengths(point) for point in dict.fromkeys(points)])
 
 
+def _mesh(style: Style) -> Mesh:
+    """One triangle, or two that share no edge: along a shared one, correct float code has cracks."""
+    counts, corners = style.counts(), list[Any]()
+    wanted, flat = style.random.choice((3, 3, 6)), style.random.randrange(3) if style.upright else None
+    while len(corners) < wanted:
+        p, q, r = (
+            cast(Int3, tuple(style.random.randint(0, n + 1) * (k != flat) for k, n in enumerate(counts)))
+            for _ in range(3)
+        )
+        if any(cross(minus(q, p), minus(r, p))) and not {p, q, r} & set(corners):
+            corners += [p, q, r]
+            flat = None
+    return Mesh([style.lengths(corner) for corner in corners], [(k, k + 1, k + 2) for k in range(0, wanted, 3)])
+
+
 def _plane(style: Style) -> Plane:
     """With a unit normal, which most code takes for granted."""
     if isinstance(style.parallel_to, Plane):
@@ -179,6 +195,7 @@ MAKERS: TypeTable[Callable[[Style], Any]] = TypeTable(
         OrientedBox: lambda style: OrientedBox(style.origin, style.size(), style.rotation()),
         Polygon: _polygon,
         ConvexHull: _hull,
+        Mesh: _mesh,
         Plane: _plane,
         BoundingFrustum: _frustum,
         Ray: lambda style: Ray(style.origin, style.axis()),

@@ -14,7 +14,7 @@ from ..._text import brief, counted, printable
 from ..explain.pairs import explain
 from ..export.python_code import literal
 from .answers import RETURNS, answer_text
-from .case import Case
+from .case import Case, arguments_of
 from .causes import describe
 from .judge import frees, tolerance_for
 
@@ -22,7 +22,7 @@ _WIDTH = 116
 
 
 def _constructor(shape: Any) -> str:
-    return f"{type(shape).__name__}({', '.join(literal(value) for value in shape._arguments() if value is not None)})"
+    return f"{type(shape).__name__}({', '.join(map(literal, arguments_of(shape).values()))})"
 
 
 def call_text(name: str, case: Case) -> str:
@@ -31,7 +31,7 @@ def call_text(name: str, case: Case) -> str:
 
 
 def _json(value: Any) -> Any:
-    if isinstance(value, tuple) and all(isinstance(part, float | tuple) for part in value):
+    if isinstance(value, tuple) and all(isinstance(part, float) for part in value):
         return [_json(part) for part in value]
     if value is None or isinstance(value, bool) or (isinstance(value, float) and math.isfinite(value)):
         return value
@@ -39,8 +39,7 @@ def _json(value: Any) -> Any:
 
 
 def _shape_json(shape: Any) -> dict[str, Any]:
-    fields = zip(shape._fields, shape._arguments(), strict=True)
-    return {"type": TYPE_OF.of(shape).name} | {name: _json(value) for name, value in fields if value is not None}
+    return {"type": TYPE_OF.of(shape).name} | arguments_of(shape)
 
 
 def _labelled(label: str, lines: list[str]) -> list[str]:
@@ -100,20 +99,26 @@ class Failure:
             return "".join(traceback.format_exception(type(error), error, own_frames)).splitlines()
         return [answer_text(self.got) + ("" if self._answered else f", but it must return {RETURNS[self._query]}")]
 
-    def _advice(self) -> list[str]:
-        lines = []
+    @property
+    def _title(self) -> str:
+        return ", ".join(self.causes) or f"{answer_text(self.got)}, not {answer_text(self.expected)}"
+
+    def _advice(self) -> list[tuple[str, str]]:
+        """Paragraphs, each with its label."""
+        advice = []
         for name in self.causes:
-            cause = describe(name, self._query)
-            lines += _wrapped("cause", f"{name}: it {cause.fault}. {self._remark * (name == 'touching')}")
-            lines += _wrapped("cure", cause.cure)
-        return lines or _labelled("cause", ["none that we know fits. Step through this call."])
+            fault, cure = describe(name, self._query)
+            advice.append(("cause", f"{name}: it {fault}. {self._remark * (name == 'touching')}".strip()))
+            advice += [("cure", cure)] * bool(cure)
+        return advice or [("cause", "none that we know fits. Step through this call.")]
 
     def __str__(self) -> str:
         lines = _labelled("call" if self._name else "case", [call_text(self._name or "", self._case)])
         if self._name is None:
             lines += _labelled("line", [self._case.as_line()])
         lines += _labelled("yours", self._yours()) + _labelled("right", [answer_text(self.expected)])
-        return "\n".join(lines + _labelled("why", self._reasons()) + self._advice())
+        lines += _labelled("why", self._reasons())
+        return "\n".join(lines + [line for label, text in self._advice() for line in _wrapped(label, text)])
 
     def _as_json(self) -> dict[str, Any]:
         answers = {name: _json(getattr(self, name)) for name in ("motion", "expected", "got")}

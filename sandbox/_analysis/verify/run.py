@@ -1,10 +1,11 @@
 """`verify`: asks the function every case, sorts its failures by mistake, and shrinks one of each."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
 from ..._geometry.answers import touching_hits
-from .answers import answer_text
+from .answers import answer_text, our_answer
 from .case import Case
 from .diagnosis import SIDE_EFFECT, Diagnosis, Mistake, is_right_nearby, symptom_of
 from .exactness import is_exact_contact
@@ -93,10 +94,22 @@ def _distinct(groups: dict[Mistake, list[Trial]]) -> dict[Mistake, list[Trial]]:
     return kept
 
 
+def _is_a_tie(trial: Trial) -> bool:
+    """Whether another push-out is as short as ours, which would make a confusing example."""
+    around = (our_answer("penetration", near, None) for near in trial.case.neighbours(2**-10))
+    return bool(trial.expected) and any(move and math.dist(move, trial.expected) > 2**-5 for move in around)
+
+
 def _simplest(diagnosis: Diagnosis, options: Options, mistake: Mistake, trials: list[Trial]) -> Trial:
+    clear = [trial for trial in trials if not _is_a_tie(trial)] if options.query == "penetration" else []
+
+    def fails_alike(case: Case) -> Trial | None:
+        trial = diagnosis.judge.run(case)
+        return trial if diagnosis.mistake_of(trial) == mistake and not (clear and _is_a_tie(trial)) else None
+
     shrunk = []
-    for start in sorted(trials, key=lambda trial: complexity(trial.case))[:_STARTS]:
-        shrunk.append(shrink(start, options, diagnosis.tester(mistake)))
+    for start in sorted(clear or trials, key=lambda trial: complexity(trial.case))[:_STARTS]:
+        shrunk.append(shrink(start, options, fails_alike))
         if all(number % 0.5 == 0 for _, number in shrunk[-1].case.named_numbers()):
             break
     return min(shrunk, key=lambda trial: complexity(trial.case))

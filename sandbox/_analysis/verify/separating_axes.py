@@ -33,6 +33,8 @@ def face_normals(form: Convex) -> list[Sequence[float]]:
         return list(form.frame.axes)
     if form.dimension == 2:
         return [(y, -x) for x, y in edge_directions(form)]
+    if len(form.points) == 3:
+        return [cross(*(minus(corner, form.points[0]) for corner in form.points[1:]))]
     return [plane.normal for plane in form.planes]
 
 

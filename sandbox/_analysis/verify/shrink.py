@@ -11,6 +11,7 @@ import numpy as np
 
 from ..._geometry.shapes.capsule import Capsule
 from ..._geometry.shapes.frustum import BoundingFrustum
+from ..._geometry.shapes.mesh import Mesh
 from ..._geometry.shapes.plane import Plane
 from ..._geometry.shapes.polygon import ConvexHull, Polygon
 from .case import LENGTHS, Case, corners_of
@@ -47,6 +48,10 @@ def _is_proper(shape: Any, options: Options) -> bool:
         edges = edge_directions(corners_of(shape))
         bends = (p[0] * q[1] - p[1] * q[0] for p, q in zip(edges, edges[1:] + edges[:1], strict=True))
         return min(map(abs, bends)) > 1e-3 and (options.concave or shape.is_convex)
+    if isinstance(shape, Mesh):
+        p, q, r = shape.vertices[shape.faces.T]
+        distinct = len(np.unique(shape.vertices, axis=0)) == len(shape.vertices)
+        return distinct and bool(np.abs(np.cross(q - p, r - p)).max(axis=1).min() > 1e-3)
     if isinstance(shape, ConvexHull):
         distinct = len(set(shape.points)) == len(shape.points)
         return distinct and int(np.linalg.matrix_rank(np.subtract(shape.points, shape.points[0]), 1e-2)) == 3
@@ -92,6 +97,8 @@ def _whole_steps(case: Case) -> Iterator[Step]:
 
 
 def _plainer(name: str, number: float) -> list[float]:
+    if name == "faces":
+        return []
     if name == "rotation":
         return [*_ANGLES, round(number / 15) * 15, round(number / 5) * 5]
     halves = [math.floor(number * 2) / 2, math.ceil(number * 2) / 2]

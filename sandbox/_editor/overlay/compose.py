@@ -23,6 +23,7 @@ from ..view.palette import ACCENT, BACKGROUND, DIM_TEXT, MEASURE, SELECTED, TEXT
 from ..view.views import Area, View
 from ..workspace import Workspace
 from .broad_phase import draw_partition
+from .live_check import draw_live_check
 from .motion import draw_motion
 from .placing import draw_placing
 from .rays import draw_frozen, draw_rays
@@ -41,6 +42,8 @@ def compose(workspace: Workspace, view: View) -> Sketch:
     if gesture and gesture.readout and gesture.view is view:  # not at the cursor, where the shared region is
         place = (view.area.center[0], view.area.y + 48 * view.scale)
         sketch.labels.append(Label(gesture.readout, TEXT, [(place, (0.5, 0))]))
+    if workspace.live_check:
+        draw_live_check(sketch, workspace.live_check)
     _placeholders(sketch, editor)
     if view.dimension == 2 and editor.options.masks:
         _mask_bounds(sketch, editor)

@@ -28,6 +28,13 @@ class Dot(NamedTuple):
     hollow: bool = False
 
 
+class Quads(NamedTuple):
+    """Filled, with hard edges, so that neighbours show no seam."""
+
+    corners: Floats  # (N, 4, 2)
+    color: Color
+
+
 class Label(NamedTuple):
     """Text for the first of `places` that is free, or for nowhere."""
 
@@ -42,7 +49,7 @@ AROUND = ((-0.12, 1.25), (1.12, 1.25), (-0.12, -0.25), (1.12, -0.25), (0.5, 2.3)
 @dataclass
 class Sketch:
     view: View
-    marks: list[Path | Dot] = field(default_factory=list)
+    marks: list[Path | Dot | Quads] = field(default_factory=list)
     labels: list[Label] = field(default_factory=list)  # the most important first
     reserved: list[Area] = field(default_factory=list)  # where no label may go
 

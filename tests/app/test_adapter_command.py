@@ -1,0 +1,101 @@
+"""Compiles and runs each adapter, under a locale that writes one half as 0,5."""
+
+import json
+import os
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from sandbox import BoundingBox, BoundingSphere, Capsule, Circle, Polygon, Rectangle, Scene, check
+from sandbox._app.cli import main
+
+PROGRAMS = Path(__file__).parent / "adapters"
+STRICT = "-Wall -Wextra -Werror -pedantic -O2 -I. -o game"
+# The adapter, its file, how the test's program is built, and how it is run.
+LANGUAGES = {
+    "c": ("c", "sandbox.h", f"gcc -std=c99 {STRICT} game.c -lm", "./game"),
+    "c++": ("c", "sandbox.h", f"g++ -std=c++11 -x c++ {STRICT} game.c", "./game"),
+    "csharp": ("csharp", "Sandbox.cs", "mcs -warnaserror -out:game.exe Sandbox.cs Game.cs", "mono game.exe"),
+    "js": ("js", "sandbox.js", "node --check sandbox.js", "node game.mjs"),
+}
+
+
+def need(program):
+    if not shutil.which(program):
+        assert not os.environ.get("CI"), f"{program} is not installed"
+        pytest.skip(f"{program} is not installed")
+
+
+@pytest.fixture(scope="module")
+def german(tmp_path_factory):
+    need("localedef")
+    folder = tmp_path_factory.mktemp("locales")
+    subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", folder / "de_DE.UTF-8"], check=True)
+    return {"LOCPATH": str(folder), "LC_ALL": "de_DE.UTF-8", "LANG": "de_DE.UTF-8"}
+
+
+@pytest.fixture(scope="module", params=LANGUAGES)
+def built(request, tmp_path_factory):
+    language, name, build, run = LANGUAGES[request.param]
+    need(build.split()[0])
+    folder = shutil.copytree(PROGRAMS, tmp_path_factory.mktemp("game") / "game")
+    with (folder / name).open("w") as file, pytest.MonkeyPatch.context() as patch:
+        patch.setattr("sys.stdout", file)
+        assert main(["adapter", language]) == 0
+    subprocess.run(build.split(), cwd=folder, check=True)
+    return folder, run
+
+
+@pytest.fixture
+def game(built, german, monkeypatch):
+    """The command that runs it. Each program first checks that the locale has taken effect."""
+    monkeypatch.chdir(built[0])
+    for name, value in german.items():
+        monkeypatch.setenv(name, value)
+    return built[1]
+
+
+def test_a_trace(game):
+    subprocess.run([*shlex.split(game), "trace"], check=True)
+    with pytest.warns(UserWarning, match="frame"):
+        scene = Scene.load("trace.jsonl")
+    assert {name: scene[name] for name in scene} == {
+        "wall": Rectangle(420.5, 0, 4, 200),
+        'the "é\\" coin\n': Circle((-0.1, 1e-7), 2.5),
+        "crate": BoundingBox((0, 0.5, 0), (1, 2, 3)),
+        "ball": BoundingSphere((1, 2, 3), 0.25),
+        "ramp": Polygon([(0, 300), (8.5, 300), (0, 310)]),
+        "pole": Capsule((9, 0, 0), (9, 1.5, 0), 0.5),
+        "bullet": Rectangle(0.25, 96, 8, 8),
+    }
+    frames = [json.loads(line) for line in Path("trace.jsonl").read_text(encoding="utf-8").splitlines()[1:]]
+    assert frames[1]["values"] == {"speed": 50.5} and frames[10]["teleported"] == ["bullet"]
+    assert frames[0]["expect"] == [{"a": "bullet", "b": "wall", "hit": False}]
+    assert [(finding.kind, finding.frame) for finding in check("trace.jsonl").findings] == [
+        ("tunnel", 9),
+        ("invalid", 11),
+    ]
+
+
+def test_a_pick_case(game, capsys):
+    """The program forgets that the mouse's y runs down. Its first click is with another camera."""
+    subprocess.run([*shlex.split(game), "pick"], check=True)
+    assert len(json.loads(Path("click.json").read_text())["samples"]) == 3
+    assert main(["pick", "click.json", "--json"]) == 1
+    out, err = capsys.readouterr()
+    assert (json.loads(out)["causes"], err) == (["y-flip"], "")
+
+
+@pytest.mark.parametrize(
+    ("mode", "query", "causes"),
+    [("hits", "intersects", []), ("gap", "distance", []), ("push", "penetration", [["swapped"]])],
+)
+def test_verify(game, capsys, mode, query, causes):
+    status = main(
+        ["verify", "--run", f"{game} {mode}", "circle", "circle", "--query", query, "--cases", "400", "--json"]
+    )
+    assert [failure["causes"] for failure in json.loads(capsys.readouterr().out)["failures"]] == causes
+    assert status == bool(causes)
