@@ -2,11 +2,21 @@
 
 import contextlib
 import tempfile
+import time
 from pathlib import Path
 
+import moderngl
+
+from sandbox import Circle, Rectangle
+from sandbox._analysis.verify.failure_scene import scene_of_case
+from sandbox._analysis.verify.options import Options
+from sandbox._analysis.verify.targets import FileTarget, check_target
+from sandbox._analysis.verify.worker import Outcome
 from sandbox._app.graphics import offscreen_context
 from sandbox._editor import commands
 from sandbox._editor.files.open_document import open_document
+from sandbox._editor.model.document import Document
+from sandbox._editor.model.live_check import LiveCheck
 from sandbox._editor.workspace import Workspace
 from sandbox._formats.bundled import locate
 from sandbox._geometry.images.codec import encode_png
@@ -30,9 +40,27 @@ PICTURES = {
 }
 
 
+def draw_verify(ctx: moderngl.Context, target: Target) -> None:
+    Path("game.py").write_text("def hits(a, b):\n    return a.bounds.intersects(b)\n", encoding="utf-8")
+    code, options = (
+        FileTarget("game.py:hits"),
+        Options(Circle, Rectangle, "intersects", None, False, False, None, 5000, 0),
+    )
+    outcome = Outcome.of(check_target(code, options))
+    workspace = Workspace(Document(scene_of_case(outcome.failures[0].case, None, "")._store))
+    main_window = MainWindow(ctx, workspace)
+    with contextlib.closing(LiveCheck(workspace.editor, code, options, outcome)) as workspace.live_check:
+        for _ in range(15):  # seconds, for the map's finest pass
+            main_window.frame(target.framebuffer, SIZE)
+            time.sleep(1)
+    main_window.release()
+    (IMAGES / "verify.png").write_bytes(encode_png(read_pixels(target.framebuffer, SIZE)))
+
+
 def main() -> None:
     with offscreen_context() as ctx, tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         target = Target(ctx, SIZE)
+        draw_verify(ctx, target)
         for picture, (scene, names, steps) in PICTURES.items():
             workspace = Workspace(open_document(locate(scene))[0])
             workspace.editor.select([workspace.editor.store.named(name).id for name in names])

@@ -30,6 +30,7 @@ def run_python(code, capsys):
 
 def run_console(text, capsys):
     for command, expected in re.findall(r"^\$ (.*)\n((?:[^$].*\n|\n)*)", text, re.MULTILINE):
+        command, _, saved_as = command.partition(" > ")
         program, *words = shlex.split(command)
         program = [sys.executable, "-m", program] if program in ("sandbox", "pytest") else [program]
         environment = {key: value for key, value in os.environ.items() if "DISPLAY" not in key}
@@ -37,6 +38,9 @@ def run_console(text, capsys):
         environment |= {"PYTHONWARNINGS": "ignore::SyntaxWarning"}  # of pyrr's, which one example imports
         command = [sys.executable] if program == ["python"] else program
         result = subprocess.run([*command, *words], env=environment, capture_output=True, encoding="utf-8")
+        if saved_as:
+            Path(saved_as).write_text(result.stdout, encoding="utf-8")
+            result.stdout = ""
         pattern = "".join("(?s:.*)" if line == "...\n" else re.escape(line) for line in expected.splitlines(True))
         assert re.fullmatch(pattern, result.stdout) and not result.stderr, result.stdout + result.stderr
 

@@ -26,9 +26,10 @@ examples:
   sandbox --follow trace.jsonl --track player
   sandbox check levels/*.json trace.jsonl
   sandbox explain circle-rectangle near block
+  sandbox verify game.py:hits circle rect --show
   sandbox render welcome -o welcome.png --size 1920x1080
 
-exit status: 0 fine, 1 a failed expectation, a finding or a wrong ray, 2 bad input, 3 no display or OpenGL
+exit status: 0 fine, 1 a failed expectation, a finding, a wrong ray or function, 2 bad input, 3 no display or OpenGL
 """
 
 

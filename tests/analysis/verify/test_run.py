@@ -90,6 +90,10 @@ def test_a_mutant_is_caught_just_if_it_differs(function, a, b, options):
         assert verify(mutant, a, b, cases=700, **options).ok != differs, line
 
 
+def test_every_type_of_shape_can_be_verified():
+    assert set(MAKERS) == {kind for kind, record in TYPE_OF.items() if record.fields}
+
+
 def pairs_of_one_space():
     for a, b in itertools.product(MAKERS, repeat=2):
         for space in set(TYPE_OF[a].dimensions) & set(TYPE_OF[b].dimensions) if b is not Ray else ():
