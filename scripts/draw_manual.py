@@ -32,6 +32,7 @@ PICTURES = {
     "masks": ("pixel-perfect", ["ship"], ["masks"]),
     "culling": ("culling", ["camera"], []),
     "model": ("model-bounds", ["tilted"], []),
+    "colliders": ("colliders", [], ["collider", "collider", "pick map"]),
     "rays": ("hard-rays", ["along a face"], []),
     "picking": ("picking", [], []),
     "snag": ("snag", [], ["next finding"]),

@@ -18,6 +18,7 @@ from .._limits import MAX_REPORTED_CONTACTS, LimitError
 from .._scene.casting import NamedHit, nearest_hit, seen_by
 from .._scene.contact import Contact, contacts_of
 from .._scene.level import Level
+from .._scene.model import Model
 from .._scene.settings import Expectation
 from .._scene.store import Store
 from .._text import brief, brief_vector, counted, printable, quoted
@@ -47,6 +48,7 @@ class Report:
     notes_left_out: int = 0
     file: str = ""
     _level: Level | None = field(default=None, repr=False)  # of a scene
+    _stand_ins: dict[str, str] = field(default_factory=dict)  # the models that answer as a volume, and which
 
     @property
     def ok(self) -> bool:
@@ -67,6 +69,7 @@ class Report:
             "contacts": [_contact_json(contact) for contact in self.contacts],
             "rays": [
                 {"name": name, "hit": hit and hit.name, **(hit._asdict() if hit else _NO_HIT)}
+                | ({} if hit is None or hit.triangle is None else {"triangle": hit.triangle})
                 for name, hit in self.rays.items()
             ],
             "failures": [
@@ -107,12 +110,16 @@ class Report:
         return [contact for contact in self.contacts if contact.a not in names or contact.b not in names]
 
     def lines(self) -> list[str]:
+        def named(name: str) -> str:
+            return quoted(name) + (f" (as its {self._stand_ins[name]})" if name in self._stand_ins else "")
+
         lines = [
-            f"{'hit' if contact.hit else 'no hit':6}  {quoted(contact.a)} and {quoted(contact.b)}: {describe(contact)}"
+            f"{'hit' if contact.hit else 'no hit':6}  {named(contact.a)} and {named(contact.b)}: {describe(contact)}"
             for contact in self._own_contacts()
         ]
         for name, hit in self.rays.items():
-            outcome = f"hits {quoted(hit.name)} at distance {brief(hit.distance)}" if hit else "hits nothing"
+            outcome = f"hits {named(hit.name)} at distance {brief(hit.distance)}" if hit else "hits nothing"
+            outcome += f", on triangle {hit.triangle}" if hit and hit.triangle is not None else ""
             lines.append(f"ray     {quoted(name)} {outcome}")
         for expectation, why in self.failures:
             lines.append(
@@ -180,6 +187,8 @@ def check_scene(store: Store) -> Report:
         shape: Any = ray.shape
         rays[ray.name] = nearest_hit(rows, shape, ray.length, seen_by(rows, ray))
     report = Report(contacts_of(store, store.contacts(MAX_REPORTED_CONTACTS)), rays, len(expect), _failures(store))
+    models = zip(rows.name[rows.of_type(Model)], rows.body[rows.of_type(Model)], strict=True)
+    report._stand_ins = {name: model.stand_in for name, model in models if model.stand_in}
     if level := store.settings.level:
         report.findings, report.notes, report.notes_left_out = level_flaws(level)
         report._level = level

@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 from .._text import quoted
 from .model.live_analysis import ExplainedPair
+from .tools.colliders import colliders_in_use
+from .view.model_cameras import model_cameras
 from .workspace import Workspace
 
 Need = Callable[[Workspace], str]
@@ -36,6 +38,11 @@ scene = that(lambda w: not w.editor.document.read_only, "A trace shows what the 
 finding = that(lambda w: w.editor.finding, "Go to a finding first.")
 tracking = that(lambda w: w.editor.cameras.tracked is not None, "No shape is tracked.")
 shapes = that(lambda w: len(w.editor.store), "There are no shapes.")
+camera = that(lambda w: model_cameras(w.editor.store.rows), "No model in the scene has a camera.")
+
+
+def models(w: Workspace) -> str:
+    return scene(w) or ("" if colliders_in_use(w.editor.store.rows) else "The scene has no model.")
 
 
 def findings(w: Workspace) -> str:

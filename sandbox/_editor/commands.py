@@ -12,6 +12,7 @@ from .model.editor import Tool
 from .model.live_analysis import ExplainedPair
 from .model.playback_controls import SPEEDS
 from .tools import actions, arrange, clipboard
+from .tools.colliders import next_collider
 from .tools.edit_frame import edit_frame
 from .tools.player import add_player
 from .tools.scatter import scatter
@@ -300,6 +301,13 @@ COMMANDS: dict[str, Command] = {
     "masks": _option("Sprite masks", ("M",), "masks"),
     "seams": _option("A level's outline and seams", ("U",), "seams"),
     "pick map": _option("Pick map", ("Shift+K",), "pick_map"),
+    "collider": Command("Next collider for all models", ("Shift+M",), lambda w: next_collider(w.editor), needs.models),
+    "look through": Command(
+        "Look through a model's next camera",
+        ("9",),
+        lambda w: w.editor.notify(f"Looking through {quoted(w.editor.cameras.look_through())}"),
+        needs.camera,
+    ),
     "partition": _option("Show the broad phase", ("Shift+B",), "partition"),
     "scatter": Command("Scatter shapes", (), lambda w: scatter(w.editor)),
     "velocity": _on_selection("Set moving, or stop", ("Shift+V",), actions.set_moving),

@@ -31,7 +31,7 @@ class _Parser:
     def __init__(self) -> None:
         self.numbers, self.indices, self.counts = array("d"), array("q"), array("q")
         self.starts: dict[str, list[tuple[int, str]]] = {"o": [], "g": []}  # the first face, and the name
-        self.skipped = {"face with under three corners": 0, "free-form surface": 0}
+        self.skipped = {"incomplete face": 0, "free-form surface": 0}
         self.highest = 0, 0  # index, and its line
 
     def read(self, number: int, line: str) -> None:
@@ -55,7 +55,7 @@ class _Parser:
         except ValueError:
             raise ValueError(f"a face must list vertices by number, not {quoted(' '.join(words))}") from None
         if len(corners) < 3:
-            self.skipped["face with under three corners"] += 1
+            self.skipped["incomplete face"] += 1
             return
         if (least := min(corners)) <= 0:  # counted back from the last vertex so far
             count = len(self.numbers) // 3
@@ -100,5 +100,5 @@ def read_obj(data: bytes, stem: str) -> ModelData:
     check_vertices(vertices)
     faces = triangulated(vertices, np.array(parser.indices) - 1, counts)
     groups = parser.starts["g"] if len({name for _, name in parser.starts["g"]}) <= _MOST_GROUPS else []
-    warnings = [f"left out {counted(count, 'time')}: a {what}" for what, count in parser.skipped.items() if count]
+    warnings = [f"left out {counted(count, what)}" for what, count in parser.skipped.items() if count]
     return ModelData(_nodes(vertices, faces, counts, parser.starts["o"] or groups, stem), warnings=warnings)

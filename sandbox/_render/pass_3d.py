@@ -195,7 +195,7 @@ class Pass3D(GlResources):
             shapes.forms[:, 0, 3] += (shapes.forms[:, 0, 5] == 2) * camera.pixel_size(focus) / 256
         instances = solid_instances(camera, shapes)
         instances["fill"] = (shown[:, None] + 1 >> np.array([0, 8, 16, 24]) & 255) / 255
-        target = Target(self.ctx, size, depth=True)
+        before, target = self.ctx.fbo, Target(self.ctx, size, depth=True)
         try:
             target.framebuffer.use()
             target.framebuffer.clear()
@@ -204,5 +204,7 @@ class Pass3D(GlResources):
             self._meshes.draw_ids(camera, state.rows, surfaces, typical_depth)
             codes = np.ascontiguousarray(read_pixels(target.framebuffer, size, 4))
         finally:
+            if before is not None and not isinstance(before.mglo, moderngl.InvalidObject):
+                before.use()  # a released framebuffer that stays bound makes the next new one a GL error
             target.release()
         return codes.view("<u4")[..., 0].astype(np.int64) - 1

@@ -70,7 +70,9 @@ class Renderer(GlResources):
                 )
                 self._drew_solids = True
 
-        return self._painted(view.dimension, size, (content.key, view.camera, view.scale), paint)
+        return self._painted(
+            view.dimension, size, (content.key, view.camera, getattr(view, "lens", None), view.scale), paint
+        )
 
     def frozen(self, content: ViewContent, view: OrbitView, case: PickCase, size: tuple[int, int]) -> moderngl.Texture:
         """What the frozen camera sees."""

@@ -21,8 +21,8 @@ MENUS = {
     "Edit": "undo|redo||cut|copy|paste|duplicate|delete|select all||hide|lock||drop|Align|Distribute|separate||"
     "pin|copy python|export test",
     "Add": "|".join(PLACE_TOOLS) + "|add sprite|add model|add player||scatter",
-    "View": "2d|3d|both||frame|frame all|zoom in|zoom out||Look from|orthographic|keep view||"
-    "labels|see through|light all|masks|seams|partition|pick map|freeze",
+    "View": "2d|3d|both||frame|frame all|zoom in|zoom out||Look from|orthographic|look through|keep view||"
+    "labels|see through|light all|masks|seams|partition|pick map|collider|freeze",
     "Play": "play|reset|step|step back|slow||next finding|previous finding|trails|values|track|live||"
     "velocity|sweep|push out||edit frame",
     "Help": "palette|help",

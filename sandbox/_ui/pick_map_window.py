@@ -7,12 +7,13 @@ import moderngl
 from imgui_bundle import imgui
 
 from .._editor.view.palette import DIM_TEXT, GOOD, WRONG
-from .._editor.view.pick_map import MODES, PickMap, map_size
+from .._editor.view.pick_map import EMPTY_AIR_COLOR, MODES, WRONG_OBJECT_COLOR, PickMap, map_size
 from .._editor.view.views import Area
 from .._editor.workspace import Workspace
 from .._render.renderer import Renderer
 from .._text import counted
 from .backend import Backend
+from .collider_switch import collider_switch
 from .widgets import flat_button, paragraph, pt, text
 
 _FLAGS = imgui.WindowFlags_.always_auto_resize.value | imgui.WindowFlags_.no_collapse.value
@@ -21,7 +22,7 @@ _FLAGS = imgui.WindowFlags_.always_auto_resize.value | imgui.WindowFlags_.no_col
 class PickMapWindow:
     def __init__(self, workspace: Workspace, renderer: Renderer, backend: Backend) -> None:
         self._editor, self._renderer, self._backend = workspace.editor, renderer, backend
-        self._mode = MODES[0]
+        self._workspace, self._mode = workspace, MODES[0]
         self._map: tuple[Any, PickMap] | None = None
 
     def draw(self, over: Area) -> None:
@@ -45,8 +46,9 @@ class PickMapWindow:
         if editor.contacts() is None:
             paragraph("There is no pick map of such a pile: every ray would meet every shape.", DIM_TEXT, 2 * side)
             return
+        has_models = collider_switch(self._workspace)
         size = map_size(view, min(round(side), 320))
-        key = editor.store, editor.store.revision, view.camera, view.area, size
+        key = editor.store, editor.store.revision, view.camera, view.lens, view.area, size
         if self._map is None or self._map[0] != key:
             self._map = key, PickMap.of(editor.store.rows, view, self._renderer.drawn_rows(editor.store, view, size))
         picks, zoom = self._map[1], side / max(size)
@@ -64,7 +66,29 @@ class PickMapWindow:
             text(title, DIM_TEXT)
             imgui.image(texture, (size[0] * zoom, size[1] * zoom))
             imgui.end_group()
+        if has_models:
+            self._shares(picks)
+        else:
+            self._agreement(picks, 2 * size[0] * zoom)
+
+    @staticmethod
+    def _shares(picks: PickMap) -> None:
+        if not (picks.picked >= 0).any():
+            text("Nothing is in view.", DIM_TEXT)
+            return
+        air, wrong = picks.share(picks.empty_air), picks.share(picks.wrong_object)
+        text("Of the hits:", DIM_TEXT)
+        for share, what, color in (
+            (1 - air - wrong, "right", GOOD),
+            (air, "empty air", EMPTY_AIR_COLOR),
+            (wrong, "the wrong object", WRONG_OBJECT_COLOR),
+        ):
+            imgui.same_line()
+            text(f"{share:.1%} {what}", color if share else DIM_TEXT)
+
+    @staticmethod
+    def _agreement(picks: PickMap, width: float) -> None:
         wrong, inner = int(picks.disagreements.sum()), int(picks.inner_disagreements.sum())
-        summary = f"{counted(wrong, 'pixel')} of {picks.disagreements.size:,} disagree, marked in white"
+        summary = f"{counted(wrong, 'pixel')} of {picks.disagreements.size:,} disagree"
         summary = f"{summary}: {inner or 'none'} away from an outline." if wrong else "All pixels agree."
-        paragraph(summary, WRONG if inner else GOOD, 2 * size[0] * zoom)
+        paragraph(summary, WRONG if inner else GOOD, width)

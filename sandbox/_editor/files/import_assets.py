@@ -17,25 +17,27 @@ from ..view.extents import center_of, finite_bounds
 
 
 def add_rows(editor: Editor, rows: Rows, name: str, at: Vector | None = None) -> None:
-    """Resting at a screen position if that is in the right view, and else where it can be seen."""
+    """Resting at a screen position if that is in the right view, and else where it can be seen.
+
+    A model keeps its file's origin, by which the game places it too, unless it is one node that is dropped on a shape.
+    """
     view = editor.cameras.views[int(rows.dimension[0])]
-    was_empty = not (editor.store.rows.dimension == view.dimension).any()
     dropped = at is not None and view.dimension in editor.cameras.shown and view.area.holds(at)
     step = 1.0 if view.dimension == 2 else power_of_two(view.point_size(view.focus) * 8)
     surface = surface_at(view, editor.store.rows, at, step) if at and dropped else None
+    if view.dimension == 3 and not (surface and surface.item and len(rows) == 1):
+        add(editor, f"Add {name}", rows.items())
+        view.stop_framing()
+        editor.notify(f"Added {name} at its own origin. F frames it")
+        return
     target = surface.point if surface else view.focus
-    if not dropped and not was_empty and view.dimension == 3:  # beside the others, not buried in one
-        solids = editor.store.rows.dimension == 3
-        target[0] = finite_bounds(editor.store.rows, 3)[1][0, solids].max() + (rows.hi - rows.lo)[0, 0]
     rows = rows.translated(tuple(rounded(target - center_of(rows, view.dimension), step)))
     if surface:
         lo, hi = finite_bounds(rows, view.dimension)
         rows = rows.translated(tuple(surface.offset_onto(lo.min(axis=1), hi.max(axis=1))))
-    elif not was_empty and view.dimension == 3:
-        rows = rows.translated((0, -float(rows.lo[1].min()), 0))
     add(editor, f"Add {name}", rows.items())
     on_screen = float((rows.hi - rows.lo).max()) / view.unit_size(target) / view.area.height
-    if not (0.1 if view.dimension == 3 else 0.01) < on_screen < 1 or not view.area.holds(view.project(target)):
+    if view.dimension == 2 and not (0.01 < on_screen < 1 and view.area.holds(view.project(target))):
         editor.cameras.frame(view, rows)
 
 

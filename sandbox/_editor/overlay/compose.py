@@ -23,6 +23,7 @@ from ..view.palette import ACCENT, BACKGROUND, DIM_TEXT, MEASURE, SELECTED, TEXT
 from ..view.views import Area, View
 from ..workspace import Workspace
 from .broad_phase import draw_partition
+from .hovered_triangle import draw_hovered_triangle
 from .live_check import draw_live_check
 from .motion import draw_motion
 from .placing import draw_placing
@@ -65,6 +66,7 @@ def compose(workspace: Workspace, view: View) -> Sketch:
             sketch, clicked, clicked.point_at(pointer) if pointer and view.area.holds(pointer.at) else None
         )
     draw_placing(sketch, workspace)
+    draw_hovered_triangle(sketch, workspace)
     draw_motion(sketch, workspace)
     draw_rays(sketch, workspace)
     # A camera that is selected alone is being aimed, and its tints say all.

@@ -30,6 +30,14 @@ class Pose(NamedTuple):
     near: float
 
 
+class Lens(NamedTuple):
+    """Where a model's camera differs from the editor's own."""
+
+    slope: float = SLOPE  # half the height that is seen, at a distance of 1
+    near: float = math.inf
+    up: Vector | None = None  # for a camera that is not level
+
+
 def projection_of(window: Vector, near: float, far: float, *, orthographic: bool) -> Floats:
     """`window` is left, right, bottom and top: at a distance of 1, unless orthographic."""
     if orthographic:
@@ -37,11 +45,13 @@ def projection_of(window: Vector, near: float, far: float, *, orthographic: bool
     return matrix44.create_perspective_projection_from_bounds(*np.multiply(window, near), near, far)  # type: ignore[no-any-return]
 
 
-def pose_of(camera: Camera3D, aspect: float) -> Pose:
+def pose_of(camera: Camera3D, aspect: float, lens: Lens) -> Pose:
     (cos_yaw, sin_yaw), (cos_pitch, sin_pitch) = cos_sin(camera.yaw), cos_sin(camera.pitch)
     back = np.array([sin_yaw * cos_pitch, sin_pitch, cos_yaw * cos_pitch])
     right = np.array([cos_yaw, 0.0, -sin_yaw])
     up = np.array([-sin_yaw * sin_pitch, cos_pitch, -cos_yaw * sin_pitch])  # not +y: the top view looks along it
+    if lens.up:
+        right, up = np.cross(lens.up, back), np.array(lens.up)
     eye = camera.target + back * camera.distance
     # Aimed from the origin and moved after: far out, eye - target has lost the direction's digits.
     view = matrix44.create_from_translation(-eye) @ matrix44.create_look_at(np.zeros(3), -back, up)
@@ -49,6 +59,7 @@ def pose_of(camera: Camera3D, aspect: float) -> Pose:
         half, reach = camera.distance * SLOPE, camera.distance * _ORTHOGRAPHIC_REACH
         projection = matrix44.create_orthogonal_projection(-half * aspect, half * aspect, -half, half, -reach, reach)
         return Pose(eye, right, up, back, view, projection, -reach)
-    near = camera.distance * _NEAR
-    projection = matrix44.create_perspective_projection(FIELD_OF_VIEW, aspect, near, camera.distance * _FAR)
+    near = min(camera.distance * _NEAR, max(lens.near, camera.distance * _NEAR**2))
+    degrees = FIELD_OF_VIEW if lens.slope == SLOPE else math.degrees(2 * math.atan(lens.slope))
+    projection = matrix44.create_perspective_projection(degrees, aspect, near, camera.distance * _FAR)
     return Pose(eye, right, up, back, view, projection, near)

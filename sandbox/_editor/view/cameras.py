@@ -11,6 +11,7 @@ from ..._scene.rows import Rows
 from ..._scene.store import Store
 from .extents import center_of, corners_of, points_to_frame, screen_bounds
 from .frustum import frustum_points
+from .model_cameras import look_through, model_cameras
 from .views import OrbitView, View, View2D
 
 _TRACKED_REACH = {2: 6, 3: 3}  # times a tracked shape's size, that is seen on each side of it
@@ -38,6 +39,8 @@ class Cameras:
         held |= {2} if settings.level else set()
         self.shown = tuple(sorted(held)) or (2, 3)
         self.active = self.views[self.shown[0]]  # the view that keys act on
+        self.orbit.use_lens(None)
+        self._looked_through = -1
         for view, saved in ((self.flat, settings.camera_2d), (self.orbit, settings.camera_3d)):
             view.camera = saved or type(view).camera
             if not saved:
@@ -80,6 +83,14 @@ class Cameras:
             x, _, z = case.ray().direction
             self.orbit.camera = replace(OrbitView.camera, yaw=math.degrees(math.atan2(-x, -z)) + 65, pitch=20.0)
             self.frame(self.orbit, self.store.rows)
+
+    def look_through(self, number: int | None = None) -> str:
+        """One of the models' cameras, by default the next. Returns its name."""
+        cameras = model_cameras(self.store.rows)
+        self._looked_through = (self._looked_through + 1 if number is None else number) % len(cameras)
+        self.show([*self.shown, 3])
+        look_through(self.orbit, self.store.rows, cameras[self._looked_through])
+        return cameras[self._looked_through].camera.name
 
     def track(self, name: str | None, *, close_in: bool = True) -> None:
         """`close_in` also zooms a view that the user has not set."""

@@ -15,7 +15,7 @@ from ..._geometry.ops import FLOATS
 from ..._geometry.shapes.ray import Ray
 from ..._limits import MAX_COORDINATE
 from ..._scene.settings import Camera2D, Camera3D
-from .camera_matrices import SLOPE, Pose, pose_of
+from .camera_matrices import SLOPE, Lens, Pose, pose_of
 
 _MARGIN = 1.22  # room around what is framed
 _GRAZING = 0.02  # the sine of the angle under which a plane or an axis is too edge-on to drag along
@@ -178,6 +178,20 @@ class OrbitView(View):
     dimension = 3
     camera: Camera3D = Camera3D((0.0, 0.0, 0.0), 14.0, 30.0, 26.0)
 
+    _borrowed: tuple[Camera3D, Lens] | None = None
+
+    def use_lens(self, lens: Lens | None) -> None:
+        """Its field of view stays until the view is next framed, and its roll until the view is turned."""
+        self._borrowed = (self.camera, lens) if lens else None
+
+    @property
+    def lens(self) -> Lens:
+        if self._borrowed is None:
+            return Lens()
+        (start, lens), now = self._borrowed, self.camera
+        lens = lens if (start.yaw, start.pitch) == (now.yaw, now.pitch) else lens._replace(up=None)
+        return lens._replace(slope=SLOPE) if now.orthographic else lens
+
     @property
     def focus(self) -> Floats:
         return np.array(self.camera.target)
@@ -185,7 +199,7 @@ class OrbitView(View):
     @property
     def pose(self) -> Pose:
         camera = replace(self.camera, distance=_usable_size(self.camera.distance, self.camera.target))
-        return _cached_pose(camera, self.area.width / self.area.height)
+        return _cached_pose(camera, self.area.width / self.area.height, self.lens)
 
     def depth(self, points: Any) -> Any:
         pose = self.pose
@@ -193,7 +207,7 @@ class OrbitView(View):
 
     def unit_size(self, points: Floats) -> Any:
         depth = self.camera.distance if self.camera.orthographic else np.maximum(self.depth(points), self.pose.near)
-        return depth * 2 * SLOPE / self.area.height
+        return depth * 2 * self.lens.slope / self.area.height
 
     def project(self, points: Any) -> Floats:
         pose, points = self.pose, np.asarray(points, np.float64)
@@ -263,6 +277,7 @@ class OrbitView(View):
         self.camera = replace(self.camera, distance=distance)
 
     def _fit(self, points: Floats) -> None:
+        self.use_lens(None)
         pose, target = self.pose, (points.min(axis=0) + points.max(axis=0)) / 2
         slope = SLOPE / _MARGIN * np.array([self.area.width / self.area.height, 1])
         sideways = np.stack([pose.right, pose.up], axis=1)

@@ -9,6 +9,7 @@ from typing import Any
 import numba
 import numpy as np
 from llvmlite import ir
+from numba.core import cgutils
 from numba.cpython.unsafe import numbers
 from numba.extending import intrinsic, register_jitable
 
@@ -54,11 +55,25 @@ def _slab_test(
     return numba.int64(boxes, numba.int64, sides, starts, rates, numba.float64, entries), generate
 
 
+def _fetch_ahead(typing: Any, array: Any, offset: Any) -> Any:
+    """Asks the processor for the cache line at so many bytes into an array. A place past its end is harmless."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        byte, number = ir.IntType(8).as_pointer(), ir.IntType(32)
+        data = builder.bitcast(context.make_array(signature.args[0])(context, builder, arguments[0]).data, byte)
+        kind = ir.FunctionType(ir.VoidType(), [byte, number, number, number])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [builder.gep(data, [arguments[1]]), number(0), number(3), number(1)])
+
+    return numba.void(array, numba.int64), generate
+
+
+_prefetch: Any = intrinsic(_fetch_ahead)
 _crossed_children: Any = intrinsic(_slab_test)
 trailing_zeros: Any = numbers.trailing_zeros
 
 
-@register_jitable(forceinline=True)
+@register_jitable(forceinline=True, _nrt=False)
 def _corners(corners: Any, k: Any, matrix: Any, is_placed: bool, is_mirrored: bool) -> Any:
     a = corners[k, 0], corners[k, 1], corners[k, 2]
     b = corners[k, 3], corners[k, 4], corners[k, 5]
@@ -80,14 +95,14 @@ def _slabs(start: Any, step: Any, slack: float) -> Any:
     return (i, 1 + j, 2 + k, 3 - i, 4 - j, 5 - k), starts, (rx, ry, rz)
 
 
-def _cast(
-    boxes: Any, children: Any, order: Any, corners: Any, depth: int,
+@register_jitable(error_model="numpy", _nrt=False)  # no counting of references to arrays, which threads would share
+def _cast_each(
+    stack: Any, stack_entries: Any, entries: Any, boxes: Any, children: Any, order: Any, corners: Any,
     matrix: Any, is_placed: bool, is_mirrored: bool, inverse: Any, slack: float, reach: float,
     origins: Any, ways: Any, limit: float, begin: int, end: int,
     index: Any, distance: Any, point: Any, normal: Any,
 ) -> None:  # fmt: skip
     """Fills the rows that floats settle, and leaves the index of the others as it is."""
-    stack, stack_entries, entries = np.empty(depth * WIDTH, np.int64), np.empty(depth * WIDTH), np.empty(WIDTH)
     turning = (*inverse[:9], 0.0, 0.0, 0.0)
     for ray in range(np.uint64(begin), np.uint64(end)):
         origin, way = (origins[0, ray], origins[1, ray], origins[2, ray]), (ways[0, ray], ways[1, ray], ways[2, ray])
@@ -101,17 +116,24 @@ def _cast(
         best, second, winner, settled, top, code = inf, inf, -1, True, 0, 0
         while settled:
             if code >= 0:
+                _prefetch(children, code * 32)
                 crossed, node, base = _crossed_children(boxes, code, sides, starts, rates, bound, entries), code, top
                 if crossed and not crossed & (crossed - 1):
                     code = children[np.uint64(node), np.uint64(trailing_zeros(crossed))]
                     continue
                 while crossed:  # onto the stack, with the nearest on top
                     k, place = np.uint64(trailing_zeros(crossed)), top
+                    child = children[np.uint64(node), k]
+                    for line in (0, 64, 128):
+                        if child > 0:
+                            _prefetch(boxes, child * 192 + line)
+                        else:
+                            _prefetch(corners, (-child >> 3) * 72 + line)
                     while place > base and stack_entries[np.uint64(place - 1)] < entries[k]:
                         stack[np.uint64(place)] = stack[np.uint64(place - 1)]
                         stack_entries[np.uint64(place)] = stack_entries[np.uint64(place - 1)]
                         place -= 1
-                    stack[np.uint64(place)], stack_entries[np.uint64(place)] = children[np.uint64(node), k], entries[k]
+                    stack[np.uint64(place)], stack_entries[np.uint64(place)] = child, entries[k]
                     top, crossed = top + 1, crossed & (crossed - 1)
             else:
                 for place in range(-code >> 3, (-code >> 3) + (-code & 7)):
@@ -145,4 +167,6 @@ def _cast(
             point[ray, axis] = origins[axis, ray] + ways[axis, ray] * best
 
 
-cast = compiled(_cast)
+@compiled
+def cast(depth: int, arguments: Any) -> None:
+    _cast_each(np.empty(depth * WIDTH, np.int64), np.empty(depth * WIDTH), np.empty(WIDTH), *arguments)

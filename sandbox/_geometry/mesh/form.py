@@ -119,6 +119,12 @@ class MeshForm:
         faces = self.triangles.faces.take(triangles, axis=0)
         return self.place(self.triangles.vertices.take(faces[:, [0, 2, 1]] if self.is_mirrored else faces, axis=0))
 
+    def corner_columns(self, places: Any) -> list[Any]:
+        """The three corners of the triangles at some places in the tree, each as three columns."""
+        a, b, c = np.ascontiguousarray(self.triangles.tree.corners.take(places, axis=0).T).reshape(3, 3, -1)
+        corners = [a, c, b] if self.is_mirrored else [a, b, c]
+        return [placed(x, y, z, self.matrix + self.offset) for x, y, z in corners] if self.is_placed else corners
+
     def triangle(self, k: int) -> Convex:
         return Convex(self.corners([k])[0].tolist())
 

@@ -100,7 +100,8 @@ def build_tree(vertices: Floats, faces: Any) -> Tree:
         children[inner] = np.arange(nodes, nodes := nodes + len(first))
         levels.append(children)
 
-    boxes, end = np.empty((nodes, 6, WIDTH), np.float32), nodes
+    room = np.empty(nodes * 6 * WIDTH + 16, np.float32)  # so that a node can begin with a cache line, and fill three
+    boxes, end = room[-room.ctypes.data % 64 // 4 :][: nodes * 6 * WIDTH].reshape(nodes, 6, WIDTH), nodes
     below = np.empty((6, 0), np.float32)  # the bounds of each node of the level below
     for children in reversed(levels):
         slots = np.ascontiguousarray(children.T)

@@ -66,7 +66,7 @@ class _Graph:
             self.matrices[k] = own @ self.matrices[self.parents[k]] if k in self.parents else own
         if lost := set(range(len(self.nodes))) - self.matrices.keys():
             raise ValueError(f"nodes[{min(lost)}] is in or below a cycle of children")
-        scenes = [root.target("scene", "scenes")] if "scene" in root else []
+        scenes = [root.target("scene", "scenes")] if "scene" in root and root.listed("scenes") else []
         scenes += root.children("scenes")
         self.shown = list(self._below(next(filter(None, (s.indices("nodes", "nodes") for s in scenes)), tops)))
         self.has_other_scenes = len(root.listed("scenes")) > 1

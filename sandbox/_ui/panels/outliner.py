@@ -6,6 +6,7 @@ import numpy as np
 from imgui_bundle import imgui
 
 from ..._editor import commands
+from ..._editor.model.node_tree import Key, Line, tree_lines
 from ..._editor.tools import actions
 from ..._editor.view.highlights import item_highlights
 from ..._editor.view.palette import DIM_TEXT, HIGHLIGHT_COLORS, TEXT, WARNING, Highlight, faded
@@ -28,6 +29,7 @@ from ..widgets import (
 )
 from .item_views import ITEM_VIEWS
 
+_INDENT, _DEEPEST_INDENT = 13, 8  # points, and levels
 _FLAGS = (("hidden", "eye", "eye_slash", "hide"), ("locked", "lock_open", "lock", "lock"))
 
 
@@ -39,6 +41,8 @@ class Outliner:
         self._renaming: int | None = None
         self._new_name, self._rename_is_new = "", False
         self._followed = b""
+        self._folded: set[Key] = set()
+        self._tree: tuple[Any, list[Line] | None] = (None, None)
 
     def _rows(self) -> Any:
         store = self._editor.store
@@ -50,6 +54,12 @@ class Outliner:
             listed = ~store.rows.art if self._editor.document.read_only else np.ones(len(store), np.bool_)
             self._matches = key, np.flatnonzero(listed) if found is None else found
         return self._matches[1]
+
+    def _lines(self, rows: Any) -> list[Line] | None:
+        """None for a plain list, which a filter always gives."""
+        if self._tree[0] != (key := (self._matches[0], frozenset(self._folded))):
+            self._tree = key, None if self._filter else tree_lines(self._editor.store.rows, rows, self._folded)
+        return self._tree[1]
 
     def draw(self) -> None:
         editor, rows = self._editor, self._rows()
@@ -65,23 +75,52 @@ class Outliner:
                 paragraph("None in this frame." if editor.playback else "Press B or S, then click in a view.", DIM_TEXT)
             elif not len(rows):
                 paragraph("No name matches the filter.", DIM_TEXT)
-            self._follow_selection(rows)
+            lines = self._lines(rows)
+            self._follow_selection(rows, lines)
             highlights = self._workspace.analysis.cached(
                 "highlights", lambda: item_highlights(editor.store, editor.contacts())
             )
-            for k in visible_rows(len(rows)):
-                self._row(editor.store.rows.item(rows[k]), Highlight(highlights[rows[k]]), rows)
+            for k in visible_rows(len(rows if lines is None else lines)):
+                line = Line(rows[k], 0, None) if lines is None else lines[k]
+                indent = 0 if lines is None else self._fold_arrow(k, line)
+                if line.row is None:
+                    self._group_row(k, line)
+                else:
+                    self._row(editor.store.rows.item(line.row), Highlight(highlights[line.row]), rows, indent)
 
-    def _follow_selection(self, rows: Any) -> None:
+    def _fold_arrow(self, number: int, line: Line) -> float:
+        """Returns how far in the rest of the line begins."""
+        corner, indent = imgui.get_cursor_screen_pos(), pt(_INDENT) * min(line.depth, _DEEPEST_INDENT)
+        if line.below and line.key:
+            imgui.set_cursor_screen_pos((corner.x + indent, corner.y))
+            if imgui.invisible_button(f"fold {number}", (pt(_INDENT), imgui.get_text_line_height())):
+                self._folded ^= {line.key}
+            arrow = "caret_right" if line.key in self._folded else "caret_down"
+            paint_text(corner.x + indent + pt(2), corner.y, icon(arrow), DIM_TEXT)
+        imgui.set_cursor_screen_pos((corner.x + indent + pt(_INDENT), corner.y))
+        return indent + pt(_INDENT)
+
+    def _group_row(self, number: int, line: Line) -> None:
+        """A click selects all that is below it."""
+        ids = self._editor.store.rows.id[line.below]
+        clicked, area = list_row(f"group {number}", chosen=bool(np.isin(ids, self._editor.selection).all()))
+        if clicked:
+            self._editor.select(ids)
+        paint_text(area.x + pt(2), area.y, icon("folder"), DIM_TEXT)
+        paint_text(area.x + pt(24), area.y, fitted(line.key[1] if line.key else "", area.width - pt(30)), DIM_TEXT)
+
+    def _follow_selection(self, rows: Any, lines: list[Line] | None) -> None:
         selection = self._editor.selection
         before, self._followed = self._followed, selection[-1:].tobytes()
         if self._followed and self._followed != before and not imgui.is_window_hovered():
             line = imgui.get_text_line_height_with_spacing()
-            y = float(np.searchsorted(rows, self._editor.store.rows_of(selection[-1]))) * line
+            row = self._editor.store.rows_of(selection[-1])
+            places = (k for k, own in reversed(list(enumerate(lines or ()))) if own.row == row or row in own.below)
+            y = float(next(places, np.searchsorted(rows, row))) * line
             if not 0 <= y - imgui.get_scroll_y() <= imgui.get_window_height() - line:
                 imgui.set_scroll_y(y - (imgui.get_window_height() - line) / 2)
 
-    def _row(self, item: Item, highlight: Highlight, rows: Any) -> None:
+    def _row(self, item: Item, highlight: Highlight, rows: Any, indent: float) -> None:
         editor = self._editor
         if self._renaming == item.id:
             self._rename_field(item)
@@ -97,7 +136,7 @@ class Outliner:
         paint_text(area.x + pt(24), area.y, fitted(item.name, area.width - pt(74)), DIM_TEXT if item.hidden else TEXT)
         for k, (column, off, on, command) in enumerate(_FLAGS):
             x, raised = area.width - pt(44 - 22 * k), getattr(item, column)
-            imgui.same_line(x)
+            imgui.same_line(x + indent)
             if imgui.invisible_button(f"{column} {item.id}", (pt(20), area.height)):
                 with editor.reporting():
                     actions.toggle_flag(editor, editor.store.rows.take([editor.store.rows_of(item.id)]), column)

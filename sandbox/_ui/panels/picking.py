@@ -7,7 +7,9 @@ from imgui_bundle import imgui
 
 from ..._analysis.picking.diagnosis import Diagnosis, diagnose
 from ..._analysis.picking.wording import click_lines, stage_lines, verdict_lines
+from ..._editor.model.surface_pick import SurfacePick
 from ..._editor.tools import actions
+from ..._editor.view.model_cameras import model_cameras
 from ..._editor.view.palette import DIM_TEXT, GOOD, TEXT, WRONG
 from ..._editor.workspace import Workspace
 from ..._formats.pick_json import case_json
@@ -15,8 +17,9 @@ from ..._geometry.answers import Vector
 from ..._geometry.shapes.ray import Ray
 from ..._scene.casting import nearest_hit
 from ..._scene.pick_case import PickCase
-from ..._text import brief, brief_vector, quoted
-from ..widgets import command_button, paragraph, pt, section, text, tooltip
+from ..._text import brief, brief_vector, counted, quoted
+from ..collider_switch import collider_switch
+from ..widgets import command_button, fitted, list_row, paint_text, paragraph, pt, section, text, tooltip
 
 _STAGE_WIDTH = 88  # points
 
@@ -32,6 +35,8 @@ class PickingPane:
         command_button(workspace, "freeze", flat=False)
         imgui.same_line()
         command_button(workspace, "pick map", flat=False)
+        collider_switch(workspace)
+        self._cameras()
         if (case := editor.store.settings.frozen) and section(
             "The frozen clicks" if case.later_samples else "The frozen click"
         ):
@@ -49,6 +54,21 @@ class PickingPane:
         except ValueError as error:  # the camera is past the limit on coordinates
             paragraph(str(error), WRONG)
 
+    def _cameras(self) -> None:
+        cameras = self._workspace.analysis.cached("cameras", lambda: model_cameras(self._editor.store.rows))
+        if not cameras:
+            return
+        imgui.set_next_item_width(-1)
+        if imgui.begin_combo("##cameras", f"Look through: {counted(len(cameras), 'camera')}"):
+            for k, found in enumerate(cameras):
+                clicked, area = list_row(k)
+                paint_text(area.x, area.y, fitted(found.camera.name, area.width))
+                if clicked:
+                    imgui.close_current_popup()
+                    with self._editor.reporting():
+                        self._editor.cameras.look_through(k)
+            imgui.end_combo()
+
     def _frozen(self, case: PickCase) -> None:
         if self._judged is None or self._judged[0].case is not case:  # not on each edit: a search can take a second
             self._judged = (found := diagnose(case)), verdict_lines(found)
@@ -63,7 +83,7 @@ class PickingPane:
             text("The first click", DIM_TEXT)
         self._stages(case)
         if ray := case.samples[0].ray():
-            self._stage("your ray hits", self._outcome(ray))
+            self._outcome("your ray hits", ray)
         if imgui.button("Copy as a pick case"):
             self._editor.clipboard.write(json.dumps(case_json(case)))
             self._editor.notify("Copied the pick case")
@@ -72,12 +92,19 @@ class PickingPane:
     def _stages(self, case: PickCase) -> None:
         for name, value in stage_lines(case):
             self._stage(name, value)
-        self._stage("hit", self._outcome(case.ray()))
+        self._outcome("hit", case.ray())
 
-    def _outcome(self, ray: Ray) -> str:
+    def _outcome(self, title: str, ray: Ray) -> None:
         rows = self._editor.store.rows
         hit = self._workspace.analysis.cached(ray, lambda: nearest_hit(rows, ray, math.inf, ~rows.hidden))
-        return f"{quoted(hit.name)} at {brief(hit.distance)}, point {brief_vector(hit.point)}" if hit else "nothing"
+        if hit is None:
+            self._stage(title, "nothing")
+            return
+        self._stage(title, f"{quoted(hit.name)} at {brief(hit.distance)}, point {brief_vector(hit.point)}")
+        row = int(self._editor.store.rows_of(self._editor.store.named(hit.name).id))
+        pick = self._workspace.analysis.cached((row, ray), lambda: SurfacePick.of(rows, row, ray))
+        for name, value in pick.lines() if pick else ():
+            self._stage(name, value)
 
     @staticmethod
     def _stage(name: str, value: str) -> None:

@@ -22,6 +22,7 @@ from ..._editor.view.palette import (
 from ..._editor.workspace import Workspace
 from ..._geometry.shapes.ray import Ray
 from ..._scene.item import Item
+from ..._scene.model import Model
 from ..._text import brief, counted
 from ..theme import FIELD, icon
 from ..widgets import command_button, fitted, list_row, packed, paint_text, paragraph, pt, room, section, text, width_of
@@ -92,6 +93,8 @@ def _hit_list(workspace: Workspace, ray: Item) -> None:
     for k, (item, hit, stretches) in enumerate(crossings.nearest):
         clicked, area = list_row(f"hit {k}")
         note = f"in {brief(hit.distance)}" + (f", out {brief(stretches[-1][1])}" if stretches else "")
+        if isinstance(item.body, Model) and item.body.stand_in:
+            note = f"its {item.body.stand_in}: {note}"
         paint_text(
             area.x + pt(4), area.y, fitted(item.name, area.width - width_of(note) - pt(16)), DIM_TEXT if k else TEXT
         )

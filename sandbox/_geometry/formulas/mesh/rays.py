@@ -15,14 +15,15 @@ from ...exact.triangles import ray_times
 from ...forms import HalfLine
 from ...mesh.form import MeshForm, TreeSpace
 from ...mesh.kernels import TIE, crossing, facing_normal
-from ...mesh.tree import leaf_places
+from ...mesh.tree import WIDTH, leaf_places
 from ...ops import Ops, dot
 from ..rays import Cast
 
 _RAYS_AT_ONCE = 2**12  # in numpy
-_PAIRS_AT_ONCE = 2**12  # of a ray and a node, which keeps the temporaries in the processor's cache
+_PAIRS_AT_ONCE = 2**11  # of a ray and a node, which keeps the temporaries in the processor's cache
 _RAYS_A_TASK = 2**14  # for one thread
 _WORK_A_RAY = 8  # in the back end's units: a ray costs numpy as much as this many boxes do
+_FLOAT32_ROUNDING = 2**-20  # relative, of a few operations
 _UNSETTLED = -2  # from the compiled loop, in place of a triangle
 
 
@@ -34,35 +35,48 @@ class Visits:
     triangles: int = 0
 
 
+def _widened(times: Any) -> Any:
+    """Later by more than float32's rounding."""
+    return np.maximum(times * (1 + _FLOAT32_ROUNDING), times * (1 - _FLOAT32_ROUNDING))
+
+
 def _walk(
     mesh: MeshForm, space: TreeSpace, origins: Floats, ways: Floats, limits: Floats, visits: Visits
-) -> Iterator[tuple[Ints, Any]]:
-    """Each ray with each triangle of the leaves that it crosses. The caller may lower `limits` on the way."""
+) -> Iterator[tuple[Ints, Ints]]:
+    """Each ray with the place of each triangle in the leaves that it crosses. The caller may lower `limits` meanwhile.
+
+    The slab test runs in float32 with the rays on the last axis, which numpy does fastest.
+    """
     tree = mesh.triangles.tree
     starts, steps = (origins - mesh.offset) @ space.inverse - tree.center, ways @ space.inverse
-    slack = (np.abs(origins).max(axis=1, keepdims=True) + space.reach) * space.slack + 1e-100
-    rates = 1 / np.where(np.abs(steps) < 1e-200, 1e-200, steps)
-    starts, rates = np.hstack([starts + slack, starts - slack]), np.hstack([rates, rates])
+    slack = (np.abs(origins).max(axis=1, keepdims=True) + space.reach) * space.slack + 1e-30
+    # A ray starts again from where it is nearest the middle, so that float32 holds however far away it began.
+    speeds = np.sqrt(dot(steps.T, steps.T))
+    skipped = np.maximum(0.0 - dot(starts.T, steps.T) / speeds, 0)
+    starts = starts + steps * (skipped / speeds)[:, None]
+    slack = slack + np.abs(starts).max(axis=1, keepdims=True) * _FLOAT32_ROUNDING
+    rates = speeds[:, None] / steps
+    table = np.hstack([starts + slack, starts - slack, rates.clip(-1e30, 1e30), -_widened(skipped)[:, None]])
+    table = np.ascontiguousarray(table.T, np.float32)
     waiting = [(np.arange(len(origins)), np.zeros(len(origins), np.int32))]
     while waiting:
         rays, nodes = waiting.pop()
         visits.nodes += len(nodes)
-        times = (tree.boxes.take(nodes, axis=0) - starts.take(rays, axis=0)[:, :, None]).transpose(1, 0, 2)
-        times *= rates.take(rays, axis=0).T[:, :, None]
-        enter, leave = np.minimum(times[:3], times[3:], order="C"), np.maximum(times[:3], times[3:], order="C")
-        enter, leave = enter.max(axis=0, initial=0), np.minimum(leave.min(axis=0), limits.take(rays)[:, None])
-        children = tree.children.take(nodes, axis=0)
-        crossed = np.flatnonzero((enter <= leave) & (children != 0))
-        rays, children = rays.take(crossed >> 3), children.take(crossed)
+        own, times = table.take(rays, axis=1), np.ascontiguousarray(tree.boxes.take(nodes, axis=0).transpose(1, 2, 0))
+        times -= own[:6, None]
+        first, second = times[:3] * own[6:9, None], times[3:] * own[6:9, None]
+        enter = np.maximum(np.minimum(first, second).max(axis=0), own[9])
+        leave = np.maximum(first, second, out=first).min(axis=0)
+        ends = (limits.take(rays) * speeds.take(rays) * TIE - skipped.take(rays)).astype(np.float32)
+        k, pair = np.divmod(np.flatnonzero(enter <= _widened(np.minimum(leave, ends))), len(rays))
+        rays, children = rays.take(pair), tree.children.take(nodes.take(pair) * WIDTH + k)
         if (is_leaf := children < 0).any():
             leaf, places = leaf_places(children[is_leaf])
             visits.triangles += len(places)
-            yield rays[is_leaf].take(leaf), tree.order.take(places)
-            rays, children = rays[~is_leaf], children[~is_leaf]
-        waiting += [
-            (rays[k : k + _PAIRS_AT_ONCE], children[k : k + _PAIRS_AT_ONCE])
-            for k in range(0, len(rays), _PAIRS_AT_ONCE)
-        ]
+            yield rays[is_leaf].take(leaf), places
+        rays, children = rays[is_node := children > 0], children[is_node]
+        pieces = -(-len(rays) // _PAIRS_AT_ONCE)
+        waiting += [(rays[k::pieces], children[k::pieces]) for k in range(pieces)]
 
 
 def _hits(
@@ -70,15 +84,16 @@ def _hits(
 ) -> tuple[Ints, Ints, Floats]:
     """Rays, triangles and multiples of the way: of every hit, or of those that may be a ray's `nearest`."""
     found: list[tuple[Any, ...]] = [(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))]
-    unsure = []
-    for rays, triangles in _walk(mesh, space, origins, ways, limits, visits):
-        corners = np.ascontiguousarray(mesh.corners(triangles).transpose(1, 2, 0))
-        hit, missed, times = crossing(origins.take(rays, axis=0).T, ways.take(rays, axis=0).T, *corners)
-        found.append((rays[hit], triangles[hit], times[hit]))
-        if nearest:
-            np.minimum.at(limits, rays[hit], times[hit] * TIE)
+    tree, lines, unsure = mesh.triangles.tree, np.vstack([origins.T, ways.T]), []
+    for rays, places in _walk(mesh, space, origins, ways, limits, visits):
+        own = lines.take(rays, axis=1)
+        hit, missed, times = crossing(own[:3], own[3:], *mesh.corner_columns(places))
         if (left := ~(hit | missed)).any():
-            unsure.append((rays[left], triangles[left]))
+            unsure.append((rays[left], tree.order.take(places[left])))
+        rays, times = rays.take(hit := np.flatnonzero(hit)), times.take(hit)
+        found.append((rays, tree.order.take(places.take(hit)), times))
+        if nearest:
+            np.minimum.at(limits, rays, times * TIE)
     for rays, triangles in unsure:
         found.append((rays, triangles, ray_times(origins[rays], ways[rays], mesh.corners(triangles))))
     rays, triangles, times = map(np.concatenate, zip(*found, strict=True))
@@ -123,16 +138,15 @@ def nearest_hits(
     count, tree = len(ways), mesh.triangles.tree
     hits = Hits(np.full(count, _UNSETTLED), np.empty(count), np.empty((count, 3)), np.empty((count, 3)))
     if loops := compiled_for(count * _WORK_A_RAY, may_compile=may_compile, module="sandbox._geometry.mesh.compiled"):
-        arrays = tree.boxes, tree.children, tree.order, tree.corners, tree.depth
+        arrays = tree.boxes, tree.children, tree.order, tree.corners
         placing = mesh.matrix + mesh.offset, mesh.is_placed, mesh.is_mirrored
         into_tree = (*space.inverse.ravel().tolist(), *(-tree.center).tolist()), space.slack, space.reach
         starts, steps = (np.require(rows.T, requirements="C").view() for rows in (origins, ways))
         starts.flags.writeable = steps.flags.writeable = False  # one signature, so one compilation
 
         def run(start: int) -> None:
-            loops.cast(
-                *arrays, *placing, *into_tree, starts, steps, limit, start, min(start + _RAYS_A_TASK, count), *hits
-            )
+            rows = starts, steps, limit, start, min(start + _RAYS_A_TASK, count)
+            loops.cast(tree.depth, (*arrays, *placing, *into_tree, *rows, *hits))
 
         if count <= _RAYS_A_TASK:
             run(0)
