@@ -3,6 +3,7 @@
 import importlib
 import importlib.util
 import os
+import warnings
 import zlib
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -39,6 +40,18 @@ def has_numba() -> bool:
     return _Usage.is_loaded or importlib.util.find_spec("numba") is not None
 
 
+@cache
+def _numba_imports() -> bool:
+    if not has_numba():
+        return False
+    try:
+        importlib.import_module("numba")
+    except Exception as error:  # as it does beside a numpy that is too new, or with a broken LLVM
+        warnings.warn(f"numba is installed but cannot be imported, so numpy is used: {error}", stacklevel=2)
+        return False
+    return True
+
+
 def compiled_for(work: int, *, may_compile: bool, module: str) -> ModuleType | None:
     """A module of numba loops, or None for numpy's. A first use compiles for seconds, so only if `may_compile`."""
     wanted = wanted_backend()
@@ -46,7 +59,7 @@ def compiled_for(work: int, *, may_compile: bool, module: str) -> ModuleType | N
         return None
     if not _Usage.is_loaded:
         _Usage.done_in_numpy += work
-        _Usage.is_loaded = wanted == "numba" or (_Usage.done_in_numpy >= _WORTH_LOADING and has_numba())
+        _Usage.is_loaded = wanted == "numba" or (_Usage.done_in_numpy >= _WORTH_LOADING and _numba_imports())
     return importlib.import_module(module) if _Usage.is_loaded else None
 
 

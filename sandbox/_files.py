@@ -1,10 +1,12 @@
 """Reading a user's file within a limit, and writing one so that a failure leaves the old one whole."""
 
 import contextlib
+import glob
 import os
 import secrets
 import shutil
 import stat
+import time
 from collections.abc import Iterator
 from io import BufferedReader
 from pathlib import Path
@@ -13,6 +15,7 @@ from ._limits import LimitError, SceneError
 
 PathLike = str | os.PathLike[str]
 FileStatus = tuple[int, int, int] | None
+_ABANDONED_AFTER = 60  # seconds
 
 
 def file_status(path: Path | None) -> FileStatus:
@@ -47,6 +50,14 @@ def read_file(path: Path, limit: int) -> bytes:
         return stream.read()
 
 
+def _remove_leftovers(target: Path) -> None:
+    """Of saves that were killed. A recent one may be another program's, still at work."""
+    with contextlib.suppress(OSError):
+        for leftover in target.parent.glob(f".{glob.escape(target.name[:40])}.{'[0-9a-f]' * 8}.tmp"):
+            if time.time() - leftover.stat().st_mtime > _ABANDONED_AFTER:
+                leftover.unlink()
+
+
 def write_atomically(path: Path, data: bytes, *, sync: bool = True) -> None:
     """Raises OSError, naming `path`, if it fails. Without `sync` the file survives a kill, but not a power cut."""
     target = Path(os.path.realpath(path))  # through a link, not over it
@@ -64,6 +75,8 @@ def write_atomically(path: Path, data: bytes, *, sync: bool = True) -> None:
         if target.exists():
             shutil.copymode(target, temporary)
         temporary.replace(target)
+        if sync:
+            _remove_leftovers(target)
     except OSError as error:
         raise type(error)(error.errno, error.strerror, str(path)) from None
     finally:

@@ -1,6 +1,7 @@
 """Text for people: users' strings made harmless, and numbers made short."""
 
 import difflib
+import sys
 import unicodedata
 from collections.abc import Iterable
 
@@ -26,6 +27,14 @@ def suggestion(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
     by_folded = {option.lower(): option for option in known}
     nearest = difflib.get_close_matches(word.lower()[:100], by_folded, 1, cutoff)
     return f"; did you mean {quoted(by_folded[nearest[0]])}?" if nearest else ""
+
+
+def for_stdout(text: str) -> str:
+    """Spells out our own symbols where `print` could not encode them, as in output that Windows redirects."""
+    for symbol, spelt in (("²", "^2"), ("·", "*")):
+        if not symbol.encode(getattr(sys.stdout, "encoding", None) or "utf-8", "ignore"):
+            text = text.replace(symbol, spelt)
+    return text
 
 
 def exact(value: float) -> str:

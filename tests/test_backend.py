@@ -27,3 +27,16 @@ def test_a_wrong_choice_is_named(monkeypatch):
     monkeypatch.setenv("SANDBOX_BACKEND", "cuda")
     with pytest.raises(ValueError, match="must be auto, numpy or numba, not 'cuda'"):
         overlapping_pairs(CircleArray([], []))
+
+
+def test_a_numba_that_cannot_be_imported_gives_one_warning(tmp_path):
+    (tmp_path / "numba.py").write_text("raise ImportError('needs an older numpy')")
+    program = f"""
+import sys, sandbox, sandbox._backend
+sys.path.insert(0, {str(tmp_path)!r})
+sandbox._backend._WORTH_LOADING = 0
+row = sandbox.CircleArray([(k, 0) for k in range(2000)], 0.6)
+print([len(sandbox.overlapping_pairs(row)) for _ in range(3)])"""
+    environment = os.environ | {"SANDBOX_BACKEND": "auto", "PYTHONWARNINGS": "always"}
+    result = subprocess.run([sys.executable, "-c", program], env=environment, capture_output=True, text=True)
+    assert result.stdout == "[1999, 1999, 1999]\n" and result.stderr.count("needs an older numpy") == 1

@@ -1,5 +1,6 @@
 """`sandbox doctor`: what this machine can do, and how to mend what it cannot."""
 
+import os
 import platform
 from importlib.metadata import version
 
@@ -7,6 +8,7 @@ from .._backend import has_numba, wanted_backend
 from .graphics import GraphicsError, NoDisplayError, display_name, loading_graphics, offscreen_context
 
 _NO_NUMBA = "numpy only (for faster large arrays: pip install numba)"
+_XWAYLAND = "On Wayland the editor needs XWayland: install the package xwayland, and log in again."
 
 
 def _opengl() -> str:
@@ -16,7 +18,7 @@ def _opengl() -> str:
 
 def _display() -> str:
     if (name := display_name()) is None:
-        raise NoDisplayError("Neither DISPLAY nor WAYLAND_DISPLAY is set.")
+        raise NoDisplayError("DISPLAY is not set.")
     with loading_graphics():
         from .window import glfw_session
     with glfw_session():
@@ -39,7 +41,7 @@ def diagnose_machine() -> tuple[list[str], bool]:
             missing.append(title)
             first, *advice = str(error).split("\n")
             if isinstance(error, NoDisplayError):
-                advice = ["Run it on a desktop, or over `ssh -X`."]
+                advice = [_XWAYLAND if os.environ.get("WAYLAND_DISPLAY") else "Run it on a desktop, or over `ssh -X`."]
             lines += [f"{title:10}MISSING. {first}", *(" " * 10 + line for line in advice)]
     works = "check, explain and pick" if "OpenGL" in missing else "check, explain, pick and render"
     return [*lines, "", f"Only {works} work here." if missing else "Everything works here."], not missing

@@ -38,7 +38,7 @@ def no_gl(cause: object) -> GraphicsError:
 def display_name() -> str | None:
     if sys.platform != "linux":
         return "the desktop"
-    return os.environ.get("WAYLAND_DISPLAY") or os.environ.get("DISPLAY") or None
+    return os.environ.get("DISPLAY") or None  # the GLFW that ImGui brings has no Wayland support
 
 
 def _create_context() -> "moderngl.Context":

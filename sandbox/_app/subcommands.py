@@ -1,6 +1,8 @@
 """What each command does. Each returns the exit status, and its docstring is its --help."""
 
+import glob
 import json
+import os
 import shlex
 import sys
 from argparse import Namespace
@@ -96,12 +98,17 @@ def edit(arguments: Namespace) -> int:
     return SUCCESS
 
 
+def _expanded(pattern: str) -> list[str]:
+    """Windows' shells leave a pattern to the program."""
+    return [pattern] if os.path.lexists(pattern) else sorted(glob.glob(pattern, recursive=True)) or [pattern]  # noqa: PTH207
+
+
 def check(arguments: Namespace) -> int:
     """Lists a scene's contacts and what its rays hit, or a trace's findings. Exits 1 for a finding or a failure."""
-    status = SUCCESS
-    for number, name in enumerate(arguments.files, 1):
+    status, names = SUCCESS, [name for pattern in arguments.files for name in _expanded(pattern)]
+    for number, name in enumerate(names, 1):
         try:
-            with show_progress(f"checking {name}, file {number} of {len(arguments.files)}"):
+            with show_progress(f"checking {name}, file {number} of {len(names)}"):
                 report = check_file(name, _level(arguments))
         except ValueError as error:  # the other files are still checked
             print_error(str(error))

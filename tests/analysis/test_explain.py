@@ -1,3 +1,4 @@
+import io
 import json
 
 import pytest
@@ -85,3 +86,10 @@ def test_copied_python_runs_whatever_the_name(name, capsys):
     exec(as_python([Item(k, name, shape) for k, shape in enumerate(shapes)], True), scope)
     assert capsys.readouterr().out.startswith("Hit: the sprite and the circle")
     assert all(shape in scope.values() for shape in shapes)
+
+
+@pytest.mark.parametrize(("encoding", "sum_"), [("cp932", "10^2 + 10^2"), ("cp1251", "10^2"), ("cp1252", "10² + 10²")])
+def test_it_prints_under_any_code_page(encoding, sum_, monkeypatch):
+    monkeypatch.setattr("sys.stdout", stream := io.TextIOWrapper(io.BytesIO(), encoding, write_through=True))
+    print(explain(Circle((50, 50), 10), Rectangle(0, 0, 40, 40)))
+    assert sum_ in stream.buffer.getvalue().decode(encoding)

@@ -85,3 +85,10 @@ def test_what_cannot_be_swept_says_so():
             TILE.sweep(motion, other)
     with pytest.raises(ValueError, match="motion must be finite"):
         TILE.sweep((math.nan, 0), TILE)
+
+
+@pytest.mark.parametrize("size", [1e-5, 1e-60, 1e-90, 1e-140])
+def test_tiny_round_shapes(size):
+    ball, motion = Circle((0, 0), 5 * size), (20 * size, 0)
+    assert ball.sweep(motion, Circle((18 * size, 6 * size), 5 * size)).time == pytest.approx(0.5)
+    assert ball.sweep(motion, Rectangle(14 * size, 3 * size, size, size)).time == pytest.approx(0.5)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..._geometry.answers import State
-from ..._text import brief, exact
+from ..._text import brief, exact, for_stdout
 from .figures import Figure
 
 
@@ -28,7 +28,7 @@ class Explanation:
         return vars(self) | {"_figures": ()}  # they are for the editor, and hold private classes
 
     def __str__(self) -> str:
-        return "\n".join([self._verdict, *(f"  {step}" for step in self._steps), *self._cautions])
+        return for_stdout("\n".join([self._verdict, *(f"  {step}" for step in self._steps), *self._cautions]))
 
 
 @dataclass

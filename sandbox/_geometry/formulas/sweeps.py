@@ -50,6 +50,10 @@ def _pass_origin(m: Ops, start: Axes, motion: Axes, radius: Real) -> _Passage:
     # Axes that stand still are taken off the radius first. Sliding along a face then leaves exactly no room.
     still = [m.where(step == 0, part, 0.0) for part, step in zip(start, motion, strict=True)]
     moving, room = minus(start, still), radius * radius - dot(still, still)
+    # A slow motion is scaled up, exactly, so that the product of four small lengths does not underflow.
+    slow = dot(motion, motion)
+    scale = m.where(slow < 2.0**-490, 2.0**490, m.where(slow < 2.0**-20, 2.0**245, 1.0))
+    motion = [step * scale for step in motion]
     cross = [moving[i] * motion[j] - moving[j] * motion[i] for j in range(len(motion)) for i in range(j)]
     squared_speed = dot(motion, motion)
     surplus = room * squared_speed - (dot(cross, cross) if len(cross) == 3 else cross[0] * cross[0])
@@ -57,8 +61,8 @@ def _pass_origin(m: Ops, start: Axes, motion: Axes, radius: Real) -> _Passage:
     half = m.sqrt(m.max(surplus, 0.0)) / m.divisor(squared_speed)
     always = (squared_speed == 0) & (room > 0)
     return _Passage(
-        m.where(surplus > 0, closest - half, m.where(always, -inf, inf)),
-        m.where(surplus > 0, closest + half, m.where(always, inf, -inf)),
+        m.where(surplus > 0, (closest - half) * scale, m.where(always, -inf, inf)),
+        m.where(surplus > 0, (closest + half) * scale, m.where(always, inf, -inf)),
         # Two steps: from far away, the entry time has lost the digits of `half`.
         [part + step * closest - step * half for part, step in zip(start, motion, strict=True)],
     )
