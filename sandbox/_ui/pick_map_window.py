@@ -47,7 +47,8 @@ class PickMapWindow:
             paragraph("There is no pick map of such a pile: every ray would meet every shape.", DIM_TEXT, 2 * side)
             return
         has_models = collider_switch(self._workspace)
-        size = map_size(view, min(round(side), 320))
+        coarse = has_models and self._workspace.controller.busy  # rays at triangles would slow a drag
+        size = map_size(view, min(round(side), 96 if coarse else 320))
         key = editor.store, editor.store.revision, view.camera, view.lens, view.area, size
         if self._map is None or self._map[0] != key:
             self._map = key, PickMap.of(editor.store.rows, view, self._renderer.drawn_rows(editor.store, view, size))

@@ -13,8 +13,10 @@ from sandbox import (
     Mesh,
     OrientedBox,
     Plane,
+    Recorder,
     Scene,
     SphereArray,
+    check,
     explain,
 )
 from sandbox._geometry.formulas.mesh import search
@@ -116,6 +118,17 @@ def test_two_large_meshes():
     assert explain(floor(20), floor(20).translated((0.5, 0, 0.25))).state == "touching"
 
 
+@pytest.mark.parametrize(
+    ("offset", "state"),
+    [((4, 0, 0), "touching"), ((4, 0, 4), "apart"), ((0, 2, 0), "touching"), ((1, 0, 0), "overlapping")],
+)
+def test_meshes_whose_bounds_meet(offset, state):
+    """Their tips are 2 from their middles along x and z, and 1 along y."""
+    corners = np.vstack([np.eye(3), -np.eye(3)]) * (2, 1, 2)
+    gem = Mesh(corners, [(x, y, z) for x in (0, 3) for y in (1, 4) for z in (2, 5)])
+    assert explain(gem, gem.translated(np.add(offset, (0, 0.1 * (state == "overlapping"), 0)))).state == state
+
+
 def test_a_capsule_slides_up_a_ramp_in_play():
     ground = floor(12)
     vertices = ground.vertices + np.outer(np.maximum(ground.vertices[:, 0] - 3, 0) / 2, (0, 1, 0))
@@ -126,3 +139,18 @@ def test_a_capsule_slides_up_a_ramp_in_play():
     player = play.as_scene(play.index_of(30)).named("player").shape
     x, y, _ = player.start
     assert x > 6 and y == pytest.approx((x - 3) / 2 + 0.5 * 1.25**0.5) and player.distance(level) < 1e-9
+
+
+@pytest.mark.parametrize(
+    ("heights", "kinds"),
+    [
+        ([0.5] * 30, []),
+        ([4.5, 1.5, -1.6, -4.5], ["tunnel"]),
+        ([0.5 - 0.01 * max(k - 5, 0) for k in range(35)], ["sink"]),
+    ],
+)
+def test_findings_for_a_capsule_recorded_on_a_mesh(heights, kinds, tmp_path):
+    with Recorder(tmp_path / "a.jsonl", static={"level": floor(12)}) as trace:
+        for k, y in enumerate(heights):
+            trace.frame({"player": Capsule((2 + k / 8, y, 5), (2 + k / 8, y + 1, 5), 0.5)})
+    assert [finding.kind for finding in check(tmp_path / "a.jsonl").findings] == kinds

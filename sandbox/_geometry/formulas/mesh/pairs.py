@@ -24,6 +24,7 @@ from .shadows import Shadows, cross, entry_times
 _STILL = (0.0, 0.0, 0.0)
 _ALIKE = 1 - 2**-40  # a distance or a time that is not below this share of the best so far is not worked out
 _TRIED_PUSHES = 8
+_COMPARED_VERTICES = 4096
 
 
 def _exact(a: Convex, b: Convex) -> ExactPair:
@@ -111,10 +112,22 @@ def _margins(mesh: MeshForm, other: Other) -> Floats:
     return margins
 
 
+def _share_a_vertex(a: MeshForm, b: MeshForm) -> bool:
+    """As the pieces of a level on a grid do, of which there may be thousands."""
+    lo, hi = np.maximum(a.bounds.lo, b.bounds.lo), np.minimum(a.bounds.hi, b.bounds.hi)
+    if max(len(form.triangles.used) for form in (a, b)) > _COMPARED_VERTICES:
+        return False
+    first, second = (p[((p >= lo) & (p <= hi)).all(axis=1)].tolist() for p in (a.points, b.points))
+    return not set(map(tuple, first)).isdisjoint(map(tuple, second))
+
+
 def margin(m: Ops, mesh: MeshForm, b: Any) -> Real:
     if b.rows is None:
-        apart = box_box.margin(FLOATS, mesh.bounds, b.bounds.padded()) < 0
-        return -1.0 if apart else float(_margins(mesh, other_of(b))[0])
+        if box_box.margin(FLOATS, mesh.bounds, b.bounds.padded()) < 0:
+            return -1.0
+        if isinstance(b, MeshForm) and box_box.margin(FLOATS, mesh.bounds, b.bounds) == 0 and _share_a_vertex(mesh, b):
+            return 0.0
+        return float(_margins(mesh, other_of(b))[0])
     return _margins(mesh, Solids(b)) if b.rows else np.empty(0)
 
 
