@@ -7,14 +7,17 @@ from typing import Any, NamedTuple
 
 from ..._geometry import queries
 from ..._geometry.formulas.dispatch import CONTAINS, PAIRS, look_up
-from ..._geometry.ops import FLOATS
+from ..._geometry.ops import FLOATS, dot
 from ..._geometry.shapes.capsule import Capsule
 from ..._geometry.shapes.frustum import BoundingFrustum
 from ..._geometry.shapes.mesh import Mesh
+from ..._geometry.shapes.plane import Plane
 from ..._geometry.shapes.polygon import ConvexHull, Polygon
+from ..._geometry.shapes.ray import Ray
 from .answers import Answer, Reply, ask, our_answer
 from .case import Case, corners_of
 from .exactness import is_exact, is_exact_contact
+from .separating_axes import cross
 
 _EPSILON = 2**-8  # world units: an epsilon of 0.001 on every axis passes, and one of 0.01 does not
 _ROUNDING = 2**-16  # of the largest number: 256 roundings of float32
@@ -78,10 +81,20 @@ def _near_time(query: str, case: Case, got: Answer, expected: Answer, tolerance:
     return bool(there.distance(b) <= tolerance)
 
 
+def _is_nearly_parallel(case: Case) -> bool:
+    """To a slanting plane, for a ray or another plane. Rounding then decides whether they meet, far away."""
+    a, b, _ = case
+    if not isinstance(b, Plane) or 1 in map(abs, b.normal):
+        return False
+    if isinstance(a, Plane):
+        return math.hypot(*cross(a.normal, b.normal)) < _EPSILON
+    return isinstance(a, Ray) and abs(dot(a.direction, b.normal)) < _EPSILON
+
+
 def is_near(query: str, case: Case, got: Answer, expected: Answer, tolerance: float) -> bool:
     """Whether rounding, or a small epsilon, could make `got` of `expected`. Any answer at a contact could."""
     a, b, _ = case
-    if got == expected:
+    if got == expected or _is_nearly_parallel(case):
         return True
     if query == "intersects":
         return bool(a.distance(b) <= tolerance) if got else not _overlaps_clearly(case, tolerance)

@@ -101,7 +101,7 @@ class Failure:
 
     @property
     def _title(self) -> str:
-        return ", ".join(self.causes) or f"{answer_text(self.got)}, not {answer_text(self.expected)}"
+        return ", ".join(self.causes) or f"gives {answer_text(self.got)}, not {answer_text(self.expected)}"
 
     def _advice(self) -> list[tuple[str, str]]:
         """Paragraphs, each with its label."""

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from itertools import chain, islice
 from typing import Any
 
 from ..._geometry.answers import touching_hits
@@ -15,6 +16,7 @@ from .options import Options
 from .result import Failure, Verification, call_text
 from .shrink import complexity, shrink
 
+_KEPT = 10_000  # trials and failures, from which causes are told; of a longer run the rest are only counted
 _MOST_FAILURES = 6  # in a report
 _SORTED = 80  # of each symptom, so many of the simplest failures are sorted by mistake, and as many of the others
 _PROBED = 40  # contacts with each answer
@@ -118,15 +120,18 @@ def _simplest(diagnosis: Diagnosis, options: Options, mistake: Mistake, trials: 
 def check_function(function: Callable[..., Any], options: Options, name: str | None, subject: str = "") -> Verification:
     """`name` is None for a command, which `subject` then names."""
     judge, remark = Judge(function, options.query, options.touching), ""
-    trials = [judge.run(case) for case in generate(options)]
+    cases = generate(options)
+    trials = [judge.run(case) for case in islice(cases, _KEPT)]
     if options.query == "intersects" and options.touching is None:
         rule, example = _own_rule(judge, options, trials)
         judge = judge._replace(touching=rule)
         trials = [t if t.got is t.expected is rule else judge.judged(t.case, t.reply) for t in trials]
         if example:
             remark = f"It answers {answer_text(rule)} for another touch: {call_text(name or '', example)}."
-    failures = []
-    if failed := [trial for trial in trials if trial.verdict is not Verdict.RIGHT]:
+    failing = (trial for trial in chain(trials, map(judge.run, cases)) if trial.verdict is not Verdict.RIGHT)
+    failed, failures = list(islice(failing, _KEPT)), []
+    wrong = len(failed) + sum(1 for _ in failing)
+    if failed:
         diagnosis = Diagnosis(judge, options, trials)
         groups = sorted(_by_mistake(diagnosis, options.query, failed).items(), key=lambda group: not group[0].causes)
         for mistake, alike in groups[:_MOST_FAILURES]:
@@ -134,4 +139,4 @@ def check_function(function: Callable[..., Any], options: Options, name: str | N
             context = options.query, name, judge.touching, not reply.fault, remark
             failures.append(Failure(case.a, case.b, case.motion, expected, reply.value, mistake.causes, *context))
     failures.sort(key=lambda failure: complexity(failure._case))
-    return Verification(len(trials), failures, name or subject, len(failed), judge.touching)
+    return Verification(int(options.cases), failures, name or subject, wrong, judge.touching)

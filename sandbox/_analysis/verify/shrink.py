@@ -35,7 +35,8 @@ def _cost(name: str, number: float) -> float:
 def complexity(case: Case) -> float:
     """How hard it is to follow by hand."""
     matrices = [("matrix", part) for shape in case[:2] for row in getattr(shape, "matrix", ()) for part in row]
-    return sum(1 + _cost(name, number) for name, number in case.named_numbers() + matrices)
+    stands_still = case.motion is not None and not any(case.motion)  # a poor example of a sweep
+    return 8 * stands_still + sum(1 + _cost(name, number) for name, number in case.named_numbers() + matrices)
 
 
 def _is_proper(shape: Any, options: Options) -> bool:

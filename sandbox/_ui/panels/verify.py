@@ -26,7 +26,7 @@ def _failures(editor: Editor, check: LiveCheck) -> None:
             with editor.reporting():
                 check.show_failure(index)
     for label, words in failures[check.chosen].advice:
-        paragraph(f"{label.capitalize()}: {words}" if label == "cure" else words, TEXT if label == "cure" else DIM_TEXT)
+        paragraph(f"{label.capitalize()}: {words}", TEXT if label == "cure" else DIM_TEXT)
 
 
 def _legend(check: LiveCheck, side: str) -> None:

@@ -119,6 +119,13 @@ def test_the_function_gets_what_it_was_promised():
         assert all(number % 1 == 0 for number in (*np.ravel(a.points), *motion, b.x, b.y, b.width, b.height))
 
 
+def test_a_long_run_counts_what_it_does_not_keep(monkeypatch):
+    monkeypatch.setattr("sandbox._analysis.verify.run._KEPT", 50)
+    calls = itertools.count()
+    result = verify(lambda a, b: textbook.rects(a, b) if next(calls) < 100 else "late", Rectangle, Rectangle, cases=300)
+    assert "wrong in 200 of 300 cases" in str(result) and result.failures[0].got == "late"
+
+
 def test_one_seed_gives_one_result():
     runs = [str(verify(mistaken.bounds, Circle, Rectangle, cases=500, seed=seed)) for seed in (3, 3, 4)]
     assert runs[0] == runs[1] != runs[2]
