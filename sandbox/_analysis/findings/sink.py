@@ -128,7 +128,8 @@ def _account(t: Tracks, row: int, other: int, direction: Floats, creep: Creep, d
     excuses: tuple[Hashable, ...] = (
         () if role == SOLID else (("rests within", descent.a.name, int(t.index[creep.first])),)
     )
-    excuses += (("lands", group_of(descent.a.name), heading(direction)),) * creep.may_be_water
+    if creep.may_be_water:
+        excuses += (("lands", group_of(descent.a.name), heading(direction)),)
     return Account((descent.a.name, b.name), facts, advice, descent, doubt, excuses)
 
 
