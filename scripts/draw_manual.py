@@ -51,7 +51,7 @@ def draw_verify(ctx: moderngl.Context, target: Target) -> None:
     workspace = Workspace(Document(scene_of_case(outcome.failures[0].case, None, "")._store))
     main_window = MainWindow(ctx, workspace)
     with contextlib.closing(LiveCheck(workspace.editor, code, options, outcome)) as workspace.live_check:
-        for _ in range(15):  # seconds, for the map's finest pass
+        for _ in range(30):  # seconds, for the map's finest pass
             main_window.frame(target.framebuffer, SIZE)
             time.sleep(1)
     main_window.release()
