@@ -71,7 +71,7 @@ class GlfwInput:
         self._handle, self._io = handle, imgui.get_io()
         self.has_events = True  # something has happened since the loop last cleared this
         self._cursor_known = False
-        self._pause = 0  # frames in which no event is handed over
+        self._pause = 0  # frames in which no press or text is handed over
         self._waiting: deque[tuple[Any, tuple[Any, ...]]] = deque()
         self._cursors = {shape.value: glfw.create_standard_cursor(code) for shape, code in _CURSORS.items()}
         self._cursor = imgui.MouseCursor_.arrow.value
@@ -111,13 +111,15 @@ class GlfwInput:
         """Hands over one frame's events. A handler returns True to end them."""
         if len(imgui.get_current_context().input_events_queue) > 0:
             return
-        if self._pause:
-            self._pause -= 1
-        else:
-            while self._waiting:
-                handler, arguments = self._waiting.popleft()
-                if handler(*arguments):
-                    break
+        paused, self._pause = self._pause > 0, max(self._pause - 1, 0)
+        # A release never waits, or in slow frames its key would seem held, and repeat.
+        while self._waiting and (not paused or self._is_release_or_move(*self._waiting[0])):
+            handler, arguments = self._waiting.popleft()
+            if handler(*arguments):
+                break
+
+    def _is_release_or_move(self, handler: Any, arguments: tuple[Any, ...]) -> bool:
+        return bool(handler == self._on_move or (handler == self._on_key and arguments[2] != glfw.PRESS))
 
     def _set_modifiers(self, mods: int, key: int | None = None, down: bool = False) -> None:
         for modifier, bit, own_keys in _MODIFIERS:

@@ -30,6 +30,7 @@ def selected(count: int) -> Need:
 
 
 selection = selected(1)
+one_shape = that(lambda w: len(w.editor.selection) == 1, "Select one shape first.")
 outline = that(lambda w: w.controller.outline, "No polygon is being clicked out. D starts one.")
 view_3d = that(lambda w: 3 in w.editor.cameras.shown, "The 3D view is not shown. F3 shows it.")
 timeline = that(lambda w: w.editor.playback, "No scene is being played, and no trace is open.")

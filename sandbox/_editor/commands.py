@@ -122,6 +122,11 @@ def _delete(w: Workspace) -> None:
         actions.delete(w.editor)
 
 
+def _rename(w: Workspace) -> None:
+    w.editor.check_editable()
+    w.editor.options.renaming = True
+
+
 def _escape(w: Workspace) -> None:
     editor = w.editor
     if w.controller.busy:
@@ -258,6 +263,7 @@ COMMANDS: dict[str, Command] = {
     "duplicate": _on_selection("Duplicate", ("Ctrl+D",), actions.duplicate),
     "delete": Command("Delete", ("Delete", "Backspace"), _delete, needs.either(needs.selection, needs.outline)),
     "close": Command("Close the polygon", ("Enter",), _close_outline, needs.outline),
+    "rename": Command("Rename...", ("Ctrl+R",), _rename, needs.one_shape),
     "select all": Command("Select all", ("Ctrl+A",), lambda w: actions.select_all(w.editor), needs.shapes),
     "hide": Command("Hide or show", ("H",), _flag("hidden"), needs.selection),
     "lock": Command("Lock or unlock", ("L",), _flag("locked"), needs.selection),

@@ -7,7 +7,7 @@ from .._editor.command_search import matching_commands
 from .._editor.view.palette import ACCENT, DIM_TEXT, TEXT, WARNING
 from .._editor.view.views import Area
 from .._editor.workspace import Workspace
-from .widgets import fitted, list_row, paint_text, pane, pt, shortcut, text, width_of
+from .widgets import entered, fitted, list_row, paint_text, pane, pt, shortcut, text, width_of
 
 _WIDTH, _ROW_GAP = 460, 8  # points
 _SHOWN_ROWS = 11
@@ -26,7 +26,7 @@ class CommandPalette:
             imgui.open_popup("palette")
             self._search("")
         width = min(pt(_WIDTH), imgui.get_io().display_size.x - pt(40))
-        imgui.set_next_window_pos((max(over.x + (over.width - width) / 2, pt(10)), over.y + pt(24)))
+        imgui.set_next_window_pos((max(over.x + (over.width - width) / 2, pt(10)), over.y + pt(48)))
         self._is_open = imgui.begin_popup("palette", imgui.WindowFlags_.no_move.value)
         if self._is_open:
             if wanted := self._contents(width, fresh):
@@ -58,8 +58,7 @@ class CommandPalette:
         chosen = self._found[self._chosen]
         if refusal := commands.COMMANDS[chosen].refusal(self._workspace):
             text(fitted(refusal, width), WARNING)
-        entered = any(imgui.is_key_pressed(key, False) for key in (imgui.Key.enter, imgui.Key.keypad_enter))
-        return clicked or (chosen if entered and not fresh else None)
+        return clicked or (chosen if entered() and not fresh else None)
 
     def _rows(self, *, follow: bool) -> str | None:
         wanted, line = None, imgui.get_text_line_height() + pt(_ROW_GAP)

@@ -18,6 +18,7 @@ from .widgets import (
     FIXED,
     colored,
     double_clicked,
+    entered,
     fitted,
     flat_button,
     key_names,
@@ -48,10 +49,6 @@ MOUSE = {
     "Pan with two fingers": "Shift+scroll",
     "Orbit with two fingers": "Alt+scroll",
 }
-
-
-def _entered() -> bool:
-    return any(imgui.is_key_pressed(key, False) for key in (imgui.Key.enter, imgui.Key.keypad_enter))
 
 
 def _escaped() -> bool:
@@ -115,7 +112,7 @@ class Dialogs:
         elif subject:
             _help()
             if _buttons(["Close"]) or (
-                not fresh and (_escaped() or _entered() or imgui.is_key_pressed(imgui.Key.f1, False))
+                not fresh and (_escaped() or entered() or imgui.is_key_pressed(imgui.Key.f1, False))
             ):
                 options.help = False
         else:
@@ -127,7 +124,7 @@ class Dialogs:
         text(question.title)
         paragraph(question.text, DIM_TEXT, pt(400))
         imgui.dummy((pt(400), 0))
-        by_key = labels[0] if _entered() else question.escape or labels[-1] if _escaped() else None
+        by_key = labels[0] if entered() else question.escape or labels[-1] if _escaped() else None
         if answer := _buttons(labels) or (by_key if keys else None):
             self._files.answer(answer)
 
@@ -162,7 +159,7 @@ class Dialogs:
         pressed = _buttons(["Save" if browser.saving else "Open", "Cancel"])
         if pressed == "Cancel" or (keys and _escaped()):
             self._files.browser = None
-        elif pressed or accepted or (keys and _entered()):
+        elif pressed or accepted or (keys and entered()):
             self._files.accept_browser()
             self._focus_name = True
 

@@ -7,6 +7,7 @@ from .._editor.model.editor import Tool
 from .._editor.tools.events import Button, Pointer
 from .._editor.workspace import Workspace
 from .._timeline.play import Keys
+from .widgets import entered
 
 _BUTTONS = {Button.LEFT: 0, Button.RIGHT: 1, Button.MIDDLE: 2}
 _FIELD_COMMANDS = ("save", "save as", "open", "new", "quit", "palette")  # these act from inside a field too
@@ -17,6 +18,7 @@ _CHARACTER_KEYS = {
     **{"+": "keypad_add", "-": "keypad_subtract", "[": "left_bracket", "]": "right_bracket"},
     **{"=": "equal", ",": "comma", ".": "period"},
 }
+_NUMBER_SIGNS = "0123456789.,+-*/()"
 _KEY_NAMES = {"PageDown": "page_down", **{way: f"{way.lower()}_arrow" for way in ("Left", "Right", "Up", "Down")}}
 
 
@@ -58,12 +60,14 @@ class Input:
         in_a_widget = imgui.is_any_item_active() or io.want_text_input
         if not imgui.is_any_item_active():  # a field that is no longer drawn cannot submit its own text
             workspace.editor.submit_typing()
-        covered = any_popup or workspace.files.asking or workspace.editor.options.palette
-        if not (covered or in_a_widget):
+        options = workspace.editor.options
+        covered = any_popup or workspace.files.asking or options.palette or options.renaming
+        taken = self._type_height()
+        if not (covered or in_a_widget or taken):
             for name in _typed_characters():
                 commands.run(workspace, commands.BY_KEY[name])
         blocked = covered or io.key_alt
-        steering = self._steer(listening=not (blocked or in_a_widget or io.key_ctrl))
+        taken += self._steer(listening=not (blocked or in_a_widget or io.key_ctrl))
         if blocked or imgui.is_any_mouse_down():
             self._on_release = None
         if self._on_release and not imgui.is_key_down(imgui.Key.space):
@@ -74,7 +78,7 @@ class Input:
         prefix = "Ctrl+" * io.key_ctrl + "Shift+" * io.key_shift
         for key_name, key in _WATCHED.items():
             chord = key_name if key_name in _CHARACTER_KEYS and not io.key_ctrl else prefix + key_name
-            bound = None if key_name in steering else commands.BY_KEY.get(chord)
+            bound = None if key_name in taken else commands.BY_KEY.get(chord)
             if bound and imgui.is_key_pressed(key, commands.COMMANDS[bound].repeats):
                 if not in_a_widget and key_name == "Space":
                     self._on_release = bound
@@ -83,6 +87,19 @@ class Input:
                 elif bound in _FIELD_COMMANDS and io.want_text_input:
                     imgui.internal.clear_active_id()
                     commands.run(workspace, bound)
+
+    def _type_height(self) -> list[str]:
+        """While a new shape waits for its height, a number can be typed. Returns the keys that belong to that."""
+        controller = self._workspace.controller
+        if (rising := controller.rising) is None:
+            return []
+        typed = rising.typed + "".join(c for c in map(chr, imgui.get_io().input_queue_characters) if c in _NUMBER_SIGNS)
+        typed = typed[:-1] if imgui.is_key_pressed(imgui.Key.backspace) else typed
+        if typed != rising.typed:
+            rising.type_height(typed)
+        if entered():
+            controller.finish_placing()
+        return [*_CHARACTER_KEYS, "Backspace", "Enter"]
 
     def _steer(self, *, listening: bool) -> list[str]:
         """Hands the held keys to the played scene, and returns the names of all that belong to it."""

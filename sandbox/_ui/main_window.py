@@ -18,6 +18,7 @@ from .frame_times import FrameTimes
 from .input import Input
 from .menus import ContextMenu
 from .pick_map_window import PickMapWindow
+from .rename_popup import RenamePopup
 from .sidebar import Sidebar
 from .theme import apply_theme, load_fonts
 from .timeline import Timeline
@@ -50,6 +51,7 @@ class MainWindow(GlResources):
         self._pick_map = PickMapWindow(workspace, self._renderer, self._backend)
         self._sidebar, self._input = Sidebar(workspace, self._backend, self._times), Input(workspace)
         self._context_menu, self._palette = ContextMenu(workspace), CommandPalette(workspace)
+        self._rename = RenamePopup(workspace.editor)
         self._dialogs, self._timeline = Dialogs(workspace.editor, workspace.files), Timeline(workspace)
 
     def frame(
@@ -154,6 +156,7 @@ class MainWindow(GlResources):
         with self._part("panels"):
             self._context_menu.draw()
             self._palette.draw(views)
+            self._rename.draw(views)
         problem_banner(editor, views)
         self._dialogs.draw()
 

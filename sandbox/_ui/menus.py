@@ -7,9 +7,11 @@ from imgui_bundle import imgui
 
 from .._editor import commands
 from .._editor.tools.controller import MenuRequest
+from .._editor.tools.events import Pointer
 from .._editor.tools.place import ClickOut
 from .._editor.tools.shapes.table import PLACE_TOOLS
 from .._editor.view.palette import DIM_TEXT
+from .._editor.view.views import View
 from .._editor.workspace import Workspace
 from .._formats.bundled import bundled_lessons, bundled_levels, bundled_scenes
 from .._text import counted
@@ -18,7 +20,7 @@ from .widgets import fitted, list_row, paint_text, pt, shortcut, text, tooltip
 # Names of commands and of submenus. An empty one is a rule.
 MENUS = {
     "File": "new|open|recent|bundled|lessons|recover||save|save as|screenshot||quit",
-    "Edit": "undo|redo||cut|copy|paste|duplicate|delete|select all||hide|lock||drop|Align|Distribute|separate||"
+    "Edit": "undo|redo||cut|copy|paste|duplicate|delete|rename|select all||hide|lock||drop|Align|Distribute|separate||"
     "pin|copy python|export test",
     "Add": "|".join(PLACE_TOOLS) + "|add sprite|add model|add player||scatter",
     "View": "2d|3d|both||frame|frame all|zoom in|zoom out||Look from|orthographic|look through|keep view||"
@@ -33,7 +35,7 @@ _SUBMENUS = {
     "Distribute": "distribute x|distribute y|distribute z",
     "Look from": "front|back|side|left|top|bottom|corner",
 }
-_ON_SHAPES = "frame|duplicate|cut|copy|delete||drop|{}separate||hide|lock|velocity||pin|copy python"
+_ON_SHAPES = "frame|rename|duplicate|cut|copy|delete||drop|{}separate||hide|lock|velocity||pin|copy python"
 _ON_SHAPES_IN_A_FRAME = "frame|track||copy|copy python|export test||edit frame"
 _ON_NOTHING = "paste|select all||undo|redo||frame all|{}palette"
 _MOST_LISTED = 12  # shapes under the cursor
@@ -91,7 +93,7 @@ class ContextMenu:
             self._request, controller.menu = controller.menu, None
             imgui.open_popup("context menu")
         if self._request and imgui.begin_popup("context menu", imgui.WindowFlags_.no_move.value):
-            imgui.push_style_var(imgui.StyleVar_.item_spacing, (pt(9), pt(6)))
+            imgui.push_style_var(imgui.StyleVar_.item_spacing, (pt(14), pt(6)))
             self._entries(self._request)
             imgui.pop_style_var()
             imgui.end_popup()
@@ -105,8 +107,8 @@ class ContextMenu:
             imgui.separator()
             if len(request.ids) > 1:
                 self._shapes_here(request)
-        if not editor.playback:
-            self._add_here(request)
+        if request.pointer and not editor.playback:
+            self._add_here(request.view, request.pointer)
             imgui.separator()
         if not on_shapes:
             menu_entries(workspace, _ON_NOTHING.format("Look from|" * (request.view.dimension == 3)))
@@ -127,10 +129,10 @@ class ContextMenu:
                         imgui.close_current_popup()
             imgui.end_menu()
 
-    def _add_here(self, request: MenuRequest) -> None:
+    def _add_here(self, view: View, pointer: Pointer) -> None:
         if imgui.begin_menu("Add here"):
             for name, tool in PLACE_TOOLS.items():
-                fits = request.view.dimension in tool.dimensions and not issubclass(tool.gesture, ClickOut)
+                fits = view.dimension in tool.dimensions and not issubclass(tool.gesture, ClickOut)
                 if fits and imgui.menu_item(tool.label, "", False)[0]:
-                    self._workspace.controller.place_at(name, request)
+                    self._workspace.controller.place_at(name, view, pointer)
             imgui.end_menu()

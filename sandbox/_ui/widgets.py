@@ -157,6 +157,10 @@ def visible_rows(count: int) -> Iterator[int]:
         yield from range(clipper.display_start, clipper.display_end)
 
 
+def entered() -> bool:
+    return any(imgui.is_key_pressed(key, False) for key in (imgui.Key.enter, imgui.Key.keypad_enter))
+
+
 def double_clicked() -> bool:
     return imgui.is_item_hovered() and imgui.is_mouse_double_clicked(imgui.MouseButton_.left)
 

@@ -106,3 +106,11 @@ def test_the_palette_and_the_right_click_menu_take_keys_typed_at_once(user):
     user.key("ctrl+k d u p l Return ctrl+a ctrl+k l e f t space a l Return")
     first, second = user.saved()
     assert first == BoundingBox((1.5, 0, 0.5), (2.5, 1, 1.5)) and second == first.translated((0, 0, 0.5))
+
+
+def test_a_height_and_a_name_are_typed(user):
+    user.show_3d()
+    user.key("g b")
+    user.drag((0, 0, 0), (2, 0, 1))
+    user.key("3 period 7 1 BackSpace Return ctrl+r c r a t e Return")
+    assert user.saved() == [BoundingBox((0, 0, 0), (2, 3.7, 1))] and list(Scene.load(user.path)) == ["crate"]

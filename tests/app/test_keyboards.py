@@ -2,8 +2,6 @@
 
 import subprocess
 
-import pytest
-
 from tests.support.desktop import wait_for
 
 # Writes down each command instead of running it.
@@ -14,7 +12,7 @@ from sandbox._editor import commands
 commands.run = lambda workspace, name: print(name, file=open(sys.argv[1], "a"), flush=True)
 main([])
 """
-SHIFT, CTRL, ALT_GR = 50, 37, 92  # X11's key codes
+SHIFT, CTRL, ALT_GR, KEYPAD_5, NUM_LOCK = 50, 37, 92, 84, 77  # X11's key codes
 IN_ORDER = ["zoom in", "zoom in", "zoom out", "finer grid", "coarser grid", "step", "step back"]
 IN_ORDER += ["front", "orthographic", "corner", "undo", "masks"]
 KEYS = {  # + = - [ ] . , 1 5 0 Ctrl+Z M
@@ -25,16 +23,16 @@ KEYS = {  # + = - [ ] . , 1 5 0 Ctrl+Z M
 }
 
 
-@pytest.mark.parametrize("layout", KEYS)
-def test_each_sign_and_digit_runs_its_command_once(desktop, launch, tmp_path, layout):
+def test_each_sign_and_digit_runs_its_command_once_in_each_layout(desktop, launch, tmp_path):
     def ran():
         return [name for name in log.read_text().splitlines() if name != "2d"]
 
     (log := tmp_path / "commands").touch()
-    subprocess.run(["setxkbmap", layout], env=desktop, check=True)
     window = launch("-c", LOGGING, log)
     window.until("key F2", log.read_text)
-    keypad_5, num_lock = 84, 77
-    window.do(f"key {KEYS[layout]} {keypad_5} {num_lock} {keypad_5} F3")
-    wait_for(lambda: "3d" in ran())
-    assert ran() == [*IN_ORDER, "orthographic", "orthographic", "3d"]
+    for layout, keys in KEYS.items():
+        subprocess.run(["setxkbmap", layout], env=desktop, check=True)
+        log.write_text("")
+        window.do(f"key {keys} {KEYPAD_5} {NUM_LOCK} {KEYPAD_5} {NUM_LOCK} F3")
+        wait_for(lambda: "3d" in ran())
+        assert ran() == [*IN_ORDER, "orthographic", "orthographic", "3d"], layout

@@ -10,7 +10,13 @@ def seen(d):
     editor, files = d.editor, d.files
     scene = editor.store.rows.items(), editor.store.settings, d.selected, bool(editor.playback)
     views = editor.cameras.shown, editor.cameras.flat.camera, editor.cameras.orbit.camera, editor.tool
-    switches = editor.options.help, editor.options.palette, d.workspace.controls.switches, d.workspace.controls.speed
+    switches = (
+        editor.options.help,
+        editor.options.palette,
+        editor.options.renaming,
+        d.workspace.controls.switches,
+        d.workspace.controls.speed,
+    )
     return scene, views, switches, files.asking, files.closing, editor.document
 
 
@@ -27,7 +33,7 @@ def test_every_command_shows_or_says_something_each_time(selected, locked):
             d.editor.notice, before = None, seen(d)
             commands.run(d.workspace, name)
             assert d.editor.notice or seen(d) != before, name
-            if d.files.asking or d.editor.playback:
+            if d.files.asking or d.editor.playback or d.editor.options.renaming:
                 break
 
 
@@ -47,6 +53,11 @@ def test_a_command_gives_its_reason(selected, key, said):
     d.select(*selected)
     d.keys(key)
     assert d.editor.notice.text == said
+
+
+def test_no_key_has_two_commands():
+    keys = [key for command in commands.COMMANDS.values() for key in command.keys]
+    assert sorted(keys) == sorted(set(keys))
 
 
 def test_a_key_in_mid_drag_says_why_it_waits():

@@ -57,6 +57,7 @@ class Options:
     scatter_count: int = 10_000
     help: bool = False
     palette: bool = False
+    renaming: bool = False
 
 
 @dataclass(eq=False)

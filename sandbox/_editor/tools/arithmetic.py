@@ -2,6 +2,7 @@
 
 import ast
 import operator
+import re
 from collections.abc import Callable
 
 from ..._formats.text import fields
@@ -16,6 +17,8 @@ _OPERATIONS: dict[type, Callable[..., float]] = {
     ast.UAdd: operator.pos,
 }
 _RELATIVE = {"+=": operator.add, "-=": operator.sub, "*=": operator.mul, "/=": operator.truediv}
+# As a German or French keypad types it. Before three digits it might part thousands, and is refused.
+_DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)(?!\d{3}(?!\d))")
 _LONGEST = 200  # characters, which also bounds the nesting
 
 
@@ -30,6 +33,7 @@ def _value(node: ast.expr) -> float:
 
 
 def typed_number(field: str, typed: str) -> float:
+    typed = _DECIMAL_COMMA.sub(".", typed)
     if len(typed) <= _LONGEST and set(typed) <= set("0123456789.e+-*/() "):
         try:
             return checks.number(field, _value(ast.parse(typed.strip(), mode="eval").body))

@@ -14,7 +14,7 @@ from .events import Button, Pointer
 from .gesture import CameraDrag, Gesture, Marquee
 from .handles import Handle
 from .move import Move
-from .place import ClickOut
+from .place import ClickOut, Extrude
 from .selection_handles import handles_of
 from .shapes.table import PLACE_TOOLS, PlaceTool
 
@@ -37,7 +37,7 @@ class MenuRequest:
     """A right click."""
 
     view: View
-    pointer: Pointer
+    pointer: Pointer | None  # None in the list of shapes
     ids: list[int]  # under the cursor, nearest first
 
 
@@ -61,12 +61,16 @@ class Controller:
 
     @property
     def pressed(self) -> bool:
-        """A gesture with no press is a new shape that waits for its height."""
         return self._press is not None
 
+    @property
+    def rising(self) -> Extrude | None:
+        """The new shape that waits for its height."""
+        return self.gesture if isinstance(self.gesture, Extrude) and not self.pressed else None
+
     def finish_placing(self) -> None:
-        if self.gesture and not self.pressed:
-            gesture, self.gesture = self.gesture, None
+        if gesture := self.rising:
+            self.gesture = None
             gesture.finish()
 
     @property
@@ -93,7 +97,7 @@ class Controller:
         return next((view for view in views if view.area.holds(at)), None)
 
     def press(self, pointer: Pointer, button: Button) -> None:
-        if self.gesture and not self.pressed:
+        if self.rising:
             self.move(pointer)
             (self.cancel if button is Button.RIGHT else self.finish_placing)()
         elif not self.busy and (view := self.view_at(pointer.at)):
@@ -109,7 +113,7 @@ class Controller:
         if button is not Button.LEFT or pointer.alt or pointer.space or axis_gizmo.is_under(view, pointer.at):
             press.begin = lambda: CameraDrag(editor, view, pointer)
             if button is Button.RIGHT:
-                press.click = lambda: self._open_menu(view, pointer)
+                press.click = lambda: self.open_menu(view, pointer, ids_under(view, editor.store.rows, pointer.at))
             elif tip:
                 press.click = lambda: axis_gizmo.look_along(editor.cameras.orbit, tip)
         elif editor.tool is Tool.SELECT:
@@ -119,17 +123,16 @@ class Controller:
         else:
             self._press_to_place(press, PLACE_TOOLS[editor.tool])
 
-    def _open_menu(self, view: View, pointer: Pointer) -> None:
+    def open_menu(self, view: View, pointer: Pointer | None, ids: list[int]) -> None:
         """What is under the cursor becomes the selection, unless it is part of it."""
-        stack = ids_under(view, self.editor.store.rows, pointer.at)
-        if stack and stack[0] not in self.editor.selection:
-            self.editor.select(stack[:1])
-        self.menu = MenuRequest(view, pointer, stack)
+        if ids and ids[0] not in self.editor.selection:
+            self.editor.select(ids[:1])
+        self.menu = MenuRequest(view, pointer, ids)
 
-    def place_at(self, tool: str, request: MenuRequest) -> None:
+    def place_at(self, tool: str, view: View, pointer: Pointer) -> None:
         """As a click with that tool would."""
         with self.editor.reporting():
-            PLACE_TOOLS[tool].gesture(self.editor, request.view, request.pointer).click()
+            PLACE_TOOLS[tool].gesture(self.editor, view, pointer).click()
 
     def _press_to_place(self, press: _Press, tool: PlaceTool) -> None:
         editor, view, pointer, place = self.editor, press.view, press.pointer, tool.gesture

@@ -1,5 +1,6 @@
 """Makes a shape or a ray: a click gives a sensible size, and a drag sets it."""
 
+import contextlib
 import math
 from typing import Any
 
@@ -11,6 +12,7 @@ from ..._scene.item import Body, Item, type_name
 from ..._scene.store import put
 from ..model.editor import Editor, Tool, power_of_two, rounded
 from ..view.views import View
+from .arithmetic import typed_number
 from .events import Pointer
 from .gesture import Gesture
 from .snap import touches
@@ -24,6 +26,8 @@ _CLICK_RADIUS = 48  # points, rounded down to a power of two in the world
 
 class Place(Gesture):
     """A subclass says what a click makes, and what a drag does."""
+
+    noun = ""  # names the new shape, if not its type
 
     def __init__(self, editor: Editor, view: View, press: Pointer) -> None:
         super().__init__(editor, view, press)
@@ -68,8 +72,8 @@ class Place(Gesture):
         return at_nearby_sides(self.view, self.others, point, axes)
 
     def show(self, body: Body) -> None:
-        self._name = self._name or self.editor.store.free_names([type_name(body)])[0]
-        self.label = f"Add {type_name(body)}"
+        self._name = self._name or self.editor.store.free_names([self.noun or type_name(body)])[0]
+        self.label = f"Add {self.noun or type_name(body)}"
         self.editor.preview([put(Item(self._id, self._name, body, **self.fields))])
         self.editor.select([self._id])
 
@@ -85,6 +89,7 @@ class Extrude(Place):
         self.end, self.step, self.angle_snap = self.start, 1.0, 1.0
         self._let_go: Pointer | None = None
         self._height: float | None = None  # until the cursor has given one
+        self.typed = ""  # a height, which then counts instead
 
     def height_axis(self) -> int:
         return 1 if self.view.dimension == 3 else 2
@@ -109,6 +114,17 @@ class Extrude(Place):
             self._height = self._height_at(pointer, self._let_go, step)
         return self.built((self._height or step * self.outwards) * (self.view.dimension == 3))
 
+    def type_height(self, typed: str) -> None:
+        self.typed, self._height = typed, None
+        with contextlib.suppress(ValueError):  # half typed
+            self.show(self.built(height := typed_number("height", typed) * self.outwards))
+            self._height = height
+        self.readout = f"height {typed}" if typed else ""
+
+    def drag(self, pointer: Pointer) -> None:
+        if not self.typed:
+            super().drag(pointer)
+
     def _height_at(self, pointer: Pointer, let_go: Pointer, step: float) -> float:
         view, axis, way = self.editor.cameras.orbit, self.axis, np.eye(3)[self.axis]
         before, now = (view.point_at(p.at, self.end, (axis,)) for p in (let_go, pointer))
@@ -122,13 +138,18 @@ class Extrude(Place):
     def goes_on(self, pointer: Pointer) -> bool:
         if self.view.dimension == 2 or not self.label:
             return False
-        self._let_go, self.hint = pointer, "Move the cursor for the height, and click. Escape cancels."
+        self._let_go, self.hint = (
+            pointer,
+            "Move the cursor for the height and click, or type it and press Enter. Escape cancels.",
+        )
         return True
 
     def finish(self) -> None:
         if self._let_go and self._height is None:
             with self.editor.reporting():
                 self.show(self.built(self.usual_height() * self.outwards))
+                if self.typed:  # raises, with the reason
+                    typed_number("height", self.typed)
         super().finish()
 
 

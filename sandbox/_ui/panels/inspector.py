@@ -1,5 +1,6 @@
 """The selection's exact values."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +14,9 @@ from ..._editor.tools.properties import Property, shared_properties
 from ..._editor.view.palette import DIM_TEXT, SHAPE_FILL, rgb
 from ..._editor.workspace import Workspace
 from ..._formats.text import fields
+from ..._geometry.shapes.sprite import COLLIDERS, Sprite
 from ..._scene.item import CONTROLS, RESPONSES, Item
+from ..._scene.model import MODEL_COLLIDERS, Model
 from ..._scene.rows import NO_COLOR, Rows
 from ..._scene.store import put
 from ..._text import counted
@@ -87,8 +90,20 @@ class Inspector:
         if shared and editor.playback is None and section("Shared values"):
             for title, each in shared.items():
                 self._form.properties(title, each, with_bodies, self._step(items[0].dimension))
+            self._colliders(items, with_bodies)
         if editor.playback is None:
             self._motion(items)
+
+    def _colliders(self, items: list[Item], with_bodies: Callable[[list[Any]], Changes]) -> None:
+        bodies: list[Any] = [item.body for item in items]
+        if all(isinstance(body, Sprite) for body in bodies):
+            options, changed = {name: name for name in COLLIDERS}, Sprite._replace
+        elif all(isinstance(body, Model) for body in bodies):
+            options, changed = {noun: name for name, noun in MODEL_COLLIDERS.items()}, replace  # type: ignore[assignment]
+        else:
+            return
+        current = own.pop() if len(own := {body.collider for body in bodies}) == 1 else None
+        self._form.choice("Collider", options, current, lambda x: with_bodies([changed(b, collider=x) for b in bodies]))
 
     def _shared(self) -> tuple[list[Item], dict[str, list[Property]]]:
         items = self._editor.selected_rows().items()

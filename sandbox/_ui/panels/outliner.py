@@ -131,6 +131,8 @@ class Outliner:
             self._renaming, self._new_name, self._rename_is_new = item.id, printable(item.name), True
         elif clicked:
             self._choose(item.id, rows)
+        elif hovered and imgui.is_mouse_released(imgui.MouseButton_.right):
+            self._workspace.controller.open_menu(editor.cameras.views[item.dimension], None, [item.id])
         color = WARNING if isinstance(item.body, MissingFile) else HIGHLIGHT_COLORS[highlight]
         paint_text(area.x + pt(2), area.y, ITEM_VIEWS.of(item.body).icon, color)
         paint_text(area.x + pt(24), area.y, fitted(item.name, area.width - pt(74)), DIM_TEXT if item.hidden else TEXT)

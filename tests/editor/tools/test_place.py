@@ -80,6 +80,19 @@ def test_while_it_waits_for_its_height_a_command_keeps_it_and_escape_does_not(en
     assert not d.controller.busy and d.controller.menu is None
 
 
+@pytest.mark.parametrize(
+    ("typed", "low", "high"), [("2.7", 0, 2.7), ("-1/4", -0.25, 0), ("1,5", 0, 1.5), ("2+", 0, 0.25)]
+)
+def test_a_typed_height_counts_instead_of_the_cursor(typed, low, high):
+    d = Driver()
+    d.keys("B")
+    d.drag((0, 0, 0), (2, 0, 1))
+    d.controller.rising.type_height(typed)
+    d.click((2, 1, 1))
+    assert new_shape(d) == BoundingBox((0, low, 0), (2, high, 1))
+    assert bool(d.editor.notice) == (typed == "2+")
+
+
 def test_a_door_is_its_line_and_then_its_height():
     d = Driver(floor=FLOOR)
     d.keys("Shift+R")
@@ -144,5 +157,5 @@ def test_a_right_click_selects_what_is_there_and_can_add_on_it():
     d.select("far", "floor")
     d.drag((2, 0.5, 2), (2, 0.5, 2), Button.RIGHT)
     assert d.selected == ["far", "floor"]
-    d.controller.place_at("capsule", d.controller.menu)
+    d.controller.place_at("capsule", d.controller.menu.view, d.controller.menu.pointer)
     assert rests(new_shape(d), FLOOR) and new_shape(d).start[::2] == (2, 2)

@@ -52,3 +52,10 @@ def test_several_shapes_share_the_rows_that_all_have():
 @pytest.mark.parametrize(("typed", "result"), [("3", 3), ("-3", -3), ("-=3", 7), (" *= 1+1", 20), ("/=4", 2.5)])
 def test_a_typed_change(typed, result):
     assert typed_change("x", typed)(10) == result
+
+
+def test_a_decimal_comma_is_taken_unless_it_might_part_thousands():
+    assert [typed_change("x", typed)(0) for typed in ("1,5", "-0,25+1", "3,1415")] == [1.5, 0.75, 3.1415]
+    for typed in ("1,500", "1,2,3", "1.000,5"):
+        with pytest.raises(ValueError, match="x "):
+            typed_change("x", typed)

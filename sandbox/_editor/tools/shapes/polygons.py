@@ -39,6 +39,8 @@ class ClickOutPolygon(ClickOut):
 class PlaceRamp(Extrude):
     """It rises from the press. In 3D a drag gives its footprint, and it rises along the longer side."""
 
+    noun = "ramp"
+
     def usual_height(self) -> float:
         return max(float(rounded(np.abs(self.end - self.start)[::2].max() / 2, self.step)), self.step)
 
