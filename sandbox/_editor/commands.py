@@ -277,7 +277,7 @@ COMMANDS: dict[str, Command] = {
     **{name: _tool(tool.label, tool.key, name) for name, tool in PLACE_TOOLS.items()},
     "freeze": _tool("Freeze a click", "K", Tool.FREEZE),
     "add sprite": Command("Add a sprite...", ("I",), lambda w: w.files.choose_art("sprite")),
-    "add player": Command("Add a player", ("Shift+P",), lambda w: add_player(w.editor, _flat_pointer(w))),
+    "add player": Command("Add a player", ("Shift+A",), lambda w: add_player(w.editor, _flat_pointer(w))),
     "add model": Command("Add a model...", ("Shift+I",), lambda w: w.files.choose_art("model")),
     "grid snap": _option("Snap to grid", ("G",), "grid_snap"),
     "contact snap": _option("Snap to contact", ("C",), "contact_snap"),
@@ -305,7 +305,7 @@ COMMANDS: dict[str, Command] = {
     "see through": _option("See through solids", ("X",), "see_through"),
     "light all": _option("Light all contacts", ("O",), "light_all"),
     "masks": _option("Sprite masks", ("M",), "masks"),
-    "seams": _option("A level's outline and seams", ("U",), "seams"),
+    "seams": _option("A level's outline and seams", ("Shift+O",), "seams"),
     "pick map": _option("Pick map", ("Shift+K",), "pick_map"),
     "collider": Command("Next collider for all models", ("Shift+M",), lambda w: next_collider(w.editor), needs.models),
     "look through": Command(

@@ -92,11 +92,11 @@ class ContextMenu:
         if controller.menu:
             self._request, controller.menu = controller.menu, None
             imgui.open_popup("context menu")
+        imgui.push_style_var(imgui.StyleVar_.item_spacing, (pt(14), pt(6)))
         if self._request and imgui.begin_popup("context menu", imgui.WindowFlags_.no_move.value):
-            imgui.push_style_var(imgui.StyleVar_.item_spacing, (pt(14), pt(6)))
             self._entries(self._request)
-            imgui.pop_style_var()
             imgui.end_popup()
+        imgui.pop_style_var()
 
     def _entries(self, request: MenuRequest) -> None:
         workspace, editor = self._workspace, self._workspace.editor

@@ -53,5 +53,5 @@ def test_from_far_away_a_large_map_shows_its_colours_and_what_is_solid(ctx, tmp_
 def test_seams_are_drawn_on_request(ctx, tmp_path):
     d = Driver(write_map(tmp_path, tile_layer([[0, 0], [0, 0], [3, 3]], attributes='visible="0"')))
     before = picture(ctx, d, 2)[36, 15:17, 0].max()
-    d.keys("U")
+    d.keys("Shift+O")
     assert before < 160 and picture(ctx, d, 2)[36, 15:17, 0].max() > 240

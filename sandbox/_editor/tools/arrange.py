@@ -5,10 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..._geometry.answers import Floats
-from ..._geometry.shapes.frustum import BoundingFrustum
+from ..._geometry.answers import Bools, Floats
 from ..._geometry.shapes.plane import Plane
-from ..._scene.item import ROLES, Item, layers_meet
+from ..._scene.item import Item, layers_meet
 from ..._scene.kinds import PLAIN
 from ..._scene.rows import Rows
 from ..._scene.store import Put, put
@@ -16,6 +15,7 @@ from ..._text import counted, quoted
 from ..model.editor import Editor
 from ..view.extents import finite_bounds
 from .snap import overlaps, slide_to_contact, snap_to_contact
+from .surfaces import supporting
 
 MOST_SETTLED = 500  # shapes that are dropped or separated at once: each is tested against its neighbours in turn
 _SEPARATE_TRIES = 8
@@ -92,13 +92,12 @@ def _solids(rows: Rows) -> Rows:
     return solids
 
 
-def _obstacles(rows: Rows, item: Item) -> np.ndarray:
-    solid = rows.collides & (rows.dimension == item.dimension) & ~rows.hidden & ~rows.of_type(BoundingFrustum)
+def _obstacles(rows: Rows, item: Item) -> Bools:
     tested = layers_meet(rows.layer, rows.mask, np.uint64(item.layer), np.uint64(item.mask))
-    return solid & tested & (rows.id != item.id) & (rows.role != ROLES.index("trigger"))  # type: ignore[no-any-return]
+    return supporting(rows, item.dimension) & tested & (rows.id != item.id)  # type: ignore[no-any-return]
 
 
-def _landed(item: Item, rows: Rows, among: np.ndarray) -> Item | None:
+def _landed(item: Item, rows: Rows, among: Bools) -> Item | None:
     """On the first of the rows that it meets on its way down. It is lifted out of one that it has sunk into."""
     own, sign = Rows.of_items([item]), 1 if item.dimension == 3 else -1
     (bottom, top), (bottoms, tops) = (np.sort([r.lo[1] * sign, r.hi[1] * sign], axis=0) for r in (own, rows))

@@ -4,10 +4,11 @@ import contextlib
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import chain
 
 from ..._geometry.answers import Vector
 from ..model.editor import Editor, Tool
-from ..view.picking import Hover, ids_at, ids_under
+from ..view.picking import Hover, ids_at
 from ..view.views import OrbitView, View
 from . import actions, axis_gizmo
 from .events import Button, Pointer
@@ -113,7 +114,7 @@ class Controller:
         if button is not Button.LEFT or pointer.alt or pointer.space or axis_gizmo.is_under(view, pointer.at):
             press.begin = lambda: CameraDrag(editor, view, pointer)
             if button is Button.RIGHT:
-                press.click = lambda: self.open_menu(view, pointer, ids_under(view, editor.store.rows, pointer.at))
+                press.click = lambda: self.open_menu(view, pointer, [*chain(*ids_at(view, editor.store, pointer.at))])
             elif tip:
                 press.click = lambda: axis_gizmo.look_along(editor.cameras.orbit, tip)
         elif editor.tool is Tool.SELECT:

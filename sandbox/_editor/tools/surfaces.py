@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..._geometry.answers import Bools, Floats, Vector
+from ..._geometry.shapes.frustum import BoundingFrustum
 from ..._geometry.shapes.ray import Ray
 from ..._scene.casting import cast_at_all
-from ..._scene.item import Item
+from ..._scene.item import ROLES, Item
 from ..._scene.kinds import Kind
 from ..._scene.rows import Rows
 from ..model.editor import rounded
@@ -64,10 +65,18 @@ def _point_in_the_open(view: View, at: Vector, step: float, anchor: Floats | Non
     return np.where(np.isin(np.arange(view.dimension), axes), rounded(point, step), point)
 
 
+def supporting(rows: Rows, dimension: int) -> Bools:
+    """What a shape can rest on: not a camera, a trigger, or a part of a level that only marks a place."""
+    solid = rows.collides & (rows.dimension == dimension) & ~rows.hidden & ~rows.art & ~rows.of_type(BoundingFrustum)
+    stops = ~rows.in_level | rows.blocks | (rows.role == ROLES.index("one-way"))
+    return solid & stops & (rows.role != ROLES.index("trigger"))  # type: ignore[no-any-return]
+
+
 def _near(rows: Rows, point: Floats, reach: float) -> Bools:
     d, column = len(point), point[:, None]
     close = ((rows.lo[:d] <= column + reach) & (rows.hi[:d] >= column - reach)).all(axis=0)
-    return close & (rows.dimension == d) & rows.collides & ~rows.hidden & ~rows.art  # type: ignore[no-any-return]
+    close[close] = supporting(rows.take(close), d)
+    return close  # type: ignore[no-any-return]
 
 
 def _edge_near(view: View2D, rows: Rows, at: Vector, step: float) -> Surface | None:

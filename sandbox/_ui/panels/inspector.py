@@ -28,6 +28,7 @@ from ..widgets import flat_button, paragraph, pt, read_only, room, section, text
 from .item_views import ITEM_VIEWS, BodyForm
 
 _QUICK_BITS = 8
+_MOST_FOLLOWED = 16  # items whose values are worked out again in each frame of a drag
 _MOST_EDITED = 1000  # items whose values are compared and changed one by one
 
 
@@ -80,6 +81,8 @@ class Inspector:
         if len(editor.selection) > _MOST_EDITED:
             paragraph(f"The values of at most {_MOST_EDITED:,} can be edited at once.", DIM_TEXT)
             return
+        if editor.playback or (self._workspace.controller.busy and len(editor.selection) > _MOST_FOLLOWED):
+            return
         items, shared = self._workspace.analysis.cached(("properties", editor.selection.tobytes()), self._shared)
         if len({item.dimension for item in items}) > 1:
             return
@@ -87,12 +90,11 @@ class Inspector:
         def with_bodies(bodies: list[Any]) -> Changes:
             return [put(*(replace(item, body=body) for item, body in zip(items, bodies, strict=True)))]
 
-        if shared and editor.playback is None and section("Shared values"):
+        if shared and section("Shared values"):
             for title, each in shared.items():
                 self._form.properties(title, each, with_bodies, self._step(items[0].dimension))
             self._colliders(items, with_bodies)
-        if editor.playback is None:
-            self._motion(items)
+        self._motion(items)
 
     def _colliders(self, items: list[Item], with_bodies: Callable[[list[Any]], Changes]) -> None:
         bodies: list[Any] = [item.body for item in items]

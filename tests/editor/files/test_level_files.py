@@ -43,7 +43,7 @@ def test_a_tile_can_be_selected_and_not_changed(d):
 
 
 def test_a_player_slides_over_seams_through_a_coin_to_the_wall(d):
-    d.keys("Shift+P", "Space")
+    d.keys("Shift+A", "Space")
     assert d.scene["player"] == Rectangle(2, 2, 12, 12)
     d.workspace.controls.hold(Keys.RIGHT | Keys.DOWN)
     wait(d.workspace, 60)
@@ -53,7 +53,7 @@ def test_a_player_slides_over_seams_through_a_coin_to_the_wall(d):
 
 
 def test_saving_the_map_updates_the_window_and_keeps_the_edits(d, tmp_path):
-    d.keys("Shift+P")
+    d.keys("Shift+A")
     (tmp_path / "map.tmx").write_text("<map")
     assert d.workspace.watch_disk() and "shown as it was" in d.editor.notice.text and "Ground/3,1" in d.scene
     assert not d.workspace.watch_disk()
