@@ -72,6 +72,11 @@ def embree(vertices: Any, faces: Any, robust: bool = False) -> Any:
     return scene
 
 
+def plain_trimesh(vertices: Any, faces: Any) -> Any:
+    """Its own ray test, not the one that calls Embree."""
+    return RayMeshIntersector(trimesh.Trimesh(vertices, faces, process=False))  # type: ignore[no-untyped-call]
+
+
 def singles(rays: RayArray) -> tuple[Any, Any]:
     return np.ascontiguousarray(rays.origin, np.float32), np.ascontiguousarray(rays.direction, np.float32)
 
@@ -91,7 +96,7 @@ def one_size(triangles: int) -> Iterator[Row]:
     times = side_by_side(on("numpy", built, vertices, faces), lambda: embree(vertices, faces))
     yield Row(f"Build, {size}", "embreex", *times, 1)
     mesh, scene = built(vertices, faces), embree(vertices, faces)
-    plain = RayMeshIntersector(trimesh.Trimesh(vertices, faces, process=False))
+    plain = plain_trimesh(vertices, faces)
     plain.intersects_first([(0, 0, 9)], [(0, 0, 1)])
     for kind, rays in ray_sets().items():
         yield from casts(size, mesh, scene, plain, kind, rays)
@@ -123,7 +128,7 @@ def leaks() -> str:
     targets = np.vstack([first, (first + second) / 2])
     origins = targets * (1, 1, 0) / np.linalg.norm(targets[:, :2], axis=1, keepdims=True) * 3
     rays, few = RayArray(origins, targets - origins), slice(None, None, 100)
-    plain = RayMeshIntersector(trimesh.Trimesh(vertices, faces, process=False))
+    plain = plain_trimesh(vertices, faces)
     found = {backend: on(backend, built(vertices, faces).cast, rays)().index for backend in ("numba", "numpy")}
     found["embreex"] = embree(vertices, faces).run(*singles(rays))
     found["embreex, robust"] = embree(vertices, faces, robust=True).run(*singles(rays))
@@ -144,7 +149,8 @@ def memory() -> str:
     with tempfile.TemporaryDirectory() as folder:
         trimesh.Trimesh(vertices, faces, process=False).export(path := Path(folder) / "ring.stl")
         os.environ["SANDBOX_BACKEND"], sizes = "numpy", []
-        for load in (lambda: Mesh(vertices, faces), lambda: Mesh.load(path)):
+        loaders: list[Callable[[], Mesh]] = [lambda: Mesh(vertices, faces), lambda: Mesh.load(path)]
+        for load in loaders:
             tracemalloc.start()
             (mesh := load()).cast(Ray((0, 0, 9), (0, 0, 1)))
             sizes.append(

@@ -16,7 +16,7 @@ from .camera_uniforms import CameraUniforms
 from .gpu import GlResources, Pool, Shader
 from .styles import COLORS, DrawState
 
-_CLAYS = (0xC9C4BA, 0xB4C0C4, 0xC8BBA6, 0xB5BFAE, 0xC2B6BD)  # in turn, so that neighbouring nodes can be told apart
+_CLAYS = (0x96928A, 0x84909A, 0x9A8C78, 0x84917E, 0x93868F)  # in turn, so that neighbouring nodes can be told apart
 _TINTS = {"selected": 0.4, "hovered": 0.16, "culling": 0.6}
 _SEE_THROUGH = 0.25  # opacity
 _MOST_LIT = 32  # contacts of meshes in one view, the selection's first

@@ -1,9 +1,11 @@
 """The bundled yard, whose nodes and cameras are listed in scripts/build_yard.py."""
 
 import math
+from functools import partial
 
 import numpy as np
 import pytest
+from imgui_bundle import imgui
 
 from sandbox import BoundingBox, Ray
 from sandbox._editor.model.node_tree import tree_lines
@@ -13,6 +15,7 @@ from sandbox._editor.view.model_cameras import model_cameras
 from sandbox._formats.bundled import locate
 from sandbox._render.gpu import Target
 from sandbox._ui.main_window import MainWindow
+from sandbox._ui.panels import outliner
 from tests.support.driver import Driver
 from tests.support.meshes import Gltf
 from tests.support.pictures import picks_of
@@ -81,7 +84,7 @@ def test_the_triangle_under_the_cursor():
     assert sorted(eval(from_inside["weights"])) == [0, 0.25, 0.75]  # on the diagonal of the top
     set_colliders(d.editor, "box")
     d.hover((0, 1.2, 1))  # in the gateway
-    assert "empty air in its box" in d.labels(3)
+    assert '"gate": empty air in its box' in d.labels(3)
 
 
 def test_the_switch_is_one_edit_and_the_lesson_depends_on_it():
@@ -120,5 +123,37 @@ def test_the_panels_draw_the_lesson(ctx):
         for _ in range(3):
             window.frame(target.framebuffer, target.size)
         assert window._pick_map._map[1].share(window._pick_map._map[1].empty_air) == 0
+    finally:
+        window.release()
+
+
+def test_a_group_in_the_list_is_selected_and_folded_by_clicks(ctx, monkeypatch):
+    places, d = {}, Driver(LESSON)
+    paint = outliner.paint_text
+
+    def noted(x, y, text, *color):
+        places[text] = x + 4, y + 4
+        paint(x, y, text, *color)
+
+    def click(at):
+        for event in (
+            lambda: io.add_mouse_pos_event(*at),
+            *(partial(io.add_mouse_button_event, 0, k) for k in (True, False)),
+        ):
+            event()
+            places.clear()
+            window.frame(target.framebuffer, target.size)
+
+    monkeypatch.setattr(outliner, "paint_text", noted)
+    window, target = MainWindow(ctx, d.workspace), Target(ctx, (700, 1100))
+    try:
+        io = imgui.get_io()
+        click((5, 1090))
+        click(places["trees"])
+        assert d.selected == ["tall tree", "small tree"] and "tall tree" in places
+        x, y = places["trees"]
+        click((x - 35, y))
+        click((5, 1090))
+        assert "trees" in places and "tall tree" not in places
     finally:
         window.release()

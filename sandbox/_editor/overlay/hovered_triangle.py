@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..._text import brief_vector
+from ..._text import brief_vector, quoted
 from ..model.surface_pick import SurfacePick
 from ..view.extents import along
 from ..view.palette import MEASURE, WARNING, faded
@@ -34,4 +34,5 @@ def draw_hovered_triangle(sketch: Sketch, workspace: Workspace) -> None:
         text = f"triangle {hit.triangle}{', facing away' * hit.faces_away}   normal {brief_vector(hit.normal)}"
         text += f"   weights {brief_vector(hit.weights)}" + f"   picked by its {pick.stand_in}" * bool(pick.stand_in)
     if pick.hit or pick.stand_in:
+        text = f"{quoted(rows.name[row])}: {text}"
         sketch.labels.append(Label(text, color, [((view.area.center[0], view.area.y + 48 * view.scale), (0.5, 0))]))

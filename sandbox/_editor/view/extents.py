@@ -12,7 +12,7 @@ from ..._geometry.shapes.sprite import Sprite
 from ..._scene.item import Item
 from ..._scene.kinds import Kind
 from ..._scene.rows import Rows
-from .outlines import OUTLINES
+from .outlines import outline_points
 from .views import View
 
 _TIP_DISTANCE = 150  # points from its origin to the handle of a ray with no length
@@ -86,7 +86,7 @@ def screen_bounds(view: View, rows: Rows) -> tuple[Floats, Floats]:
         low[spheres], high[spheres] = view.project(centers) - radii, view.project(centers) + radii
     if len(general := np.flatnonzero(rows.kind == Kind.GENERAL)) <= _OUTLINED_ONE_BY_ONE:
         for row in general.tolist():
-            outline = view.project(np.vstack(OUTLINES.of(form := rows.form(row))(view, form)))
+            outline = view.project(outline_points(view, rows.form(row)))
             low[row], high[row] = outline.min(axis=0), outline.max(axis=0)
     return low, high
 

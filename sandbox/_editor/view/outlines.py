@@ -88,3 +88,10 @@ OUTLINES: TypeTable[Callable[[View, Any], list[Floats]]] = TypeTable(
         Pixels: lambda view, pixels: _convex(view, as_convex(pixels.bounds)),
     },
 )
+
+
+def outline_points(view: View, form: Any) -> Floats:
+    """Points whose hull is about that of its outline. For a mesh they are some of its vertices, spread through all."""
+    if isinstance(form, MeshForm):
+        return form.place(form.triangles.used[:: len(form.triangles.used) // MAX_DRAWN_CORNERS + 1])
+    return np.vstack(OUTLINES.of(form)(view, form))

@@ -78,7 +78,7 @@ class PickMap:
 
     @cached_property
     def _false_hits(self) -> Bools:
-        return (self.picked >= 0) & np.where(self.by_volume, self.disagreements, self.inner_disagreements)  # type: ignore[no-any-return]
+        return (self.picked >= 0) & np.where(self.by_volume, self.disagreements, self.inner_disagreements)
 
     @property
     def empty_air(self) -> Bools:

@@ -23,7 +23,7 @@ from ..._scene.rows import Rows
 from ..._scene.store import Store
 from ..._spatial.index import MixedIndex
 from .extents import along, distance_to_path, drawn_length, screen_bounds
-from .outlines import OUTLINES, patch_in
+from .outlines import outline_points, patch_in
 from .views import OrbitView, View, View2D
 
 _SLACK = 5  # points by which a click may miss something thin
@@ -153,7 +153,7 @@ def _outline_meets(view: View, form: Any, marquee: Box) -> bool:
     if isinstance(view, View2D):
         corners = view.to_world(marquee[:2]).tolist()
         return bool(look_up(PAIRS, form, marquee).margin(FLOATS, form, Box(corners[0], corners[1])) >= 0)
-    points = view.project(np.vstack(OUTLINES.of(form)(view, form)))
+    points = view.project(outline_points(view, form))
     seen = Convex(points[np.isfinite(points).all(axis=1)].tolist(), is_ring=False)
     return bool(seen.points) and look_up(PAIRS, seen, marquee).margin(FLOATS, seen, marquee) >= 0
 

@@ -62,8 +62,8 @@ def _fetch_ahead(typing: Any, array: Any, offset: Any) -> Any:
         byte, number = ir.IntType(8).as_pointer(), ir.IntType(32)
         data = builder.bitcast(context.make_array(signature.args[0])(context, builder, arguments[0]).data, byte)
         kind = ir.FunctionType(ir.VoidType(), [byte, number, number, number])
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(function, [builder.gep(data, [arguments[1]]), number(0), number(3), number(1)])
+        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")  # type: ignore[no-untyped-call]
+        builder.call(hint, [builder.gep(data, [arguments[1]]), number(0), number(3), number(1)])
 
     return numba.void(array, numba.int64), generate
 
