@@ -7,7 +7,7 @@ import moderngl
 import numpy as np
 
 from .._analysis.culling import Culled
-from .._editor.view.palette import ACCENT, CULLING_COLORS, rgb
+from .._editor.view.palette import ACCENT, CULLING_COLORS, Highlight, rgb
 from .._geometry.answers import Floats
 from .._geometry.formulas.mesh.touched import triangles_near
 from .._geometry.mesh.form import MeshForm, Triangles
@@ -117,8 +117,11 @@ class MeshPass(GlResources):
             mesh, other = rows.form(own), rows.form(row)
             lo, hi = np.maximum(rows.lo[:, own], rows.lo[:, row]), np.minimum(rows.hi[:, own], rows.hi[:, row])
             margin = camera.pixel_size((lo + hi) / 2) * 2
-            ink = (*COLORS[highlights[k], :3].tolist(), 0.8)
+            ink = (*COLORS[highlights[k], :3].tolist(), 0.85)
+            # An overlap lies inside the other shape, so it shows through, as that of two solids does.
+            (self.ctx.enable if highlights[k] == Highlight.TOUCHING else self.ctx.disable)(moderngl.DEPTH_TEST)
             self._contact.set(ink=ink, lo=lo - margin - camera.eye, hi=hi + margin - camera.eye)
             key = mesh, other if rows.has_body[row] and not isinstance(other, tuple) else rows.numbers[:, row].tobytes()
             self.uploaded.get(key, partial(self._touched, mesh, other)).draw(self._contact, np.eye(3), -camera.eye)
         self.ctx.polygon_offset = 0.0, 0.0
+        self.ctx.enable(moderngl.DEPTH_TEST)
