@@ -18,7 +18,7 @@ _TILED_PARTS = (".tsx", ".tsj", ".tx", ".tj")  # tilesets and templates, for whi
 def holds_level(source: Source) -> bool:
     if source.suffix in (*LEVEL_SUFFIXES, *_TILED_PARTS):
         return True
-    if source.suffix == ".xml" or is_xml(source.path):
+    if is_xml(source.path):
         return read_xml(source.path).tag in ("map", "tileset", "template")
     return is_level(source.document)
 

@@ -13,6 +13,7 @@ from .._geometry.answers import Bools, Floats, Ints
 from .._geometry.shapes.sprite import Sprite
 from .._scene.item import ROLES
 from .._scene.kinds import Kind, Part
+from .._scene.level import Level
 from .batch import Batch
 from .form_data import FormData
 from .gpu import GlResources, Quads, Target, begin_painting
@@ -29,6 +30,7 @@ _INSTANCES = layouts(
 _FILL_OPACITY = 0.2
 _MASK_FILL = (0.62, 0.67, 0.75, 0.8)
 _OFF_SCREEN = 4096  # pixels beyond which a box is cut, so that float32 still holds its visible edges
+_CLEAR_CELL = 36  # pixels
 _PIXEL_GRID_ZOOM = 8  # points a world pixel, from which every pixel gets its lines
 _SMALL_SHARE, _FAINT, _MANY_ON_ART = 0.6, 0.25, 24  # of the smaller one's bounds; a fill's strength; contacts
 
@@ -116,17 +118,23 @@ class Pass2D(GlResources):
         rows = state.rows
         instances = self._instances(state.shapes(shown, 2, self._forms))
         state.set_style(instances, shown, _FILL_OPACITY)
-        if (in_level := rows.part[shown] != Part.OWN).any():
-            quiet = in_level & (state.highlights[shown] == Highlight.APART)
-            stops = rows.take(shown[quiet]).blocks | (rows.role[shown[quiet]] == ROLES.index("one-way"))
-            instances["line"][quiet] = np.where(stops[:, None], faded(LEVEL_LINE, 0.2 if state.seams else 0.8), WARNING)
-            instances["fill"][quiet, 3] *= np.where(stops, 1, 0.3)
-            instances["style"][quiet, :2] = np.where(stops[:, None], (0.8, SOLID), (1.25, DASHED))
+        if level := state.store.settings.level:
+            self._style_level(instances, state, shown, level)
         # A hitbox lies over art of any colour, so it is light with a dark edge.
         hitboxes = rows.has_art(shown) & (rows.kind[shown] != Kind.PIXELS)
         instances["line"][hitboxes & (state.highlights[shown] == Highlight.APART)] = TEXT
         instances["style"][hitboxes & (instances["style"][:, 2] == 0), 2] = -0.7
         return instances
+
+    def _style_level(self, instances: Any, state: DrawState, shown: Ints, level: Level) -> None:
+        rows = state.rows
+        quiet = (rows.part[shown] != Part.OWN) & (state.highlights[shown] == Highlight.APART)
+        stops = rows.take(shown[quiet]).blocks | (rows.role[shown[quiet]] == ROLES.index("one-way"))
+        # Around small cells, full lines would hide the art.
+        strength = 0.2 if state.seams else min(max(level.cell_size * self._zoom / _CLEAR_CELL, 0.3), 0.8)
+        instances["line"][quiet] = np.where(stops[:, None], faded(LEVEL_LINE, strength), WARNING)
+        instances["fill"][quiet, 3] *= np.where(stops, 1, 0.3)
+        instances["style"][quiet, :2] = np.where(stops[:, None], (0.8, SOLID), (1.25, DASHED))
 
     def _draw_items(self, state: DrawState) -> None:
         """In scene order: one instanced draw for each run of shapes between sprites."""

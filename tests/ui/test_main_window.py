@@ -5,14 +5,14 @@ import pytest
 
 from sandbox import Circle, CircleArray, SphereArray
 from sandbox._editor import commands
-from sandbox._formats.bundled import bundled_scenes
+from sandbox._formats.bundled import bundled_levels, bundled_scenes
 from tests.support.driver import Driver, wait
 from tests.support.traces import SHOT, WALL, rect, write_trace
 
 
-@pytest.mark.parametrize("name", bundled_scenes())
+@pytest.mark.parametrize("name", bundled_scenes() | bundled_levels())
 def test_each_item_of_each_bundled_scene_can_be_inspected(open_window, name):
-    d = Driver(bundled_scenes()[name])
+    d = Driver((bundled_scenes() | bundled_levels())[name])
     frames = open_window(d, (800, 500))
     for item in list(d.scene)[:40]:
         d.select(item)

@@ -127,9 +127,10 @@ def distinct(values: Any) -> tuple[list[int], Any]:
 
 def whole_numbers(field: str, values: Any) -> Any:
     """A JSON list of cells, as unsigned 32-bit numbers."""
-    if not isinstance(values, list) or not set(map(type, values)) <= {int}:
+    kinds = set(map(type, values)) if isinstance(values, list) else {list}
+    if not kinds <= {int, float} or (float in kinds and not all(value % 1 == 0 for value in values)):
         raise ValueError(f"{field} must be a list of whole numbers")
     try:
-        return np.array(values, np.uint32)
+        return np.array(list(map(int, values)) if float in kinds else values, np.uint32)
     except OverflowError:
         raise ValueError(f"{field} holds a number that is negative, or too large for a cell") from None

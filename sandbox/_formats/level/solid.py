@@ -1,6 +1,7 @@
 """Which layers are solid: the user's choice, or else a guess from the names and properties that maps commonly use."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -84,7 +85,7 @@ def _plain(word: str) -> str:
 
 def _named(layer: Layer, vocabulary: frozenset[str]) -> bool:
     names = [layer.name, *layer.groups]
-    is_zone = _says([layer.name], _ZONES) and not _says([layer.name], _FLAGS)
+    is_zone = _says([layer.name], _ZONES) and not _says([layer.name], _WALLS)
     return _says(_layer_words(layer), vocabulary) and not _says(names, _DECORATION) and not is_zone
 
 
@@ -129,7 +130,7 @@ def guess_solid(level: Layers) -> tuple[str, ...]:
         chosen += [layer for layer in grids if not _says([layer.name], _DECORATION | _ZONES)]
     if any(layer.kind == "IntGrid" for layer in chosen):  # LDtk's tiles only dress them
         chosen = [layer for layer in chosen if layer.kind != "tiles"]
-    elif not any(_declared(layer) or _named(layer, _WALLS) for layer in chosen):
+    elif not any(_declared(layer) or _named(layer, _WALLS if layer.cells else _FLAGS) for layer in chosen):
         chosen += [layer for layer in layers if _named(layer, _GROUND) and _is_ground(layer, level)]
     if entries := [entry for layer in layers for entry in _entries(layer, layer in chosen)]:
         return tuple(dict.fromkeys(entries))
@@ -139,7 +140,7 @@ def guess_solid(level: Layers) -> tuple[str, ...]:
 
 
 def _folded(name: str) -> str:
-    return name.strip().casefold()
+    return unicodedata.normalize("NFC", name).strip().casefold()
 
 
 def _layers_named(name: str, layers: list[Layer]) -> list[Layer]:

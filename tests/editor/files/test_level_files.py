@@ -8,7 +8,7 @@ from sandbox import Recorder, Rectangle
 from sandbox._editor.files.level_files import choose_layers
 from sandbox._timeline.play import Keys
 from tests.support.driver import Driver, wait
-from tests.support.levels import objects, tile_layer, write_map
+from tests.support.levels import objects, tile_layer, write_json, write_map
 
 ROOM = tile_layer([[0, 0, 0, 0], [0, 0, 0, 1], [1, 1, 1, 1]])
 COIN = objects('<object name="coin" x="30" y="20" width="4" height="8"/>', '<object name="start" x="8" y="8"/>')
@@ -31,8 +31,7 @@ def test_a_choice_of_layers_is_undone_and_saved(d, tmp_path):
 
 
 def test_a_tile_can_be_selected_and_not_changed(d):
-    d.click((56, 24))
-    d.drag((56, 24), (57, 25 + 200))
+    d.drag((56, 24), (57, 200))
     d.click((56, 24))
     assert d.selected == ["Ground/3,1"]
     for key in ("Delete", "L", "Shift+V"):
@@ -81,3 +80,19 @@ def test_a_trace_follows_its_level_too(d, tmp_path):
     assert list(d.scene) == ["Sky/0,0", "Things/coin", "p"]
     write_map(tmp_path, tile_layer([[0, 1]], "Sky"))
     assert d.workspace.watch_disk() and list(d.scene) == ["Sky/1,0", "p"]
+
+
+def test_an_atlas_dropped_on_a_level_adds_one_sprite(d, tmp_path):
+    frames = {name: {"frame": {"x": x, "y": 0, "w": 16, "h": 16}} for name, x in (("red", 0), ("green", 16))}
+    d.files.drop([write_json(tmp_path / "tiles.json", {"frames": frames})], (200, 200))
+    assert d.selected == ["tiles"] and d.scene["tiles"].bounds == Rectangle(192, 192, 16, 16)
+
+
+def test_a_one_way_platform_stops_a_player_only_from_above(tmp_path):
+    start = objects('<object name="player" x="8" y="40"/>')
+    d = Driver(write_map(tmp_path, tile_layer([[0], [1], [0]], "OneWay platforms"), start))
+    d.keys("Shift+P", "Space")
+    for keys in (Keys.UP, Keys.DOWN):
+        d.workspace.controls.hold(keys)
+        wait(d.workspace, 30)
+    assert d.scene["player"].y == pytest.approx(4)

@@ -19,7 +19,7 @@ def test_cells_and_entities_take_the_levels_place_and_the_layers_offset(tmp_path
     entities = ldtk_layer(
         "Entities", "Entities", entityInstances=[ldtk_entity("Door", 10, 8), ldtk_entity("Door", 0, 0, (0, 0))]
     )
-    grid = GRID | {"intGridCsv": [0, 1, 2, 0], "__pxTotalOffsetX": 3}
+    grid = GRID | {"intGridCsv": [0, 1, 2.0, 0], "__pxTotalOffsetX": 3}
     assert shapes(write_json(tmp_path / "a.ldtk", ldtk_project(ldtk_level("A", entities, grid, x=100, y=-50)))) == {
         "A/Walls/1,0": Rectangle(111, -50, 8, 8),
         "A/Walls/0,1": Rectangle(103, -42, 8, 8),

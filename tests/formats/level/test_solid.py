@@ -52,9 +52,9 @@ def test_a_property_or_a_value_chooses_part_of_a_layer(tmp_path):
     assert guessed(write_json(tmp_path / "a.ldtk", ldtk_project(level))) == ["Grid:rock"]
 
 
-@pytest.mark.parametrize("name", ["Ground", "ground ", "World/Ground", "World"])
+@pytest.mark.parametrize("name", ["Ground", "ground ", "Wörld/Ground", "Wo\u0308rld"])
 def test_ways_to_name_a_layer(tmp_path, name):
-    path = write_map(tmp_path, f'<group name="World">{tile_layer([[1]])}</group>', tile_layer(SOME, "Sky"))
+    path = write_map(tmp_path, f'<group name="Wörld">{tile_layer([[1]])}</group>', tile_layer(SOME, "Sky"))
     assert list(shapes(path, [name])) == ["Ground/0,0"]
 
 

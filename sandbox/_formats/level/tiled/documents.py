@@ -4,12 +4,13 @@ from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from ...text.fields import Fields, Warnings, as_is, listed, shown, text
+from ...text.fields import Fields, Warnings, as_is, at, listed, shown, text
 from ...text.loose_json import read_document
 from ...text.xml import is_xml, read_xml
 
 _LAYER_TYPES = {"layer": "tilelayer", "objectgroup": "objectgroup", "imagelayer": "imagelayer", "group": "group"}
 _LISTS = {"tileset": "tilesets", "tile": "tiles", "object": "objects"}
+_TRUTHS = ("true", "1", "yes", "false", "0", "no")
 _FILES = ("map", "tileset", "template")
 
 
@@ -49,7 +50,8 @@ def read_tiled_document(path: Path) -> Any:
     if not is_xml(path):
         return read_document(path)
     root = read_xml(path)
-    return _converted(root) | {"type": root.tag} if root.tag in _FILES else {"type": root.tag}
+    with at(path):
+        return _converted(root) | {"type": root.tag} if root.tag in _FILES else {"type": root.tag}
 
 
 def flags_of(fields: Fields) -> dict[str, bool]:
@@ -61,9 +63,6 @@ def flags_of(fields: Fields) -> dict[str, bool]:
     spelled = {name: str(value).strip().lower() for name, value in raw.items() if isinstance(value, str | int)}
     flags = {name: on in ("true", "1", "yes") for name, on in spelled.items() if on in _TRUTHS}
     return ({kind: True} if (kind := fields.optional("class", text)) else {}) | flags
-
-
-_TRUTHS = ("true", "1", "yes", "false", "0", "no")
 
 
 def words_of(fields: Fields) -> tuple[str, ...]:
