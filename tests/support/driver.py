@@ -91,3 +91,4 @@ def wait(workspace, frames):
         workspace.tick(1 / 60 + 1e-9)
     while workspace.editor.playback and workspace.editor.playback.searching:
         workspace.tick(0)
+        workspace.editor.playback.search(0.05)  # while it plays, a tick waits for a batch of frames
