@@ -9,7 +9,7 @@ import workloads
 from timing import Row, report, side_by_side
 
 from sandbox import Rectangle, Scene
-from sandbox._app.launch import store_of
+from sandbox._app.things import store_of
 
 
 def add_and_delete(count: int) -> None:

@@ -10,6 +10,7 @@ from ._analysis.report import check
 from ._analysis.verify.run import verify
 from ._api.pickles import publish as _publish
 from ._api.scene import Scene
+from ._app.launch import notebook_picture as _notebook_picture
 from ._app.launch import render, show
 from ._formats.atlas.atlas import Atlas
 from ._formats.trace.recorder import Recorder
@@ -28,6 +29,7 @@ from ._geometry.shapes.rectangle import Rectangle, RectangleArray
 from ._geometry.shapes.sphere import BoundingSphere, SphereArray
 from ._geometry.shapes.sprite import Sprite
 from ._limits import LimitError, SceneError
+from ._notebook import set_painter as _set_painter
 from ._scene.casting import NamedHit as _NamedHit
 from ._scene.contact import Contact
 from ._spatial.index import SpatialIndex
@@ -81,4 +83,5 @@ __all__ = [
     "verify_picking",
 ]
 
+_set_painter(_notebook_picture)
 _publish({name: globals()[name] for name in __all__} | {"_NamedHit": _NamedHit})

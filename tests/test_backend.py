@@ -8,7 +8,7 @@ from sandbox import CircleArray, overlapping_pairs
 
 PROGRAM = """
 import sys, numpy as np, sandbox
-from sandbox._app.launch import store_of
+from sandbox._app.things import store_of
 def circles(count): return sandbox.CircleArray(np.random.default_rng(0).random((count, 2)) * count, 1)
 sandbox.overlapping_pairs(circles(900)); print("numba" in sys.modules)
 store_of((circles(2000),)).contacts(); print("numba" in sys.modules)

@@ -74,7 +74,7 @@ Recorder.frame(self, shapes, *, expect=(), teleported=(), time=None, camera=None
 Recorder.close(self)
 check(path)
 verify(function, a, b, query='intersects', touching=None, integers=False, concave=False, space=None, cases=5000, seed=0)
-show(*things)
+show(*things, **named)
 render(scene, path, *, size=(1280, 720))
 """.strip().splitlines()
 SQUARE, SOLID = "Rectangle RectangleArray BoundingBox BoxArray", "BoundingBox BoxArray BoundingSphere SphereArray"

@@ -18,6 +18,7 @@ from .._geometry.answers import touching_hits
 from .._geometry.shapes.base import Shape
 from .._geometry.shapes.ray import Ray
 from .._limits import MAX_LISTED_CONTACTS, MAX_PAIRS
+from .._notebook import Pictured
 from .._scene.casting import NamedHit, nearest_hit
 from .._scene.contact import Contact, contacts_of
 from .._scene.item import Item, type_name
@@ -31,7 +32,7 @@ from .pickles import scene_state, store_of_state
 _ITEM_FIELDS = ("color", "layer", "mask", "hidden", "locked", "length", "velocity", "response", "control", "role")
 
 
-class Scene:
+class Scene(Pictured):
     """Named shapes, sprites and rays, in order. 2D and 3D items may share a scene, and never meet.
 
     `touching` is the rule for all its pairs; None leaves each space its default.

@@ -1,18 +1,15 @@
 """`show` and `render`. The graphics stack is imported when they are called, not before."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
+from contextlib import suppress
 from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .._api.scene import Scene
+from .._analysis.explain.explanation import Explanation
 from .._files import PathLike, write_atomically
 from .._geometry.images.codec import check_pixel_count
-from .._geometry.shapes.base import ShapeArray
-from .._geometry.shapes.ray import RayArray
-from .._scene.item import Item, type_name
-from .._scene.store import Store
-from .graphics import NoDisplayError, display_name, loading_graphics, offscreen_context
+from .graphics import GraphicsError, NoDisplayError, display_name, loading_graphics, offscreen_context
 
 if TYPE_CHECKING:
     from .._editor.model.document import Document
@@ -20,39 +17,18 @@ if TYPE_CHECKING:
     from .._editor.model.live_check import LiveCheck
 
 
-def _flattened(things: Iterable[Any]) -> Iterator[Any]:
-    for thing in things:
-        if isinstance(thing, list | tuple | RayArray):
-            yield from _flattened(thing)
-        else:
-            yield thing
+_NOTEBOOK_SIZE = (880, 495)
 
 
-def store_of(things: tuple[Any, ...]) -> Store:
-    if len(things) == 1 and isinstance(things[0], Scene):
-        return things[0]._store
-    store, singles = Store(), []
-    for thing in _flattened(things):
-        if isinstance(thing, Scene):
-            singles += thing._store.rows.items()
-        elif isinstance(thing, ShapeArray):
-            store.apply([store.adding(singles)])
-            store.apply([store.adding_array(thing)])
-            singles = []
-        else:
-            singles.append(Item(0, type_name(thing), thing))
-    store.apply([store.adding(singles)])
-    return store
+def show(*things: Any, **named: Any) -> None:
+    """Opens the editor on scenes, shapes, arrays, rays, points and explanations, and returns when it is closed.
 
-
-def show(*things: Any) -> None:
-    """Opens the editor on a scene, or on shapes, arrays and rays, and returns when it is closed.
-
-    A `Scene` given alone is edited in place. Raises `RuntimeError` with no display or no OpenGL.
+    A keyword names its thing, as a dict's key does. A `Scene` given alone is edited in place.
+    Raises `RuntimeError` with no display or no OpenGL.
     """
-    from .._editor.model.document import Document
+    from .things import document_of
 
-    open_window(Document(store_of(things)), [])
+    open_window(document_of([*things, named]), [])
 
 
 def open_window(
@@ -68,13 +44,26 @@ def open_window(
     run_window(document, warnings, track, check)
 
 
-def render(scene: Scene, path: PathLike, *, size: tuple[int, int] = (1280, 720)) -> None:
-    """Draws a scene into a PNG file, or its play into a GIF. It needs OpenGL, if only in software, but no display."""
-    if not isinstance(scene, Scene):
-        raise TypeError(f"render() takes a Scene, not {type(scene).__name__}")
-    from .._editor.model.document import Document
+def render(scene: Any, path: PathLike, *, size: tuple[int, int] = (1280, 720)) -> None:
+    """Draws a scene, or a list or dict of what `show` takes, into a PNG file, or its play into a GIF.
 
-    render_document(Document(scene._store), Path(path), size, None)
+    It needs OpenGL, if only in software, but no display.
+    """
+    from .things import document_of
+
+    render_document(document_of(scene), Path(path), size, None)
+
+
+def notebook_picture(thing: object) -> bytes | None:
+    from .things import document_of
+
+    if isinstance(thing, Explanation) and not thing._subjects:
+        return None
+    with suppress(GraphicsError), offscreen_context() as ctx:
+        with loading_graphics():
+            from .picture import draw_png
+        return draw_png(ctx, document_of(thing), _NOTEBOOK_SIZE, None, None)
+    return None
 
 
 def render_document(

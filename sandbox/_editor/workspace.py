@@ -22,6 +22,7 @@ class Workspace:
         self.analysis = LiveAnalysis(self.editor)
         self.controls = PlaybackControls(self.editor)
         self.files = FileFlow(self.editor, state_folder)
+        self.state_folder = state_folder
         self.autosave = Autosave(state_folder)
         self.live_check: LiveCheck | None = None  # of `sandbox verify --show`
         self._warned_of_autosave = False

@@ -3,6 +3,7 @@
 import math
 import reprlib
 from collections.abc import Sequence
+from numbers import Real
 from typing import Any, NoReturn
 
 import numpy as np
@@ -53,6 +54,13 @@ def size(field: str, value: Any) -> float:
 
 def _count(lengths: Sequence[int]) -> str:
     return " or ".join(map(str, lengths))
+
+
+def is_point(thing: Any) -> bool:
+    """Whether it is two or three numbers: a tuple, a list, a numpy array, or pygame's or GLM's vector."""
+    if isinstance(thing, str | bytes | dict | set) or not hasattr(thing, "__len__") or getattr(thing, "ndim", 1) != 1:
+        return False
+    return len(thing) in (2, 3) and all(isinstance(part, Real) for part in thing)
 
 
 def vector(field: str, value: Numbers, *lengths: int) -> Vector:

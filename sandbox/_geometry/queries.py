@@ -106,7 +106,10 @@ def containment(a: Value, b: object) -> Any:
 
 
 def distance(a: Value, b: object) -> Any:
-    first, second, count = operands("distance", a, b)
+    is_shape = isinstance(b, Value) or hasattr(b, "colliderect") or not hasattr(b, "__len__")
+    first, second, count = (operands if is_shape else operands_or_points)("distance", a, b)
+    if isinstance(second, Point):
+        second = Ball(second.at, abs(second.at[0]) * 0.0)  # one radius a point
     return look_up(PAIRS, first, second).distance(_ops(count), first, second)
 
 

@@ -177,6 +177,7 @@ class Pass3D(GlResources):
             lo, hi = ((bound[:, own].T - camera.eye).clip(-1e30, 1e30) for bound in (rows.lo, rows.hi))
             instances[f"{side}_lo"] = np.column_stack([lo, rows.kind[own] == Kind.SPHERE])
             instances[f"{side}_hi"] = np.column_stack([hi, grown])
+        instances["fill"][quiet, 3] *= 0.55  # a lit solid needs less than a flat fill does
         through = np.where(highlights == Highlight.TOUCHING, _THROUGH["touch"] * ~quiet, _THROUGH["overlap"])
         instances["style"][:, 2] = np.where(state.translucent[i] & state.translucent[j] & ~quiet, 1, through)
         instances["fill"][rows.has_art(i) | rows.has_art(j), 3] *= 0.4  # the model lies within its volume

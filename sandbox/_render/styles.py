@@ -61,9 +61,11 @@ class DrawState:
 
     @cached_property
     def highlights(self) -> Any:
-        """Resting on something is the normal state, so a touch marks only what is selected or under the cursor."""
+        """Resting on something is the normal state, so a touch changes only a selected shape's outline."""
         highlights = item_highlights(self.store, self.contacts)
-        highlights[(highlights == Highlight.TOUCHING) & ~self.in_focus] = Highlight.APART
+        quiet = highlights == Highlight.TOUCHING
+        quiet[self.store.rows_of(self.selection)] = False
+        highlights[quiet] = Highlight.APART
         return highlights
 
     @cached_property

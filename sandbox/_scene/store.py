@@ -133,9 +133,9 @@ class Store:
         names = self.free_names(item.name for item in items)
         return put(*(replace(item, id=self.next_id + k, name=names[k]) for k, item in enumerate(items)))
 
-    def adding_array(self, array: ShapeArray[Any]) -> Put:
-        stem = TYPE_NAMES[array._row_type]
-        names = map(f"{stem}[{{}}]".format, range(len(array)))
+    def adding_array(self, array: ShapeArray[Any], stem: str = "") -> Put:
+        stem = stem or TYPE_NAMES[array._row_type]
+        names = (f"{stem}[{k}]" for k in range(len(array)))
         return Put(Rows.of_array(array, np.arange(len(array)) + self.next_id, self.free_names(names)))
 
     def removing(self, ids: Ints) -> list[Change]:

@@ -12,7 +12,7 @@ _ORDER = (Highlight.APART, Highlight.TOUCHING, Highlight.OVERLAPPING, Highlight.
 _SWATCH = 13  # points
 
 
-def paint_swatch(x: float, y: float, highlight: Highlight) -> None:
+def paint_swatch(x: float, y: float, highlight: Highlight, strength: float = 1) -> None:
     """On a line of text whose top is at y."""
     canvas, color, side = imgui.get_window_draw_list(), HIGHLIGHT_COLORS[highlight], pt(_SWATCH - 1)
     corner = np.array([x, y + (imgui.get_text_line_height() - side) / 2]).round() + 0.5
@@ -23,7 +23,7 @@ def paint_swatch(x: float, y: float, highlight: Highlight) -> None:
         for start, end in (((0, 0.65), (0.65, 0)), ((0.35, 1), (1, 0.35))):
             first, last = (corner + np.array([start, end]) * side).tolist()
             canvas.add_line(first, last, packed((0.85, 0.82, 1, 1)), pt(1.25))
-    paint_mark(canvas, Path(square, color, 1.5, dashed=highlight is Highlight.TOUCHING))
+    paint_mark(canvas, Path(square, faded(color, strength), 1.5, dashed=highlight is Highlight.TOUCHING))
 
 
 def _entry_width(highlight: Highlight) -> float:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import moderngl
 from imgui_bundle import ImVec2, imgui
 
+from .._editor.overlay.caption import without_instructions
 from .._editor.view.views import Area
 from .._editor.workspace import Workspace
 from .._render.gpu import GlResources
@@ -103,7 +104,7 @@ class MainWindow(GlResources):
         """A picture has no panel, so a finding's message takes the description's place."""
         if finding := self.workspace.editor.finding:
             return f"{finding.kind.capitalize()}: {finding.message}"
-        return self.workspace.editor.store.settings.description
+        return without_instructions(self.workspace.editor.store.settings.description)
 
     @contextmanager
     def _part(self, stage: str) -> Iterator[None]:

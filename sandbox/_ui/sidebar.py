@@ -22,11 +22,16 @@ from .panels.scene_settings import scene_pane
 from .panels.speed import speed_pane
 from .panels.verify import verify_pane
 from .panels.why import why_pane
+from .sidebar_layout import LIMITS, SidebarLayout
 from .theme import RULE
-from .widgets import packed, pane, pt, room, window
+from .widgets import double_clicked, packed, pane, pt, room, window
 
-_WIDTH = (300, 344, 640)  # points: minimum, initial, maximum
-_MIN_PANE = 52  # points
+_WIDTH = 344  # points
+_SHARES = {
+    "shapes": (0.2, 0.32),
+    "contacts": (0.15, 0.21),
+}  # of the height: the least and the most, until one is dragged
+_ALL_LISTS = 0.8
 _COMPARED_NAMES = 8  # are enough to tell one selection from another
 
 
@@ -47,33 +52,63 @@ def _splitter(name: str, size: tuple[float, float], *, vertical: bool) -> float:
 class Sidebar:
     def __init__(self, workspace: Workspace, backend: Backend, times: FrameTimes) -> None:
         self._workspace, self._times = workspace, times
-        self._points = float(_WIDTH[1])
-        self._shares = [0.2, 0.15]  # of the height, for the two lists
+        self._layout = SidebarLayout(workspace.state_folder)
+        self._most_rows: tuple[object, dict[str, int]] = None, {}  # that each list has had, in this document
         self._outliner = Outliner(workspace)
         self._inspector, self._picking = Inspector(workspace, backend), PickingPane(workspace)
         self._scene_form, self._speed_form = Form(workspace.editor), Form(workspace.editor)
         self._seen: list[tuple[str, object]] = []
 
     def width(self, available: float) -> float:
-        return round(min(pt(self._points), max(available * 0.45, pt(_WIDTH[0]) * 0.8)))
+        points = self._layout.sizes.get("width", _WIDTH)
+        return round(min(pt(points), max(available * 0.45, pt(LIMITS["width"][0]) * 0.8)))
+
+    def _shares(self, height: float) -> dict[str, float]:
+        """Of the height. A list that has not been given a size grows with its rows."""
+        editor = self._workspace.editor
+        contacts = editor.contacts()
+        if self._most_rows[0] is not editor.document:
+            self._most_rows = editor.document, dict.fromkeys(_SHARES, 0)
+        most = self._most_rows[1]
+        # It never shrinks, and waits for the mouse, so that what is below does not move about.
+        if not imgui.is_any_mouse_down() and not imgui.is_any_item_active():
+            most["shapes"] = max(most["shapes"], self._outliner.line_count())
+            most["contacts"] = max(most["contacts"], 0 if contacts is None else len(contacts))
+        shares = {}
+        for name, (least, largest) in _SHARES.items():
+            heading = (
+                imgui.get_frame_height_with_spacing() if name == "shapes" else imgui.get_text_line_height_with_spacing()
+            )
+            wanted = (heading + most[name] * imgui.get_text_line_height_with_spacing()) / height
+            shares[name] = self._layout.sizes.get(name, min(max(wanted, least), largest))
+        shares["contacts"] = min(shares["contacts"], _ALL_LISTS - shares["shapes"])
+        return shares
+
+    def _resize(self, name: str, size: float, dragged: float) -> None:
+        """After its splitter. A double click on that gives the size back to the editor."""
+        if double_clicked():
+            self._layout.sizes.pop(name, None)
+        elif dragged:
+            self._layout.resize(name, size + dragged)
 
     def draw(self, area: Area) -> None:
-        workspace = self._workspace
         with window("sidebar", area):
             start = imgui.get_cursor_screen_pos()
             imgui.push_clip_rect(area[:2], (area.x + area.width, area.y + area.height), False)
             imgui.set_cursor_screen_pos(area[:2])
-            dragged = _splitter("##width", (pt(5), area.height), vertical=True)
+            self._resize(
+                "width", area.width / pt(1), -_splitter("##width", (pt(5), area.height), vertical=True) / pt(1)
+            )
             imgui.pop_clip_rect()
-            self._points = min(max(self._points - dragged / pt(1), _WIDTH[0]), _WIDTH[2])
             imgui.set_cursor_screen_pos(start)
-            lists: list[Callable[[], None]] = [self._outliner.draw, partial(contacts_pane, workspace)]
-            for k, draw in enumerate(lists):
-                with pane(f"list {k}", round(self._shares[k] * area.height)):
-                    draw()
-                share = self._shares[k] + _splitter(f"##split {k}", (room(), pt(5)), vertical=False) / area.height
-                self._shares[k] = min(max(share, pt(_MIN_PANE) / area.height), 0.8 - self._shares[1 - k])
+            lists = {"shapes": self._outliner.draw, "contacts": partial(contacts_pane, self._workspace)}
+            for name, share in self._shares(area.height).items():
+                with pane(name, max(round(share * area.height), 1)):
+                    lists[name]()
+                self._resize(name, share, _splitter(f"##{name}", (room(), pt(5)), vertical=False) / area.height)
             self._tabs()
+        if not imgui.is_any_mouse_down():
+            self._layout.save()
 
     def _wanted_tab(self) -> str | None:
         """The tab follows what the user has just done."""

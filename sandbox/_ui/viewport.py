@@ -73,7 +73,7 @@ class Viewport:
                 taken += _paint_rulers(canvas, view)
             frozen = self._editor.store.settings.frozen if view.dimension == 3 else None
             inset = [self._inset_area(view, frozen)] if frozen else []
-            paint_sketch(canvas, compose(self._workspace, view), taken + inset)
+            paint_sketch(canvas, compose(self._workspace, view, handles=controls), taken + inset)
             if isinstance(view, OrbitView):
                 paint_axis_gizmo(canvas, view, self._workspace.controller if controls else None)
             if frozen:

@@ -4,12 +4,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..._geometry.answers import State
+from ..._notebook import Pictured
 from ..._text import brief, exact, for_stdout
 from .figures import Figure
 
 
 @dataclass(frozen=True)
-class Explanation:
+class Explanation(Pictured):
     """A verdict and its reasons. `str()` gives them as text, and `values` the numbers behind it.
 
     `borderline` is true when another touching rule, or float32, would turn the verdict.
@@ -23,9 +24,11 @@ class Explanation:
     _steps: tuple[str, ...] = field(repr=False)
     _cautions: tuple[str, ...] = field(repr=False)  # what other engines would answer
     _figures: tuple[Figure, ...] = field(default=(), repr=False, compare=False)
+    _subjects: tuple[tuple[str, Any], ...] = field(default=(), repr=False, compare=False)  # the two, with their nouns
+    _touching: bool | None = field(default=None, repr=False, compare=False)
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_figures": ()}  # they are for the editor, and hold private classes
+        return vars(self) | {"_figures": (), "_subjects": ()}  # they are for the editor, and hold private classes
 
     def __str__(self) -> str:
         return for_stdout("\n".join([self._verdict, *(f"  {step}" for step in self._steps), *self._cautions]))

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..._geometry import queries
 from ..._geometry.answers import State, touching_hits
+from ..._geometry.checks import Numbers, is_point
 from ..._geometry.concave import Concave, NearlyConvex
 from ..._geometry.convex import Convex
 from ..._geometry.forms import Ball, Box
@@ -24,6 +25,7 @@ from .explanation import Explanation, ExplanationBuilder
 from .mesh_pairs import explain_mesh
 from .other_pairs import explain_concave, explain_plane
 from .pixel_pairs import explain_pixels
+from .point_pairs import ball_at, with_containment
 from .ray_pairs import explain_ray
 from .shape_pairs import explain_shapes
 
@@ -44,18 +46,24 @@ _EXPLAINERS: TypeTable[Callable[[ExplanationBuilder, Any, Any, bool], Explanatio
 
 
 def explain(
-    a: Shape | Ray, b: Shape | Ray, *, touching: bool | None = None, max_distance: float = math.inf
+    a: Shape | Ray | Numbers, b: Shape | Ray | Numbers, *, touching: bool | None = None, max_distance: float = math.inf
 ) -> Explanation:
-    """Why two shapes, or a ray and a shape, do or do not hit.
+    """Why two shapes, a ray and a shape, or a point and a shape, do or do not hit.
 
-    `touching` is as for `intersects`, and `max_distance` as for `cast`.
+    `touching` is as for `intersects`, and `max_distance` as for `cast`. A point hits what `contains` it.
     """
     for thing in (a, b):
-        if not isinstance(thing, Shape | Ray):
-            raise TypeError(f"explain() takes single shapes and rays, not {type(thing).__name__}")
-    first, second = (_noun(thing) for thing in (a, b))
+        if not isinstance(thing, Shape | Ray) and not is_point(thing):
+            raise TypeError(f"explain() takes single shapes, rays and points, not {type(thing).__name__}")
+    nouns = first, second = [_noun(thing) if isinstance(thing, Shape | Ray) else "point" for thing in (a, b)]
+    bodies: list[Any] = [thing if isinstance(thing, Shape | Ray) else ball_at(thing) for thing in (a, b)]
     names = (f"the first {first}", "the second") if first == second else (f"the {first}", f"the {second}")
-    return _explained(names, a, b, touching, max_distance)
+    if "point" in nouns and len({body._dimension for body in bodies}) > 1:
+        raise TypeError(f"{names[0]} is {bodies[0]._dimension}D and {names[1]} is {bodies[1]._dimension}D")
+    why = _explained(names, bodies[0], bodies[1], touching, max_distance)
+    if "point" in nouns and isinstance(bodies[other := 1 - nouns.index("point")], Shape):
+        why = with_containment(why, bodies[1 - other].center, bodies[other], names[other], touching)
+    return replace(why, _subjects=tuple(zip(nouns, bodies, strict=True)), _touching=touching)
 
 
 def _noun(thing: Shape | Ray) -> str:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..._geometry.answers import Vector
+from ..._notebook import Pictured
 from ..._scene.item_types import TYPE_OF
 from ..._text import brief, counted, printable
 from ..explain.pairs import explain
@@ -51,7 +52,7 @@ def _wrapped(label: str, text: str) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Failure:
+class Failure(Pictured):
     """The simplest case found of one mistake. `got` is what the function returned, or the exception that it raised."""
 
     a: Any

@@ -85,6 +85,7 @@ class Editor:
 
     def open(self, document: Document) -> None:
         self.switch_to(document)
+        self.select(document.featured)
         self.cameras.track(None)
         self.cameras.look_at_scene()
         contacts = self.contacts()

@@ -1,8 +1,5 @@
 """Everything that is drawn over one view."""
 
-import math
-from typing import Any
-
 import numpy as np
 
 from ..._geometry.forms import Box
@@ -13,12 +10,11 @@ from ..._scene.model import Model
 from ..._spatial.broad_phase import Bounds, meeting_bounds
 from ..._text import printable
 from ..model.editor import Editor
-from ..model.live_analysis import ExplainedPair
+from ..model.live_analysis import ExplainedPair, LiveAnalysis
 from ..tools.gesture import CameraDrag, Marquee
 from ..tools.handles import Handle, Style
 from ..tools.selection_handles import handles_of
-from ..view.extents import center_of, screen_bounds
-from ..view.outlines import OUTLINES
+from ..view.extents import center_of
 from ..view.palette import ACCENT, BACKGROUND, DIM_TEXT, MEASURE, SELECTED, TEXT, WARNING, faded
 from ..view.views import Area, View
 from ..workspace import Workspace
@@ -26,10 +22,11 @@ from .broad_phase import draw_partition
 from .hovered_triangle import draw_hovered_triangle
 from .live_check import draw_live_check
 from .motion import draw_motion
+from .names import name_places
 from .placing import draw_placing
 from .rays import draw_frozen, draw_rays
 from .reasons import draw_other_volume, draw_reasons
-from .shape_marks import draw_clicked_outline, draw_culling_counts, draw_planes_and_cameras
+from .shape_marks import draw_clicked_outline, draw_culling_counts, draw_planes_and_cameras, draw_points
 from .sketch import Dot, Label, Path, Sketch
 
 _NAMED = 40  # with more items in a view, only the selected and the hovered are named
@@ -37,7 +34,7 @@ _NAME_LENGTH = 32
 _OUTLINED = 200  # placeholders, and sprites in the mask view
 
 
-def compose(workspace: Workspace, view: View) -> Sketch:
+def compose(workspace: Workspace, view: View, *, handles: bool = True) -> Sketch:
     editor, sketch, pair = workspace.editor, Sketch(view), workspace.analysis.explained_pair()
     gesture = workspace.controller.gesture
     if gesture and gesture.readout and gesture.view is view:  # not at the cursor, where the shared region is
@@ -67,6 +64,7 @@ def compose(workspace: Workspace, view: View) -> Sketch:
         )
     draw_placing(sketch, workspace)
     draw_hovered_triangle(sketch, workspace)
+    draw_points(sketch, workspace)
     draw_motion(sketch, workspace)
     draw_rays(sketch, workspace)
     # A camera that is selected alone is being aimed, and its tints say all.
@@ -74,13 +72,14 @@ def compose(workspace: Workspace, view: View) -> Sketch:
     pictured = bool(editor.finding_picture())
     if isinstance(pair, ExplainedPair) and pair.a.dimension == view.dimension and not (pair.a.hidden or aiming):
         has_gap = pair.why.state == "apart" and pair.b.id in editor.selection
-        if has_gap or not pictured:  # a finding's picture has its own depths and arrows
+        resting = pair.why.state == "touching" and pair.b.id not in editor.selection  # its lit patch says all
+        if (has_gap or not pictured) and not resting:  # a finding's picture has its own depths and arrows
             draw_reasons(sketch, pair)
     if isinstance(gesture, Marquee) and gesture.view is view:
         (x0, y0), (x1, y1) = np.sort([gesture.press.at, gesture.end], axis=0)
         outline = np.array([(x0, y0), (x1, y0), (x1, y1), (x0, y1), (x0, y0)])
         sketch.marks += [Path(outline[:4], faded(ACCENT, 0.12), 0), Path(outline, ACCENT, 1)]
-    else:
+    elif handles:
         held = workspace.controller.handle if editor.cameras.active is view else None
         for handle in reversed(handles_of(editor, view)):
             lit = held is not None and held.name == handle.name
@@ -91,7 +90,7 @@ def compose(workspace: Workspace, view: View) -> Sketch:
                     sketch.reserved.append(Area(*low, *(high - low)))
                 _draw_handle(sketch, handle, lit)
     if not pictured:
-        _names(sketch, editor, pair)
+        _names(sketch, editor, workspace.analysis, pair)
     if view.dimension == 2 and level and editor.options.labels and len(level.markers) <= _NAMED:
         for name, point in (marker for marker in level.markers if marker.name in level.purposes):
             sketch.label(np.array(point), _short(name), DIM_TEXT)
@@ -165,7 +164,7 @@ def _short(name: str) -> str:
     return printable(name if len(name) <= _NAME_LENGTH else name[: _NAME_LENGTH - 3] + "...")
 
 
-def _names(sketch: Sketch, editor: Editor, pair: ExplainedPair | str) -> None:
+def _names(sketch: Sketch, editor: Editor, analysis: LiveAnalysis, pair: ExplainedPair | str) -> None:
     rows, view = editor.store.rows, sketch.view
     wanted = [*([] if editor.hover is None else [editor.hover]), *editor.selection[:_NAMED].tolist()]
     wanted += [] if editor.cameras.tracked is None else list(editor.store.ids_named([editor.cameras.tracked]))
@@ -176,28 +175,9 @@ def _names(sketch: Sketch, editor: Editor, pair: ExplainedPair | str) -> None:
         others = others[others >= editor.static_count]
     rest = others.tolist() if editor.options.labels and len(others) <= _NAMED else []
     first = [row for row in editor.store.rows_of(wanted).tolist() if present[row]]
-    named = rows.take(list(dict.fromkeys(first + rest)))
-    lows, highs = screen_bounds(view, named)
-
-    def covers_a_shape(place: tuple[Any, tuple[float, float]]) -> bool:
-        middle = place[0] + np.multiply((0.5 - place[1][0], 0.5 - place[1][1]), (40, 16)) * view.scale
-        return bool(((lows < middle) & (middle < highs)).all(axis=1).any())
-
-    for row, (lo, hi) in enumerate(zip(lows, highs, strict=True)):
-        middle, gap = (lo + hi) / 2, 6 * view.scale
-        if not math.isfinite(middle.sum()):
-            continue
-        top = bottom = middle[0]
-        if named.kind[row] == Kind.GENERAL:  # the middle of a slanted shape's bounds is far from the shape
-            x, y = view.project(np.vstack(OUTLINES.of(form := named.form(row))(view, form))).T
-            if np.isfinite(y).all():
-                top, bottom = ((x[near].min() + x[near].max()) / 2 for near in (y <= y.min() + 1, y >= y.max() - 1))
-        above, below = ((top, lo[1] - gap), (0.5, 1.0)), ((bottom, hi[1] + gap), (0.5, 0.0))
-        beside = [((hi[0] + gap, middle[1]), (0.0, 0.5)), ((lo[0] - gap, middle[1]), (1.0, 0.5))]
-        chosen = named.id[row] in editor.selection
-        # A selected 2D shape has its rotation knob on top.
-        places = [below, *beside] if chosen and view.dimension == 2 else [above, below, *beside]
-        places.sort(key=covers_a_shape)
-        if lo[1] < view.area.y + 4 * gap < hi[1]:  # a wall that runs out of the view
-            places.append(((hi[0] + gap, view.area.y + 4 * gap), (0.0, 0.5)))
-        sketch.labels.append(Label(_short(named.name[row]), TEXT if row < len(set(first)) else DIM_TEXT, places))
+    chosen = list(dict.fromkeys(first + rest))
+    key = "names", view.camera, view.area, view.scale, editor.selection[:_NAMED].tobytes(), *chosen
+    places = analysis.cached(key, lambda: name_places(view, rows.take(chosen), editor.selection))
+    for k, row in enumerate(chosen):
+        color = TEXT if k < len(set(first)) or view.dimension == 3 else DIM_TEXT
+        sketch.labels.append(Label(_short(rows.name[row]), color, places[k]))

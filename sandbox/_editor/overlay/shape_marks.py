@@ -5,14 +5,28 @@ import numpy as np
 from ..._analysis.culling import Culled
 from ..._geometry.shapes.frustum import BoundingFrustum
 from ..._geometry.shapes.plane import Plane
+from ..._scene.kinds import Kind
 from ..._scene.rows import Rows
 from ..tools.place import ClickOut
 from ..view.frustum_camera import FrustumCamera
+from ..view.highlights import item_highlights
 from ..view.outlines import patch_in
-from ..view.palette import ACCENT, CULLING_COLORS, DIM_TEXT, SELECTED, faded
-from .sketch import Label, Sketch
+from ..view.palette import (
+    ACCENT,
+    BACKGROUND,
+    CULLING_COLORS,
+    DIM_TEXT,
+    HIGHLIGHT_COLORS,
+    SELECTED,
+    TEXT,
+    Highlight,
+    faded,
+)
+from ..workspace import Workspace
+from .sketch import Dot, Label, Sketch
 
 _MOST_MARKED = 16  # planes, and cameras
+_MOST_POINTS = 500  # the rest are specks
 _NORMAL_LENGTH = 44  # points
 _CAPTIONS = {Culled.KEPT: "in view", Culled.IN_VAIN: "kept in vain by the six-plane test", Culled.CULLED: "culled"}
 
@@ -29,6 +43,25 @@ def draw_planes_and_cameras(sketch: Sketch, rows: Rows) -> None:
             for corner in frustum.corners[:4]:
                 sketch.line(camera.eye, corner, faded(ACCENT, 0.45), 1)
             sketch.dot(camera.eye, ACCENT, 3)
+
+
+def draw_points(sketch: Sketch, workspace: Workspace) -> None:
+    """A circle or a sphere of radius 0 has nothing to draw, so it gets a mark in its state's colour."""
+    editor, dimension = workspace.editor, sketch.view.dimension
+    rows, kind = editor.store.rows, Kind.CIRCLE if dimension == 2 else Kind.SPHERE
+    points = workspace.analysis.cached(
+        ("points", dimension),
+        lambda: np.flatnonzero((rows.kind == kind.value) & (rows.numbers[dimension] == 0) & ~rows.hidden)[
+            :_MOST_POINTS
+        ],
+    )
+    if not points.size:
+        return
+    highlights = workspace.analysis.cached("highlights", lambda: item_highlights(editor.store, editor.contacts()))
+    for row, at in zip(points.tolist(), sketch.view.project(rows.lo[:dimension, points].T), strict=True):
+        if sketch.view.area.holds(at):
+            color = HIGHLIGHT_COLORS[Highlight(highlights[row])] if highlights[row] else TEXT
+            sketch.marks += [Dot(at, BACKGROUND, 7), Dot(at, color, 5.5, hollow=True), Dot(at, color, 2.5)]
 
 
 def draw_culling_counts(sketch: Sketch, verdicts: np.ndarray) -> None:

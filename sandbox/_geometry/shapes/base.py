@@ -43,8 +43,8 @@ class ShapeArray(ValueArray[Row]):
         """The `Containment` value of each row."""
         return queries.containment(self, other)  # type: ignore[no-any-return]
 
-    def distance(self, other: "Shape | ShapeArray[Any]") -> Floats:
-        """The gap of each row; 0.0 unless apart."""
+    def distance(self, other: "Shape | ShapeArray[Any] | Numbers") -> Floats:
+        """The gap of each row to a shape, a point, or its own row of points; 0.0 unless apart."""
         return queries.distance(self, other)  # type: ignore[no-any-return]
 
     def penetration(self, other: "Shape | ShapeArray[Any]") -> Penetration:
@@ -87,11 +87,13 @@ class Shape(Value):
         return queries.containment(self, other)
 
     @overload
-    def distance(self, other: "Shape") -> float: ...
+    def distance(self, other: "Shape | tuple[float, ...]") -> float: ...
     @overload
     def distance(self, other: ShapeArray[Any]) -> Floats: ...
+    @overload
+    def distance(self, other: Numbers) -> Any: ...
     def distance(self, other: Any) -> Any:
-        """The gap between the two; 0.0 unless they are apart."""
+        """The gap to a shape or a point; 0.0 unless they are apart."""
         return queries.distance(self, other)
 
     def penetration(self, other: "Shape | ShapeArray[Any]") -> Penetration | None:

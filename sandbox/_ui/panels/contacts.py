@@ -6,7 +6,7 @@ from imgui_bundle import imgui
 from ..._analysis.report import describe
 from ..._editor.model.editor import MAX_LIVE_CONTACTS
 from ..._editor.view.highlights import contact_highlights
-from ..._editor.view.palette import DIM_TEXT, WARNING, Highlight
+from ..._editor.view.palette import DIM_TEXT, TEXT, WARNING, Highlight
 from ..._editor.workspace import Workspace
 from ..._scene.contact import Contact, contacts_of
 from ..._text import brief, counted, quoted
@@ -36,7 +36,13 @@ def contacts_pane(workspace: Workspace) -> None:
         )
         return
     imgui.same_line()
-    text(f"{len(table):,}", DIM_TEXT)
+    overlaps = int(np.count_nonzero(table.overlapping))
+    counts = [f"{overlaps:,} overlapping"] * bool(overlaps) + [f"{len(table) - overlaps:,} touching"] * (
+        overlaps < len(table)
+    )
+    text(", ".join(counts) or "0", DIM_TEXT)
+    if editor.seam_count:
+        tooltip(f"Not listed: {counted(editor.seam_count, 'seam')} between tiles")
     expect = editor.store.settings.expect
     watched = () if len(expect) > _WATCHED_EXPECTATIONS or editor.document.history.previewing else expect
     if failing := sum(not workspace.analysis.verdict_on(expectation)[0] for expectation in watched):
@@ -47,11 +53,11 @@ def contacts_pane(workspace: Workspace) -> None:
     selected = editor.selection.tolist() if len(editor.selection) <= 2 else []
 
     def in_order() -> object:
-        """One selected shape has its contacts first, so that they stay in sight while it is dragged."""
-        mine = (table.a == selected[0]) | (table.b == selected[0])
-        return np.concatenate([np.flatnonzero(mine), np.flatnonzero(~mine)])
+        """Overlaps come before touches, but one selected shape's come first, to stay in sight while it is dragged."""
+        mine = (table.a == selected[0]) | (table.b == selected[0]) if len(selected) == 1 else False
+        return np.argsort((np.logical_not(mine) * 2 + ~table.overlapping).astype(np.uint8), kind="stable")
 
-    order = workspace.analysis.cached(("order", *selected), in_order) if len(selected) == 1 else range(len(table))
+    order = workspace.analysis.cached(("order", *selected), in_order)
     with pane("pairs"):
         if not len(table):
             text("Nothing touches.", DIM_TEXT)
@@ -65,9 +71,13 @@ def contacts_pane(workspace: Workspace) -> None:
             clicked, area = list_row(k, chosen=bool(selected) and set(selected) <= set(pair))
             tooltip(f"{quoted(contact.a)} and {quoted(contact.b)}: {describe(contact)}")
             measure = _measure(contact, highlight)
-            paint_swatch(area.x + pt(2), area.y, highlight)
+            quiet = highlight is Highlight.TOUCHING and not set(selected) & set(pair)
+            paint_swatch(area.x + pt(2), area.y, highlight, 0.45 if quiet else 1)
             paint_text(
-                area.x + pt(24), area.y, fitted(f"{contact.a}  ·  {contact.b}", area.width - width_of(measure) - pt(36))
+                area.x + pt(24),
+                area.y,
+                fitted(f"{contact.a}  ·  {contact.b}", area.width - width_of(measure) - pt(36)),
+                DIM_TEXT if quiet else TEXT,
             )
             paint_text(area.x + area.width - width_of(measure) - pt(4), area.y, measure, DIM_TEXT)
             if clicked:

@@ -26,7 +26,9 @@ from ..widgets import (
     text,
     tooltip,
     visible_rows,
+    width_of,
 )
+from .groups import Groups
 from .item_views import ITEM_VIEWS
 
 _INDENT, _DEEPEST_INDENT = 13, 8  # points, and levels
@@ -41,25 +43,40 @@ class Outliner:
         self._renaming: int | None = None
         self._new_name, self._rename_is_new = "", False
         self._followed = b""
+        self._groups = Groups()
+        self._grouped: tuple[Any, tuple[Any, Any]] = None, ((), ())
         self._folded: set[Key] = set()
         self._tree: tuple[Any, list[Line] | None] = (None, None)
 
     def _rows(self) -> Any:
         store = self._editor.store
         if self._document is not self._editor.document:
-            self._document, self._filter = self._editor.document, ""
+            self._document, self._filter, self._groups = self._editor.document, "", Groups()
         if self._matches[0] != (key := (store, store.naming, self._filter)):
             wanted = self._filter.casefold()
             found = np.flatnonzero([wanted in name.casefold() for name in store.rows.name]) if wanted else None
             listed = ~store.rows.art if self._editor.document.read_only else np.ones(len(store), np.bool_)
+            self._groups.read(store.rows.name)
             self._matches = key, np.flatnonzero(listed) if found is None else found
         return self._matches[1]
 
     def _lines(self, rows: Any) -> list[Line] | None:
-        """None for a plain list, which a filter always gives."""
+        """Of a scene with models, by node. None for any other, and for what a filter finds."""
         if self._tree[0] != (key := (self._matches[0], frozenset(self._folded))):
             self._tree = key, None if self._filter else tree_lines(self._editor.store.rows, rows, self._folded)
         return self._tree[1]
+
+    def _group_lines(self, rows: Any) -> tuple[Any, Any]:
+        """As `Groups.lines`. What a filter finds is not grouped."""
+        if self._grouped[0] != (key := (self._matches[0], frozenset(self._groups.opened))):
+            self._grouped = (
+                key,
+                (rows, np.zeros(len(self._groups.titles))) if self._filter else self._groups.lines(rows),
+            )
+        return self._grouped[1]
+
+    def line_count(self) -> int:
+        return len(self._lines(rows := self._rows()) or self._group_lines(rows)[0])
 
     def draw(self) -> None:
         editor, rows = self._editor, self._rows()
@@ -80,13 +97,39 @@ class Outliner:
             highlights = self._workspace.analysis.cached(
                 "highlights", lambda: item_highlights(editor.store, editor.contacts())
             )
-            for k in visible_rows(len(rows if lines is None else lines)):
-                line = Line(rows[k], 0, None) if lines is None else lines[k]
-                indent = 0 if lines is None else self._fold_arrow(k, line)
+            if lines is None:
+                self._draw_groups(rows, highlights)
+                return
+            for k in visible_rows(len(lines)):
+                indent = self._fold_arrow(k, line := lines[k])
                 if line.row is None:
                     self._group_row(k, line)
                 else:
                     self._row(editor.store.rows.item(line.row), Highlight(highlights[line.row]), rows, indent)
+
+    def _draw_groups(self, rows: Any, highlights: Any) -> None:
+        (lines, sizes), groups = self._group_lines(rows), self._groups
+        for k in visible_rows(len(lines)):
+            if (row := int(lines[k])) < 0:
+                self._heading(~row, int(sizes[~row]), rows)
+                continue
+            title = groups.titles[groups.codes[row]] if sizes[groups.codes[row]] else ""
+            indent = pt(_INDENT) * bool(title)
+            imgui.set_cursor_pos_x(imgui.get_cursor_pos_x() + indent)
+            self._row(self._editor.store.rows.item(row), Highlight(highlights[row]), lines, indent, title)
+
+    def _heading(self, code: int, size: int, rows: Any) -> None:
+        title, io, count = self._groups.titles[code], imgui.get_io(), f"{size:,}"
+        clicked, area = list_row(f"group {code}")
+        tooltip("Click to open or close it. Shift+click selects all that is in it.")
+        if clicked and (io.key_shift or io.key_ctrl):
+            self._editor.select(self._editor.store.rows.id[self._groups.members(rows, code)])
+        elif clicked:
+            self._groups.opened ^= {title}
+        arrow = "caret_down" if title in self._groups.opened else "caret_right"
+        paint_text(area.x + pt(5), area.y, icon(arrow), DIM_TEXT)
+        paint_text(area.x + pt(24), area.y, fitted(title, area.width - width_of(count) - pt(40)))
+        paint_text(area.x + area.width - width_of(count) - pt(4), area.y, count, DIM_TEXT)
 
     def _fold_arrow(self, number: int, line: Line) -> float:
         """Returns how far in the rest of the line begins."""
@@ -112,15 +155,17 @@ class Outliner:
     def _follow_selection(self, rows: Any, lines: list[Line] | None) -> None:
         selection = self._editor.selection
         before, self._followed = self._followed, selection[-1:].tobytes()
-        if self._followed and self._followed != before and not imgui.is_window_hovered():
+        if len(rows) and self._followed and self._followed != before and not imgui.is_window_hovered():
             line = imgui.get_text_line_height_with_spacing()
             row = self._editor.store.rows_of(selection[-1])
             places = (k for k, own in reversed(list(enumerate(lines or ()))) if own.row == row or row in own.below)
-            y = float(next(places, np.searchsorted(rows, row))) * line
+            if lines is None and len(selection) <= 2:
+                self._groups.opened.add(self._groups.titles[self._groups.codes[row]])
+            y = float(next(places, 0) if lines else np.argmax(self._group_lines(rows)[0] == row)) * line
             if not 0 <= y - imgui.get_scroll_y() <= imgui.get_window_height() - line:
                 imgui.set_scroll_y(y - (imgui.get_window_height() - line) / 2)
 
-    def _row(self, item: Item, highlight: Highlight, rows: Any, indent: float) -> None:
+    def _row(self, item: Item, highlight: Highlight, rows: Any, indent: float, group: str = "") -> None:
         editor = self._editor
         if self._renaming == item.id:
             self._rename_field(item)
@@ -130,12 +175,15 @@ class Outliner:
         if double_clicked():
             self._renaming, self._new_name, self._rename_is_new = item.id, printable(item.name), True
         elif clicked:
-            self._choose(item.id, rows)
+            self._choose(item.id, rows[rows >= 0])
         elif hovered and imgui.is_mouse_released(imgui.MouseButton_.right):
             self._workspace.controller.open_menu(editor.cameras.views[item.dimension], None, [item.id])
+        if highlight is Highlight.TOUCHING and item.id not in editor.selection:  # resting is the normal state
+            highlight = Highlight.APART
+        name = item.name.removeprefix(f"{group}/" * bool(group)) or item.name
         color = WARNING if isinstance(item.body, MissingFile) else HIGHLIGHT_COLORS[highlight]
         paint_text(area.x + pt(2), area.y, ITEM_VIEWS.of(item.body).icon, color)
-        paint_text(area.x + pt(24), area.y, fitted(item.name, area.width - pt(74)), DIM_TEXT if item.hidden else TEXT)
+        paint_text(area.x + pt(24), area.y, fitted(name, area.width - pt(74)), DIM_TEXT if item.hidden else TEXT)
         for k, (column, off, on, command) in enumerate(_FLAGS):
             x, raised = area.width - pt(44 - 22 * k), getattr(item, column)
             imgui.same_line(x + indent)
@@ -153,8 +201,9 @@ class Outliner:
             editor.select([i for i in selected if i != item_id] if item_id in selected else [*selected, item_id])
         elif io.key_shift and selected:
             ids = editor.store.rows.id[rows]
-            span = ids[(ids >= min(selected[0], item_id)) & (ids <= max(selected[0], item_id))]
-            editor.select(span if selected[0] <= item_id else span[::-1])
+            last = int(np.argmax(ids == item_id))
+            first = int(np.argmax(ids == selected[0])) if selected[0] in ids else last
+            editor.select(ids[first : last + 1] if first <= last else ids[last : first + 1][::-1])
         else:
             editor.select([item_id])
 

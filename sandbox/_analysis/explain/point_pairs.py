@@ -1,0 +1,56 @@
+"""Why a shape does or does not contain a point. It is explained as a ball of radius 0, but `contains` decides."""
+
+from dataclasses import replace
+from typing import Any
+
+from ..._geometry import checks
+from ..._geometry.answers import State
+from ..._geometry.forms import Box
+from ..._geometry.mask import Pixels
+from ..._geometry.shapes.base import Shape
+from ..._geometry.shapes.circle import Circle
+from ..._geometry.shapes.sphere import BoundingSphere
+from ..._text import brief
+from .explanation import Explanation, compared
+
+
+def ball_at(point: Any) -> Circle | BoundingSphere:
+    at = checks.vector("point", point, 2, 3)
+    return Circle(at, 0) if len(at) == 2 else BoundingSphere(at, 0)
+
+
+def with_containment(why: Explanation, at: Any, shape: Shape, name: str, touching: bool | None) -> Explanation:
+    """`why` explains the ball. A `touching` that is given decides the boundary."""
+    form, on_boundary = shape._collider._form, why.state is State.TOUCHING
+    hit = why.hit if on_boundary and touching is not None else _holds(shape, at, why)
+    steps = tuple(step for step in why._steps if " contains the " not in step)
+    if isinstance(form, Box):
+        steps = tuple(
+            f"{axis}: {compared(low, value)} and {compared(value, high)}"
+            for axis, low, value, high in zip("xyz", form.lo, at, form.hi, strict=False)
+        )
+    if on_boundary:
+        reason = f"the point lies on the boundary of {name}, which {'counts' if hit else 'does not count'} as inside"
+        if touching is None and len(at) == 2 and isinstance(form, Box | Pixels):
+            owner = "a rectangle" if isinstance(form, Box) else "a pixel"
+            steps += (f"{owner} holds the points on its left and top edges, and not those on its right and bottom",)
+        cautions = (f"Borderline: with touching={not hit} this is {'no hit' if hit else 'a hit'}.",)
+    else:
+        gap, depth = why.values.get("gap"), why.values.get("depth")
+        by = (f", by {brief(depth)}" if depth else "") if hit else (f", by {brief(gap)}" if gap else "")
+        reason, cautions = f"the point lies {'inside' if hit else 'outside'} {name}{by}", why._cautions
+    return replace(
+        why,
+        hit=hit,
+        borderline=why.borderline or on_boundary,
+        _verdict=f"{'Hit' if hit else 'No hit'}: {reason}.",
+        _steps=steps,
+        _cautions=cautions,
+    )
+
+
+def _holds(shape: Shape, at: Any, why: Explanation) -> bool:
+    try:
+        return bool(shape.contains(at))
+    except TypeError:  # a mesh has no inside, so only a point on its surface meets it
+        return why.state is not State.APART

@@ -1,0 +1,120 @@
+"""Where each shape's name goes: on a large shape, and close beside a small one."""
+
+from typing import Any
+
+import numpy as np
+
+from ..._geometry.answers import Bools, Floats
+from ..._geometry.convex import Convex, as_convex
+from ..._geometry.forms import Box
+from ..._geometry.shapes.frustum import BoundingFrustum
+from ..._scene.kinds import Kind
+from ..._scene.rows import Rows
+from ..view.extents import corners_of, screen_bounds
+from ..view.outlines import OUTLINES
+from ..view.views import OrbitView, View
+
+Place = tuple[Any, tuple[float, float]]
+_LARGE = 150  # points across, from which a name goes on its shape
+_ROOM = 22  # points: the least height of a face that carries a name
+_MIDDLE = (0.5, 0.5)
+_SAMPLED = 256  # vertices of a mesh
+_SPOTS = np.array([(x, y) for y in (0.5, 0.85, 0.15) for x in (0.5, 0.2, 0.8)])
+
+
+def _silhouette_points(view: View, rows: Rows, row: int) -> Floats | None:
+    """On the screen. None where its bounds there are tight enough."""
+    if view.dimension == 3 and rows.are_meshes(np.array([row]))[0]:
+        mesh = rows.form(row)
+        vertices = mesh.triangles.vertices
+        return view.project(vertices[:: len(vertices) // _SAMPLED + 1] @ np.reshape(mesh.matrix, (3, 3)) + mesh.offset)
+    if rows.kind[row] == Kind.GENERAL:
+        return view.project(np.vstack(OUTLINES.of(form := rows.form(row))(view, form)))
+    if view.dimension == 3 and rows.collides[row] and isinstance(form := rows.form(row), Box):
+        return view.project(corners_of(form))
+    return None
+
+
+def _spots_on_a_face(view: OrbitView, form: Convex) -> Floats:
+    """On the face that looks largest: its middle, then towards its corners, the lowest on the screen first."""
+    points, best, spots = np.array(form.points), 0.0, np.empty((0, 2))
+    middle = points.mean(axis=0)
+    for face in form.faces if 2 < len(points) <= 32 else ():
+        ring = points[list(face)]
+        center, normal = ring.mean(axis=0), np.cross(ring[1] - ring[0], ring[-1] - ring[0])
+        if np.isnan(seen := view.project(ring)).any():  # it reaches behind the camera
+            center = center + (view.focus - center).clip(ring.min(axis=0) - center, ring.max(axis=0) - center)
+            seen = view.project(ring := center + (ring - center) * 0.05)
+        if (normal @ (center - middle)) * (normal @ view.sight_line(center)) < 0:
+            continue
+        area = abs(seen[:, 0] @ np.roll(seen[:, 1], 1) - seen[:, 1] @ np.roll(seen[:, 0], 1)) / 2
+        if area > best and area > np.ptp(seen, axis=0).max() * _ROOM * view.scale:
+            outer = view.project(center + (ring - center) * 0.62)
+            best, spots = area, np.vstack([view.project(center), outer[np.argsort(-outer[:, 1])]])
+    return spots
+
+
+def _spots_on(view: View, rows: Rows, row: int, lo: Floats, hi: Floats, points: Floats | None) -> Floats:
+    """Screen positions on a large shape, the best first."""
+    none = np.empty((0, 2))
+    if (hi - lo).max() < _LARGE * view.scale or not rows.collides[row]:
+        return none
+    if isinstance(view, OrbitView):
+        if points is not None and rows.are_meshes(np.array([row]))[0]:
+            points = points[np.isfinite(points).all(axis=1)]
+            return (points[:: len(points) // 8 + 1] + points.mean(axis=0) * 2) / 3 if len(points) else none
+        form = rows.form(row)
+        solid = (
+            isinstance(form, Box | Convex)
+            and not rows.has_art(np.array([row]))[0]
+            and not rows.of_type(BoundingFrustum)[row]
+        )
+        return _spots_on_a_face(view, as_convex(form)) if solid else none
+    lo, hi = np.maximum(lo, view.area[:2]), np.minimum(hi, np.add(view.area[:2], view.area[2:]))
+    if rows.has_art(np.array([row]))[0] or ((hi - lo) < np.multiply((64, _ROOM), view.scale)).any():
+        return none
+    spots = lo + (hi - lo) * (_SPOTS if hi[1] - lo[1] > 4 * _ROOM * view.scale else _SPOTS[:3])
+    shape: Any = rows.item(row).shape
+    return spots[shape.contains(view.to_world(spots).clip(-1e15, 1e15))]  # type: ignore[attr-defined,no-any-return]
+
+
+def _places_beside(view: View, lo: Floats, hi: Floats, points: Floats | None, *, knob_on_top: bool) -> list[Place]:
+    middle, gap = (lo + hi) / 2, (6 if (hi > lo).any() else 11) * view.scale  # a point's mark needs room
+    top = bottom = middle[0]
+    if points is not None and np.isfinite(points).all():  # the middle of a slanted shape's bounds is far from it
+        x, y = points.T
+        reach = (hi[1] - lo[1]) * 0.1
+        top, bottom = ((x[near].min() + x[near].max()) / 2 for near in (y <= y.min() + reach, y >= y.max() - reach))
+    above, below = ((top, lo[1] - gap), (0.5, 1.0)), ((bottom, hi[1] + gap), (0.5, 0.0))
+    beside = [((hi[0] + gap, middle[1]), (0.0, 0.5)), ((lo[0] - gap, middle[1]), (1.0, 0.5))]
+    places: list[Place] = [below, *beside] if knob_on_top else [above, below, *beside]
+    return places
+
+
+def name_places(view: View, rows: Rows, selection: Any) -> list[list[Place]]:
+    """For each row, the places to try in turn."""
+    lows, highs = screen_bounds(view, rows)
+    silhouettes = [_silhouette_points(view, rows, row) for row in range(len(rows))]
+    for row, points in enumerate(silhouettes):
+        if points is not None:
+            lows[row], highs[row] = points.min(axis=0), points.max(axis=0)
+    areas, margin = (highs - lows).prod(axis=1), np.multiply((20, 8), view.scale)
+
+    def clear_first(places: list[Place], among: Bools, room: Any) -> list[Place]:
+        middles = np.array([at + np.subtract(0.5, part) * margin * 2 for at, part in places]).reshape(-1, 1, 2)
+        covering = ((lows[among] - room < middles) & (middles < highs[among] + room)).all(axis=2).any(axis=1)
+        return [places[k] for k in np.argsort(covering, kind="stable")]
+
+    found = []
+    for row, (lo, hi, points) in enumerate(zip(lows, highs, silhouettes, strict=True)):
+        spots = _spots_on(view, rows, row, lo, hi, points)
+        on_it = [(spot, _MIDDLE) for spot in spots if np.isfinite(spot).all()]
+        places = clear_first(on_it, ~(areas >= areas[row]) & (np.arange(len(rows)) != row), margin)
+        if np.isfinite(areas[row]):
+            beside = _places_beside(view, lo, hi, points, knob_on_top=view.dimension == 2 and rows.id[row] in selection)
+            # In 3D a floor or a wall is behind everything, and is no reason to move.
+            places += clear_first(beside, (areas < areas[row] * 4) | (view.dimension == 2), 0)
+            if lo[1] < (y := view.area.y + 24 * view.scale) < hi[1]:  # a wall that runs out of the view
+                places.append(((hi[0] + 6 * view.scale, y), (0.0, 0.5)))
+        found.append(places)
+    return found
