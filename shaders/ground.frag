@@ -2,7 +2,6 @@
 // The grid on one world plane, eight minor cells to a major one, and the two axes that lie in it.
 #include "paint.glsl"
 #include "lens.glsl"
-#include "light.glsl"
 uniform mat3 to_plane;  // turns the world so that the plane is z = constant
 uniform vec3 origin;    // of the world, so turned, from the eye
 uniform vec2 phase;     // a crossing of major lines, likewise
@@ -29,12 +28,7 @@ void main() {
     vec2 p = start.xy + direction.xy * t;
     vec2 per_pixel = max(sqrt(dFdx(p) * dFdx(p) + dFdy(p) * dFdy(p)), 1e-20);
     color = vec4(ink, 1.0) * max(lines(p, per_pixel, spacing) * 0.08, lines(p, per_pixel, spacing * 8.0) * 0.17);
-    // A faint floor, for shadows to fall on.
-    float sunlit = 1.0;
-#ifdef SHADOWS
-    if (direction.z < 0.0) sunlit = sunlight(ray.origin + ray.direction * t, vec3(0.0, 1.0, 0.0));
-#endif
-    color = over(color * (0.5 + 0.5 * sunlit), mix(vec4(0.0, 0.0, 0.0, 0.2), vec4(ink, 1.0) * 0.11, sunlit));
+    color = over(color, vec4(ink, 1.0) * 0.11);  // a faint floor, for shadows to fall on
     vec2 from_axes = abs(p - origin.xy) / per_pixel;
     color = over(vec4(x_ink, 1.0) * 0.55 * covered(from_axes.y - 0.6 * point_size), color);
     color = over(vec4(y_ink, 1.0) * 0.55 * covered(from_axes.x - 0.6 * point_size), color);

@@ -77,4 +77,15 @@ void main() {
     vec2 room = (1.0 + (in_style.x * 0.5 + step(0.01, in_style.z) * 3.0) * point_size) * 2.0 / target_size;
     v_ndc = clamp(mix(low - room, high + room, bvec2(gl_VertexID & 1, gl_VertexID & 2)), -1.0, 1.0);
     gl_Position = vec4(v_ndc, 0.0, 1.0);
+#ifdef SMALL
+    // One depth for the whole quad, so that what is hidden in a crowd is never shaded.
+#ifdef PAIR
+    vec3 forward = vec3(to_clip[0].z, to_clip[1].z, to_clip[2].z);
+    vec3 at = mix(max(in_a_hi.xyz, in_b_hi.xyz), min(in_a_lo.xyz, in_b_lo.xyz), greaterThan(forward, vec3(0.0)));
+#else
+    vec3 at = (in_lo + in_hi) * 0.5;
+#endif
+    vec4 clip = to_clip * vec4(at, 1.0);
+    gl_Position.z = clip.w > 0.0 ? clamp(clip.z / clip.w, -1.0, 1.0) : -1.0;
+#endif
 }

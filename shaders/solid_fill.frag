@@ -21,7 +21,9 @@ void main() {
     if (!seen(span)) discard;
     bool inside = span.enter < 0.0;
     vec3 position = ray.origin + ray.direction * (inside && v_fill.a == 1.0 ? span.leave : max(span.enter, 0.0));
+#ifndef SMALL
     gl_FragDepth = depth_of(position);
+#endif
     float sunlit = 1.0;
 #ifdef SHADOWS
     sunlit = sunlight(position, span.normal);

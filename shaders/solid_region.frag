@@ -57,10 +57,14 @@ void main() {
     }
     if (color.a == 0.0) discard;
     color.rgb = mix(color.rgb, v_line.rgb * color.a, 0.45 * hatching(v_style.y));
+#ifdef SMALL
+    color *= v_fill.a * v_style.z;
+#else
     Ray ray = ray_through(v_ndc);
     float first = min(first_of_pair(ray), enter);
     float pixel = pixel_size(first);
     // The style's z is how much of it shows through the pair.
     color *= v_fill.a / float(samples) * mix(1.0, v_style.z, smoothstep(pixel, 3.0 * pixel, enter - first));
     gl_FragDepth = depth_of(ray.origin + ray.direction * (first - 2.0 * pixel));
+#endif
 }

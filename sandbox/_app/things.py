@@ -80,7 +80,7 @@ def _pair_in(store: Store, why: Explanation) -> list[int]:
 
 
 def _reasoning(why: Explanation) -> str:
-    return " ".join([why._verdict, *(f"{step}." for step in why._steps), *why._cautions])
+    return " ".join([why._verdict, " · ".join(why._steps) + "." * bool(why._steps), *why._cautions])
 
 
 def document_of(things: Any) -> Document:

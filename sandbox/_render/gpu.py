@@ -88,7 +88,7 @@ class Target(GlResources):
 
     def __init__(self, ctx: moderngl.Context, size: tuple[int, int], *, depth: bool = False, samples: int = 0) -> None:
         super().__init__(ctx)
-        self.size = size
+        self.size, self.samples = size, samples
         self.color: Any = self.own(ctx.renderbuffer(size, samples=samples) if samples else ctx.texture(size, 4))
         depths = self.own(ctx.depth_renderbuffer(size, samples=samples)) if depth else None
         self.framebuffer = self.own(ctx.framebuffer([self.color], depths))

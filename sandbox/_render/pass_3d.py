@@ -7,7 +7,7 @@ import numpy as np
 
 from .._editor.view.extents import finite_bounds
 from .._editor.view.outlines import patch_of
-from .._editor.view.palette import BACKGROUND, Highlight
+from .._editor.view.palette import Highlight
 from .._geometry.answers import Bools, Floats, Ints
 from .._geometry.convex import Convex
 from .._geometry.shapes.plane import Plane
@@ -24,7 +24,7 @@ from .overdraw import worth_drawing_3d
 from .shadows import MOST_CAST_TRIANGLES, MOST_CASTERS, NO_SHADOWS, ShadowMap, without_floors
 from .shape_quads import ShapeQuads
 from .solid_instances import planes_and_edges, solid_instances
-from .solid_styles import styled_solids
+from .solid_styles import SMALLEST_OUTLINED_IN_A_CROWD, styled_solids
 from .styles import DrawState, style_regions, thicken_touches
 
 _SMOOTH_REGIONS = 200  # more get one ray a pixel, not four
@@ -40,7 +40,7 @@ def _draw_by_kind(quads: ShapeQuads, instances: Any) -> None:
     if "form_a" not in instances.dtype.names:
         quads.draw(instances)
         return
-    general = sum(planes_and_edges(instances)) > 0
+    general = (instances["form_a"][:, 1:] + instances["form_b"][:, 1:]).any(axis=1)
     quads.draw(instances[~general], general=False)
     quads.draw(instances[general])
 
@@ -54,9 +54,10 @@ class Pass3D(GlResources):
             return self.own(ShapeQuads(ctx, "solid.vert", f"solid_{name}.frag", self._forms, define))
 
         self._fill, self._shadowed_fill, self._region = quads("fill"), quads("fill", "SHADOWS"), quads("region", "PAIR")
+        self._small_fill, self._small_region = quads("fill", "SMALL"), quads("region", "PAIR SMALL")
         self._id, self._depth = quads("id"), quads("depth")
         self._outlines, self._meshes = self.own(Outlines3D(ctx, self._forms)), self.own(MeshPass(ctx))
-        self._ground, self._shadows = self.own(Ground(ctx)), self.own(ShadowMap(ctx))
+        self._ground, self._shadows = self.own(Ground(ctx, self._forms)), self.own(ShadowMap(ctx))
         self._batches = Batch(3), Batch(3)  # the view's, and the inset's
         self._patches: dict[int, Convex] = {}
         self._smooth_targets = self.own(Pool())
@@ -77,7 +78,14 @@ class Pass3D(GlResources):
         self.ctx.depth_func = "<="
         shadows = self._cast_shadows(camera, state, focus, height * max(target.size) / target.size[1])
         uniforms = camera.uniforms | shadows | {"point_size": point_size}
-        for quads in (self._fill, self._shadowed_fill, self._outlines, self._region):
+        for quads in (
+            self._fill,
+            self._shadowed_fill,
+            self._small_fill,
+            self._outlines,
+            self._region,
+            self._small_region,
+        ):
             quads.set(**uniforms)
         self._shadowed_fill.set(floor_grid=floor_grid(camera, focus, point_size))
         self._draw_ground_and_meshes(target, camera, state, focus, point_size, shadows)
@@ -101,8 +109,15 @@ class Pass3D(GlResources):
         solids = batch.instances[~state.rows.are_meshes(batch.rows)] if state.has_general else batch.instances
         opaque = solids["fill"][:, 3] == 1
         self.ctx.enable_only(moderngl.DEPTH_TEST)
-        fill = self._fill if len(solids) > MOST_CASTERS else self._shadowed_fill
-        _draw_by_kind(fill, solids if opaque.all() else solids[opaque])
+        if len(solids) <= MOST_CASTERS:
+            _draw_by_kind(self._shadowed_fill, solids[opaque])
+        else:
+            small = opaque & (solids["style"][:, 0] == 0)
+            if state.has_general:  # a hull with too many edges has no lines at any size
+                planes, edges = planes_and_edges(solids)
+                small &= (planes == 0) | (edges > 0)
+            _draw_by_kind(self._fill, solids[opaque & ~small])
+            _draw_by_kind(self._small_fill, solids.take(np.flatnonzero(small)[::-1]))  # near to far: most are hidden
         self.ctx.enable(moderngl.BLEND)
         target.framebuffer.depth_mask = False
         try:
@@ -148,9 +163,8 @@ class Pass3D(GlResources):
             canvas = self._smooth_targets.get(
                 target.size, lambda: Target(self.ctx, target.size, depth=True, samples=samples)
             )
-        begin_painting(self.ctx, canvas.framebuffer)
-        canvas.framebuffer.clear(*BACKGROUND)
-        self._ground.draw(camera, focus, point_size, max(target.size), shadows)
+        self._ground.draw(canvas, camera, focus, point_size)
+        self._ground.draw_shadows(camera, self._shadows.casters, shadows)
         if models:
             self._meshes.draw(camera, state, models, shadows)
             self.ctx.copy_framebuffer(target.framebuffer, canvas.framebuffer)
@@ -159,6 +173,7 @@ class Pass3D(GlResources):
     def release_unused(self) -> None:
         self._meshes.uploaded.release_unused()
         self._smooth_targets.release_unused()
+        self._ground.kept.release_unused()
 
     def _draw_regions(self, camera: CameraUniforms, state: DrawState, point_size: float, size: tuple[int, int]) -> None:
         rows, (i, j, highlights) = state.rows, state.lit_pairs(3)
@@ -177,15 +192,24 @@ class Pass3D(GlResources):
             lo, hi = ((bound[:, own].T - camera.eye).clip(-1e30, 1e30) for bound in (rows.lo, rows.hi))
             instances[f"{side}_lo"] = np.column_stack([lo, rows.kind[own] == Kind.SPHERE])
             instances[f"{side}_hi"] = np.column_stack([hi, grown])
-        instances["fill"][quiet, 3] *= 0.55  # a lit solid needs less than a flat fill does
-        through = np.where(highlights == Highlight.TOUCHING, _THROUGH["touch"] * ~quiet, _THROUGH["overlap"])
+        beads = quiet & (regions.balls[:, 0, -1] > 0)  # they lie between two round faces, and would be hidden
+        instances["fill"][quiet, 3] *= np.where(beads[quiet], 2, 0.55)  # a lit solid needs less than a flat fill
+        through = np.where(highlights == Highlight.TOUCHING, _THROUGH["touch"] * ~quiet + beads, _THROUGH["overlap"])
         instances["style"][:, 2] = np.where(state.translucent[i] & state.translucent[j] & ~quiet, 1, through)
         instances["fill"][rows.has_art(i) | rows.has_art(j), 3] *= 0.4  # the model lies within its volume
         # Far to near, by the far side: what lies inside a large region is then painted after it.
         backs = camera.depth(middles) + (regions.hi - regions.lo) @ np.abs(camera.forward) / 2
         order = np.argsort(-backs)
         order = order[worth_drawing_3d(camera, regions.lo[order], regions.hi[order], size)]
-        self._region.draw(instances[order], samples=4 if len(order) <= _SMOOTH_REGIONS else 1)
+        if len(order) <= _SMOOTH_REGIONS:
+            self._region.set(samples=1)
+            _draw_by_kind(self._region, instances[order[quiet[order]]])
+            self._region.draw(instances[order[~quiet[order]]], samples=4)
+            return
+        extents = np.maximum(*((rows.hi[:, own] - rows.lo[:, own]).max(axis=0) for own in (i, j)))
+        small = (extents < SMALLEST_OUTLINED_IN_A_CROWD * point_size * camera.pixel_size(middles))[order]
+        self._region.draw(instances[order[~small]], samples=1)
+        self._small_region.draw(instances[order[small]], samples=1)
 
     def drawn_rows(self, camera: CameraUniforms, state: DrawState, size: tuple[int, int], focus: Floats) -> Ints:
         """The row of the nearest shape in each pixel, as the GPU draws it; -1 for none. A model is its triangles."""

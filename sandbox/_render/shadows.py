@@ -17,7 +17,7 @@ TEXTURE_UNIT = 3
 MOST_CASTERS = 400  # in a crowd, shadows would be noise, and double the drawing
 MOST_CAST_TRIANGLES = 500_000
 NO_SHADOWS = {"shadow_map": TEXTURE_UNIT, "shadow_texel": (0.0, 0.0)}
-_SIDE = 1024  # texels
+_SIDE = 768  # texels
 _RIGHT = np.cross((0, 0, -1), SUN) / np.linalg.norm(np.cross((0, 0, -1), SUN))
 _TO_SUN = np.column_stack([_RIGHT, np.cross(SUN, _RIGHT), SUN])
 
@@ -44,6 +44,7 @@ class ShadowMap(GlResources):
         self._depths.repeat_x = self._depths.repeat_y = False
         self._framebuffer = self.own(ctx.framebuffer(depth_attachment=self._depths))
         self._shows: object = None
+        self.casters: tuple[Floats, Floats] = np.empty((3, 0)), np.empty((3, 0))  # their bounds
         self._depths.use(TEXTURE_UNIT)
 
     def update(
@@ -57,6 +58,7 @@ class ShadowMap(GlResources):
     ) -> dict[str, Any]:
         """Returns the uniforms of light.glsl. `bounds` are the casters', and `reach` is how far the view sees."""
         self._depths.use(TEXTURE_UNIT)
+        self.casters = bounds
         if not bounds[0].size:
             return NO_SHADOWS
         points = corners(*bounds).reshape(-1, 3) @ _TO_SUN

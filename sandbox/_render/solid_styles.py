@@ -16,14 +16,14 @@ from .styles import DrawState, Regions
 
 _FILL_OPACITY = 0.27  # of a translucent one
 _SMALLEST_OUTLINED = 8  # points; smaller shapes are filled in their state's colour instead
-_CROWD, _SMALLEST_OUTLINED_IN_A_CROWD = 400, 40  # items, and points: there, outlines would be all one saw
+_CROWD, SMALLEST_OUTLINED_IN_A_CROWD = 400, 40  # items, and points: there, outlines would be all one saw
 _FILLS = np.array([SOLID_FILLS[kind][:3] for kind in ("box", "round", "turned", "hull")])
 _FLOOR_SHADE = 0.56  # a floor fills the view and faces the sun, and would outshine what stands on it
 
 
 def styled_solids(camera: CameraUniforms, state: DrawState, rows: Ints, shapes: Regions, point_size: float) -> Any:
     sizes = camera.pixel_size((shapes.lo + shapes.hi) / 2) * point_size
-    least = _SMALLEST_OUTLINED if len(state.rows) <= _CROWD else _SMALLEST_OUTLINED_IN_A_CROWD
+    least = _SMALLEST_OUTLINED if len(state.rows) <= _CROWD else SMALLEST_OUTLINED_IN_A_CROWD
     small = (shapes.hi - shapes.lo).max(axis=1) < least * sizes
     _enlarge_tiny(shapes, sizes)
     instances = solid_instances(camera, shapes)

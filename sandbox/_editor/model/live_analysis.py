@@ -56,6 +56,7 @@ class LiveAnalysis:
         self._editor = editor
         self._for: tuple[Any, ...] = ()
         self._known: dict[Any, Any] = {}
+        self.named_shapes: dict[int, dict[Any, Any]] = {2: {}, 3: {}}  # what `name_places` keeps, by view
         self._partitions: dict[int, Partition | None] = {}
 
     def cached(self, key: Any, compute: Any) -> Any:

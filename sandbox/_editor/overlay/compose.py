@@ -177,7 +177,8 @@ def _names(sketch: Sketch, editor: Editor, analysis: LiveAnalysis, pair: Explain
     first = [row for row in editor.store.rows_of(wanted).tolist() if present[row]]
     chosen = list(dict.fromkeys(first + rest))
     key = "names", view.camera, view.area, view.scale, editor.selection[:_NAMED].tobytes(), *chosen
-    places = analysis.cached(key, lambda: name_places(view, rows.take(chosen), editor.selection))
+    known = analysis.named_shapes[view.dimension]
+    places = analysis.cached(key, lambda: name_places(view, rows.take(chosen), editor.selection, known))
     for k, row in enumerate(chosen):
         color = TEXT if k < len(set(first)) or view.dimension == 3 else DIM_TEXT
         sketch.labels.append(Label(_short(rows.name[row]), color, places[k]))

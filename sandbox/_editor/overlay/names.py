@@ -1,6 +1,6 @@
 """Where each shape's name goes: on a large shape, and close beside a small one."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -37,21 +37,26 @@ def _silhouette_points(view: View, rows: Rows, row: int) -> Floats | None:
 
 def _spots_on_a_face(view: OrbitView, form: Convex) -> Floats:
     """On the face that looks largest: its middle, then towards its corners, the lowest on the screen first."""
-    points, best, spots = np.array(form.points), 0.0, np.empty((0, 2))
-    middle = points.mean(axis=0)
-    for face in form.faces if 2 < len(points) <= 32 else ():
-        ring = points[list(face)]
-        center, normal = ring.mean(axis=0), np.cross(ring[1] - ring[0], ring[-1] - ring[0])
-        if np.isnan(seen := view.project(ring)).any():  # it reaches behind the camera
-            center = center + (view.focus - center).clip(ring.min(axis=0) - center, ring.max(axis=0) - center)
-            seen = view.project(ring := center + (ring - center) * 0.05)
-        if (normal @ (center - middle)) * (normal @ view.sight_line(center)) < 0:
-            continue
-        area = abs(seen[:, 0] @ np.roll(seen[:, 1], 1) - seen[:, 1] @ np.roll(seen[:, 0], 1)) / 2
-        if area > best and area > np.ptp(seen, axis=0).max() * _ROOM * view.scale:
-            outer = view.project(center + (ring - center) * 0.62)
-            best, spots = area, np.vstack([view.project(center), outer[np.argsort(-outer[:, 1])]])
-    return spots
+    points = np.array(form.points)
+    if not 2 < len(points) <= 32:
+        return np.empty((0, 2))
+    projected, middle = view.project(points), points.mean(axis=0)
+    best, chosen = 0.0, points[:0]
+    for face in form.faces:
+        ring, seen = points[list(face)], projected[list(face)]
+        if np.isnan(seen).any():  # it reaches behind the camera: the part of it around the view's middle will do
+            near = view.focus.clip(ring.min(axis=0), ring.max(axis=0))
+            seen = view.project(ring := near + (ring - ring.mean(axis=0)) * 0.05)
+        x, y = seen.T.tolist()
+        area = abs(sum(x[k] * y[k - 1] - y[k] * x[k - 1] for k in range(len(x)))) / 2
+        if area > best and area > max(max(x) - min(x), max(y) - min(y)) * _ROOM * view.scale:
+            center, normal = ring.mean(axis=0), np.cross(ring[1] - ring[0], ring[-1] - ring[0])
+            if (normal @ (center - middle)) * (normal @ view.sight_line(center)) >= 0:
+                best, chosen = area, ring
+    if not best:
+        return np.empty((0, 2))
+    spots = view.project(np.vstack([center := chosen.mean(axis=0), center + (chosen - center) * 0.62]))
+    return np.vstack([spots[0], spots[1:][np.argsort(-spots[1:, 1])]])
 
 
 def _spots_on(view: View, rows: Rows, row: int, lo: Floats, hi: Floats, points: Floats | None) -> Floats:
@@ -91,23 +96,44 @@ def _places_beside(view: View, lo: Floats, hi: Floats, points: Floats | None, *,
     return places
 
 
-def name_places(view: View, rows: Rows, selection: Any) -> list[list[Place]]:
-    """For each row, the places to try in turn."""
-    lows, highs = screen_bounds(view, rows)
-    silhouettes = [_silhouette_points(view, rows, row) for row in range(len(rows))]
-    for row, points in enumerate(silhouettes):
-        if points is not None:
-            lows[row], highs[row] = points.min(axis=0), points.max(axis=0)
+class _Seen(NamedTuple):
+    """A shape on the screen."""
+
+    lo: Floats
+    hi: Floats
+    points: Floats | None
+    spots: Floats
+
+
+def _seen(view: View, rows: Rows, row: int) -> _Seen:
+    if (points := _silhouette_points(view, rows, row)) is None:
+        lo, hi = (side[0] for side in screen_bounds(view, rows.take([row])))
+    else:
+        lo, hi = points.min(axis=0), points.max(axis=0)
+    return _Seen(lo, hi, points, _spots_on(view, rows, row, lo, hi, points))
+
+
+def name_places(view: View, rows: Rows, selection: Any, known: dict[Any, Any]) -> list[list[Place]]:
+    """For each row, the places to try in turn. `known` is kept between calls, so that a drag measures one shape."""
+    camera = view.camera, view.area, view.scale
+    keys = [(camera, rows.numbers[:, k].tobytes(), rows.kind[k], id(rows.body[k])) for k in range(len(rows))]
+    # Each body is held, so that no other can take its id.
+    fresh = {key: known.get(key) or (_seen(view, rows, k), rows.body[k]) for k, key in enumerate(keys)}
+    known.clear()
+    known.update(fresh)
+    shapes: list[_Seen] = [fresh[key][0] for key in keys]
+    lows, highs = (np.reshape([shape[side] for shape in shapes], (-1, 2)) for side in (0, 1))
     areas, margin = (highs - lows).prod(axis=1), np.multiply((20, 8), view.scale)
 
     def clear_first(places: list[Place], among: Bools, room: Any) -> list[Place]:
+        if not places:
+            return []
         middles = np.array([at + np.subtract(0.5, part) * margin * 2 for at, part in places]).reshape(-1, 1, 2)
         covering = ((lows[among] - room < middles) & (middles < highs[among] + room)).all(axis=2).any(axis=1)
         return [places[k] for k in np.argsort(covering, kind="stable")]
 
     found = []
-    for row, (lo, hi, points) in enumerate(zip(lows, highs, silhouettes, strict=True)):
-        spots = _spots_on(view, rows, row, lo, hi, points)
+    for row, (lo, hi, points, spots) in enumerate(shapes):
         on_it = [(spot, _MIDDLE) for spot in spots if np.isfinite(spot).all()]
         places = clear_first(on_it, ~(areas >= areas[row]) & (np.arange(len(rows)) != row), margin)
         if np.isfinite(areas[row]):

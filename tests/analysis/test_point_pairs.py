@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+
+from sandbox import (
+    BoundingBox,
+    BoundingSphere,
+    Capsule,
+    Circle,
+    CircleArray,
+    Mesh,
+    Plane,
+    Polygon,
+    Rectangle,
+    Sprite,
+    explain,
+)
+from tests.support.shapes import texture_of
+
+SQUARE = Rectangle(0, 0, 10, 10)
+
+
+@pytest.mark.parametrize(
+    ("shape", "point", "gap"),
+    [
+        (SQUARE, (13, 14), 5),
+        (Circle((0, 0), 2), [3, 4], 3),
+        (Capsule((0, 0), (0, 9), 1), np.array([3, 5]), 2),
+        (Polygon([(0, 0), (10, 0), (10, 10), (5, 8), (0, 10)]), (13, 14), 5),
+        (BoundingBox((0, 0, 0), (1, 1, 1)), (3, 4, 7), 7),
+        (BoundingSphere((0, 0, 0), 1), (2, 3, 6), 6),
+        (Plane((0, 2, 0), 0), (5, -3, 5), 3),
+        (Mesh([(0, 0, 0), (4, 0, 0), (0, 4, 0)], [(0, 1, 2)]), (1, 1, 2), 2),
+    ],
+)
+def test_a_point_outside(shape, point, gap):
+    assert shape.distance(point) == gap
+    for why in (explain(shape, point), explain(point, shape)):
+        assert (why.hit, why.state) == (False, "apart") and str(why).startswith("No hit: the point lies outside the")
+        assert f"by {gap}." in str(why)
+
+
+@pytest.mark.parametrize("shape", [SQUARE, Sprite(texture_of(np.full((10, 10), True)), (0, 0))])
+def test_a_rectangle_and_a_pixel_hold_their_left_and_top_edges_only(shape):
+    points = [(0, 5), (5, 0), (5, 5), (5.5, 5.5), (10, 5), (5, 10), (11, 5)]
+    assert [explain(point, shape).hit for point in points] == [True] * 4 + [False] * 3
+    assert explain((5.5, 5.5), shape).state == "overlapping"
+
+
+def test_a_touching_rule_decides_the_boundary():
+    assert explain((10, 5), SQUARE, touching=True).hit and not explain((0, 5), SQUARE, touching=False).hit
+    assert explain((3, 4), Circle((0, 0), 5)).hit and explain((3, 4), Circle((0, 0), 5)).borderline
+
+
+def test_distances_to_many_points():
+    assert SQUARE.distance([(13, 14), (5, 5)]).tolist() == [5, 0]
+    assert CircleArray([(0, 0), (3, 0)], [1, 1]).distance((3, 4)).tolist() == [4, 3]
+
+
+def test_a_point_of_the_other_space_is_refused():
+    for query in (SQUARE.distance, lambda point: explain(SQUARE, point)):
+        with pytest.raises(TypeError, match="the point is 3D"):
+            query((1, 2, 3))
