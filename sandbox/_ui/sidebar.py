@@ -101,7 +101,10 @@ class Sidebar:
             )
             imgui.pop_clip_rect()
             imgui.set_cursor_screen_pos(start)
-            lists = {"shapes": self._outliner.draw, "contacts": partial(contacts_pane, self._workspace)}
+            lists: dict[str, Callable[[], None]] = {
+                "shapes": self._outliner.draw,
+                "contacts": partial(contacts_pane, self._workspace),
+            }
             for name, share in self._shares(area.height).items():
                 with pane(name, max(round(share * area.height), 1)):
                     lists[name]()

@@ -39,11 +39,15 @@ def test_a_point_outside(shape, point, gap):
         assert f"by {gap}." in str(why)
 
 
-@pytest.mark.parametrize("shape", [SQUARE, Sprite(texture_of(np.full((10, 10), True)), (0, 0))])
-def test_a_rectangle_and_a_pixel_hold_their_left_and_top_edges_only(shape):
-    points = [(0, 5), (5, 0), (5, 5), (5.5, 5.5), (10, 5), (5, 10), (11, 5)]
-    assert [explain(point, shape).hit for point in points] == [True] * 4 + [False] * 3
-    assert explain((5.5, 5.5), shape).state == "overlapping"
+def test_a_rectangle_holds_its_left_and_top_edges_only():
+    points = [(0, 5), (5, 0), (5, 5), (10, 5), (5, 10), (11, 5)]
+    assert [explain(point, SQUARE).hit for point in points] == [True] * 3 + [False] * 3
+
+
+def test_a_sprite_holds_the_points_of_its_solid_pixels():
+    sprite = Sprite(texture_of([[True, False, False, True]]), (0, 0))
+    assert "a solid pixel is at (0.5, 0.5)" in str(explain((0.5, 0.5), sprite))
+    assert [explain((x, 0.5), sprite).hit for x in (0.5, 2, 3.5)] == [True, False, True]
 
 
 def test_a_touching_rule_decides_the_boundary():

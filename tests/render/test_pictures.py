@@ -9,6 +9,7 @@ import pytest
 from sandbox import BoundingBox, BoundingSphere, Circle, Rectangle, Sprite
 from sandbox._editor.view.palette import HIGHLIGHT_COLORS
 from sandbox._render.renderer import Renderer
+from sandbox._scene.item import Item
 from sandbox._scene.settings import Camera2D
 from tests.support.driver import Driver
 from tests.support.pictures import is_lit, picks_of, picture
@@ -107,7 +108,8 @@ def test_the_four_colours_stay_apart_for_the_colour_blind(kind):
 @pytest.mark.parametrize("dimension", [2, 3])
 def test_patched_instances_draw_what_fresh_ones_do(ctx, dimension):
     d, kept = Driver(a=Circle((100, 100), 50), b=Circle((300, 100), 50), off=Circle((-200, 300), 20)), Renderer(ctx)
-    d.scene.add(BoundingSphere((0, 0, 0), 1), "c"), d.scene.add(BoundingSphere((-4, 0, -4), 1), "d")
+    spheres = [Item(0, "c", BoundingSphere((0, 0, 0), 1)), Item(0, "d", BoundingSphere((-4, 0, -4), 1))]
+    d.editor.store.apply([d.editor.store.adding(spheres)])
     steps = [
         lambda: d.hover((100, 100)),
         lambda: d.drag((100, 100), (260, 100)),

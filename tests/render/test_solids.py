@@ -7,6 +7,7 @@ import pytest
 
 from sandbox import BoundingBox, BoundingSphere, Capsule, Mesh, OrientedBox, Sprite
 from sandbox._render.camera_uniforms import SUN
+from sandbox._scene.item import Item
 from sandbox._scene.settings import Camera2D
 from tests.support.driver import Driver
 from tests.support.pictures import is_lit, picture
@@ -19,6 +20,10 @@ SCREEN = [(-3, -3, 2), (3, -3, 2), (3, 3, 2), (-3, 3, 2)]
 def look(d, **pose):
     orbit = d.editor.cameras.orbit
     orbit.camera = replace(orbit.camera, **{"target": (0, 0, 0), "distance": 12} | pose)
+
+
+def add(d, shape, name):
+    d.editor.edit("Add", [d.editor.store.adding([Item(0, name, shape)])])
 
 
 def at(pixels, d, point):
@@ -43,7 +48,7 @@ def test_an_overlap_shows_through_its_pair_but_not_through_a_wall_until_x_is_pre
     d = Driver(a=BoundingBox((-1, -1, -1), (0.5, 1, 1)), b=BoundingSphere((0.5, 0, 0), 1))
     look(d, yaw=0, pitch=5)
     assert is_lit(at(picture(ctx, d, 3), d, (0, 0, 0)))
-    d.scene.add(wall, "wall")
+    add(d, wall, "wall")
     assert not is_lit(picture(ctx, d, 3)).any()
     d.keys("X")
     assert is_lit(at(picture(ctx, d, 3), d, (0, 0, 0)))
@@ -81,7 +86,7 @@ def test_three_faces_of_a_box_differ_and_what_contains_another_is_seen_into(ctx)
     pixels = picture(ctx, d, 3)
     top, front, side = (at(pixels, d, middle).mean() for middle in ((0, 1, 0), (0, 0, 1), (1, 0, 0)))
     assert top > front + 15 > side + 30
-    d.scene.add(BoundingSphere((0, 0, 0), 0.3), "seed")
+    add(d, BoundingSphere((0, 0, 0), 0.3), "seed")
     assert at(picture(ctx, d, 3), d, (0, 1, 0)).mean() < top / 2
 
 

@@ -29,12 +29,16 @@ def with_containment(why: Explanation, at: Any, shape: Shape, name: str, touchin
             f"{axis}: {compared(low, value)} and {compared(value, high)}"
             for axis, low, value, high in zip("xyz", form.lo, at, form.hi, strict=False)
         )
+    elif isinstance(form, Pixels):
+        steps = (
+            f"{'a' if why.state is not State.APART else 'no'} solid pixel is at ({', '.join(map(brief, at))})",
+            *steps[1:],
+        )
     if on_boundary:
         reason = f"the point lies on the boundary of {name}, which {'counts' if hit else 'does not count'} as inside"
-        if touching is None and len(at) == 2 and isinstance(form, Box | Pixels):
-            owner = "a rectangle" if isinstance(form, Box) else "a pixel"
-            steps += (f"{owner} holds the points on its left and top edges, and not those on its right and bottom",)
-        cautions = (f"Borderline: with touching={not hit} this is {'no hit' if hit else 'a hit'}.",)
+        if touching is None and len(at) == 2 and isinstance(form, Box):
+            steps += ("a rectangle holds the points on its left and top edges, and not those on its right and bottom",)
+        cautions: tuple[str, ...] = (f"Borderline: with touching={not hit} this is {'no hit' if hit else 'a hit'}.",)
     else:
         gap, depth = why.values.get("gap"), why.values.get("depth")
         by = (f", by {brief(depth)}" if depth else "") if hit else (f", by {brief(gap)}" if gap else "")

@@ -41,12 +41,15 @@ def _spots_on_a_face(view: OrbitView, form: Convex) -> Floats:
     if not 2 < len(points) <= 32:
         return np.empty((0, 2))
     projected, middle = view.project(points), points.mean(axis=0)
+    reach = float(view.unit_size(view.focus)) * view.area.height * 0.6
     best, chosen = 0.0, points[:0]
     for face in form.faces:
         ring, seen = points[list(face)], projected[list(face)]
         if np.isnan(seen).any():  # it reaches behind the camera: the part of it around the view's middle will do
             near = view.focus.clip(ring.min(axis=0), ring.max(axis=0))
-            seen = view.project(ring := near + (ring - ring.mean(axis=0)) * 0.05)
+            seen = view.project(
+                ring := near + (ring - ring.mean(axis=0)) * min(0.5, reach / np.ptp(ring, axis=0).max())
+            )
         x, y = seen.T.tolist()
         area = abs(sum(x[k] * y[k - 1] - y[k] * x[k - 1] for k in range(len(x)))) / 2
         if area > best and area > max(max(x) - min(x), max(y) - min(y)) * _ROOM * view.scale:
