@@ -161,5 +161,5 @@ def memory() -> str:
 
 
 if __name__ == "__main__":
+    print(f"{leaks()}\n{memory()}\n")
     report([*one_size(100_000), *one_size(1_000_000), hover()])
-    print(f"\n{leaks()}\n{memory()}")
