@@ -88,12 +88,12 @@ def box_properties(box: Rectangle | BoundingBox) -> dict[str, Property]:
             "Size": Property((box.width, box.height), lambda v: Rectangle(box.x, box.y, *v), "wh"),
         }
     lo, hi = _bounds(box)
-    hint = "Past the opposite side, it moves the box"
+    hint = "At or past the opposite side, it moves the box"
     return {
         "Position": _position(box),
         "Size": _size(box),
-        "Min": Property(box.min, lambda v: BoundingBox(v, np.where(v > hi, v + (hi - lo), hi)), hint=hint),
-        "Max": Property(box.max, lambda v: BoundingBox(np.where(v < lo, v - (hi - lo), lo), v), hint=hint),
+        "Min": Property(box.min, lambda v: BoundingBox(v, np.where(v >= hi, v + (hi - lo), hi)), hint=hint),
+        "Max": Property(box.max, lambda v: BoundingBox(np.where(v <= lo, v - (hi - lo), lo), v), hint=hint),
     }
 
 

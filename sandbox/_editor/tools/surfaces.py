@@ -74,7 +74,7 @@ def supporting(rows: Rows, dimension: int) -> Bools:
 
 def _near(rows: Rows, point: Floats, reach: float) -> Bools:
     d, column = len(point), point[:, None]
-    close = ((rows.lo[:d] <= column + reach) & (rows.hi[:d] >= column - reach)).all(axis=0)
+    close: Any = ((rows.lo[:d] <= column + reach) & (rows.hi[:d] >= column - reach)).all(axis=0)
     close[close] = supporting(rows.take(close), d)
     return close  # type: ignore[no-any-return]
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from sandbox import BoundingBox, BoundingSphere, Circle, ConvexHull, OrientedBox, Polygon, Rectangle
+from sandbox import BoundingBox, BoundingSphere, Circle, ConvexHull, Mesh, OrientedBox, Polygon, Rectangle
 from sandbox._editor.tools.events import Button, Pointer
 from tests.support.driver import Driver
 
@@ -13,12 +13,17 @@ SUPPORTS = {  # each with two points on it
     "decimal floor": (BoundingBox((-4, -1, -4), (4, 0.3, 4)), (0, 0.3, 0), (2, 0.3, 1)),
     "wall": (BoundingBox((-4, -4, -1), (4, 4, 0.7)), (0, 0, 0.7), (2, 1, 0.7)),
     "slope": (ConvexHull([(x, y, z) for x, y in ((-6, -3), (6, -3), (6, 3)) for z in (-4, 4)]), (0, 0, 0), (2, 1, 1)),
+    "terrain": (
+        Mesh([(-5, 0, -5), (5, 1, -5), (5, 0, 5), (-5, 1, 5)], [(0, 2, 1), (0, 3, 2)]),
+        (1, 0.2, -1),
+        (3, 0.2, 1),
+    ),
     "globe": (BoundingSphere((0, -5, 0), 5), (0, -1, 3), (0, 0, 0)),
 }
 
 
 def rests(shape, support):
-    return shape.penetration(support) is None and shape.distance(support) < 1e-12
+    return not shape.intersects(support, touching=False) and shape.distance(support) < 1e-12
 
 
 def new_shape(d):

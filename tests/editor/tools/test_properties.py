@@ -15,6 +15,7 @@ TRIANGLE = Polygon([(10, 20), (30, 20), (30, 10)])
         (BOX, "Size", (2, 1, 4), (6, 3, 4), BoundingBox((-2, 1, 0), (4, 4, 4))),
         (BOX, "Min", (0, 1, 0), (1, 1, 0), BoundingBox((1, 1, 0), (2, 2, 4))),
         (BOX, "Min", (0, 1, 0), (10, 1, 0), BoundingBox((10, 1, 0), (12, 2, 4))),
+        (BOX, "Min", (0, 1, 0), (2, 1, 0), BoundingBox((2, 1, 0), (4, 2, 4))),
         (BOX, "Max", (2, 2, 4), (2, -5, 4), BoundingBox((0, -6, 0), (2, -5, 4))),
         (BOX, "Rotation", (0, 0, 0), (0, 30, 0), OrientedBox((1, 1.5, 2), (2, 1, 4), (0, 30, 0))),
         (Rectangle(0, 0, 4, 2), "Rotation", (0,), (30,), OrientedRectangle((2, 1), (4, 2), 30)),
