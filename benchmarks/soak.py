@@ -1,7 +1,8 @@
 """Random gestures in the real window: `uv run python benchmarks/soak.py [GESTURES] [SEED]`, on Linux, with a display.
 
 Every tenth of the way it opens the same scene at the same size, and counts memory and GL objects. It exits 1 if a frame
-has failed or the GL objects have grown. Minimising needs a window manager.
+has failed, or the GL objects have grown in the second half, which repeats the gestures of the first.
+Minimising needs a window manager.
 """
 
 import ctypes
@@ -23,6 +24,7 @@ from sandbox._app.window import Loop, editor_window
 from sandbox._editor.commands import BY_KEY
 from sandbox._editor.files.open_document import open_document
 from sandbox._editor.model.document import Document
+from sandbox._editor.model.editor import Options
 from sandbox._editor.view.extents import screen_bounds
 from sandbox._formats.bundled import bundled_scenes
 from sandbox._ui.input import imgui_key, split_chord
@@ -56,7 +58,6 @@ class Monkey:
     def __init__(self, loop: Loop, files: list[Path], seed: int) -> None:
         self._loop, self._files, self._random = loop, files, random.Random(seed)
         self._workspace, self._io, self._window = loop.workspace, imgui.get_io(), glfw.get_current_context()
-        self._workspace.editor.options.scatter_count = 50
         self.minimised = 0
 
     def _settle(self) -> None:
@@ -130,6 +131,11 @@ class Monkey:
             self._io.add_input_characters_utf8(self._random.choice(_TYPED))
             self.press("Enter")
 
+    def start_over(self, seed: int) -> None:
+        self._random.seed(seed)
+        self._workspace.editor.options = Options(scatter_count=50)
+        self.come_home()
+
     def come_home(self) -> None:
         editor = self._workspace.editor
         for _ in range(3):
@@ -156,6 +162,9 @@ def main(gestures: int = 10_000, seed: int = 0) -> int:
             monkey, counts = Monkey(loop, sorted(files), seed), []
             print("| Gestures | Resident | C heap in use | Python blocks | GL objects |\n" + "| --- " * 5 + "|")
             for done in range(1, gestures + 1):
+                # The second half repeats the first: a shader is made on first use, which must not pass for a leak.
+                if done in (1, gestures // 2 + 1):
+                    monkey.start_over(seed)
                 monkey.gesture()
                 if done % max(gestures // 10, 1) == 0:
                     monkey.come_home()
