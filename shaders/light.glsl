@@ -15,5 +15,5 @@ float sunlight(vec3 position, vec3 normal) {
 
 float brightness(vec3 normal, float sunlit) {
     float sky = 0.42 + 0.07 * normal.y;
-    return sky + 0.32 * max(dot(normal, key_light), 0.0) + 0.36 * max(dot(normal, sun), 0.0) * sunlit;
+    return min(sky + 0.32 * max(dot(normal, key_light), 0.0) + 0.36 * max(dot(normal, sun), 0.0) * sunlit, 0.9 + 0.12 * sunlit);
 }

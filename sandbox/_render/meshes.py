@@ -14,9 +14,11 @@ from .._geometry.mesh.form import MeshForm, Triangles
 from .._scene.rows import NO_COLOR, Rows
 from .camera_uniforms import CameraUniforms
 from .gpu import GlResources, Pool, Shader
+from .shadows import is_slab
+from .solid_styles import FLOOR_SHADE
 from .styles import COLORS, DrawState
 
-_CLAYS = (0x96928A, 0x84909A, 0x9A8C78, 0x84917E, 0x93868F)  # in turn, so that neighbouring nodes can be told apart
+_CLAYS = (0xA3ADBA, 0x8FB0CC, 0xC4B08E, 0x8DB59C, 0xB59FB4)  # in turn, so that neighbouring nodes can be told apart
 _TINTS = {"selected": 0.4, "hovered": 0.16, "culling": 0.6}
 _SEE_THROUGH = 0.25  # opacity
 _MOST_LIT = 32  # contacts of meshes in one view, the selection's first
@@ -57,6 +59,7 @@ def _inks(state: DrawState, shown: list[int]) -> Floats:
     ids, given = state.rows.id[shown], state.rows.color[shown]
     codes = np.where(given == NO_COLOR, np.take(_CLAYS, np.arange(len(shown)), mode="wrap"), given)
     inks, bare = np.array([rgb(code)[:3] for code in codes.tolist()]), state.rows.are_meshes(np.array(shown))
+    inks[is_slab((state.rows.hi[:, shown] - state.rows.lo[:, shown]).T) & (given == NO_COLOR)] *= FLOOR_SHADE
     if state.culling is not None:
         verdicts = state.culling[shown]
         share = (bare & (verdicts != Culled.UNTESTED)) * _TINTS["culling"]

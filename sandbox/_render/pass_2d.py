@@ -120,6 +120,10 @@ class Pass2D(GlResources):
         state.set_style(instances, shown, _FILL_OPACITY)
         if level := state.store.settings.level:
             self._style_level(instances, state, shown, level)
+        if state.store.settings.level:  # what moves in a level must stand out from its tiles
+            own = ~in_level & ~rows.has_art(shown)
+            instances["fill"][own, 3] *= 2.5
+            instances["line"][own & (state.highlights[shown] == Highlight.APART)] = TEXT
         # A hitbox lies over art of any colour, so it is light with a dark edge.
         hitboxes = rows.has_art(shown) & (rows.kind[shown] != Kind.PIXELS)
         instances["line"][hitboxes & (state.highlights[shown] == Highlight.APART)] = TEXT

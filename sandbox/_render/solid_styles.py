@@ -18,7 +18,7 @@ _FILL_OPACITY = 0.27  # of a translucent one
 _SMALLEST_OUTLINED = 8  # points; smaller shapes are filled in their state's colour instead
 _CROWD, SMALLEST_OUTLINED_IN_A_CROWD = 400, 40  # items, and points: there, outlines would be all one saw
 _FILLS = np.array([SOLID_FILLS[kind][:3] for kind in ("box", "round", "turned", "hull")])
-_FLOOR_SHADE = 0.56  # a floor fills the view and faces the sun, and would outshine what stands on it
+FLOOR_SHADE = 0.6  # a floor fills the view and faces the sun, and would outshine what stands on it
 
 
 def styled_solids(camera: CameraUniforms, state: DrawState, rows: Ints, shapes: Regions, point_size: float) -> Any:
@@ -50,7 +50,7 @@ def _make_opaque(instances: Any, state: DrawState, rows: Ints, opaque: Bools) ->
         own &= state.culling[rows] == Culled.UNTESTED
         fill[opaque & (state.culling[rows] == Culled.CULLED), :3] *= 0.7
     fill[own, :3] = _FILLS[kinds[own]]
-    fill[own & is_slab(instances["hi"] - instances["lo"]), :3] *= _FLOOR_SHADE
+    fill[own & is_slab(instances["hi"] - instances["lo"]), :3] *= FLOOR_SHADE
     fill[opaque, 3] = 1
     plain = opaque & (state.highlights[rows] == Highlight.APART)
     instances["line"][plain, :3] = fill[plain, :3] * 0.22 + np.multiply(BACKGROUND[:3], 0.8)

@@ -6,7 +6,8 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 _INSTRUCTION = re.compile(
     r"^(Then |Now |In 3D, )?((Right|Alt|Shift|Ctrl|Double)[-+])?"
     r"(press|drag|click|select|turn|pause|scroll|hold|steer)\b"
-    r"|(?-i:\b(Space|Shift\+\w+|[A-Z]) (plays|goes|shows|draws|slows|and [A-Z] move)\b|\b[Tt]he [A-Z]\w+ tab\b)",
+    r"|(?-i:\b(Shift|Ctrl)\+\w|\b(Space|[A-Z]|^\d) (plays|goes|shows|draws|slows|opens|looks|"
+    r"and [A-Z] move)\b|\b[Tt]he [A-Z]\w+ tab\b)",
     re.IGNORECASE,
 )
 

@@ -10,6 +10,7 @@ from ..._scene.model import Model
 from ..._spatial.broad_phase import Bounds, meeting_bounds
 from ..._text import printable
 from ..model.editor import Editor
+from ..model.groups import singles_among
 from ..model.live_analysis import ExplainedPair, LiveAnalysis
 from ..tools.gesture import CameraDrag, Marquee
 from ..tools.handles import Handle, Style
@@ -30,6 +31,7 @@ from .shape_marks import draw_clicked_outline, draw_culling_counts, draw_planes_
 from .sketch import Dot, Label, Path, Sketch
 
 _NAMED = 40  # with more items in a view, only the selected and the hovered are named
+_SEARCHED_FOR_SINGLES = 900  # items, among which those that are one of a kind are still named
 _NAME_LENGTH = 32
 _OUTLINED = 200  # placeholders, and sprites in the mask view
 
@@ -173,6 +175,8 @@ def _names(sketch: Sketch, editor: Editor, analysis: LiveAnalysis, pair: Explain
     others = np.flatnonzero(present & ~rows.art & ~rows.in_level)
     if len(others) > _NAMED:
         others = others[others >= editor.static_count]
+    if _NAMED < len(others) <= _SEARCHED_FOR_SINGLES:
+        others = others[analysis.cached(("singles", view.dimension), lambda: singles_among(rows.name[others]))]
     rest = others.tolist() if editor.options.labels and len(others) <= _NAMED else []
     first = [row for row in editor.store.rows_of(wanted).tolist() if present[row]]
     chosen = list(dict.fromkeys(first + rest))

@@ -69,6 +69,11 @@ def _spots_on(view: View, rows: Rows, row: int, lo: Floats, hi: Floats, points: 
         return none
     if isinstance(view, OrbitView):
         if points is not None and rows.are_meshes(np.array([row]))[0]:
+            width, height, depth = rows.hi[:, row] - rows.lo[:, row]
+            if height * 8 < min(width, depth):  # a floor, whose bounds are as good as its triangles
+                return _spots_on_a_face(view, as_convex(Box(tuple(rows.lo[:, row]), tuple(rows.hi[:, row]))))
+            if (hi - lo).min() < _LARGE * 1.3 * view.scale:  # it may be mostly air, as a ladder is
+                return none
             points = points[np.isfinite(points).all(axis=1)]
             return (points[:: len(points) // 8 + 1] + points.mean(axis=0) * 2) / 3 if len(points) else none
         form = rows.form(row)

@@ -6,6 +6,7 @@ import numpy as np
 from imgui_bundle import imgui
 
 from ..._editor import commands
+from ..._editor.model.groups import Groups
 from ..._editor.model.node_tree import Key, Line, tree_lines
 from ..._editor.tools import actions
 from ..._editor.view.highlights import item_highlights
@@ -28,7 +29,6 @@ from ..widgets import (
     visible_rows,
     width_of,
 )
-from .groups import Groups
 from .item_views import ITEM_VIEWS
 
 _INDENT, _DEEPEST_INDENT = 13, 8  # points, and levels

@@ -9,4 +9,4 @@ def test_tiles_that_are_recorded_in_every_frame_have_no_contacts_with_each_other
     assert len(d.editor.view_content().lit_contacts()) == 2
     d.select("p")
     d.keys("Y", "Escape")
-    assert d.labels(2) == ["p"]  # of so many, only the tracked one is named
+    assert d.labels(2) == ["p", "sunk"]  # of so many, only the tracked one and those that are one of a kind are named

@@ -1,5 +1,6 @@
 """Groups a long list of shapes: by the layer before a name's last slash, or else by the name without its number."""
 
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,12 @@ _SMALLEST = 3  # members of a group
 
 def group_name(name: str) -> str:
     return name.rpartition("/")[0] or name.rstrip("0123456789[](),.#_- ")
+
+
+def singles_among(names: Any) -> list[int]:
+    """The places of the names that belong to no group, as a player's does among numbered tiles."""
+    sizes = Counter(groups := [group_name(name) for name in names.tolist()])
+    return [k for k, group in enumerate(groups) if group and sizes[group] < _SMALLEST]
 
 
 def _common_length(a: Any, b: Any) -> int:
