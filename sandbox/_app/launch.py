@@ -51,7 +51,7 @@ def render(scene: Any, path: PathLike, *, size: tuple[int, int] = (1280, 720)) -
     """
     from .things import document_of
 
-    render_document(document_of(scene), Path(path), size, None)
+    render_document(document_of(scene, captioned=True), Path(path), size, None)
 
 
 def notebook_picture(thing: object) -> bytes | None:
@@ -62,7 +62,7 @@ def notebook_picture(thing: object) -> bytes | None:
     with suppress(GraphicsError), offscreen_context() as ctx:
         with loading_graphics():
             from .picture import draw_png
-        return draw_png(ctx, document_of(thing), _NOTEBOOK_SIZE, None, None)
+        return draw_png(ctx, document_of(thing, captioned=True), _NOTEBOOK_SIZE, None, None)
     return None
 
 

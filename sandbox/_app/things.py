@@ -80,11 +80,14 @@ def _pair_in(store: Store, why: Explanation) -> list[int]:
 
 
 def _reasoning(why: Explanation) -> str:
-    return " ".join([why._verdict, " · ".join(why._steps) + "." * bool(why._steps), *why._cautions])
+    return " ".join([why._verdict, f"({'; '.join(why._steps)})" * bool(why._steps), *why._cautions])
 
 
-def document_of(things: Any) -> Document:
-    """A scene that is given alone is edited in place. The first explanation or failure has its pair selected."""
+def document_of(things: Any, *, captioned: bool = False) -> Document:
+    """A scene that is given alone is edited in place. The first explanation or failure has its pair selected.
+
+    A picture has no panel, so it is `captioned` with the reasoning. In the window that would not follow a drag.
+    """
     found = list(_flattened(things))
     if len(found) == 1 and isinstance(alone := found[0][1], Scene | Failure):
         document = Document((alone if isinstance(alone, Scene) else scene_of_failure(alone))._store)
@@ -95,7 +98,9 @@ def document_of(things: Any) -> Document:
     reasons = [thing for _, thing in found if isinstance(thing, Explanation)]
     pairs = [_pair_in(store, why) for why in reasons]
     if reasons:
-        store.apply([replace(store.settings, description=_reasoning(reasons[0]), touching=reasons[0]._touching)])
+        store.apply(
+            [replace(store.settings, description=_reasoning(reasons[0]) * captioned, touching=reasons[0]._touching)]
+        )
     document = Document(store)
     document.featured = pairs[0] if pairs else []
     return document

@@ -121,7 +121,7 @@ class Pass2D(GlResources):
         if level := state.store.settings.level:
             self._style_level(instances, state, shown, level)
         if state.store.settings.level:  # what moves in a level must stand out from its tiles
-            own = ~in_level & ~rows.has_art(shown)
+            own = ~rows.in_level[shown] & ~rows.has_art(shown)
             instances["fill"][own, 3] *= 2.5
             instances["line"][own & (state.highlights[shown] == Highlight.APART)] = TEXT
         # A hitbox lies over art of any colour, so it is light with a dark edge.

@@ -64,9 +64,14 @@ class DrawState:
         """Resting on something is the normal state, so a touch changes only a selected shape's outline."""
         highlights = item_highlights(self.store, self.contacts)
         quiet = highlights == Highlight.TOUCHING
-        quiet[self.store.rows_of(self.selection)] = False
+        if len(self.selection) != 2 or self._selected_pair_meets():
+            quiet[self.store.rows_of(self.selection)] = False
         highlights[quiet] = Highlight.APART
         return highlights
+
+    def _selected_pair_meets(self) -> bool:
+        table = self.contacts
+        return table is not None and bool(((table.a == self.selection.min()) & (table.b == self.selection.max())).any())
 
     @cached_property
     def in_focus(self) -> Bools:
@@ -75,8 +80,15 @@ class DrawState:
         return found
 
     def quiet(self, i: Ints, j: Ints, highlights: Any) -> Bools:
-        """Which pairs only touch, with neither selected or under the cursor."""
-        return (highlights == Highlight.TOUCHING) & ~self.in_focus[i] & ~self.in_focus[j]  # type: ignore[no-any-return]
+        """Which pairs only touch, and are not asked about. With two selected, what else those rest on is not."""
+        asked = self.in_focus[i] | self.in_focus[j]
+        if len(self.selection) == 2:
+            asked = (
+                (self.in_focus[i] & self.in_focus[j])
+                | (self.rows.id[i] == self.hover)
+                | (self.rows.id[j] == self.hover)
+            )
+        return (highlights == Highlight.TOUCHING) & ~asked  # type: ignore[no-any-return]
 
     @cached_property
     def translucent(self) -> Bools:
