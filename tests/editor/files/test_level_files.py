@@ -91,7 +91,7 @@ def test_an_atlas_dropped_on_a_level_adds_one_sprite(d, tmp_path):
 def test_a_one_way_platform_stops_a_player_only_from_above(tmp_path):
     start = objects('<object name="player" x="8" y="40"/>')
     d = Driver(write_map(tmp_path, tile_layer([[0], [1], [0]], "OneWay platforms"), start))
-    d.keys("Shift+P", "Space")
+    d.keys("Shift+A", "Space")
     for keys in (Keys.UP, Keys.DOWN):
         d.workspace.controls.hold(keys)
         wait(d.workspace, 30)
