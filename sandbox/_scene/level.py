@@ -97,8 +97,10 @@ class Purpose(Enum):
     """What an object seems to be, by its name, its class and its layer."""
 
     PLAYER = auto()  # or where one starts
+    START = auto()  # a spawn or a start that does not say whose
     AREA = auto()  # it is meant to lie over other things: a trigger, a camera's bounds, a door or a torch in a wall
-    THING = auto()  # any other with a name or a class
+    THING = auto()  # a pickup or an enemy
+    UNKNOWN = auto()  # any other with a name or a class
 
 
 @dataclass(frozen=True, eq=False)

@@ -19,6 +19,7 @@ MAX_NOTES = 1000  # of each kind
 _SMALLEST = 1e-3  # pixels: less is an editor's rounding
 _PARALLEL = 0.9999  # the cosine of under a degree
 _SMALL_OBJECT = 4  # cells; a larger one marks an area
+_NEED_ROOM = (Purpose.PLAYER, Purpose.START, Purpose.THING)
 _AROUND = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2
 
 
@@ -53,11 +54,11 @@ def _inside(name: str, solids: list[str], how: str, point: Vector) -> Stuck:
 
 
 def _objects_inside(level: Level) -> Iterator[tuple[Stuck, bool]]:
-    """Each with whether it is a fault. Scenery is often set into a wall on purpose."""
+    """Each with whether it is a fault. Scenery, scripts and settings are often put in a wall on purpose."""
     for name, point in level.markers:
         purpose = level.purposes.get(name)
         if purpose is not Purpose.AREA and (solids := _solid_around(level, name, point)):
-            yield _inside(name, solids, "inside", point), purpose in (Purpose.PLAYER, Purpose.THING)
+            yield _inside(name, solids, "inside", point), purpose in _NEED_ROOM
     rows = level.rows
     for item in rows.take(~rows.tiles & ~rows.blocks).items():
         shape, purpose = item.shape, level.purposes.get(item.name)
@@ -75,9 +76,9 @@ def _objects_inside(level: Level) -> Iterator[tuple[Stuck, bool]]:
             small = max(box.width, box.height) <= _SMALL_OBJECT * level.cell_size
             yield (
                 _inside(item.name, solids, "inside", box.center),
-                purpose is Purpose.PLAYER or (purpose is Purpose.THING and small),
+                purpose is Purpose.PLAYER or (purpose in _NEED_ROOM and small),
             )
-        elif purpose in (Purpose.PLAYER, Purpose.THING):
+        elif purpose:
             moves = [shape.translated(step) for step in (*_AROUND * 2, *np.eye(2), *-np.eye(2))]
             slight = not all(_solids_meeting(level, item.name, moved) for moved in moves)
             how = "a pixel or less into" if slight else "partly inside"

@@ -20,8 +20,8 @@ def add_player(editor: Editor, at: tuple[float, ...] | None) -> None:
     cell = level.cell_size if level else 32.0
     start = view.to_world(at) if at else view.focus
     if level and not at:
-        starts = [name for name, purpose in level.purposes.items() if purpose is Purpose.PLAYER]
-        if name := min(starts, key=lambda name: "player" not in name.lower(), default=None):
+        starts = [name for name, purpose in level.purposes.items() if purpose in (Purpose.PLAYER, Purpose.START)]
+        if name := min(starts, key=lambda name: level.purposes[name] is not Purpose.PLAYER, default=None):
             start = np.array(dict(level.markers).get(name) or store.named(name).shape.bounds.center)  # type: ignore[union-attr]
     side, reach = max(round(cell * 0.75), 1), cell * (_SEARCHED + 1)
     near = store.rows.take(store.rows_near(start - reach, start + reach))

@@ -41,6 +41,7 @@ class LevelObject(NamedTuple):
     words: tuple[str, ...]  # its class, its own name and the properties that are true
     point: Vector | None = None  # of one that has no shapes
     box: Shape | None = None  # around the image of a tile that has no shapes: its collider, if it is named as solid
+    labels: tuple[str, ...] = ()  # of its words, the class and the name
 
 
 @dataclass(eq=False)

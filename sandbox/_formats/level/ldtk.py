@@ -211,7 +211,7 @@ class _ProjectReader:
                 )
                 tags = [text("a tag", tag) for tag in entity.optional("__tags", listed) or ()]
                 shape = Rectangle(*(point - pivot * size).tolist(), *size.tolist())
-                layer.objects.append(LevelObject(f"{prefix}/{name}", (shape,), (name, *tags)))
+                layer.objects.append(LevelObject(f"{prefix}/{name}", (shape,), (name, *tags), labels=(name, *tags)))
                 pictures.append(self._entity_picture(entity, size, pivot))
                 places.append(point)
         if any(pictures):

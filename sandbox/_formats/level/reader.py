@@ -83,9 +83,9 @@ def _level_of(read: Layers, reference: LevelReference, reading: Reading, lenient
         count = sum(map(len, own))
         layers.append(LevelLayer(layer.name, layer.kind, layer.visible, layer.art, count, _listed_choices(layer)))
         for thing in layer.objects:
-            if purpose := purpose_of(layer, thing.words):
+            if purpose := purpose_of(layer, thing):
                 purposes |= dict.fromkeys(part_names(thing.name, len(thing.shapes) or 1), purpose)
-            if thing.point and (purpose is Purpose.PLAYER or not thing.box):
+            if thing.point and (purpose in (Purpose.PLAYER, Purpose.START) or not thing.box):
                 markers.append(Marker(thing.name, thing.point))
     parts = [part for part in parts if len(part)] or parts[:1]
     rows = Rows.join(parts) if parts[1:] else parts[0]

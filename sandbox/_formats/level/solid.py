@@ -11,7 +11,7 @@ import numpy as np
 
 from ..._scene.level import Purpose
 from ..._text import quoted, suggestion
-from .layers import Layer, Layers
+from .layers import Layer, Layers, LevelObject
 
 
 def _words(text: str) -> frozenset[str]:
@@ -28,19 +28,30 @@ _ONE_WAY = _words("oneway jumpthrough jumpthru semisolid passthrough dropthrough
 _ZONES = _words(
     "trigger zone area region camera room sensor music sound light spotlight water lava ladder portal teleport"
     " teleporter warp exit door secret path patrol triggerable message popup dialog kill death transition"
+    " event interact interaction"
 )
 _HAZARDS = _words("trap hazard spike")
 _FIXTURES = _words("button switch lever sign label text note torch lamp window painting gate") | _HAZARDS
-_PICKUPS = _words("coin pickup item collectible collectable gem key star checkpoint flag goal")
-_PLAYERS = _words("player hero spawn spawnpoint start")
-_ACTORS = _PLAYERS | _words("spawner enemy enemie mob monster npc boss character actor")
+_AREAS = _ZONES | _FIXTURES | _DECORATION | _SOLIDS | _GROUND
+_PICKUPS = _words(
+    "coin pickup item collectible collectable gem key star checkpoint flag goal powerup potion ammo chest treasure"
+)
+_PLAYERS = _words("player hero playerstart playerspawn")
+_STARTS = _words("spawn spawnpoint respawn start starting startpoint")
+_PLACES = _words("point pos position location marker p one two level")  # "PlayerOne" and "start_pos" say no more
+_ACTORS = _PLAYERS | _STARTS | _words("spawner enemy enemie mob monster npc boss character actor")
+_ROUTES = _words("movement route waypoint")
 _FULL = 0.8  # of the map: a layer that covers more is a floor or a backdrop
+
+
+def _parts(text: str) -> list[str]:
+    return [part.lower() for part in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", text)]
 
 
 @lru_cache(maxsize=4096)
 def _tokens(text: str) -> frozenset[str]:
     """Of "OneWay_platforms2": "one", "way" and "platforms", and each two of those joined."""
-    parts = [part.lower() for part in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", text)]
+    parts = _parts(text)
     return frozenset(parts + [first + second for first, second in pairwise(parts)])
 
 
@@ -52,16 +63,34 @@ def _layer_words(layer: Layer) -> list[str]:
     return [layer.name, *(flag for flag, on in layer.flags.items() if on)]
 
 
-def purpose_of(layer: Layer, words: Sequence[str]) -> Purpose | None:
-    """An object's own words count before its layer's."""
-    for said in (words, [layer.name]):
-        if _says(said, _PLAYERS) and not _says(said, _ZONES - _words("exit door portal") | _FIXTURES):
-            return Purpose.PLAYER
-        if _says(said, _ZONES | _FIXTURES | _DECORATION | _SOLIDS | _GROUND):
-            return Purpose.AREA
-        if _says(said, _PICKUPS | _ACTORS):
-            return Purpose.THING
-    return Purpose.THING if words else None
+@lru_cache(maxsize=4096)
+def _purpose_named(name: str) -> Purpose | None:
+    """The last word says what a thing is: a "GoldCoin" is a coin, but a "PlayerHouse" is no player."""
+    parts = [part for part in _parts(name) if part not in _PLACES]
+    if not parts:
+        return None
+    if _PLAYERS.union(_STARTS).issuperset(parts):
+        return Purpose.START if _PLAYERS.isdisjoint(parts) else Purpose.PLAYER
+    if _says([name], _AREAS):
+        return Purpose.AREA
+    endings = {parts[-1], "".join(parts[-2:])}
+    return None if endings.isdisjoint(_PICKUPS | _ACTORS) else Purpose.THING
+
+
+def purpose_of(layer: Layer, thing: LevelObject) -> Purpose | None:
+    """By its class and its name, and failing those its layer's. A property such as "start" names nothing."""
+    own, of_layer = {_purpose_named(label) for label in thing.labels}, _purpose_named(layer.name)
+    if Purpose.PLAYER in own:
+        return Purpose.PLAYER
+    if Purpose.AREA in own or _says(thing.words, _words("trigger sensor")):
+        return Purpose.AREA
+    if Purpose.START in own and Purpose.THING not in own and of_layer is not Purpose.THING:
+        return Purpose.PLAYER if of_layer is Purpose.PLAYER else Purpose.START
+    if of_layer is Purpose.AREA and Purpose.THING not in own:
+        return Purpose.AREA
+    if Purpose.THING in own or of_layer is Purpose.THING:
+        return Purpose.THING
+    return Purpose.UNKNOWN if thing.labels else of_layer
 
 
 def role_of(layer: Layer, words: Sequence[str], solid: bool) -> str | None:
@@ -114,16 +143,30 @@ def _entries(layer: Layer, whole: bool) -> list[str]:
             kept = [value for value in kept if _plain(value) not in _words("floor")]
         whole, parts = whole and kept == values, kept if whole else []
     else:
-        parts = [word for word in choices_of(layer) if _plain(word) in (_SOLIDS if layer.objects else _FLAGS)]
+        marks_places = _says([layer.name], _ZONES | _ROUTES)  # where "platform 1" is the path that one follows
+        vocabulary = _FLAGS if not layer.objects else _WALLS if marks_places else _SOLIDS
+        parts = [word for word in choices_of(layer) if _plain(word) in vocabulary]
         parts = parts if whole or not _says([layer.name], _DECORATION) else []
         whole = whole and not (parts and layer.cells and not _says([layer.name], _FLAGS))
     return [layer.name] if whole else [f"{layer.name}:{part}" for part in parts]
+
+
+def _is_collision_map(layer: Layer) -> bool:
+    """Tiles that are there only to say what is solid."""
+    return layer.kind == "tiles" and bool(re.fullmatch("colli(sion|der)s?(layer|map|mask|tiles)?", _plain(layer.name)))
+
+
+def _is_wall_art(layer: Layer) -> bool:
+    """If the map has a collision map too: the wall of a room, seen from the side, is behind the player."""
+    return layer.kind == "tiles" and _says([layer.name], _words("wall")) and not _named(layer, _FLAGS)
 
 
 def guess_solid(level: Layers) -> tuple[str, ...]:
     layers = [replace(layer, objects=[thing for thing in layer.objects if thing.shapes]) for layer in level.layers]
     layers = [layer for layer in layers if _declared(layer) is not False and (layer.cells or layer.objects)]
     chosen = [layer for layer in layers if _declared(layer) or _named(layer, _SOLIDS)]
+    if any(map(_is_collision_map, chosen)):
+        chosen = [layer for layer in chosen if _declared(layer) or not _is_wall_art(layer)]
     chosen += [layer for layer in layers if _says(layer.groups, _FLAGS) and not _says([layer.name], _ZONES)]
     if not any(layer.kind == "IntGrid" for layer in chosen):
         grids = [layer for layer in layers if layer.kind == "IntGrid"]

@@ -25,6 +25,25 @@ def said(flaws):
         (box("camera zone", 20, 20), ""),
         (box("torch", 20, 20), ""),
         (box("", 20, 20), "note"),
+        (box("Settings", 20, 20), "note"),
+        (box("Talk to Granny", 20, 20), "note"),
+        (box("PlayerHouse", 20, 20), "note"),
+        (box("start battle", 20, 20), "note"),
+        (box("ItemBox", 20, 20), "note"),
+        (box("PlayerBlocker", 20, 20), ""),
+        (box("GoldCoin 2", 20, 20), "finding"),
+        (box("power_up", 20, 20), "finding"),
+        (box("enemy_spawn", 20, 20), "finding"),
+        (box("enemy_spawn", 20, 11), "note"),
+        (box("spawn", 20, 11), "note"),
+        (box("Player1_start_pos", 20, 11), "finding"),
+        ('<object name="open chest" type="event" x="20" y="20" width="8" height="8"/>', ""),
+        ('<object name="Bob" class="NPC" x="20" y="20" width="8" height="8"/>', "finding"),
+        (
+            '<object name="lift" x="20" y="20" width="8" height="8">'
+            '<properties><property name="start" value="1"/></properties></object>',
+            "note",
+        ),
         ('<object name="spawn" x="20" y="16"><point/></object>', ""),
         ('<object name="spawn" x="16" y="20"><point/></object>', "finding"),
         ('<object name="hero" gid="2" x="16" y="32"/>', "finding"),
@@ -35,6 +54,21 @@ def test_an_object_inside_something_solid(tmp_path, thing, verdict):
     report = check(write_map(tmp_path, FLOOR, objects(thing)))
     assert (len(report.findings), len(report.notes)) == (verdict == "finding", verdict == "note")
     assert all((flaw.kind, flaw.shapes[1]) == ("stuck", "Ground/1,1") for flaw in report.findings + report.notes)
+
+
+@pytest.mark.parametrize(
+    ("layer", "name", "verdict"),
+    [
+        ("Enemies", "crab", "finding"),
+        ("Coins", "", "finding"),
+        ("Player", "", "finding"),
+        ("Player", "Bed", "note"),
+        ("Events", "Weather", ""),
+    ],
+)
+def test_a_layer_says_what_its_objects_are(tmp_path, layer, name, verdict):
+    report = check(write_map(tmp_path, FLOOR, objects(box(name, 20, 20), name=layer)))
+    assert (len(report.findings), len(report.notes)) == (verdict == "finding", verdict == "note")
 
 
 @pytest.mark.parametrize(

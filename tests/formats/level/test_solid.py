@@ -38,6 +38,18 @@ def guessed(path):
         ([flagged(tile_layer(SOME, "a"), "solid", "true"), flagged(tile_layer(SOME, "Walls"), "nocollide", 1)], ["a"]),
         ([tile_layer(SOME, "Tile Layer 1")], ["Tile Layer 1"]),
         ([objects('<object type="wall" width="1" height="1"/>')], ["Things:wall"]),
+        (
+            [tile_layer(FULL, "wall"), tile_layer(SOME, "platforms"), tile_layer(SOME, "collision")],
+            ["platforms", "collision"],
+        ),
+        ([tile_layer(SOME, "Walls"), tile_layer(SOME, "Enemy collision")], ["Walls", "Enemy collision"]),
+        (
+            [flagged(tile_layer(SOME, "Walls"), "solid", "true"), tile_layer(SOME, "Collisions")],
+            ["Walls", "Collisions"],
+        ),
+        ([objects('<object name="platform_1"><polyline points="0,0 9,0"/></object>', name="Movement")], []),
+        ([objects('<object name="block1" width="1" height="1"/>', name="Events")], []),
+        ([objects('<object type="collision" width="1" height="1"/>', name="Events")], ["Events:collision"]),
     ],
 )
 def test_the_guess_is_said(tmp_path, layers, solid):

@@ -190,6 +190,13 @@ def test_layers_of_one_name_and_tiles_of_several_shapes_get_names_of_their_own(t
     assert list(shapes(path)) == ["Ground/0,0", "Ground/0,0 #2", "Ground/0,0 2", "Ground/0,0 #2 2"]
 
 
+def test_a_nameless_object_is_called_by_its_class_and_never_by_a_property(tmp_path):
+    friction = '<properties><property name="friction" value="1"/></properties>'
+    things = objects(f'<object id="1" width="2" height="2">{friction}</object>', '<object id="2" gid="1"/>')
+    path = write_map(tmp_path, things, tiles=f'<tile id="0" class="ice">{friction}</tile>')
+    assert list(shapes(path, ["Things"])) == ["Things/rect 1", "Things/ice 2"]
+
+
 def test_what_is_lost_or_not_understood_is_listed(tmp_path):
     text = objects('<object id="9" width="5" height="5"><text>hi</text></object>')
     path = write_map(tmp_path, tile_layer([[1]], attributes='wobble="1"'), text, '<soundlayer name="x"/>')

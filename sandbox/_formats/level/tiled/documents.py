@@ -65,10 +65,14 @@ def flags_of(fields: Fields) -> dict[str, bool]:
     return ({kind: True} if (kind := fields.optional("class", text)) else {}) | flags
 
 
-def words_of(fields: Fields) -> tuple[str, ...]:
-    """Of a tile or an object, whose class is `type` in all versions but 1.9."""
-    kind = fields.optional("type", text)
-    return (*([kind] if kind else []), *(name for name, on in flags_of(fields).items() if on))
+def class_of(fields: Fields) -> str | None:
+    """Of a tile or an object. It is `type` in all versions but 1.9."""
+    return fields.optional("type", text) or fields.optional("class", text)
+
+
+def words_of(fields: Fields, class_name: str | None = None) -> tuple[str, ...]:
+    """The class, and the properties that are true."""
+    return (*([class_name] if class_name else []), *(name for name, on in flags_of(fields).items() if on))
 
 
 def note_unknown(fields: Fields, place: str, notes: Warnings, unneeded: str) -> None:

@@ -14,7 +14,7 @@ from ...text.fields import Fields, at, flag, listed, number, text, whole, word
 from ..figures import Figure, affine, applied, shapes_of
 from ..layers import Cells, Layer, Layers, LevelObject, Reading, Tile, distinct
 from .cells import read_cells
-from .documents import color, flags_of, note_unknown, words_of
+from .documents import class_of, color, flags_of, note_unknown, words_of
 from .grids import read_layout
 from .linked_files import LinkedFiles
 from .shapes import UNNEEDED_OBJECT_FIELDS, figure_of, placement, size_of
@@ -146,7 +146,8 @@ class _MapReader:
     ) -> tuple[float, Picture] | None:
         """Adds it to the layer. Returns the height at which it stands and its picture, if it has one."""
         place, reading = f"layer {quoted(layer.name)}: object {label}", self._reading
-        own_name, words, size = fields.optional("name", text), words_of(fields), size_of(fields)
+        own_name, class_name, size = fields.optional("name", text), class_of(fields), size_of(fields)
+        words = words_of(fields, class_name)
         placed, picture = placement(fields, projection), None
         point, kind, box = placed[2, :2], "tile", None
         if (gid := fields.optional("gid", whole) or 0) & ID_BITS and tilesets:
@@ -155,6 +156,7 @@ class _MapReader:
             x, y = tile.tileset.alignment or (0.5 if self.layout.orientation == "isometric" else 0, 1)
             transform = tile.transform(gid, size) @ affine(offset=(-x * size[0], (1 - y) * size[1])) @ placed
             shapes, words = tile.shapes(transform, reading), words + tile.words
+            class_name = class_name or tile.class_name
             if not shapes:
                 point = applied(np.divide(tile.size, 2), transform)
                 [box] = shapes_of(Figure("rect", tile.size, [], transform), reading, place)
@@ -169,9 +171,10 @@ class _MapReader:
         if kind == "text":
             reading.notes.add("text", f"{place}: text is no collider, and is not drawn")
             return None
-        name = f"{layer.name}/{own_name or f'{words[0] if words else kind} {label}'}"
+        name = f"{layer.name}/{own_name or f'{class_name or kind} {label}'}"
         words += (own_name,) if own_name else ()
-        layer.objects.append(LevelObject(name, shapes, words, None if shapes else tuple(point.tolist()), box))
+        labels = tuple(filter(None, (class_name, own_name)))
+        layer.objects.append(LevelObject(name, shapes, words, None if shapes else tuple(point.tolist()), box, labels))
         return picture and (float(placed[2, 1]), picture)
 
     def _image(self, fields: Fields, layer: Layer, own: _Inherited) -> None:

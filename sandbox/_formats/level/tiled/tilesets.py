@@ -16,7 +16,7 @@ from ...._text import quoted
 from ...text.fields import Fields, as_is, at, listed, number, positive, text, whole, word
 from ..figures import Figure, affine, rotation, shapes_of
 from ..layers import Reading
-from .documents import note_unknown, words_of
+from .documents import class_of, note_unknown, words_of
 from .grids import isometric_projection
 from .shapes import UNNEEDED_OBJECT_FIELDS, figure_of, placement, size_of
 
@@ -40,6 +40,7 @@ class TileImage(NamedTuple):
     corner: tuple[int, int]  # in the texture
     figures: list[Figure]  # in the image's pixels
     words: tuple[str, ...]
+    class_name: str | None
     tileset: "Tileset"
     place: str  # for messages
 
@@ -143,7 +144,8 @@ class Tileset:
 
     def _read_tile(self, tile_id: int, place: str) -> TileImage:
         fields = Fields(self._raw_tiles.get(tile_id, {}))
-        words = words_of(fields) + words_of(Fields({"properties": self._old_properties.get(tile_id)}))
+        class_name = class_of(fields)
+        words = words_of(fields, class_name) + words_of(Fields({"properties": self._old_properties.get(tile_id)}))
         if self._is_sheet:
             (texture, columns, _), size = self._sheet, self._size
             steps = divmod(tile_id, columns)[::-1]
@@ -158,7 +160,7 @@ class Tileset:
         figures = self._figures(fields.optional("objectgroup", as_is) or {}, size[1], place)
         unneeded = "id terrain probability animation image imagewidth imageheight x y width height transparentcolor"
         note_unknown(fields, place, self._reading.notes, unneeded)
-        return TileImage(size, texture, (x, y), figures, words, self, place)
+        return TileImage(size, texture, (x, y), figures, words, class_name, self, place)
 
     def tile(self, tile_id: int) -> TileImage:
         if tile_id not in self._tiles:
