@@ -12,7 +12,7 @@ from ..._geometry.images.codec import SUFFIXES as IMAGE_SUFFIXES
 from ..._geometry.images.texture import Texture, with_path
 from ..._geometry.shapes.rectangle import Rectangle
 from ..._text import counted, quoted, suggestion
-from ..local_paths import local_path
+from ..local_paths import in_any_case, local_path
 from ..text.fields import at
 from ..text.loose_json import read_document
 from ..text.xml import is_xml, read_xml
@@ -81,7 +81,8 @@ class Atlas(Mapping[str, Texture]):
 
 
 def _sheet(image: str | None, path: Path, colorkey: str | None) -> Texture:
-    candidates = image_candidates(local_path(path.parent, "image", image) if image else None, path, IMAGE_SUFFIXES)
+    named = in_any_case(local_path(path.parent, "image", image)) if image else None
+    candidates = image_candidates(named, path, IMAGE_SUFFIXES)
     with at("image"):
         return Texture.load(next(filter(file_status, candidates), candidates[0]), colorkey=colorkey)
 

@@ -13,7 +13,7 @@ from ..._geometry.shapes.base import Shape
 from ..._geometry.shapes.rectangle import Rectangle
 from ..._limits import MAX_CELLS, MAX_ITEMS, MAX_LEVEL_PIXELS, MAX_LEVEL_POINTS, LimitError
 from ..._scene.level import Art, Grid
-from ..local_paths import local_path
+from ..local_paths import in_any_case, local_path
 from ..text.fields import Warnings
 
 _TABLED_VALUES = 2**20
@@ -75,8 +75,15 @@ class Reading:
         self.files: dict[Path, FileStatus] = {}
         self.lost_art: dict[str, None] = {}
         self._textures: dict[tuple[Path, str | None], Texture | None] = {}
+        self._paths: dict[Path, Path] = {}
         self._totals = {"cells": 0, "colliders": 0, "points of polygons": 0}
         self._pixels = 0
+
+    def path(self, folder: Path, field: str, reference: str) -> Path:
+        """Of a file that one in `folder` names."""
+        if (spelled := local_path(folder, field, reference)) not in self._paths:
+            self._paths[spelled] = in_any_case(spelled)
+        return self._paths[spelled]
 
     def watch(self, path: Path) -> Path:
         """Before the file is read, so that a save during the reading is noticed afterwards."""
@@ -90,7 +97,7 @@ class Reading:
             try:
                 if self._pixels > MAX_LEVEL_PIXELS:
                     raise LimitError(f"the level's images are past the limit of {MAX_LEVEL_PIXELS:,} pixels")
-                texture = Texture.load(self.watch(local_path(folder, "an image", reference)), colorkey=colorkey)
+                texture = Texture.load(self.watch(self.path(folder, "an image", reference)), colorkey=colorkey)
                 self._textures[key], self._pixels = texture, self._pixels + texture.width * texture.height
             except ValueError as error:
                 self.lost_art[str(error)] = None

@@ -11,7 +11,6 @@ from ..._geometry.shapes.rectangle import Rectangle
 from ..._scene.level import Art, Grid, Picture
 from ..._spatial.pairs import overlapping_pairs
 from ..._text import quoted
-from ..local_paths import local_path
 from ..text.fields import Fields, as_is, at, flag, listed, number, positive, text, vector, whole
 from ..text.loose_json import read_document
 from .layers import Cells, Layer, Layers, LevelObject, Reading, Tile, distinct, occupied, whole_numbers
@@ -95,7 +94,7 @@ class _ProjectReader:
         self._names.append(name)
         self._background(level, area)
         if (raws := level.optional("layerinstances", listed)) is None:
-            path = local_path(self._folder, "externalRelPath", level.required("externalrelpath", text))
+            path = self._reading.path(self._folder, "externalRelPath", level.required("externalrelpath", text))
             document = read_document(self._reading.watch(path))
             with at(path):
                 raws = Fields(document).required("layerinstances", listed)

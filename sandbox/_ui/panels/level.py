@@ -42,8 +42,12 @@ def level_pane(workspace: Workspace) -> None:
         imgui.same_line()
         command_button(workspace, "add player", "Add a player", flat=False)
     if guess := guess_text(level):
-        paragraph(f"{guess[0].upper()}{guess[1:]}. Tick the layers that are.", WARNING)
-    elif not level.layers:
+        # One line either way, so that the first tick does not move the list from under the pointer.
+        text(fitted(advice := f"{guess[0].upper()}{guess[1:]}. Tick the layers that are.", room()), WARNING)
+        tooltip(printable(advice))
+    elif level.layers:
+        text("Tick the layers that are solid.", DIM_TEXT)
+    else:
         paragraph(f"{printable(str(level.reference.path))} has no layers, or is not there.", WARNING)
     text("Solid", DIM_TEXT)
     imgui.same_line(imgui.get_cursor_pos_x() + room() - width_of("Colliders    Art"))

@@ -35,6 +35,7 @@ def folder(tmp_path):
     ("name", "text"),
     [
         ("x.json", json.dumps({"frames": {"a": FRAME}, "meta": {"image": "pack.png"}})),
+        ("x.json", json.dumps({"frames": {"a": FRAME}, "meta": {"image": "Pack.PNG"}})),
         ("x.json", json.dumps({"frames": [FRAME | {"filename": "a"}], "meta": {"image": "C:\\art\\pack.png"}})),
         (
             "x.json",
@@ -46,7 +47,7 @@ def folder(tmp_path):
         ),
         ("x.xml", f'<TextureAtlas imagePath="pack.png"><sprite {GENERIC}/></TextureAtlas>'),
     ],
-    ids=["hash", "array", "several sheets", "Starling", "generic XML"],
+    ids=["hash", "another case", "array", "several sheets", "Starling", "generic XML"],
 )
 def test_a_frame_is_upright_and_untrimmed(folder, name, text):
     (folder / name).write_text(text)

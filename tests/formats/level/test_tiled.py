@@ -197,6 +197,25 @@ def test_a_nameless_object_is_called_by_its_class_and_never_by_a_property(tmp_pa
     assert list(shapes(path, ["Things"])) == ["Things/rect 1", "Things/ice 2"]
 
 
+def test_files_are_found_in_any_letter_case_as_on_windows(tmp_path):
+    (tmp_path / "sets").mkdir()
+    (tmp_path / "sets/set.tsx").write_text(TILESET.format("").replace("tiles.png", "../Tiles.PNG"))
+    (tmp_path / "sets/box.tx").write_text('<template><object name="box" width="3" height="4"/></template>')
+    thing = objects('<object template="Sets/Box.tx" x="1" y="2"/>')
+    path = write_map(tmp_path, tile_layer([[1]]), thing, tileset=r'<tileset firstgid="1" source="SETS\Set.tsx"/>')
+    assert shapes(path, ["Ground"]) == {"Ground/0,0": Rectangle(0, 0, 16, 16), "Things/box": Rectangle(1, 2, 3, 4)}
+    if not (other := tmp_path / "sets/SET.tsx").exists():  # where case tells files apart, neither is chosen
+        other.write_text(TILESET.format(""))
+        with pytest.raises(SceneError, match=r"Set\.tsx: no such file"):
+            Scene.load(path)
+
+
+def test_the_tileset_that_is_built_into_tiled_needs_no_file(tmp_path):
+    path = write_map(tmp_path, '<tileset firstgid="5" source=":/automap-tiles.tsx"/>', tile_layer([[1, 9]]))
+    scene, [warning] = load(path, ["Ground"])
+    assert scene["Ground/1,0"] == Rectangle(16, 0, 16, 16) and "automapping tiles are not drawn" in warning
+
+
 def test_what_is_lost_or_not_understood_is_listed(tmp_path):
     text = objects('<object id="9" width="5" height="5"><text>hi</text></object>')
     path = write_map(tmp_path, tile_layer([[1]], attributes='wobble="1"'), text, '<soundlayer name="x"/>')

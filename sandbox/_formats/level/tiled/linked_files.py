@@ -6,13 +6,14 @@ from typing import Any
 
 from ...._limits import MAX_NESTING, LimitError
 from ...._text import quoted
-from ...local_paths import local_path
 from ...text.fields import Fields, as_is, at, text, whole, word
 from ..layers import Reading
 from .documents import flags_of, read_tiled_document
 from .tilesets import Tileset, Tilesets
 
 _SHAPES = ("ellipse", "capsule", "point", "polygon", "polyline", "text")
+_BUILT_IN = ":/automap-tiles.tsx"  # inside Tiled itself; a map can keep it after the rules have run
+_MARKS = {"name": "AutoMap Rules", "tilewidth": 32, "tileheight": 32, "tiles": [{"id": k} for k in range(5)]}
 
 
 def _lowered(raw: Any) -> dict[str, Any]:
@@ -36,7 +37,10 @@ class LinkedFiles:
     def _tileset(self, raw: Any, holder: Path) -> Tileset:
         if (source := Fields(raw).optional("source", text)) is None:
             return Tileset(raw, holder, self._reading, self._merged_alone)
-        path = local_path(holder.parent, "source", source)
+        if source.removeprefix("qrc") == _BUILT_IN:
+            self._reading.notes.add(_BUILT_IN, "Tiled's own automapping tiles are not drawn")
+            return Tileset(_MARKS, holder, self._reading, self._merged_alone)
+        path = self._reading.path(holder.parent, "source", source)
         if (key := os.path.abspath(path)) not in self._tilesets:  # noqa: PTH100
             document = self._document(path, "tileset")
             with at(path):
@@ -73,7 +77,8 @@ class LinkedFiles:
         if (reference := own.pop("template", None)) is None:
             return own, tilesets
         with at("template"):
-            base, base_tilesets = self._template(local_path(folder, "template", text("template", reference)))
+            path = self._reading.path(folder, "template", text("template", reference))
+            base, base_tilesets = self._template(path)
         if any(own.get(shape) for shape in _SHAPES):
             base = {key: value for key, value in base.items() if key not in _SHAPES}
         flags = flags_of(Fields({"properties": base.get("properties")}))
