@@ -13,6 +13,11 @@ Floats = NDArray[np.float64]
 Faces = NDArray[np.int32]
 
 
+def check_not_pointer(data: bytes, noun: str) -> None:
+    if data.startswith(b"version https://git-lfs"):
+        raise ValueError(f"it is a Git LFS pointer, not the {noun}: run `git lfs pull`")
+
+
 def check_size(triangles: int, vertices: int = 0) -> None:
     """Before memory is spent on them."""
     if triangles > MAX_TRIANGLES:

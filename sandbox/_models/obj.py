@@ -1,30 +1,35 @@
 """Wavefront OBJ. Each object is a node; in a file without objects, each group."""
 
+import re
 from array import array
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
+from .._limits import MAX_ITEMS, LimitError
 from .._text import counted, quoted
-from .data import MeshData, ModelData, Node, check_size, check_vertices
+from .data import MeshData, ModelData, Node, check_size, check_vertices, distinct_names
 from .polygons import triangulated
 from .text import lines_of, not_numbers
 
 _MOST_GROUPS = 1000  # more are one for each material or face, and no parts of a scene
 _CHECKED_EVERY = 2**16  # lines, against the limits
+_COMMENT = re.compile(r"(?<!\d\.)#|#(?![IQSJ])")  # older Windows runtimes print NaN as 1.#QNAN or -1.#IND
+_COMMENT_AFTER_NAME = re.compile(r"\s#(?!\d)")  # 3ds Max numbers names: "Wall #2"
+_UNSPACED = re.compile(r"[vf][-+.,:\d]")
 
 
 def _statements(data: bytes) -> Iterator[tuple[int, str]]:
     """With their line numbers. A backslash continues one, though not a comment or a path."""
-    held = ""
+    held, number = "", 0
     for number, line in enumerate(lines_of(data), 1):
         if "\\" in line and line.rstrip().endswith("\\") and "#" not in line and (held or line.split()[0] in "vflp"):
             held += line.rstrip()[:-1] + " "
         else:
             yield number, held + line
             held = ""
-    yield 0, held
+    yield number, held
 
 
 class _Parser:
@@ -35,19 +40,23 @@ class _Parser:
         self.highest = 0, 0  # index, and its line
 
     def read(self, number: int, line: str) -> None:
-        keyword, *words = line.partition("#")[0].split() or [""]
+        keyword, *words = (_COMMENT.split(line, 1)[0] if "#" in line else line).split() or [""]
         keyword = keyword.lstrip("\ufeff").lower()
         if keyword == "v":
             try:
-                self.numbers.extend((float(words[0]), float(words[1]), float(words[2])))
-            except (ValueError, IndexError):
+                x, y, z, *_ = map(float, words)  # a weight or a colour may follow, but no second statement
+            except ValueError:
                 raise not_numbers(words) from None
+            self.numbers.extend((x, y, z))
         elif keyword in ("f", "fo"):
             self._face(number, words)
         elif keyword in self.starts:
-            self.starts[keyword].append((len(self.counts), " ".join(line.partition(" #")[0].split()[1:])))
+            name = " ".join(_COMMENT_AFTER_NAME.split(line, 1)[0].split()[1:])
+            self.starts[keyword].append((len(self.counts), name))
         elif keyword == "surf":
             self.skipped["free-form surface"] += 1
+        elif _UNSPACED.match(keyword):  # to skip a vertex would shift every later index
+            raise ValueError(f'a space must follow "{keyword[0]}" in {quoted(line.strip())}')
 
     def _face(self, number: int, words: list[str]) -> None:
         try:
@@ -70,17 +79,20 @@ class _Parser:
             self.counts.append(len(corners))
 
 
-def _nodes(vertices: Any, faces: Any, counts: Any, starts: list[tuple[int, str]], stem: str) -> list[Node]:
-    """Runs of faces with one name make one node, which keeps only its own vertices."""
+def _nodes(vertices: Any, faces: Any, counts: Any, starts: list[tuple[int, str]], stem: str, merge: bool) -> list[Node]:
+    """Each keeps only its own vertices. With `merge`, as for groups, runs of faces with one name make one node."""
     firsts = np.concatenate([[0], np.cumsum(counts - 2)])[[0, *(face for face, _ in starts), -1]].tolist()
-    runs: dict[str, list[Any]] = {}
+    runs: dict[tuple[str, int], list[Any]] = {}
     for name, first, end in zip(["", *(name for _, name in starts)], firsts, firsts[1:], strict=False):
         if end > first:
-            runs.setdefault(name or stem, []).append(faces[first:end])
-    if len(runs) <= 1:
-        return [Node(next(iter(runs), stem), MeshData.of(vertices, faces))]
-    found = {name: np.unique(np.concatenate(parts), return_inverse=True) for name, parts in runs.items()}
-    return [Node(name, MeshData.of(vertices[used], own)) for name, (used, own) in found.items()]
+            runs.setdefault((name or stem, 0 if merge else first), []).append(faces[first:end])
+    if len(runs) > MAX_ITEMS:
+        raise LimitError(f"it has {len(runs):,} objects, past the limit of {MAX_ITEMS:,}")
+    names = distinct_names([name for name, _ in runs]) or [stem]
+    if len(names) == 1:
+        return [Node(names[0], MeshData.of(vertices, faces))]
+    found = (np.unique(np.concatenate(parts), return_inverse=True) for parts in runs.values())
+    return [Node(name, MeshData.of(vertices[used], own)) for name, (used, own) in zip(names, found, strict=True)]
 
 
 def read_obj(data: bytes, stem: str) -> ModelData:
@@ -98,7 +110,7 @@ def read_obj(data: bytes, stem: str) -> ModelData:
             f"line {highest[1]}: a face has the bad index {highest[0]}: there are {len(vertices):,} vertices"
         )
     check_vertices(vertices)
-    faces = triangulated(vertices, np.array(parser.indices) - 1, counts)
     groups = parser.starts["g"] if len({name for _, name in parser.starts["g"]}) <= _MOST_GROUPS else []
     warnings = [f"left out {counted(count, what)}" for what, count in parser.skipped.items() if count]
-    return ModelData(_nodes(vertices, faces, counts, parser.starts["o"] or groups, stem), warnings=warnings)
+    faces, objects = triangulated(vertices, np.array(parser.indices) - 1, counts, warnings), parser.starts["o"]
+    return ModelData(_nodes(vertices, faces, counts, objects or groups, stem, merge=not objects), warnings=warnings)

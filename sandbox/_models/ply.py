@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._text import quoted
+from .._text import counted, quoted
 from .data import MeshData, ModelData, Node, check_indices, check_size, check_vertices
 from .polygons import strip, triangulated
 
@@ -102,7 +102,7 @@ class _Body:
         return {p.name: (np.array(v), np.array(n)) for p, (v, n) in zip(element.properties, columns, strict=True)}
 
 
-def _tables(data: bytes) -> dict[str, dict[str, tuple[Any, Any]]]:
+def _tables(data: bytes, notes: list[str]) -> dict[str, dict[str, tuple[Any, Any]]]:
     if (encoding := json.detect_encoding(data)) != "utf-8":
         data = data.removeprefix(b"\xef\xbb\xbf") if "8" in encoding else data.decode(encoding, "replace").encode()
     if data.lstrip()[:3].lower() != b"ply" or not (end := _END.search(data)):
@@ -123,6 +123,8 @@ def _tables(data: bytes) -> dict[str, dict[str, tuple[Any, Any]]]:
             raise ValueError(f"it is cut short: its header counts {element.rows:,} of {quoted(element.name)}") from None
     if is_text and body.place < len(data):
         raise ValueError(f"its data has {(len(data) - body.place) // 8:,} more numbers than its header declares")
+    if data[body.place :].strip(b"\0\x1a \t\r\n"):
+        notes.append(f"left out {counted(len(data) - body.place, 'byte')} more than its header declares")
     return tables
 
 
@@ -136,7 +138,8 @@ def _corner_lists(table: dict[str, tuple[Any, Any]]) -> tuple[Any, Any]:
 
 
 def read_ply(data: bytes, stem: str) -> ModelData:
-    tables = _tables(data)
+    notes: list[str] = []
+    tables = _tables(data, notes)
     if not tables.get("vertex", {}).keys() >= set("xyz"):
         raise ValueError("it has no element vertex with the properties x, y and z")
     vertices = np.stack([tables["vertex"][axis][0] for axis in "xyz"], axis=1, dtype=np.float64)
@@ -145,12 +148,13 @@ def read_ply(data: bytes, stem: str) -> ModelData:
     if tables.get("face"):
         indices, counts = _corner_lists(tables["face"])
         check_indices(indices, len(vertices))
-        faces.append(
-            triangulated(vertices, indices[np.repeat(counts > 2, counts)].astype(np.int32), counts[counts > 2])
-        )
+        if not (complete := counts > 2).all():
+            notes.append(f"left out {counted(int((~complete).sum()), 'incomplete face')}")
+        indices = indices[np.repeat(complete, counts)].astype(np.int32)
+        faces.append(triangulated(vertices, indices, counts[complete], notes))
     if tables.get("tristrips"):
         indices, counts = _corner_lists(tables["tristrips"])
         check_size(len(indices) - 3 * int((indices == -1).sum()) - 2 * len(counts))
         runs = np.split(indices, np.union1d(np.flatnonzero(indices == -1), np.cumsum(counts)))
         faces += [strip(run[run != -1]) for run in runs]
-    return ModelData([Node(stem, MeshData.of(vertices, np.concatenate(faces)))])
+    return ModelData([Node(stem, MeshData.of(vertices, np.concatenate(faces)))], warnings=notes)

@@ -5,9 +5,11 @@ from typing import Any
 import numpy as np
 
 from .._limits import MAX_POINTS, LimitError
+from .._text import brief_vector, counted
 from .data import Faces, Floats, check_size
 
 _SLIVER = 1e-9  # of a face's area: a fan triangle that turns the wrong way by less is rounding
+_FOLDED = 1e-3  # of the square of a face's width: with more area turned the wrong way, its outline crosses itself
 
 
 def _turn(a: Any, b: Any, c: Any) -> Any:
@@ -45,7 +47,17 @@ def _clip_ears(corners: Floats, normal: Floats) -> list[tuple[int, int, int]]:
     return triangles
 
 
-def triangulated(vertices: Floats, indices: Any, counts: Any) -> Faces:
+def _normals(vertices: Floats, faces: Faces) -> Any:
+    return np.cross(vertices[faces[:, 1]] - vertices[faces[:, 0]], vertices[faces[:, 2]] - vertices[faces[:, 0]])
+
+
+def _is_folded(vertices: Floats, faces: Faces, normal: Floats) -> bool:
+    """Whether the triangles of one face point both ways."""
+    areas = _normals(vertices, faces) @ normal / np.linalg.norm(normal) / 2
+    return bool(min(-areas.min(), areas.max()) > _FOLDED * np.ptp(vertices[faces.ravel()], axis=0).max() ** 2)
+
+
+def triangulated(vertices: Floats, indices: Any, counts: Any, warnings: list[str]) -> Faces:
     """`indices` holds the faces end to end, and `counts` how many each has: three or more. The order is kept."""
     check_size(int((counts - 2).sum()))
     if not len(counts) or counts.max() == 3:
@@ -56,12 +68,21 @@ def triangulated(vertices: Floats, indices: Any, counts: Any) -> Faces:
     face = np.repeat(np.arange(len(counts)), counts - 2)
     second = starts[face] + np.arange(len(face)) - firsts[face] + 1
     faces = np.stack([indices[starts[face]], indices[second], indices[second + 1]], axis=1).astype(np.int32)
-    normals = np.cross(vertices[faces[:, 1]] - vertices[faces[:, 0]], vertices[faces[:, 2]] - vertices[faces[:, 0]])
-    totals = np.add.reduceat(normals, firsts)
+    normals = _normals(vertices, faces)
+    totals, crossed = np.add.reduceat(normals, firsts), []
+    cancelled = ~totals.any(axis=1)  # as the two halves of a rectangle whose corners are out of order
+    totals[cancelled] = normals[firsts[cancelled]]
     backwards = (normals * totals[face]).sum(axis=1) < -_SLIVER * (totals * totals).sum(axis=1)[face]
     for k in np.unique(face[backwards]).tolist():
         own = indices[starts[k] : starts[k] + counts[k]]
-        faces[firsts[k] : firsts[k] + counts[k] - 2] = own[_clip_ears(vertices[own], totals[k])]
+        faces[firsts[k] : firsts[k] + counts[k] - 2] = cut = own[_clip_ears(vertices[own], totals[k])]
+        if _is_folded(vertices, cut, totals[k]):
+            crossed.append(own[0])
+    if crossed:
+        warnings.append(
+            f"the outline crosses itself in {counted(len(crossed), 'face')}, first at "
+            f"{brief_vector(vertices[crossed[0]].tolist())}: your engine may cut other triangles from it"
+        )
     return faces
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from .._files import read_file
 from .._limits import MAX_MODEL_BYTES, LimitError, SceneError
-from .data import ModelData
+from .data import ModelData, check_not_pointer
 from .gltf.scene import read_gltf
 from .obj import read_obj
 from .ply import read_ply
@@ -14,7 +14,6 @@ from .stl import read_stl
 
 _READERS = {".obj": read_obj, ".stl": read_stl, ".ply": read_ply}
 MODEL_SUFFIXES = (*_READERS, ".gltf", ".glb")
-_LFS_POINTER = b"version https://git-lfs"
 
 
 def read_model(path: Path) -> ModelData:
@@ -23,8 +22,9 @@ def read_model(path: Path) -> ModelData:
     try:
         if suffix not in MODEL_SUFFIXES:
             raise ValueError("a model must be an OBJ, STL, PLY, glTF or GLB file")
-        if data.startswith(_LFS_POINTER):
-            raise ValueError("it is a Git LFS pointer, not the model: run `git lfs pull`")
+        if not data:
+            raise ValueError("the model is empty: the file has no bytes")
+        check_not_pointer(data, "model")
         with np.errstate(all="ignore"):  # what overflows is refused as a vertex
             model = _READERS[suffix](data, path.stem) if suffix in _READERS else read_gltf(data, path)
         model.nodes = [node for node in model.nodes if len(node.mesh.vertices)]

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from .._text import counted
 from .data import MeshData, ModelData, Node, check_size
 from .text import lines_of, not_numbers
 
@@ -22,8 +23,8 @@ def _is_text(data: bytes, declared: int) -> bool:
     return "\0" not in head.rstrip("\0") and re.search(r"\b(facet|endsolid)\b", head, re.IGNORECASE) is not None
 
 
-def _read_text(data: bytes) -> Any:
-    numbers, corners = array("d"), 0
+def _read_text(data: bytes, warnings: list[str]) -> Any:
+    numbers, corners, ended = array("d"), 0, False
     for number, line in enumerate(lines_of(data), 1):
         for found in _STATEMENT.finditer(line):
             if found[1] is not None:
@@ -32,13 +33,16 @@ def _read_text(data: bytes) -> Any:
                 except ValueError:
                     raise ValueError(f"line {number}: {not_numbers(found[1].split())}") from None
                 numbers.extend((x, y, z))
-                corners += 1
+                corners, ended = corners + 1, False
             elif found[0].lower() == "endloop":
                 if corners != 3:
                     raise ValueError(f"line {number}: a facet must have three vertices, but this has {corners}")
                 corners = 0
+        ended = ended or (not corners and "solid" in line.lower())
     if corners:
         raise ValueError("it ends in the middle of a facet")
+    if not ended:
+        warnings.append(f'it may be cut short: no "endsolid" follows its {counted(len(numbers) // 9, "triangle")}')
     check_size(len(numbers) // 9)
     return np.array(numbers).reshape(-1, 3)
 
@@ -48,11 +52,13 @@ def _read_binary(data: bytes, declared: int, warnings: list[str]) -> Any:
     if held < 0:
         raise ValueError("it is not a readable STL model: it has no facet, and is too short to be binary")
     if declared > held:
-        raise ValueError(f"it is cut short, or no STL: its header counts {declared:,} triangles, and it holds {held:,}")
+        raise ValueError(
+            f"it is cut short, or no STL: its header counts {counted(declared, 'triangle')}, and it holds {held:,}"
+        )
     count = declared or (0 if spare else held)  # a writer that streams may never fill the count in
     if count < held:
         warnings.append(
-            f"its header counts {count:,} triangles, and the {held - count:,} that would fit after them are left out"
+            f"its header counts {counted(count, 'triangle')}: left out {held - count:,} more that would fit"
         )
     check_size(count)
     return np.frombuffer(data, _FACET, count, _HEADER)["corners"].astype(np.float64, order="C").reshape(-1, 3)
@@ -60,5 +66,5 @@ def _read_binary(data: bytes, declared: int, warnings: list[str]) -> Any:
 
 def read_stl(data: bytes, stem: str) -> ModelData:
     declared, warnings = int.from_bytes(data[80:_HEADER], "little"), list[str]()
-    vertices = _read_text(data) if _is_text(data, declared) else _read_binary(data, declared, warnings)
+    vertices = _read_text(data, warnings) if _is_text(data, declared) else _read_binary(data, declared, warnings)
     return ModelData([Node(stem, MeshData.of(vertices, np.arange(len(vertices), dtype=np.int32)))], warnings=warnings)

@@ -9,8 +9,8 @@ from .._text import quoted
 
 
 def lines_of(data: bytes) -> io.TextIOWrapper:
-    """In any Unicode encoding, and with any line ends. Only names and comments can hold other bytes."""
-    return io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data), "replace")
+    """In any Unicode encoding, and with any line ends. Other bytes are escaped, so that names stay distinct."""
+    return io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data), "backslashreplace")
 
 
 def not_numbers(words: Sequence[str]) -> ValueError:

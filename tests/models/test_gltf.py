@@ -108,9 +108,7 @@ def test_one_tetrahedron_stored_in_every_way(way, name, tmp_path):
         assert scene[node].vertices[scene[node].faces] == pytest.approx(CORNERS, abs=1e-5)
 
 
-@pytest.mark.parametrize(
-    ("mode", "faces"), [(5, [(0, 1, 2), (1, 3, 2)]), (6, [(1, 2, 0), (2, 3, 0)]), (4, [(0, 1, 2)])]
-)
+@pytest.mark.parametrize(("mode", "faces"), [(5, [(0, 1, 2), (1, 3, 2)]), (6, [(1, 2, 0), (2, 3, 0)])])
 def test_strips_and_fans(mode, faces, tmp_path):
     g = Gltf()
     g.add("nodes", mesh=g.mesh(faces=None, mode=mode))
@@ -176,6 +174,61 @@ def test_faults_are_refused_by_name(place, value, cause, tmp_path):
     path.write_text(json.dumps(document))
     with pytest.raises(SceneError, match=f"a.gltf: .*{cause}"):
         Scene.load(path)
+
+
+@pytest.mark.parametrize(
+    ("node", "cause"),
+    [
+        ({"rotation": [0, 0, 0, 90]}, "rotation of length 90"),
+        ({"rotation": [0, 0, 0, 0]}, "rotation of length 0"),
+        ({"matrix": np.diag([2, 2, 2, 1]).ravel().tolist(), "translation": [5, 0, 0], "scale": [2, 2, 2]}, "matrix"),
+    ],
+)
+def test_a_doubtful_transform_is_reported_once(node, cause, tmp_path):
+    g = Gltf()
+    g["nodes"] = [{"mesh": g.mesh(), "scale": [2, 2, 2], **node}] * 2
+    with pytest.warns(UserWarning, match=rf"nodes\[0\] has a {cause}") as caught:
+        assert np.array_equal(corners(g, tmp_path), np.vstack([CORNERS * 2] * 2))
+    assert len(caught) == 1
+
+
+def test_a_transform_that_is_given_twice_alike_is_not_doubtful(tmp_path):
+    g = Gltf()
+    g.add("nodes", mesh=g.mesh(), matrix=[0, 0, -1, 0, 0, 1, 0, 0, 1, 0, 0, 0, 0, 0, 0, 1], rotation=[0, 0.71, 0, 0.71])
+    assert np.array_equal(corners(g, tmp_path), CORNERS[..., ::-1] * (1, 1, -1))
+
+
+def test_an_unfinished_triangle_is_reported(tmp_path):
+    g = Gltf()
+    g.add("nodes", mesh=g.mesh(faces=None))
+    with pytest.warns(UserWarning, match="4 corners: left out an unfinished triangle"):
+        assert np.array_equal(corners(g, tmp_path), [TETRAHEDRON[:3]])
+
+
+@pytest.mark.parametrize(
+    ("scenes", "cause"),
+    [([{}, {"nodes": [0, 1]}], r"is empty, so scenes\[1\] is read"), ([{"nodes": [0]}], "left out 1 mesh node")],
+)
+def test_nodes_outside_the_default_scene_are_reported(scenes, cause, tmp_path):
+    plain(g := Gltf())
+    g.add("nodes", mesh=0)
+    g.update(scenes=scenes, scene=0)
+    with pytest.warns(UserWarning, match=cause):
+        assert len(corners(g, tmp_path)) == 4 * len(scenes[-1]["nodes"])
+
+
+def test_a_buffer_file_that_does_not_belong(tmp_path):
+    g = Gltf()
+    g.add("nodes", mesh=g.mesh(g.accessor(TETRAHEDRON, min=[1, 2, 3], max=[5, 8, 11])))
+    (path := tmp_path / "a.gltf").write_text(json.dumps(g | {"buffers": [{"uri": "b", "byteLength": len(g.binary)}]}))
+    (tmp_path / "b").write_bytes(g.binary + bytes(64))  # which the format allows
+    assert Mesh.load(path).bounds == BoundingBox((1, 2, 3), (5, 8, 11))
+    (tmp_path / "b").write_bytes(bytes(12) + g.binary[12:] + bytes(64))
+    with pytest.warns(UserWarning, match=r"buffers\[0\] may be from another export"):
+        Mesh.load(path)
+    (tmp_path / "b").write_text("version https://git-lfs.github.com/spec/v1\n" + "0" * 90)
+    with pytest.raises(SceneError, match=r"buffers\[0\]: it is a Git LFS pointer"):
+        Mesh.load(path)
 
 
 def test_instances_count_towards_the_limit(tmp_path):

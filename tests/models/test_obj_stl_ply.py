@@ -38,6 +38,7 @@ def load(tmp_path, name, content, loader=Mesh):
         ("a.obj", OBJ.replace("8\n", "8 0.5 0.5 0.5\n")),
         ("a.obj", "f 1 2 3 4\n" + OBJ[:-10]),
         ("a.stl", TEXT_STL.replace("\n", " ").replace("a vertex", "a")),
+        ("a.stl", TEXT_STL.replace("endsolid", "endsolid one facet")),
         ("a.stl", STL),
         ("a.stl", STL + b"\n"),
         ("a.stl", STL[:80] + bytes(4) + BODY),
@@ -72,6 +73,41 @@ def test_each_object_is_a_node_with_its_own_negative_indices(tmp_path):
     assert {name: scene[name].bounds for name in scene} == expected
 
 
+@pytest.mark.parametrize(
+    ("starts", "sizes"),
+    [
+        ([b"o Wall #1", b"o Wall #2 # a note", b"o door #note"], {"Wall #1": 1, "Wall #2": 1, "door": 1}),
+        ([b"o rock", b"o rock 2", b"o rock"], {"rock": 1, "rock 2": 1, "rock 3": 1}),
+        ([b"g rock", b"g Material #25", b"g rock"], {"rock": 2, "Material #25": 1}),
+        (["g 岩".encode("shift-jis"), "g 木".encode("shift-jis")], {r"\x8a\xe2": 1, r"\x96\xd8": 1}),
+    ],
+)
+def test_only_groups_of_one_name_are_joined(tmp_path, starts, sizes):
+    text = OBJ[:-10].encode() + b"".join(start + b"\nf 1 2 3\n" for start in starts)
+    scene = load(tmp_path, "a.obj", text, Scene)
+    assert {name: len(scene[name].faces) for name in scene} == sizes
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.obj", OBJ.replace("1 2 3 4", "1 3 2 4"), r"crosses itself in 1 face, first at \(1, 2, 3\)"),
+        ("a.obj", OBJ.replace("1 2 3 4", "1 2 4 3").replace("v 4 2", "v 9 2"), "crosses itself"),
+        ("a.stl", TEXT_STL.removesuffix("endsolid\n"), 'may be cut short: no "endsolid" follows its 2 triangles'),
+        ("a.stl", STL + BODY, "counts 2 triangles: left out 2 more"),
+        ("a.ply", PLY.replace("face 1", "face 2") + "2 0 1 255\n", "left out 1 incomplete face"),
+        (
+            "a.ply",
+            HEAD.format("binary_little_endian", 2).encode() + bytes(48) + struct.pack("<B3iB", 3, 0, 1, 2, 9) * 3,
+            "left out 14 bytes",
+        ),
+    ],
+)
+def test_what_is_doubtful_is_read_with_a_warning(tmp_path, name, content, cause):
+    with pytest.warns(UserWarning, match=f"{name}: .*{cause}"):
+        assert len(load(tmp_path, name, content).faces) == 2
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_a_concave_face_keeps_its_notches(tmp_path, seed):
     rng = np.random.default_rng(seed)
@@ -91,6 +127,13 @@ def test_a_concave_face_keeps_its_notches(tmp_path, seed):
         ("a.obj", OBJ.replace("4 2 3", "4 2"), "line 2: a vertex must be three numbers"),
         ("a.obj", OBJ.replace("f 1", "f 0"), "line 5: .*bad index 0: they count from 1"),
         ("a.obj", OBJ.replace("f 1", "f -5"), "line 5: .*bad index -5"),
+        ("a.obj", OBJ.replace("4 2 3", "4 2 -1.#IND00"), "line 2: .*-1.#IND00"),
+        ("a.obj", OBJ.replace("4 2 3", "4 2 1.#QNAN # note"), "line 2: .*1.#QNAN"),
+        ("a.obj", OBJ.replace("4 2 3", "4 2 3 v 0 0 0"), "line 2: a vertex must be three numbers"),
+        ("a.obj", "v-1 0 0\n" + OBJ, 'line 1: a space must follow "v"'),
+        ("a.obj", OBJ + "f1 2 3\n", 'line 6: a space must follow "f"'),
+        ("a.obj", OBJ + "f 1 2 0 \\", "line 6: .*bad index 0"),
+        ("a.glb", "", "empty"),
         ("a.obj", OBJ[:-10], "no triangles"),
         ("a.stl", STL[:-1], "cut short"),
         ("a.stl", TEXT_STL[:-35], "middle of a facet"),

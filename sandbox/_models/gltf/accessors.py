@@ -13,11 +13,12 @@ import numpy as np
 from ..._files import read_file
 from ..._limits import MAX_MODEL_BYTES, LimitError
 from ..._text import printable, quoted
-from ..data import check_size
+from ..data import check_not_pointer, check_size
 from .document import MESHOPT, Entry
 
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5124: "<i4", 5125: "<u4", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC3": 3, "VEC4": 4, "MAT4": 16}
+_PADDING = 3  # bytes
 _MOST_BYTES = 4 * MAX_MODEL_BYTES  # of all buffers, unpacked views and arrays together
 
 
@@ -58,6 +59,7 @@ class Accessors:
             raise ValueError(f"it must name a local file, not {quoted(uri)}")
         paths = [self._folder / name.replace("\\", "/").lstrip("/") for name in (unquote(uri), uri)]
         data = read_file(next(filter(Path.is_file, paths), paths[0]), MAX_MODEL_BYTES)  # some exporters do not escape
+        check_not_pointer(data, "buffer")
         self.spend(len(data))
         return memoryview(data)
 
@@ -105,6 +107,21 @@ class Accessors:
             raise ValueError(f"{entry.place} does not fit in {view.place}, of {len(data):,} bytes in steps of {stride}")
         return np.ndarray((count, width), kind, data, start, (stride, kind.itemsize))
 
+    def _warn_if_stale(self, accessor: Entry, values: Any) -> None:
+        """A buffer may be longer than declared, and bounds are often loose. Both at once mean another export's file."""
+        buffer = accessor.target("bufferView", "bufferViews").target("buffer", "buffers")
+        if not (buffer.text("uri") and len(values) and all(len(accessor.listed(key)) == 3 for key in ("min", "max"))):
+            return
+        size, declared = len(self._file(buffer.text("uri"))), buffer.whole("byteLength", 0)
+        if abs(size - declared) > _PADDING:
+            bounds = np.array([accessor.numbers(key, None, 3) for key in ("min", "max")])
+            if not np.allclose([values.min(axis=0), values.max(axis=0)], bounds, atol=np.ptp(bounds) / 100):
+                buffer.warn(
+                    "stale",
+                    f"may be from another export: it has {size:,} bytes, not {declared:,}, "
+                    f"and {accessor.place} does not have its declared min and max",
+                )
+
     def read(self, owner: Entry, key: str, shape: str, decoded: Any = None) -> Any:
         """(count, width). `decoded` takes the place of its buffer view."""
         accessor = owner.target(key, "accessors")
@@ -116,6 +133,8 @@ class Accessors:
             values = decoded
         elif "bufferView" in accessor:
             values = self._rows(accessor, kind, count, width)
+            if key == "POSITION" and "sparse" not in accessor:
+                self._warn_if_stale(accessor, values)
         elif "sparse" in accessor or ".targets" in owner.place:
             values = np.zeros((count, width), kind)
         else:  # all zeros, which only an extension can have meant

@@ -26,6 +26,10 @@ class Entry:
         if not isinstance(raw, dict):
             raise ValueError(f"{place or 'its JSON'} must be an object")
         self.raw, self.place, self.root = raw, place, root or self
+        self.warnings: dict[str, str] = root.warnings if root else {}  # the first of each kind, for the whole file
+
+    def warn(self, kind: str, text: str) -> None:
+        self.warnings.setdefault(kind, f"{self.place} {text}")
 
     def __contains__(self, key: str) -> bool:
         return self.raw.get(key) is not None

@@ -35,7 +35,11 @@ def _faces(accessors: Accessors, primitive: Entry, vertex_count: int) -> Any:
     if order.dtype.kind == "f":
         raise ValueError(f"{primitive.place}.indices must be whole numbers")
     if mode == _TRIANGLES:
-        return order[: len(order) // 3 * 3].reshape(-1, 3)  # as a GPU does, it drops an unfinished triangle
+        if len(order) % 3:
+            primitive.warn(
+                "corners", f"has {len(order):,} corners: left out an unfinished triangle. Is its mode right?"
+            )
+        return order[: len(order) // 3 * 3].reshape(-1, 3)  # as a GPU does
     if mode == _STRIP:
         return strip(order)
     return np.stack([order[1:-1], order[2:], np.repeat(order[:1], len(order[2:]))], axis=1)

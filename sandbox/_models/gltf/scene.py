@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 
 from ..._limits import MAX_ITEMS, LimitError
+from ..._text import counted
 from ..data import Camera, Floats, Group, MeshData, ModelData, Node, check_size, distinct_names
 from .accessors import Accessors
 from .document import Entry, open_document
 from .meshes import declared_size, read_mesh
 
 _INSTANCING = "EXT_mesh_gpu_instancing"
+_ROUNDED = 0.02  # the length of a quaternion that is typed to two digits misses 1 by less
 _AT_REST = {"translation": (0, 0, 0), "rotation": (0, 0, 0, 1), "scale": (1, 1, 1)}
 
 
@@ -33,15 +35,27 @@ def _composed(translation: Any, rotation: Any, scale: Any) -> Floats:
     return matrices
 
 
+def _matrix_of_parts(node: Entry) -> Floats:
+    translation, rotation, scale = (node.numbers(key, default) for key, default in _AT_REST.items())
+    if abs((length := math.hypot(*rotation)) - 1) > _ROUNDED:
+        node.warn("rotation", f"has a rotation of length {length:.4g}, which is no unit quaternion (x, y, z, w)")
+    return _composed(translation, rotation, scale)
+
+
 def _own_matrix(node: Entry) -> Floats:
     """A file lists the columns of a matrix for column vectors, which are the rows of ours."""
-    if "matrix" in node:
-        matrix = node.numbers("matrix", None, 16).reshape(4, 4)
-        if not np.allclose(matrix[:, 3], (0, 0, 0, 1), atol=1e-4):
-            raise node.refusal("matrix", "column by column, with the translation in its 13th to 15th numbers")
-        if not (np.array_equal(matrix, np.eye(4)) and any(key in node for key in _AT_REST)):
-            return np.hstack([matrix[:, :3], np.eye(4)[:, 3:]])
-    return _composed(*(node.numbers(key, default) for key, default in _AT_REST.items()))
+    if "matrix" not in node:
+        return _matrix_of_parts(node)
+    matrix = node.numbers("matrix", None, 16).reshape(4, 4)
+    if not np.allclose(matrix[:, 3], (0, 0, 0, 1), atol=1e-4):
+        raise node.refusal("matrix", "column by column, with the translation in its 13th to 15th numbers")
+    if any(key in node for key in _AT_REST):  # which the format forbids
+        of_parts = _matrix_of_parts(node)
+        if np.array_equal(matrix, np.eye(4)):
+            return of_parts
+        if not any(np.allclose(of_parts, other, atol=1e-4) for other in (matrix, np.eye(4))):
+            node.warn("matrix", "has a matrix, so its translation, rotation and scale are not used")
+    return np.hstack([matrix[:, :3], np.eye(4)[:, 3:]])
 
 
 class _Graph:
@@ -68,8 +82,11 @@ class _Graph:
             raise ValueError(f"nodes[{min(lost)}] is in or below a cycle of children")
         scenes = [root.target("scene", "scenes")] if "scene" in root and root.listed("scenes") else []
         scenes += root.children("scenes")
-        self.shown = list(self._below(next(filter(None, (s.indices("nodes", "nodes") for s in scenes)), tops)))
+        scene = next((scene for scene in scenes if scene.listed("nodes")), None)
+        self.shown = list(self._below(scene.indices("nodes", "nodes") if scene else tops))
         self.has_other_scenes = len(root.listed("scenes")) > 1
+        if scenes and scene is not scenes[0]:
+            scenes[0].warn("scene", f"is the default and is empty, so {scene.place if scene else 'every node'} is read")
 
     def _below(self, tops: list[int]) -> Iterator[int]:
         """Each once, and before its children."""
@@ -175,6 +192,10 @@ def read_gltf(data: bytes, path: Path) -> ModelData:
                 model.cameras.append(_camera(names[k], node.target("camera", "cameras"), graph.matrices[k]))
         except ValueError as error:  # no reason to refuse the geometry
             model.warnings.append(f"a camera is left out: {error}")
-    if graph.has_other_scenes and len(with_mesh) < sum("mesh" in node for node in graph.nodes):
-        model.warnings.append("it has several scenes, and only the default one is read")
+    model.warnings += root.warnings.values()
+    if unused := sum("mesh" in node for node in graph.nodes) - len(with_mesh):
+        if graph.has_other_scenes and "scene" not in root.warnings:
+            model.warnings.append("it has several scenes, and only the default one is read")
+        elif not any(node.extension("MSFT_lod") for node in graph.nodes):  # whose coarser copies are in no scene
+            model.warnings.append(f"left out {counted(unused, 'mesh node')} that the scene does not list")
     return model
