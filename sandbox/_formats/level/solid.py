@@ -85,6 +85,8 @@ def purpose_of(layer: Layer, thing: LevelObject) -> Purpose | None:
     if Purpose.AREA in own or _says(thing.words, _words("trigger sensor")):
         return Purpose.AREA
     if Purpose.START in own and Purpose.THING not in own and of_layer is not Purpose.THING:
+        if None in own and thing.shapes:  # a "spawn" named "Bat" is a region, in whose free parts bats appear
+            return Purpose.UNKNOWN
         return Purpose.PLAYER if of_layer is Purpose.PLAYER else Purpose.START
     if of_layer is Purpose.AREA and Purpose.THING not in own:
         return Purpose.AREA
@@ -177,6 +179,8 @@ def guess_solid(level: Layers) -> tuple[str, ...]:
         chosen += [layer for layer in layers if _named(layer, _GROUND) and _is_ground(layer, level)]
     if entries := [entry for layer in layers for entry in _entries(layer, layer in chosen)]:
         return tuple(dict.fromkeys(entries))
+    if any(_plain(label) in _WALLS for layer in level.layers for thing in layer.objects for label in thing.labels):
+        return ()  # its walls are tile objects with no shapes, so its tiles are the floor
     tiled = [layer for layer in layers if layer.cells and not _says([layer.name], _DECORATION | _ZONES | _PICKUPS)]
     shaped = any(tile.shapes for layer in tiled for cells in layer.cells for tile in cells.tiles)
     return (tiled[0].name,) if len(tiled) == 1 and not shaped and _is_ground(tiled[0], level) else ()

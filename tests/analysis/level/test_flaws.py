@@ -36,6 +36,8 @@ def said(flaws):
         (box("enemy_spawn", 20, 20), "finding"),
         (box("enemy_spawn", 20, 11), "note"),
         (box("spawn", 20, 11), "note"),
+        (box("spawn", 20, 20), "finding"),
+        ('<object name="Bat" type="spawn" x="20" y="20" width="8" height="8"/>', "note"),
         (box("Player1_start_pos", 20, 11), "finding"),
         ('<object name="open chest" type="event" x="20" y="20" width="8" height="8"/>', ""),
         ('<object name="Bob" class="NPC" x="20" y="20" width="8" height="8"/>', "finding"),

@@ -37,6 +37,7 @@ def guessed(path):
         ([tile_layer(SOME, "Background walls"), tile_layer(SOME, "platforms2")], ["platforms2"]),
         ([flagged(tile_layer(SOME, "a"), "solid", "true"), flagged(tile_layer(SOME, "Walls"), "nocollide", 1)], ["a"]),
         ([tile_layer(SOME, "Tile Layer 1")], ["Tile Layer 1"]),
+        ([tile_layer(SOME, "Tile Layer 1"), objects('<object name="blocker" gid="1"/>')], []),
         ([objects('<object type="wall" width="1" height="1"/>')], ["Things:wall"]),
         (
             [tile_layer(FULL, "wall"), tile_layer(SOME, "platforms"), tile_layer(SOME, "collision")],
