@@ -1,10 +1,12 @@
 """`show` and `render`. The graphics stack is imported when they are called, not before."""
 
+import sys
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from numbers import Integral
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from .._analysis.explain.explanation import Explanation
 from .._files import PathLike, write_atomically
@@ -17,7 +19,9 @@ if TYPE_CHECKING:
     from .._editor.model.live_check import LiveCheck
 
 
+T = TypeVar("T")
 _NOTEBOOK_SIZE = (880, 495)
+_WINDOW_LIBRARIES = {"glfw", "moderngl", "OpenGL", "pygame", "pyglet", "raylib", "sdl2"}
 
 
 def show(*things: Any, **named: Any) -> None:
@@ -26,9 +30,22 @@ def show(*things: Any, **named: Any) -> None:
     A keyword names its thing, as a dict's key does. A `Scene` given alone is edited in place.
     Raises `RuntimeError` with no display or no OpenGL.
     """
-    from .things import document_of
+    from .editor_process import edit_in_process
+    from .things import document_of, scene_alone
 
-    open_window(document_of([*things, named]), [])
+    document = document_of(given := [*things, named])
+    if _WINDOW_LIBRARIES.isdisjoint(sys.modules) or display_name() is None:
+        open_window(document, [])
+    else:
+        edited = edit_in_process(document)
+        if (scene := scene_alone(given)) is not None:
+            scene._store = edited
+
+
+def _on_own_thread(draw: Callable[..., T], *arguments: Any) -> T:
+    """Each thread has its own current OpenGL context, so the caller's stays as it is."""
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(draw, *arguments).result()
 
 
 def open_window(
@@ -51,10 +68,14 @@ def render(scene: Any, path: PathLike, *, size: tuple[int, int] = (1280, 720)) -
     """
     from .things import document_of
 
-    render_document(document_of(scene, captioned=True), Path(path), size, None)
+    _on_own_thread(render_document, document_of(scene, captioned=True), Path(path), size, None)
 
 
 def notebook_picture(thing: object) -> bytes | None:
+    return _on_own_thread(_notebook_picture, thing)
+
+
+def _notebook_picture(thing: object) -> bytes | None:
     from .things import document_of
 
     if isinstance(thing, Explanation) and not thing._subjects:

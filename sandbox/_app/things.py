@@ -61,6 +61,11 @@ def store_of(things: Any) -> Store:
     return document_of(things).store
 
 
+def scene_alone(things: Any) -> Scene | None:
+    found = [thing for _, thing in _flattened(things)]
+    return found[0] if len(found) == 1 and isinstance(found[0], Scene) else None
+
+
 def _pair_in(store: Store, why: Explanation) -> list[int]:
     """The ids of an explanation's two. One that is there already, perhaps by a name, is not added again."""
     if not why._subjects:

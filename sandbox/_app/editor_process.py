@@ -1,0 +1,48 @@
+"""Runs the editor in a process of its own. GLFW's state is global, so a caller's windows would not survive ours."""
+
+import os
+import pickle
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from .._api.scene import Scene
+from .._editor.model.document import Document
+from .._scene.store import Store
+from .graphics import GraphicsError
+from .launch import open_window
+
+
+def _scene_of(store: Store) -> Scene:
+    scene = Scene()
+    scene._store = store
+    return scene
+
+
+def edit_in_process(document: Document) -> Store:
+    """The scene as it was when the window closed."""
+    with tempfile.TemporaryDirectory() as folder:
+        exchange = Path(folder) / "scene.pickle"
+        exchange.write_bytes(pickle.dumps((_scene_of(document.store), document.featured)))
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+        if status := subprocess.run([sys.executable, "-P", "-m", __name__, exchange], env=environment).returncode:
+            raise RuntimeError(f"the editor ended with status {status}")
+        if isinstance(result := pickle.loads(exchange.read_bytes()), str):
+            raise GraphicsError(result)
+        return result._store  # type: ignore[no-any-return]
+
+
+def main(exchange: Path) -> None:
+    scene, featured = pickle.loads(exchange.read_bytes())
+    document = Document(scene._store)
+    document.featured = featured
+    try:
+        open_window(document, [])
+    except GraphicsError as error:
+        scene = str(error)
+    exchange.write_bytes(pickle.dumps(scene))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
