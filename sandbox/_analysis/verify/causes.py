@@ -1,6 +1,12 @@
 """What each cause means, and its cure."""
 
-from typing import NamedTuple
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..._geometry.forms import Box
+from .case import Case
 
 
 class Cause(NamedTuple):
@@ -47,7 +53,6 @@ _CAUSES = {
         "fails where the direction has a zero",
         "Do not divide by that zero. On such an axis, test only whether the start lies between the two sides.",
     ),
-    "raises": Cause("raises, or returns something of the wrong kind", ""),
     "unsigned": Cause(
         "gives depths that have no sign, so from one side it pushes the wrong way",
         "Give the move a direction: negate it where a's centre comes before b's along its axis.",
@@ -89,6 +94,46 @@ _CAUSES = {
     ),
     "squared": Cause("gives the square of the gap", "Take the square root."),
     "negative-gap": Cause("gives a negative gap for an overlap", "Return max(gap, 0)."),
+    "miss-value": Cause(
+        "gives a number for a miss, where None is expected",
+        "If that is your convention, keep it, and check a wrapper that turns this number into None.",
+    ),
+    "half-size": Cause(
+        "takes a shape for twice or half its size",
+        "A radius is half of a diameter, and a half extent is half of a size. Look for a / 2 too many or too few.",
+    ),
+    "corner-center": Cause(
+        "mixes up a shape's top left corner and its centre",
+        "A rectangle's x and y are its corner: add half its size to get its centre. A circle is given by its centre.",
+    ),
+    "width-height": Cause("mixes up a width and a height", "Pair x with width and y with height, in every term."),
+    "unclamped": Cause(
+        "takes a segment for an endless line", "Clamp the closest point's share of the segment between 0 and 1."
+    ),
+    "squared-radius": Cause(
+        "squares the distance and the radii differently",
+        "Compare the squared distance with the squared radius. For two radii that is (r1 + r2)², not r1² + r2².",
+    ),
+    "any-axis": Cause(
+        "finds a hit where the two overlap on any one axis", "They must overlap on every axis: join the tests with and."
+    ),
+    "half-move": Cause(
+        "gives half of the move",
+        "Return the whole depth. If your game moves each shape by half, check a wrapper that doubles the move.",
+    ),
+    "end-only": Cause(
+        "tests only where the motion ends, so a fast shape passes through",
+        "Find the time of the first contact: cast the motion as a ray against b, grown by the size of a.",
+    ),
+    "far-side": Cause(
+        "gives the distance at which the ray leaves the shape",
+        "Take the smaller root, or the latest entry into a slab. Where that is negative, from inside, answer 0.",
+    ),
+    "one-sided": Cause(
+        "hits a surface from one side only",
+        "Compare the absolute value of the determinant, or of normal · direction, with the epsilon. "
+        "If you mean to cull back faces, this is no mistake.",
+    ),
 }
 
 _TOUCHING_CURES = {
@@ -99,7 +144,44 @@ _TOUCHING_CURES = {
 }
 
 
-def describe(cause: str, query: str) -> Cause:
+def _conversion(query: str, got: Any) -> str:
+    """For a function that may well be right, but returns its answer in another form."""
+    wrapper = "The function may still be right. Check a wrapper that returns"
+    if isinstance(got, BaseException | str | bytes):
+        return ""
+    if isinstance(got, float | np.floating) and math.isnan(got):
+        return "Look for 0 / 0, 0 * infinity, or the root of a negative number."
+    several = isinstance(got, tuple | list | dict)
+    if query in ("intersects", "contains"):
+        if several:
+            return f"{wrapper} only whether it is a hit."
+        return f"{wrapper} bool(result)." + " If it is always None, a return is missing." * (got is None)
+    if isinstance(got, bool | np.bool_) and query == "cast":
+        return (
+            "If False is your miss, check a wrapper that turns it into None. If the function tells only whether "
+            "the ray hits, lend it our distance: "
+            "(hit.distance if (hit := ray.cast(b)) else 0) if function(ray, b) else None."
+        )
+    if query != "distance" and (got is False or (isinstance(got, float | np.floating) and got == math.inf)):
+        return f"{wrapper} None in place of {got}." if query != "penetration" or got is False else ""
+    if query == "penetration":
+        is_pair = isinstance(got, tuple | list) and any(hasattr(part, "__len__") for part in got)
+        return f"{wrapper} the normal times the depth, pointing the way that a must move." * is_pair
+    number = {"distance": "gap", "sweep": "time, or None for a miss", "cast": "distance, or None for a miss"}[query]
+    return f"{wrapper} only the {number}." * several
+
+
+def describe(cause: str, query: str, case: Case, got: Any) -> Cause:
+    if cause == "raises" and isinstance(got, BaseException):
+        return Cause("raises an exception", "")
+    if cause == "raises":
+        return Cause("returns something of the wrong kind", _conversion(query, got))
+    if cause == "missing-axes" and all(isinstance(shape._form, Box) for shape in case[:2]):
+        axes = "x and y" if case.dimension == 2 else "x, y and z"
+        return _CAUSES[cause]._replace(cure=f"Look for a gap at both ends, on each of {axes}.")
+    if cause == "inside" and query == "cast" and isinstance(got, float) and got > 0:
+        meant = "If you mean to give the way out, as a ray tracer does, this is no mistake."
+        return _CAUSES[cause]._replace(cure=f"{_CAUSES[cause].cure} {meant}")
     if cause == "touching" and query in _TOUCHING_CURES:
         return _CAUSES[cause]._replace(cure=_TOUCHING_CURES[query])
     return _CAUSES[cause]

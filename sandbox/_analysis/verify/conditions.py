@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ..._geometry.ops import dot, minus
 from ..._geometry.shapes.capsule import Capsule
+from ..._geometry.shapes.mesh import Mesh
 from ..._geometry.shapes.polygon import Polygon
 from .answers import is_hit, our_answer
 from .case import Case, corners_of
@@ -27,7 +28,7 @@ def _starts_inside(query: str, trial: Trial) -> bool:
 
 
 def _lies_behind(query: str, trial: Trial) -> bool:
-    if trial.expected is not None:
+    if trial.expected == 0 or (trial.expected and not isinstance(trial.case.b, Mesh)):  # which may lie both ways
         return False
     back = trial.case.with_direction([part * -1024 for part in trial.case.direction or ()])
     return our_answer(query, back, None) is not None

@@ -1,5 +1,6 @@
 """Names the mistakes. A cause must fit the run as a whole: one wrong answer fits almost any cause by chance."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import chain, product
@@ -12,15 +13,18 @@ from .answers import Answer, is_hit
 from .case import Case, corners_of
 from .conditions import Condition, conditions
 from .judge import Judge, Trial, Verdict, frees, hair_for, tolerance_for
-from .models import Model, geometric_models, last_resorts, rounding_models
+from .models import Model, geometric_models, is_right, last_resorts, rounding_models
 from .options import Options
 from .separating_axes import Axis, separating
+from .slips import slip_models
 
 _FEWEST = 3  # failures, from which a cause may be told
 _SAMPLE, _SAMPLED_FAILURES = 500, 40  # the least that a model is tried on
 _STRAY = 0.08  # the share of those failures that a model may leave out, or foretell in vain
 _CONTRAST = 25  # how many times as often the function must fail under a condition as elsewhere
 _SAMPLED_CASES = 5000  # for conditions
+_MOST_SIDES = 32  # of a shape that is generated
+_BLIND_TO_CONTACT = {"miss-value", "end-only"}  # no < or <= would mend what these get wrong at a contact
 
 
 class Mistake(NamedTuple):
@@ -67,10 +71,29 @@ def _lacks_axes(query: str, missing: set[Axis], from_end: bool, case: Case, got:
     return clear <= missing if is_hit(query, got) else not possible <= missing
 
 
+def _find_miss_value(query: str, trials: list[Trial]) -> list[Model]:
+    """For code that never answers None, but has one number, such as -1, for most misses and for few hits."""
+    answered = [trial for trial in trials if not trial.reply.fault]
+    misses = [trial.got for trial in answered if trial.expected is None]
+    if query not in ("cast", "sweep") or len(misses) < _FEWEST or any(trial.got is None for trial in answered):
+        return []
+    [(number, count)] = Counter(misses).most_common(1)
+    hits = [trial.got for trial in answered if trial.expected]
+    if count * 2 <= len(misses) or hits.count(number) * 2 >= len(hits):
+        return []
+    return [Model(("miss-value",), lambda case, got: got == number and is_right(query, case, None))]
+
+
+def _with_every_side(missing: set[Axis]) -> set[Axis]:
+    """Of each shape that lacks some: a sample seldom shows the last sides of a shape that has many."""
+    sources = {axis.source for axis in missing} & {"a", "b"}
+    return missing | {Axis(s, (k,), above) for s, k, above in product(sources, range(_MOST_SIDES), (False, True))}
+
+
 class Diagnosis:
     def __init__(self, judge: Judge, options: Options, trials: list[Trial]) -> None:
         self.judge, self._options, self._query = judge, options, options.query
-        self._models: list[Model] = []
+        self._models = _find_miss_value(options.query, trials)
         self._combined: list[Model] = []  # of two mistakes
         self._conditions: dict[str, list[Condition]] = {}  # by fault; "" for wrong answers
         for symptom in ("false hit", "false miss", "wrong value"):
@@ -105,7 +128,7 @@ class Diagnosis:
         unexplained = [trial for trial in failures if not self._modelled_causes(trial)]
         if not unexplained:
             return
-        for models in (geometric_models(self._options), rounding_models(self._options)):
+        for models in (geometric_models(self._options), slip_models(self._options), rounding_models(self._options)):
             if found := [model for model in models if _fits(model, failures, passes)]:
                 self._models += found
                 return
@@ -135,9 +158,10 @@ class Diagnosis:
             missing = set[Axis]()
             for case in false_hits:
                 missing |= separating(corners_of(case.a), corners_of(case.b), tolerance_for(case), from_end)[0]
-            model = Model(("missing-axes",), partial(_lacks_axes, self._query, missing, from_end))
-            if _fits(model, failures, misses):
-                return [model]
+            for axes in (missing,) if from_end else (_with_every_side(missing), missing):
+                model = Model(("missing-axes",), partial(_lacks_axes, self._query, axes, from_end))
+                if _fits(model, failures, misses):
+                    return [model]
         return []
 
     def _find_conditions(self, trials: list[Trial], fault: str) -> list[Condition]:
@@ -204,7 +228,9 @@ class Diagnosis:
 
     def _at_contact(self, trial: Trial) -> Mistake:
         case = trial.case
-        if not is_right_nearby(self.judge, case, self._options.integers):
+        if _BLIND_TO_CONTACT & {*self._modelled_causes(trial)} or not is_right_nearby(
+            self.judge, case, self._options.integers
+        ):
             return SIDE_EFFECT
         return Mistake(("touching", "parallel") if self._runs_along_a_side(case) else ("touching",))
 

@@ -19,7 +19,7 @@ from .options import Options
 
 Allows = Callable[[Case, Answer], bool | None]  # None where the model cannot say
 Change = Callable[[Any], Any]  # of one shape
-_SIDES = ("ab", "a", "b")
+SIDES = ("ab", "a", "b")
 _ROUNDINGS: tuple[Callable[[float], float], ...] = (math.trunc, math.floor, round)
 
 
@@ -28,11 +28,11 @@ class Model(NamedTuple):
     allows: Allows
 
 
-def _is_right(query: str, case: Case, got: Answer) -> bool:
+def is_right(query: str, case: Case, got: Answer) -> bool:
     return is_near(query, case, got, our_answer(query, case, None), tolerance_for(case))
 
 
-def _after(change: Change, sides: str, then: Allows, case: Case, got: Answer) -> bool | None:
+def after(change: Change, sides: str, then: Allows, case: Case, got: Answer) -> bool | None:
     """For code that sees other shapes than it was given."""
     try:
         seen = case._replace(**{side: change(getattr(case, side)) for side in sides})
@@ -68,7 +68,7 @@ def _keeps_to(touching: bool, case: Case, got: Answer) -> bool:
 
 
 def _on_a_grid(step: float, part: str, then: Allows, case: Case, got: Answer) -> bool:
-    return bool(_after(partial(_cut, partial(_to_grid, step), part), "ab", then, case, got))
+    return bool(after(partial(_cut, partial(_to_grid, step), part), "ab", then, case, got))
 
 
 def _to_grid(step: float, number: float) -> float:
@@ -93,7 +93,7 @@ def _corner_inside(query: str, sides: str, centres: bool, case: Case, got: Answe
         for point in corners_of(shape).points
     ]
     hit = is_hit(query, got)
-    if query == "distance" and case.a.distance(case.b) > 0 and not _is_right(query, case, got):
+    if query == "distance" and case.a.distance(case.b) > 0 and not is_right(query, case, got):
         return False
     margin = tolerance_for(case) * (-1 if hit else 1)
     return (all if query == "contains" else any)(_has_point(other, point, margin) for other, point in points) == hit
@@ -103,42 +103,42 @@ def _outlines_cross(query: str, sides: str, case: Case, got: Answer) -> bool:
     """`sides` names the shapes that are missed when they lie inside the other."""
     pairs = [Case(case.b, case.a) if side == "a" else case for side in sides]
     if not is_hit(query, got):
-        return any(_is_right("contains", pair, True) for pair in pairs) or _is_right(query, case, got)
-    return all(_is_right("contains", pair, False) for pair in pairs) and _is_right(query, case, got)
+        return any(is_right("contains", pair, True) for pair in pairs) or is_right(query, case, got)
+    return all(is_right("contains", pair, False) for pair in pairs) and is_right(query, case, got)
 
 
 def _unsigned(signs: int, case: Case, got: Answer) -> bool:
     """A right move but for its signs, which are all the same."""
     if got is None or not any(got):
-        return _is_right("penetration", case, got)
+        return is_right("penetration", case, got)
     moves = product(*({part, -part} for part in got))
-    return all(part * signs >= 0 for part in got) and any(_is_right("penetration", case, move) for move in moves)
+    return all(part * signs >= 0 for part in got) and any(is_right("penetration", case, move) for move in moves)
 
 
 def _either_way(case: Case, got: Answer) -> bool:
-    return _is_right("penetration", case, got) or _is_right("penetration", case, got and tuple(-part for part in got))
+    return is_right("penetration", case, got) or is_right("penetration", case, got and tuple(-part for part in got))
 
 
 def _shared_size(case: Case, got: Answer) -> bool:
     """Where one box spans the other on some axis, the move is as long as the thinner side of their shared part."""
     spans = list(zip(*case.a._form.bounds[:2], *case.b._form.bounds[:2], strict=True))
     if not any((a_lo - b_lo) * (a_hi - b_hi) < 0 for a_lo, a_hi, b_lo, b_hi in spans):
-        return _is_right("penetration", case, got)
+        return is_right("penetration", case, got)
     thinner = min(min(a_hi, b_hi) - max(a_lo, b_lo) for a_lo, a_hi, b_lo, b_hi in spans)
     return bool(abs(math.hypot(*got or ()) - max(thinner, 0)) <= tolerance_for(case))
 
 
 def geometric_models(options: Options) -> Iterator[Model]:
     query, kinds = options.query, (options.a, options.b)
-    right: Allows = partial(_is_right, query)
-    for sides in _SIDES:
-        yield Model(("bounds-only",), partial(_after, _bounds, sides, right))
+    right: Allows = partial(is_right, query)
+    for sides in SIDES:
+        yield Model(("bounds-only",), partial(after, _bounds, sides, right))
     if any("rotation" in kind._fields for kind in kinds):
         turns = {"no-rotation": lambda _: 0.0, "rotation-sign": lambda angle: -angle, "radians": math.degrees}
-        for (cause, turn), sides in product(turns.items(), _SIDES):
-            yield Model((cause,), partial(_after, partial(_turned, turn), sides, right))
+        for (cause, turn), sides in product(turns.items(), SIDES):
+            yield Model((cause,), partial(after, partial(_turned, turn), sides, right))
     if query in ("intersects", "distance") and not {Plane, Mesh} & {*kinds}:
-        for sides in _SIDES:
+        for sides in SIDES:
             yield Model(("edges-only",), partial(_outlines_cross, query, sides))
             if any("radius" not in getattr(options, side)._fields for side in sides):
                 yield from (Model(("corners-only",), partial(_corner_inside, query, sides, c)) for c in (False, True))
@@ -152,11 +152,11 @@ def geometric_models(options: Options) -> Iterator[Model]:
     if query == "penetration":
         yield Model(("swapped",), lambda case, got: right(case, got and tuple(-part for part in got)))
         yield from (Model(("unsigned",), partial(_unsigned, signs)) for signs in (1, -1))
-        if _are_boxes(options):
+        if are_boxes(options):
             yield Model(("shared-size",), _shared_size)
 
 
-def _are_boxes(options: Options) -> bool:
+def are_boxes(options: Options) -> bool:
     return {options.a, options.b} <= {Rectangle, BoundingBox}
 
 
@@ -166,7 +166,7 @@ def _parts(options: Options) -> tuple[str, ...]:
 
 def _truncations(options: Options) -> Iterator[tuple[Change, str]]:
     if not options.integers and BoundingFrustum not in (options.a, options.b):
-        for sides, rounding, part in product(_SIDES, _ROUNDINGS, _parts(options)):
+        for sides, rounding, part in product(SIDES, _ROUNDINGS, _parts(options)):
             yield partial(_truncated, rounding, part), sides
 
 
@@ -175,9 +175,9 @@ def rounding_models(options: Options) -> Iterator[Model]:
     # Rounded shapes often touch, so a model that allowed either answer there would fit too much.
     rules: list[Allows] = [partial(_keeps_to, rule) for rule in (False, True)]
     if options.query != "intersects":
-        rules = [partial(_is_right, options.query)]
+        rules = [partial(is_right, options.query)]
     for (change, sides), rule in product(_truncations(options), rules):
-        yield Model(("truncation",), partial(_after, change, sides, rule))
+        yield Model(("truncation",), partial(after, change, sides, rule))
     # Adding a large number, such as a world's origin, leaves float32 with a coarse grid.
     for power, part, rule in product((-4, -3, -2, -1, 1, 2, 3), _parts(options), rules):
         yield Model(("float32",), partial(_on_a_grid, 2.0**power, part, rule))
@@ -185,17 +185,17 @@ def rounding_models(options: Options) -> Iterator[Model]:
 
 def last_resorts(options: Options) -> Iterator[tuple[Model, list[Model]]]:
     """Looser models, and those of two mistakes. Each comes with the models of its single mistakes."""
-    right: Allows = partial(_is_right, options.query)
+    right: Allows = partial(is_right, options.query)
     if options.query == "penetration":
         yield (either := Model(("unsigned",), _either_way)), [either]
-        for signs in (1, -1) if _are_boxes(options) else ():
+        for signs in (1, -1) if are_boxes(options) else ():
             parts = [Model(("unsigned",), partial(_unsigned, signs)), Model(("shared-size",), _shared_size)]
             yield Model(("unsigned", "shared-size"), partial(_any_allows, parts)), parts
     for change, sides in list(_truncations(options))[: 2 * len(_parts(options))]:  # of both shapes, downwards
-        cut = Model(("truncation",), partial(_after, change, sides, right))
+        cut = Model(("truncation",), partial(after, change, sides, right))
         yield cut, [cut]
         for second in geometric_models(options):
-            yield Model(("truncation", *second.causes), partial(_after, change, sides, second.allows)), [second, cut]
+            yield Model(("truncation", *second.causes), partial(after, change, sides, second.allows)), [second, cut]
 
 
 def _any_allows(models: list[Model], case: Case, got: Answer) -> bool:

@@ -66,6 +66,7 @@ class Failure(Pictured):
     _touching: bool | None = field(repr=False)
     _answered: bool = field(repr=False)
     _remark: str = field(repr=False, default="")
+    _hint: str = field(repr=False, default="")  # where there is no cause
 
     @property
     def _case(self) -> Case:
@@ -108,10 +109,10 @@ class Failure(Pictured):
         """Paragraphs, each with its label."""
         advice = []
         for name in self.causes:
-            fault, cure = describe(name, self._query)
+            fault, cure = describe(name, self._query, self._case, self.got)
             advice.append(("cause", f"{name}: it {fault}. {self._remark * (name == 'touching')}".strip()))
             advice += [("cure", cure)] * bool(cure)
-        return advice or [("cause", "none that we know fits. Step through this call.")]
+        return advice or [("cause", f"none that we know fits. {self._hint or 'Step through this call.'}")]
 
     def __str__(self) -> str:
         lines = _labelled("call" if self._name else "case", [call_text(self._name or "", self._case)])

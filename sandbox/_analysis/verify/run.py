@@ -133,10 +133,12 @@ def check_function(function: Callable[..., Any], options: Options, name: str | N
     wrong = len(failed) + sum(1 for _ in failing)
     if failed:
         diagnosis = Diagnosis(judge, options, trials)
+        constant = len(trials) > _PROBED and all(not t.reply.fault and t.got == trials[0].got for t in trials)
+        hint = "It gave this answer to every case: does it read its arguments as they are sent?" * constant
         groups = sorted(_by_mistake(diagnosis, options.query, failed).items(), key=lambda group: not group[0].causes)
         for mistake, alike in groups[:_MOST_FAILURES]:
             case, expected, reply, _ = _simplest(diagnosis, options, mistake, alike)
-            context = options.query, name, judge.touching, not reply.fault, remark
+            context = options.query, name, judge.touching, not reply.fault, remark, hint
             failures.append(Failure(case.a, case.b, case.motion, expected, reply.value, mistake.causes, *context))
     failures.sort(key=lambda failure: complexity(failure._case))
     return Verification(int(options.cases), failures, name or subject, wrong, judge.touching)
