@@ -10,6 +10,7 @@ from ..._geometry.shapes.ray import Ray
 from ..._scene.pick_case import PickCase, Sample
 from .evidence import Evidence
 from .fitting import Fit, fits
+from .hints import hints
 from .landing import misses
 from .measures import fitted_numbers, is_not_normalized, start_causes
 from .mistakes import REPRODUCED, RIGHT, choices
@@ -37,6 +38,8 @@ class Diagnosis:
     explained: bool = False
     resolution: float = 1.0  # pixels: a smaller error is lost in rounding
     next_click: Vector | None = None
+    variants: dict[str, str] = field(default_factory=dict)  # of the causes, where all explanations agree
+    hints: tuple[str, ...] = ()
 
     def as_json(self) -> dict[str, Any]:
         names = ("correct", "causes", "error_pixels", "alternatives", "hidden", "fit", "next_click")
@@ -149,6 +152,8 @@ def _judge(case: PickCase, evidence: Evidence) -> Diagnosis:
         explained=bool(found),
         resolution=evidence.resolution,
         next_click=_next_click(case, evidence.clicks) if few and unsure else None,
+        variants={c: v for c, v in found[0].made.items() if all(f.made.get(c) == v for f in found)} if found else {},
+        hints=() if on_line else hints(evidence, explained=bool(found)),
     )
 
 

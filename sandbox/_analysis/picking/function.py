@@ -14,7 +14,7 @@ from ..._geometry.checks import ImpossibleValueError, Numbers
 from ..._geometry.shapes.ray import Ray
 from ..._scene.pick_case import Sample
 from .diagnosis import diagnose, probe_clicks
-from .wording import click_lines, verdict_lines
+from .wording import click_lines, stage_lines, verdict_lines
 
 _NO_VECTOR = (math.nan,) * 3
 
@@ -98,6 +98,6 @@ def verify_picking(
         samples = [_sample(function, tuple(click)) for click in probe_clicks(case).tolist()]
     found = diagnose(case.with_samples(*samples))
     clicks = [] if found.on_line else [f"{name:8} {value}" for name, value in click_lines(found)]
-    return PickingResult(
-        bool(found.correct), found.causes, found.fit, "\n".join([*verdict_lines(found), *notes, *clicks])
-    )
+    stages = [] if found.explained or found.hints else stage_lines(found.case, with_users=True)
+    report = [*verdict_lines(found), *notes, *(f"{name:12} {value}" for name, value in stages), *clicks]
+    return PickingResult(bool(found.correct), found.causes, found.fit, "\n".join(report))

@@ -71,7 +71,7 @@ MISTAKES = {
     "eye-origin": Mistake(
         "an orthographic ray starts at the eye, so every click starts at the same point",
         "start at the unprojected near point: orthographic rays differ in origin, not direction",
-        ("parallel", "aimed"),
+        ("parallel", "aimed", "fanned out"),
     ),
     "direction-as-point": Mistake(
         "the direction is transformed with w = 1, so the camera's position is added to it",
@@ -165,6 +165,8 @@ def _variants(case: PickCase, cause: str) -> tuple[str, ...]:
 
 
 def _routes(case: PickCase, made: Choice) -> tuple[str, ...]:
+    if made.get("eye-origin") == "fanned out":  # the usual recipe for perspective: (x, y, -1) in view space
+        return () if made.keys() & {"point-as-direction", *SCRAMBLING} else ("eye along",)
     routes: tuple[str, ...] = _ROUTES[:1]
     if "direction-as-point" in made:
         routes = ("near along", "eye along")

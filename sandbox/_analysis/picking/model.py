@@ -152,7 +152,8 @@ class Model:
     def _along(self, ndc: Floats, unprojection: Floats, unview: Floats, made: Choice) -> Any:
         """The direction of code that finds it in view space, and then turns it."""
         point = ndc @ unprojection[:, :2] + unprojection[:, 3:] + self.near_z * unprojection[:, 2:3]
-        step = point[..., :3] * (not self.case.is_orthographic, not self.case.is_orthographic, 0) + (0, 0, self.forward)
+        fans_out = not self.case.is_orthographic or made.get("eye-origin") == "fanned out"
+        step = point[..., :3] * (fans_out, fans_out, 0) + (0, 0, self.forward)
         variant = made.get("direction-as-point")
         if variant == "of length 1":
             step = step / length(step)

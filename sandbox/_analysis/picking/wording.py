@@ -106,12 +106,21 @@ def _fault(found: Diagnosis, cause: str) -> str:
         if ours == yours:
             return f"{general}. Its eye is in the right place, but it is turned"
         return f"{general}. Its eye is at {yours}, but the view's is at {ours}"
+    if cause == "view-space" and (part := found.variants.get(cause, "both")) != "both":
+        return f"the ray's {part} is still in view space: the view was never undone for it"
     if cause == "y-flip" and case.ndc_y == "down":
         return "y is upside down: here NDC's y runs down, as the mouse's does"
     return general
 
 
-def _fix(case: PickCase, cause: str) -> str:
+def _fix(found: Diagnosis, cause: str) -> str:
+    case = found.case
+    if cause == "field-of-view" and case.is_orthographic:
+        return "pick with the projection that you draw with, zoom included"
+    if cause == "window-size" and np.allclose(found.fit.get("size", 0), case.area[1][::-1], atol=0.5):
+        return "divide x by the width and y by the height: the two are exchanged, or the screen has been turned"
+    if cause == "view-space" and found.variants.get(cause) == "origin":
+        return "start at the camera's position in the world, or multiply the origin by inverse(view) with w = 1"
     if cause == "y-flip" and case.ndc_y == "down":
         return "ndc_y = 2 * (y - viewport_y) / viewport_height - 1"
     near, far = case.near_and_far
@@ -172,7 +181,7 @@ def verdict_lines(found: Diagnosis) -> list[str]:
         )
         lines.append(f"{where}. Fix: direction = far - near, with near at NDC z = {exact(found.case.near_and_far[0])}")
         if Model(found.case).far_is_infinite:
-            lines.append(f"Or rounding put the infinite far point behind the eye: {_fix(found.case, 'infinite-far')}.")
+            lines.append(f"Or rounding put the infinite far point behind the eye: {_fix(found, 'infinite-far')}.")
     elif not found.explained and not all(sample.ray() for sample in found.samples):
         if "infinite-far" not in found.causes:
             lines.append(
@@ -180,8 +189,9 @@ def verdict_lines(found: Diagnosis) -> list[str]:
             )
     elif not found.explained and found.next_click and count == 1:
         lines.append("One click cannot tell an offset from another size, projection or camera, but several can.")
-    elif not found.explained:
+    elif not found.explained and not found.hints:
         lines.append("No known mistake reproduces it. Compare your code's values with the stages, in order.")
+    lines += found.hints
     for cause in sorted({*found.causes, *(cause for causes in options for cause in causes)}):
-        lines += [f"{cause}: {_fault(found, cause)}.", f"  Fix: {_fix(found.case, cause)}"]
+        lines += [f"{cause}: {_fault(found, cause)}.", f"  Fix: {_fix(found, cause)}"]
     return lines + _advice(found)
