@@ -37,6 +37,13 @@ class Part:
         return self.outline.triangles
 
     @cached_property
+    def pivot(self) -> Floats:
+        """Its origin; or its middle, if the origin is far off, as where the vertices hold its place in a level."""
+        lo, hi = self.triangles.vertices.min(axis=0), self.triangles.vertices.max(axis=0)
+        is_near = np.maximum(lo, -hi).max() <= (hi - lo).max() / 2
+        return np.zeros(3) if is_near else (lo + hi) / 2
+
+    @cached_property
     def fit(self) -> Callable[[Vector], Fit]:
         """Takes a matrix. The cache is each part's own, so that it is freed with the part."""
         return lru_cache(_KEPT_FITS)(partial(Fit, self.outline))
@@ -105,6 +112,13 @@ class Model:
         """Its triangles in the world, whatever collides. The offset is where its node's own origin is."""
         matrix = self.part.matrix @ self.placement + 0.0
         return MeshForm(self.part.triangles, tuple(matrix[:3, :3].ravel().tolist()), tuple(matrix[3, :3].tolist()))
+
+    @property
+    def pivot(self) -> Vector:
+        """Where its handles are, and what it turns and grows about. For a whole file it is the origin."""
+        if self.node is None:
+            return self.position
+        return tuple((self.part.pivot @ np.reshape(self.surface.matrix, (3, 3)) + self.surface.offset).tolist())
 
     def fitted(self, collider: str) -> Any:
         """The shape that it would have with that collider."""

@@ -29,7 +29,6 @@ SQUARE = Rectangle(0, 0, 10, 10)
         (BoundingBox((0, 0, 0), (1, 1, 1)), (3, 4, 7), 7),
         (BoundingSphere((0, 0, 0), 1), (2, 3, 6), 6),
         (Plane((0, 2, 0), 0), (5, -3, 5), 3),
-        (Mesh([(0, 0, 0), (4, 0, 0), (0, 4, 0)], [(0, 1, 2)]), (1, 1, 2), 2),
     ],
 )
 def test_a_point_outside(shape, point, gap):
@@ -37,6 +36,14 @@ def test_a_point_outside(shape, point, gap):
     for why in (explain(shape, point), explain(point, shape)):
         assert (why.hit, why.state) == (False, "apart") and str(why).startswith("No hit: the point lies outside the")
         assert f"by {gap}." in str(why)
+
+
+def test_a_point_is_on_or_off_a_mesh_and_never_in_or_out():
+    mesh = Mesh([(0, 0, 0), (4, 0, 0), (0, 4, 0)], [(0, 1, 2)])
+    assert mesh.distance((1, 1, 2)) == 2
+    for why in (explain(mesh, (1, 1, 2)), explain((1, 1, 2), mesh)):
+        assert why.state == "apart" and str(why).startswith("No hit: the point lies off the surface of the mesh, by 2.")
+    assert str(explain(mesh, (1, 1, 0))).startswith("Hit: the point lies on the surface of the mesh")
 
 
 def test_a_rectangle_holds_its_left_and_top_edges_only():

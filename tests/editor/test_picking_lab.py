@@ -1,6 +1,7 @@
 """The bundled yard, whose nodes and cameras are listed in scripts/build_yard.py."""
 
 import math
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -11,13 +12,14 @@ from sandbox import BoundingBox, Ray
 from sandbox._editor.model.node_tree import tree_lines
 from sandbox._editor.model.surface_pick import SurfacePick
 from sandbox._editor.tools.colliders import set_colliders
+from sandbox._editor.tools.selection_handles import handles_of
 from sandbox._editor.view.model_cameras import model_cameras
 from sandbox._formats.bundled import locate
 from sandbox._render.gpu import Target
 from sandbox._ui.main_window import MainWindow
 from sandbox._ui.panels import outliner
 from tests.support.driver import Driver
-from tests.support.meshes import Gltf
+from tests.support.meshes import TETRAHEDRON, Gltf
 from tests.support.pictures import picks_of
 
 LESSON = locate("colliders")
@@ -40,6 +42,20 @@ def test_a_node_with_a_mesh_heads_its_children(tmp_path):
     g["nodes"] = [{"name": "a", "mesh": g.mesh(), "children": [1]}, {"name": "b", "mesh": 0}, {"name": "c", "mesh": 0}]
     rows = Driver(g.write(tmp_path / "a.glb")).editor.store.rows
     assert [(n.row, n.depth, n.below) for n in tree_lines(rows, rows.id, ())] == [(0, 0, [1]), (1, 1, []), (2, 0, [])]
+
+
+@pytest.mark.parametrize(("shift", "pivot"), [(0, (20, 0, 0)), (100, (123, 105, 107))])
+def test_a_node_has_its_handles_where_it_is(tmp_path, shift, pivot):
+    """The tetrahedron lies between (1, 2, 3) and (5, 8, 11)."""
+    g = Gltf()
+    g["nodes"] = [{"name": "a", "mesh": g.mesh(TETRAHEDRON + shift), "translation": [20, 0, 0]}, {"mesh": 0}]
+    d = Driver(g.write(tmp_path / "a.glb"))
+    d.editor.select(d.editor.store.rows.id[:1])
+    d.editor.cameras.orbit.camera = replace(d.editor.cameras.orbit.camera, target=pivot, distance=30)
+    before, middle = d.scene["a"].vertices, np.array(d.at(pivot))
+    assert max(np.abs(h.points - middle).max() for h in handles_of(d.editor, d.editor.cameras.views[3])) < 200
+    d.drag(corner := d.handle("scale", 3), middle + (corner - middle) * 2)
+    assert d.scene["a"].vertices == pytest.approx(pivot + (before - pivot) * 2)
 
 
 def test_looking_through_each_camera():
@@ -155,5 +171,8 @@ def test_a_group_in_the_list_is_selected_and_folded_by_clicks(ctx, monkeypatch):
         click((x - 35, y))
         click((5, 1090))
         assert "trees" in places and "tall tree" not in places
+        d.editor.select(d.editor.selection[:1])  # as a click in the view does
+        click((5, 1090))
+        assert "tall tree" in places
     finally:
         window.release()

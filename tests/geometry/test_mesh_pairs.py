@@ -109,6 +109,12 @@ def test_what_has_no_thickness_does_not_slip_through_a_seam(at):
     assert explain(Capsule(above * rim, below * rim, 0), floor(3)).state == "touching"
 
 
+@pytest.mark.parametrize(("height", "verb"), [(-1, "overlaps"), (0, "touches"), (1, "is nearest to")])
+def test_two_meshes_are_explained_by_a_triangle_of_each(height, verb):
+    spike = Mesh([(1.2, height, 1.3), (1, 5, 1), (2, 5, 1), (1, 5, 2)], [(1, 2, 3), (0, 1, 2)])
+    assert f"that one {verb} triangle 1 of the second: (1.2, {height}, 1.3)" in str(explain(floor(3), spike))
+
+
 def test_two_large_meshes():
     ring = torus(40)
     linked = Mesh(ring.vertices[:, [0, 2, 1]], ring.faces).translated((3, 0, 0))

@@ -124,6 +124,12 @@ def test_the_tree_copes_with_a_stray_triangle_and_with_copies():
     assert why.values["distance"] == 5 and why.values["triangles_tested"] <= 16
 
 
+def test_the_hits_of_another_mesh_have_no_weights():
+    hits = RAMP.translated((0, 0, 50)).cast(Ray((1, 1, 99), (0, 0, -1)))
+    with pytest.raises(ValueError, match="hit 0 is not on triangle 0"):
+        RAMP.barycentric(hits)
+
+
 def test_it_is_a_value():
     vertices = np.array(RAMP.vertices)
     mesh, vertices[0] = Mesh(vertices, RAMP.faces.astype(float)), 9

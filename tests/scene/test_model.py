@@ -58,7 +58,7 @@ def test_node_and_collider_in_a_scene_file(level):
     assert scene_of(level, node="rocks", position=[0, -10, 0])["m"] == BoundingBox((1, 2, 3), (19, 8, 11))
     with pytest.raises(SceneError, match=r'level\.glb has no node "rok"; did you mean "rock"'):
         scene_of(level, node="rok", collider="mesh")
-    with pytest.warns(UserWarning, match='unknown field "node".*has no node'):  # the release opened this
+    with pytest.warns(UserWarning, match='unknown field "node".*whole file.*has no node'):  # the release opened this
         assert scene_of(level, node="my own note")["m"] == scene_of(level)["m"]
 
 

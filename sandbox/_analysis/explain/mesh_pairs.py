@@ -1,6 +1,7 @@
 """Explains a mesh against a ray or a shape: the walk through its tree, and the triangle that decides."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -23,10 +24,18 @@ from .shape_pairs import begin_pair, finish_pair
 from .stretches import reach_past
 
 
+def _corners(triangle: Convex) -> str:
+    return ", ".join(map(brief_vector, triangle.points))
+
+
+def _deciding_triangle(mesh: MeshForm, other: Any, state: State) -> int:
+    return pairs.deepest(mesh, other)[0] if state is State.OVERLAPPING else pairs.nearest(mesh, other).triangle
+
+
 def _triangle_step(builder: ExplanationBuilder, mesh: MeshForm, k: int, before: str) -> None:
     triangle = mesh.triangle(k)
     builder.values |= {"triangle": k, "corners": tuple(map(tuple, triangle.points))}
-    builder.steps.append(f"{before} triangle {k}: {', '.join(map(brief_vector, triangle.points))}")
+    builder.steps.append(f"{before} triangle {k}: {_corners(triangle)}")
     builder.figures.append(Part(triangle))
 
 
@@ -79,10 +88,13 @@ def explain_mesh(builder: ExplanationBuilder, a: Shape, b: Shape, closed: bool) 
         del builder.values["axes"]
         k = planes.nearest_triangle(mesh, other)
     else:
-        k = (pairs.deepest(mesh, other) if state is State.OVERLAPPING else pairs.nearest(mesh, other)[1:])[0]
+        k = _deciding_triangle(mesh, other, state)
         bounds_shortcut(builder, a, b, closed, a.intersects(b, touching=closed))
         if state is State.APART and (a, b)[::order][0].bounds.contains((a, b)[::order][1]):
             builder.cautions.append("A mesh has no inside: what lies wholly within a closed one does not hit it.")
     verb = {State.APART: "is nearest to", State.TOUCHING: "touches", State.OVERLAPPING: "overlaps"}[state]
     _triangle_step(builder, mesh, k, f"{other_name} {verb}")
+    if isinstance(other, MeshForm):
+        own = _deciding_triangle(other, mesh.triangle(k), state)
+        builder.steps.append(f"that one {verb} triangle {own} of {other_name}: {_corners(other.triangle(own))}")
     return finish_pair(builder, a, b, closed, outcome)

@@ -7,6 +7,7 @@ from ..._geometry import checks
 from ..._geometry.answers import State
 from ..._geometry.forms import Box
 from ..._geometry.mask import Pixels
+from ..._geometry.mesh.form import MeshForm
 from ..._geometry.shapes.base import Shape
 from ..._geometry.shapes.circle import Circle
 from ..._geometry.shapes.sphere import BoundingSphere
@@ -35,14 +36,16 @@ def with_containment(why: Explanation, at: Any, shape: Shape, name: str, touchin
             *steps[1:],
         )
     if on_boundary:
-        reason = f"the point lies on the boundary of {name}, which {'counts' if hit else 'does not count'} as inside"
+        edge, meaning = ("surface", "a hit") if isinstance(form, MeshForm) else ("boundary", "inside")
+        reason = f"the point lies on the {edge} of {name}, which {'counts' if hit else 'does not count'} as {meaning}"
         if touching is None and len(at) == 2 and isinstance(form, Box):
             steps += ("a rectangle holds the points on its left and top edges, and not those on its right and bottom",)
         cautions: tuple[str, ...] = (f"Borderline: with touching={not hit} this is {'no hit' if hit else 'a hit'}.",)
     else:
         gap, depth = why.values.get("gap"), why.values.get("depth")
         by = (f", by {brief(depth)}" if depth else "") if hit else (f", by {brief(gap)}" if gap else "")
-        reason, cautions = f"the point lies {'inside' if hit else 'outside'} {name}{by}", why._cautions
+        places = ("off the surface of", "on") if isinstance(form, MeshForm) else ("outside", "inside")
+        reason, cautions = f"the point lies {places[hit]} {name}{by}", why._cautions
     return replace(
         why,
         hit=hit,

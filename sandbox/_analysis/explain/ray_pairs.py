@@ -189,5 +189,6 @@ def explain_ray(builder: ExplanationBuilder, ray: Ray, shape: Shape, max_distanc
     if hit.distance == 0:
         reason = f"{builder.a} starts in or on {builder.b}, so the distance is 0"
     else:
-        reason = f"{builder.a} {'grazes' if grazes else 'enters'} {builder.b} at distance {brief(hit.distance)}"
+        verb = "grazes" if grazes else "meets" if isinstance(form, MeshForm) else "enters"
+        reason = f"{builder.a} {verb} {builder.b} at distance {brief(hit.distance)}"
     return builder.finish(True, State.TOUCHING if grazes else State.OVERLAPPING, reason)

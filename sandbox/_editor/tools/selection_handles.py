@@ -33,7 +33,7 @@ def handles_of(editor: Editor, view: View) -> list[Handle]:
         return []
     alone = len(rows) == 1
     on_a_model = alone and isinstance(rows.body[0], Model)
-    center = np.array(rows.body[0].position) if on_a_model else center_of(rows, view.dimension)
+    center = np.array(rows.body[0].pivot) if on_a_model else center_of(rows, view.dimension)
     handles = [*move_handles(view, center), *(_item_handles(view, rows) if alone else ())]
     visible = [handle for handle in handles if np.abs(handle.points).max() < 1e6]  # and not NaN
     return sorted(visible, key=lambda handle: handle.style.value)

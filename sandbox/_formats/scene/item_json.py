@@ -97,7 +97,9 @@ def _read_node(fields: Fields, options: Mapping[str, Any], path: Path, assets: A
             file = assets.model(path)
         except ValueError:  # which loading the body reports
             return text(field, value)
-        file.part(name := text(field, value))
+        name = text(field, value)
+        with at("the whole file collides"):
+            file.part(name)
         return name
 
     return fields.if_it_fits("node", existing)

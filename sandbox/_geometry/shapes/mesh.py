@@ -22,6 +22,7 @@ from .general import GeneralShape
 from .ray import Ray, RayArray
 
 _PRINTED = 64  # vertices or triangles; with more, `repr` only counts them
+_STRAY = 1e-6  # of its coordinates and distance: a hit further from its triangle's bounds is not rounding
 
 
 def _checked_faces(faces: Numbers, vertex_count: int) -> Any:
@@ -105,7 +106,13 @@ class Mesh(GeneralShape):
         index, result = np.asarray(hits.index), np.zeros((len(hits.index), 3))
         if index.max(initial=0) >= self._form.count:
             raise ValueError(f"the hits name triangle {index.max()}, but this mesh has {self._form.count:,}")
-        result[index >= 0] = weights(self._form.corners(index[index >= 0]), np.asarray(hits.point)[index >= 0])
+        rows = np.flatnonzero(index >= 0)
+        corners, points = self._form.corners(index[rows]), np.asarray(hits.point)[rows]
+        slack = _STRAY * (np.abs(corners).max(axis=(1, 2)) + np.asarray(hits.distance)[rows])
+        outside = np.maximum(corners.min(axis=1) - points, points - corners.max(axis=1)).max(axis=1)
+        if len(stray := rows[outside > slack]):
+            raise ValueError(f"hit {stray[0]} is not on triangle {index[stray[0]]}: it is from another mesh's cast()")
+        result[rows] = weights(corners, points)
         return result
 
     def query(self, shape: Shape, *, touching: bool | None = None) -> Ints:

@@ -92,8 +92,8 @@ class Outliner:
                 paragraph("None in this frame." if editor.playback else "Press B or S, then click in a view.", DIM_TEXT)
             elif not len(rows):
                 paragraph("No name matches the filter.", DIM_TEXT)
+            self._follow_selection(rows)
             lines = self._lines(rows)
-            self._follow_selection(rows, lines)
             highlights = self._workspace.analysis.cached(
                 "highlights", lambda: item_highlights(editor.store, editor.contacts())
             )
@@ -152,12 +152,17 @@ class Outliner:
         paint_text(area.x + pt(2), area.y, icon("folder"), DIM_TEXT)
         paint_text(area.x + pt(24), area.y, fitted(line.key[1] if line.key else "", area.width - pt(30)), DIM_TEXT)
 
-    def _follow_selection(self, rows: Any, lines: list[Line] | None) -> None:
+    def _follow_selection(self, rows: Any) -> None:
         selection = self._editor.selection
         before, self._followed = self._followed, selection[-1:].tobytes()
         if len(rows) and self._followed and self._followed != before and not imgui.is_window_hovered():
             line = imgui.get_text_line_height_with_spacing()
             row = self._editor.store.rows_of(selection[-1])
+            if self._folded and len(selection) <= 2:
+                self._folded -= {
+                    own.key for own in tree_lines(self._editor.store.rows, rows, ()) or () if row in own.below
+                }
+            lines = self._lines(rows)
             places = (k for k, own in reversed(list(enumerate(lines or ()))) if own.row == row or row in own.below)
             if lines is None and len(selection) <= 2:
                 self._groups.opened.add(self._groups.titles[self._groups.codes[row]])

@@ -26,9 +26,9 @@ from ..handles import (
 from ..reshape import SCALE_STEPS, Reshape, angle_axis
 
 
-def _about_own_origin(before: Model, after: Model) -> Model:
+def _about_pivot(before: Model, after: Model) -> Model:
     """A node turns and grows where it is, not about the origin of its file."""
-    return after.translated(np.subtract(before.surface.offset, after.surface.offset))
+    return after.translated(np.subtract(before.pivot, after.pivot))
 
 
 def _middle(mesh: Mesh) -> Floats:
@@ -48,8 +48,8 @@ class RotateModel(Reshape):
     label = "Rotate"
 
     def reshaped(self, pointer: Pointer) -> Any:
-        rotation = self.turned_angles(pointer, self.body.surface.offset, self.body.rotation)
-        return _about_own_origin(self.body, replace(self.body, rotation=rotation))
+        rotation = self.turned_angles(pointer, self.body.pivot, self.body.rotation)
+        return _about_pivot(self.body, replace(self.body, rotation=rotation))
 
 
 class RotateMesh(Reshape):
@@ -71,9 +71,9 @@ class _Scale(Reshape):
 
 class ScaleModel(_Scale):
     def reshaped(self, pointer: Pointer) -> Any:
-        scale = np.multiply(self.body.scale, self.factor(pointer, self.body.surface.offset))
+        scale = np.multiply(self.body.scale, self.factor(pointer, self.body.pivot))
         self.readout = f"scale {brief_vector(scale)}"
-        return _about_own_origin(self.body, replace(self.body, scale=tuple(scale)))
+        return _about_pivot(self.body, replace(self.body, scale=tuple(scale)))
 
 
 class ScaleMesh(_Scale):
@@ -90,7 +90,7 @@ def _handles(view: OrbitView, item: Item, center: Any, rotation: Any, turn: Any,
 
 
 def model_handles(view: OrbitView, item: Item, model: Model) -> Iterator[Handle]:
-    return _handles(view, item, model.surface.offset, model.rotation, RotateModel, ScaleModel)
+    return _handles(view, item, model.pivot, model.rotation, RotateModel, ScaleModel)
 
 
 def mesh_handles(view: OrbitView, item: Item, mesh: Mesh) -> Iterator[Handle]:
