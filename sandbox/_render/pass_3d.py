@@ -28,7 +28,7 @@ from .solid_styles import SMALLEST_OUTLINED_IN_A_CROWD, styled_solids
 from .styles import DrawState, style_regions, thicken_touches
 
 _SMOOTH_REGIONS = 200  # more get one ray a pixel, not four
-_THROUGH = {"touch": 0.22, "overlap": 0.85}  # how much of a region shows through the two opaque solids that share it
+_THROUGH = {"touch": 0.22, "overlap": 1.0}  # how much of a region shows through the two opaque solids that share it
 
 
 def _solid_rows(rows: Rows) -> Ints:
@@ -196,7 +196,9 @@ class Pass3D(GlResources):
         instances["fill"][quiet, 3] *= np.where(beads[quiet], 2, 0.55)  # a lit solid needs less than a flat fill
         through = np.where(highlights == Highlight.TOUCHING, _THROUGH["touch"] * ~quiet + beads, _THROUGH["overlap"])
         instances["style"][:, 2] = np.where(state.translucent[i] & state.translucent[j] & ~quiet, 1, through)
-        instances["fill"][rows.has_art(i) | rows.has_art(j), 3] *= 0.4  # the model lies within its volume
+        # A model lies within its volume, and is covered only while the pair is what the user asks about.
+        on_art = (rows.has_art(i) | rows.has_art(j)) & ~(state.in_focus[i] & state.in_focus[j])
+        instances["fill"][on_art, 3] *= 0.4
         # Far to near, by the far side: what lies inside a large region is then painted after it.
         backs = camera.depth(middles) + (regions.hi - regions.lo) @ np.abs(camera.forward) / 2
         order = np.argsort(-backs)
