@@ -42,8 +42,14 @@ def planted(rng, causes, click=None, orthographic=None, from_eye=False):
     return case_of({**fields, "window": [800, 600], "framebuffer": [1600, 1200], "click": list(map(float, click))})[0]
 
 
+@pytest.fixture
+def verdict_only(monkeypatch):
+    """The search for what a few clicks would hide takes most of the time, and has no part in the verdict."""
+    monkeypatch.setattr("sandbox._analysis.picking.diagnosis._hidden_mistakes", lambda *_: ())
+
+
 @pytest.mark.parametrize("causes", PLANTED, ids=lambda causes: "+".join(sorted(causes)))
-def test_each_cause_and_each_pair_is_named(causes):
+def test_each_cause_and_each_pair_is_named(causes, verdict_only):
     rng = np.random.default_rng(6)
     for _ in range(6):
         found = diagnose(planted(rng, causes))
@@ -56,7 +62,7 @@ def test_each_cause_and_each_pair_is_named(causes):
 
 
 @pytest.mark.parametrize("options", [{}, {"from_eye": True}, {"orthographic": True}])
-def test_a_right_float32_ray_raises_no_alarm(options):
+def test_a_right_float32_ray_raises_no_alarm(options, verdict_only):
     rng = np.random.default_rng(7)
     for _ in range(60):
         found = diagnose(planted(rng, set(), **options))
@@ -74,7 +80,7 @@ def test_an_unknown_mistake_gets_its_error_and_no_guess():
     assert (found.correct, found.causes, found.error_pixels) == (False, (), pytest.approx(50, abs=0.1))
 
 
-def test_backward_and_random_rays_get_no_cause():
+def test_backward_and_random_rays_get_no_cause(verdict_only):
     rng = np.random.default_rng(14)
     for _ in range(8):
         case = planted(rng, set())
@@ -92,7 +98,7 @@ def from_clicks(causes, kind, count, style=None, seed=0):
 
 
 @pytest.mark.parametrize("style", [".2f", ".3f", ".6f", ".4g"])
-def test_a_print_that_drops_digits_raises_no_alarm(style):
+def test_a_print_that_drops_digits_raises_no_alarm(style, verdict_only):
     for kind, seed in product(KINDS, range(4)):
         if (kind, style) != ("orthographic", ".2f"):  # whose depth would print as 0
             assert from_clicks((), kind, 3, style, seed)[0].correct, (kind, seed)
