@@ -9,6 +9,7 @@ import numpy as np
 from ..._geometry.answers import Floats
 from .tracks import SOLID, Tracks, norm
 from .window import AHEAD, BEHIND
+from .words import amount
 
 LEAST_FRAMES = 12
 # Shares of its own size in a frame:
@@ -16,6 +17,7 @@ FASTEST = 1 / 12
 _SLOW = 1 / 24  # slower than a character walks or climbs
 _CREEPING = 1 / 80  # slower than anything is made to move
 _LEAST_GROWTH = 1 / 200  # of its size, in all
+_BACKGROUND = 4  # times as long as a solid, beyond which a shape passes behind it
 RESTED = 8  # frames
 WATER = 'So this may be water; if not, give it the role "solid".'
 
@@ -65,18 +67,32 @@ class Creep:
 
     def doubt(self, role: int, *, inside_another: bool) -> str | None:
         """Why it may be meant; "" if there is no such reason; None if it is no sinking at all."""
-        rate, skin = self.step / self._span, self._t.skin[self._row]
+        rate = self.step / self._span
         if not self._is_steady():
             return None
-        if not len(self._before):  # it was so from its first frame
-            at_the_surface = self.depths[0] <= (self._span / 4 if rate <= _CREEPING else 2 * self.step + skin)
-            slow = rate <= (_CREEPING if self._both_move else _SLOW)
-            return "" if role == SOLID or (slow and at_the_surface and not inside_another) else None
+        if not len(self._before):
+            return "" if role == SOLID or (not inside_another and self._creeps_from_the_start()) else None
         if not len(before := self._came_in()):
             return None
         if role == SOLID:
             return ""
         return self._doubt_from_rest(rate) if not before[-4:].any() else self._doubt_on_arrival(rate, before)
+
+    def _creeps_from_the_start(self) -> bool:
+        """With no arrival to judge by. A background is slow for its own size, so the solid's size counts too."""
+        t, other = self._t, self._other
+        if self.first > t.begin[self._row]:  # it has drifted so for as long as can be looked back
+            return False
+        extent = (
+            t.extent[:, other] if other >= 0 else (t.scenery.hi[:, ~other] - t.scenery.lo[:, ~other])[: t.dimension]
+        )
+        if self._span > _BACKGROUND * extent.max():
+            return False
+        rate = self.step / min(self._span, 2 * np.delete(extent, np.abs(self._direction).argmax()).max() or self._span)
+        surface = 2 * self.step + t.skin[self._row]
+        if rate <= _CREEPING:
+            surface = max(surface, min(self._span, extent @ np.abs(self._direction)) / 4)
+        return bool(self.depths[0] <= surface and rate <= (_CREEPING if self._both_move else _SLOW))
 
     def _doubt_from_rest(self, rate: float) -> str | None:
         t, row = self._t, self._row
@@ -113,4 +129,26 @@ class Creep:
         self.may_be_water = falling and not self.carried and rate > _CREEPING / 4 and self._pause < RESTED // 2
         if self.may_be_water and _longest_pause(before) >= RESTED:
             return f"It had rested well on something else. {WATER}"
+        if self.may_be_water and len(before) + 1 >= len(self._before) and (gain := self._unlike_gain(before)):
+            return (
+                f"But falling gave it {amount(gain, 3)} a frame more, and a missing push-out would let it creep by "
+                f"just that. {WATER}"
+            )
         return ""
+
+    def _unlike_gain(self, before: Floats) -> float:
+        """Its gain in each frame of the fall, if that is surely not what it creeps by; else 0.
+
+        Code that averages the old and the new velocity creeps by half the gain.
+        """
+        gains = np.diff(before[:-1])  # the last step may be cut short
+        fall = gains[np.flatnonzero(np.append(True, gains < -self._noise))[-1] :]
+        fall = fall[fall > self._noise][:-1]  # and the last gain, by a top speed
+        if len(fall) < 4:
+            return 0.0
+        gain = float(np.median(fall))
+        # A varying time step, or rounding, blurs both.
+        blur = 0.08 + 2 * np.median(np.abs(fall / gain - 1)) + 2 * np.median(np.abs(self._steps / self.step - 1))
+        if self._steps[:2].mean() > (1 + blur) * self.step:  # it is still slowing, as after a partial push-out
+            return 0.0
+        return gain * all(abs(self.step / (share * gain) - 1) > blur for share in (1, 0.5))

@@ -10,6 +10,7 @@ from ..._geometry.checks import AXES
 from ..._scene.item import Item, solid_shape
 from ..._text import quoted
 from ..._timeline.frames import Footage
+from .crowd import crowd_doubt
 from .finding import Finding, Regression
 from .log import Account, Log
 from .neighbours import near
@@ -26,6 +27,7 @@ _LEGS = 6  # of one frame each
 _SLOW_LEGS, _SLOW_FRAMES = 10, 5  # of up to so many frames each, as when gravity closes a gap again
 _LEAST_LEGS = 3  # where they are all that was recorded of the shape
 _LOOK_EVERY = 8  # legs
+_JOSTLED = 1 / 8  # of its size
 _ONE_EVENT = 30  # frames
 
 
@@ -72,6 +74,15 @@ def _shakes(t: Tracks, axis: int) -> Iterator[tuple[Ints, int]]:
         yield turns, int(last[min(ends[np.searchsorted(ends, k)], k + 2 * _LOOK_EVERY)])
 
 
+def _is_uneven_scroll(t: Tracks, axis: int, turns: Ints) -> bool:
+    """A swarm that steps in fits and starts can pass for the scenery, against which steady motion seems to shake."""
+    scroll, steps = t.scroll[axis, t.frame[turns[0] + 1 : turns[-1] + 1]], t.step[axis, turns[0] + 1 : turns[-1] + 1]
+    turns_back = (
+        min(values) < -t.noise[turns[0]] < t.noise[turns[0]] < max(values) for values in (scroll, steps + scroll)
+    )
+    return bool(np.ptp(scroll) >= np.ptp(steps) / 2) and not any(turns_back)
+
+
 def _shake(t: Tracks, axis: int, turns: Ints, other: int) -> _Shake | None:
     """It must shake into the other: not merely along its surface, nor as one with it."""
     row = int(turns[-1])
@@ -105,7 +116,7 @@ def _presses(a: object, b: object, swing: Floats, size: float) -> bool:
     return bool(depth > size / 8 or further.depth - depth >= np.abs(swing).max() / 4)
 
 
-def _account(shake: _Shake, axis: int, quick: bool) -> Account:
+def _account(shake: _Shake, axis: int, quick: bool, doubt: str) -> Account:
     a, b = quoted(shake.a.name), quoted(shake.b.name)
     facts = (
         f"{a} shakes {'inside' if shake.inside else 'against'} {b}: it goes back and forth along {AXES[axis]} by "
@@ -121,7 +132,7 @@ def _account(shake: _Shake, axis: int, quick: bool) -> Account:
             "The push-out or the bounce leaves a gap, so the next frame finds no contact and moves it back in. Put it "
             "exactly flush, zero its velocity along the normal, and test for contact a little beyond its edge."
         )
-    return Account((shake.a.name, shake.b.name), facts, advice, shake)
+    return Account((shake.a.name, shake.b.name), facts, advice, shake, doubt)
 
 
 class Jitter(Finding):
@@ -150,7 +161,9 @@ class Jitter(Finding):
     def _report(cls, t: Tracks, log: Log, axis: int, turns: Ints, last: int, around: list[int]) -> None:
         row, name = int(turns[-1]), t.name(int(turns[-1]))
         first, index = int(t.index[turns[0]]), int(t.index[row])
-        if not around or log.extend(cls, name, first, last) or log.covers(Pop, name, first, index):
+        if not around or _is_uneven_scroll(t, axis, turns):
+            return
+        if log.extend(cls, name, first, last) or log.covers(Pop, name, first, index):
             return
         for other in around:
             if log.covers(cls, t.name(other), first, index) or not (shake := _shake(t, axis, turns, other)):
@@ -160,7 +173,10 @@ class Jitter(Finding):
             there = t.later(other, int(turns[0]) - row)
             first += shake.inside and (there is None or not deeper_than(t.shape(int(turns[0])), t.shape(there), 0))
             if not log.extend(cls, name, first, last, _ONE_EVENT):
-                log.add(cls, name, _account(shake, axis, len(turns) <= _LEGS + 1), first, last, index)
+                quick = len(turns) <= _LEGS + 1  # which is the code's own doing, even in a crowd
+                slight = not quick and abs(shake.swing[axis]) <= _JOSTLED * t.size[row]
+                doubt = crowd_doubt(t, turns, other, -shake.swing) if slight else ""
+                log.add(cls, name, _account(shake, axis, quick, doubt), first, last, index)
             return
 
     def picture(self, footage: Footage) -> list[Mark]:

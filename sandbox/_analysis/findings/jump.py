@@ -20,6 +20,7 @@ _ALIKE = 0.5  # the share by which one step of a motion may differ from the next
 _BOUNCE = 1.5  # times the steps on both sides, up to which a step in any direction holds a turn or a bounce
 _LONGEST_FRAME = 16  # times the others
 _BURST = 4  # times its size and its speed, up to which a step straight on is a dash or a slow frame
+_LOOP = 32  # times its drift, at least, is a background set back
 
 
 def are_jumps(t: Tracks, rows: Ints) -> Bools:
@@ -44,7 +45,16 @@ def are_jumps(t: Tracks, rows: Ints) -> Bools:
     unbent = (np.minimum(*along) > 0.9999) & (np.abs(speeds[0] - speeds[1]) <= _ALIKE * speeds[0])
     ordinary |= unbent & ~t.timed[t.frame[rows]] & (speed <= _LONGEST_FRAME * speeds[0])
     ordinary |= ~known[0] & (along[1] > 0.999)  # a shot whose second step a hit cuts short
-    return ~ordinary & (speed > t.size[rows] / 4)
+    return (~ordinary | _loop_on_screen(t, rows)) & (speed > t.size[rows] / 4)
+
+
+def _loop_on_screen(t: Tracks, rows: Ints) -> Bools:
+    """A far background drifts back on the screen but ahead in the world, where its wrap would pass for a dash."""
+    if not t.scrolls:
+        return np.zeros(len(rows), np.bool_)
+    last, step = (t.step_at(rows, shift) + t.scroll.take(t.frame[rows] + shift, axis=1) for shift in (-1, 0))
+    against = (last * step).sum(axis=0) < -0.999 * norm(last) * norm(step)
+    return against & t.has_step(rows, -1) & (norm(step) > _LOOP * np.maximum(norm(last), norm(t.step_at(rows, -1))))  # type: ignore[no-any-return]
 
 
 class Jump(Finding):

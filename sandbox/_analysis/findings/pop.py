@@ -15,10 +15,10 @@ from .neighbours import Pairs, depths, near, not_triggers
 from .pair_regression import pair_regression, sweep_regression
 from .picture import Arrow, Mark, Outline, Tone
 from .sink import Sink
-from .solids import as_vector, length, middle, moved, push_out, span
+from .solids import as_vector, deeper_than, length, middle, moved, push_out, span, within
 from .throws import THROWN, Suspect, Throw
 from .tracks import ONE_WAY, Tracks, norm
-from .window import Window
+from .window import AHEAD, BEHIND, Window
 from .words import amount, heading, sides
 
 _CHANGED = 0.1  # of its size: a step that differs so much from the last was not the velocity's alone
@@ -30,6 +30,27 @@ def _sudden_steps(t: Tracks) -> Ints:
     step, last = t.step.take(rows, axis=1), t.step_at(rows, -1)
     change = np.minimum(norm(step - last), norm(step - last * t.pace[t.frame[rows]]))
     return rows[change > np.maximum(_CHANGED * t.size[rows], norm(last) / 5)]
+
+
+def _rows_around(t: Tracks, row: int) -> Ints:
+    rows = np.arange(max(t.begin[row] + 1, row - BEHIND), min(t.end[row], row + AHEAD) + 1)
+    return rows[rows != row]  # type: ignore[no-any-return]
+
+
+def _otherwise_stands(t: Tracks, row: int) -> bool:
+    return row < 0 or not t.speed[_rows_around(t, row)].any()
+
+
+def _hops(t: Tracks, row: int) -> bool:
+    """As on a grid: most of its steps are just as long. What is thrown has walked up to the wall."""
+    rows = np.append(_rows_around(t, row), row)
+    # On the screen too, since a snake or a formation passes for scrolling scenery.
+    for speeds in (t.speed[rows], norm(t.step[:, rows] + t.scroll[:, t.frame[rows]])):
+        moving = speeds[speeds > t.skin[row]]
+        alike = np.count_nonzero(np.abs(moving - speeds[-1]) <= t.skin[row])
+        if speeds[-1] >= THROWN * t.size[row] and alike >= 3 and alike > 0.75 * len(moving):
+            return True
+    return False
 
 
 def _may_be_thrown(t: Tracks, pairs: Pairs) -> Bools:
@@ -73,19 +94,23 @@ def _advice(t: Tracks, row: int, throw: Throw) -> str:
     )
 
 
-def _account(t: Tracks, row: int, throw: Throw, role: int) -> Account:
+def _account(t: Tracks, row: int, other: int, throw: Throw, role: int) -> Account:
     a, b, depth = quoted(throw.a.name), quoted(throw.b.name), length(throw.back)
-    distance = (middle(throw.end) - middle(solid_shape(throw.a))) @ throw.direction
-    seen = abs(depth - 3 * t.skin[row]) > t.skin[row] / 2  # or else it was only touching, and is taken to have pressed
-    distance = distance if seen else t.step[:, row] @ throw.direction
+    distance, before = t.step[:, row] @ throw.direction, length(t.step_at(row, -1))
+    # How deep it got is not recorded. It follows from the step before, unless that had already brought it flush.
+    pair, skin = (t.shape_before(row), solid_shape(throw.b)), t.skin[row]
+    flush = within(*pair, skin) and not deeper_than(*pair, skin)
+    seen = abs(depth - 3 * skin) > skin / 2 and not flush
     where = "on the far side" if throw.far_side else "along the wrong axis"
     facts = (
         f"{a} ran into {b} and was thrown out {where}, by {amount(distance)} "
-        f"along {heading(throw.direction)}. Its step before was {amount(length(t.step_at(row, -1)))}, and "
-        f"{f'a move of {amount(depth)}' if seen else 'a small move'} along {heading(throw.back / depth)} would have "
+        f"along {heading(throw.direction)}. Its step before was {amount(before)}, and "
+        f"{f'a move of {amount(depth)}' if seen else 'a move back'} along {heading(throw.back / depth)} would have "
         "freed it."
     )
     doubt = f"{b} is one-way, so this may be how it lets things on." * (role == ONE_WAY)
+    if _otherwise_stands(t, row) and _otherwise_stands(t, other):
+        doubt = "But neither moves before or after, so a new level may have given its name to another thing."
     return Account((throw.a.name, throw.b.name), facts, _advice(t, row, throw), throw, doubt)
 
 
@@ -97,7 +122,8 @@ class Pop(Finding):
         for t in window.spaces:
             rows = _sudden_steps(t)
             pairs = near(t, rows, t.skin[rows], partial(_may_be_thrown, t))
-            rows = np.unique(pairs.row)
+            rows = np.array([row for row in np.unique(pairs.row).tolist() if not _hops(t, row)], np.int64)
+            pairs = pairs.take(np.isin(pairs.row, rows))
             reach = 4 * t.skin[rows] + np.abs(t.step_at(rows, -1))
             around = near(t, rows, reach, not_triggers, swept=True).others_by_row()
             for row, places in pairs.by_row():
@@ -107,7 +133,8 @@ class Pop(Finding):
                 if not throw or log.covers(Sink, name, index - 1, index):
                     continue
                 if not log.extend(cls, name, index, index, _ONE_EVENT):
-                    log.add(cls, name, _account(t, row, throw, int(pairs.role[k])), index, index, index)
+                    account = _account(t, row, int(pairs.other[k]), throw, int(pairs.role[k]))
+                    log.add(cls, name, account, index, index, index)
 
     def picture(self, footage: Footage) -> list[Mark]:
         found, end, back = solid_shape(self.event.a), self.event.end, self.event.back

@@ -12,6 +12,7 @@ from ..._scene.item import Item, solid_shape
 from ..._text import quoted
 from ..._timeline.frames import Footage
 from .creep import FASTEST, LEAST_FRAMES, RESTED, WATER, Creep
+from .crowd import crowd_doubt
 from .finding import Finding, Regression
 from .log import Account, Log
 from .neighbours import Pairs, depths, near, not_triggers
@@ -148,11 +149,15 @@ def _note_landings(t: Tracks, log: Log) -> None:
         steps = direction @ t.step
         rows = np.flatnonzero(t.judged[:-1] & (steps[:-1] > 0) & (steps[1:] == 0))
         earlier, earliest = (direction @ t.step_at(rows, shift) for shift in (-1, -3))
-        rows = rows[(earlier > earliest) & (earliest > 0)]
-        pairs = _at_rest_on(t, rows, direction, RESTED)
+        landings = rows[(earlier > earliest) & (earliest > 0)]
+        # Or it has stood there, and then jumps or walks off the edge.
+        rows = np.flatnonzero(t.judged[1:] & (steps[:-1] == 0) & (steps[1:] != 0)) + 1
+        gains = np.diff([direction @ t.step_at(rows, shift) for shift in (0, 2, 4)], axis=0)
+        stands = rows[(gains > t.noise[rows]).all(axis=0) & t.has_step(rows, 4) & t.has_step(rows, -RESTED)]
+        pairs = _at_rest_on(t, np.union1d(landings, stands - RESTED - 1), direction, RESTED)
         for k in np.unique(t.code[pairs.row], return_index=True)[1].tolist():
             row, floor = int(pairs.row[k]), quoted(t.name(int(pairs.other[k])))
-            doubt = f"But in frame {t.window.number(t.index[row])} {quoted(t.name(row))} lands well on {floor}. {WATER}"
+            doubt = f"But in frame {t.window.number(t.index[row])} {quoted(t.name(row))} rests well on {floor}. {WATER}"
             log.excuse(("lands", group_of(t.name(row)), heading(direction)), doubt)
 
 
@@ -200,6 +205,8 @@ class Sink(Finding):
         inside = any(deeper_than(t.shape(creep.first), t.shape(third), deep) for third in then if third is not None)
         doubt = creep.doubt(role, inside_another=inside)
         if doubt is not None and not log.extend(cls, name, first, last):
+            if not doubt and role != SOLID:
+                doubt = crowd_doubt(t, np.arange(creep.first, creep.last + 1, _EVERY), other, way_in[0])
             log.add(cls, name, _account(t, row, other, way_in[0], creep, doubt, role), first, last, index)
             log.state(_Open)[name] = first, way_in[0], float(np.diff(creep.depths).max())
 

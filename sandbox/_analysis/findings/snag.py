@@ -137,10 +137,11 @@ def _note_going_on(t: Tracks, axis: int, log: Log) -> None:
 def _account(t: Tracks, axis: int, stop: Stops, catch: _Catch) -> Account:
     row, (a, beneath, ahead) = int(stop.row[0]), (quoted(item.name) for item in catch[:3])
     edge = (t.hi if stop.way[0] > 0 else t.lo)[axis, row]
+    cut = amount(abs(t.step[axis, row]))
+    after = "" if cut == amount(catch.due) else f", after a step of {cut}"
     facts = (
         f"{a} was sliding along {beneath} at {amount(catch.due)} a frame, and stopped at {AXES[axis]} = "
-        f"{amount(edge)}, the seam with {ahead}, after a step of {amount(abs(t.step[axis, row]))}. The two are level, "
-        "and nothing was in its way."
+        f"{amount(edge)}, the seam with {ahead}{after}. The two are level, and nothing was in its way."
     )
     advice = (
         f"Pressed a little into the surface, it meets the side of {ahead}, which the code takes for a wall. Move and "

@@ -34,11 +34,12 @@ def _least_due(speeds: Floats, known: Bools) -> tuple[Floats, Floats]:
 
 
 def _slowings(t: Tracks, axis: int) -> Ints:
-    """Rows whose step is the last before a halt, or is shorter than the steps on both sides."""
+    """Rows whose step is the last before a halt, or before a fresh start, or is shorter than those on both sides."""
     along = t.step[axis]
     last, following = np.roll(along, 1), np.roll(along, -1)
     dips = (np.abs(along) < np.abs(last) * np.maximum(t.pace[t.frame], 1)) & (along != last) & (following * along > 0)
-    rows = np.flatnonzero(t.judged & (along * last > 0) & (dips | (following == 0)))
+    restarts = (following * along > 0) & (np.abs(following) < np.abs(along) / 2)
+    rows = np.flatnonzero(t.judged & (along * last > 0) & (dips | restarts | (following == 0)))
     then = t.step_at(rows, 2)[axis] * np.sign(along[rows])
     return rows[t.has_step(rows, 1) & (then >= np.abs(following[rows]) / 2)]  # type: ignore[no-any-return]
 
@@ -66,7 +67,10 @@ def stops_along(t: Tracks, axis: int) -> Stops:
     short = (cut < least - np.maximum(4 * noise, least * timed / 50)) & ~(whole & (braking | repeated & ~speeding_up))
     halts = following == 0
     stumbles = short & known[1] & (np.abs(following - cut) > 4 * noise) & ((following > cut) | (then > following))
-    off_its_pace = halts & ~whole & ~repeated & (uneven > 4 * noise)  # which ends exactly on a seam by no chance
+    # Floats end exactly on a seam by no chance, so a varying time step need not hide a stop there.
+    slowest = np.where(known, earlier, np.inf).min(axis=0)
+    stumbles |= ~whole & known[3] & (np.minimum(cut, following) < slowest / 2) & (then > np.minimum(cut, following))
+    off_its_pace = halts & ~whole & ~repeated & (np.maximum(uneven, by_frame[1]) > 4 * noise)
     falters = halts & (then > 0) & known.all(axis=0)  # for one frame, which no finger does
     sure = (halts & short) | (~halts & stumbles) | off_its_pace | falters
     due = np.maximum(np.where(timed, earlier[0] * paces[0], earlier[0]), cut)

@@ -27,6 +27,8 @@ from .solids import (
 from .tracks import Tracks, norm
 
 THROWN = 0.55  # of its own size. Less is a step up a stair, or a nudge round a corner
+_LOOP = 1.5  # times its size, at least, is a looping piece set back
+_LONG_FRAME = 4  # times the one before
 _INSIDE_FRAMES = 3  # at most, between going in at one face and being put out at the other
 
 
@@ -48,6 +50,10 @@ def _gap_behind(a: Any, b: Any, direction: Floats) -> float:
 
 def _bounds_depth(a: Any, b: Any) -> float:
     return float(depths(*corners(a), *corners(b)).min())
+
+
+def _drifts_back(steps: Floats, direction: Floats) -> bool:
+    return bool((-direction @ steps > 0.999 * norm(steps)).all())
 
 
 class Suspect:
@@ -109,7 +115,8 @@ class Suspect:
             return False
         for way in axis_directions(len(direction)):
             aside, own = (self._step - direction * distance) @ way, span(self._end, way)
-            if aside > abs(self._last @ way) + own / 3 and not any(
+            usual = max(abs(self._last @ way) + own / 3, min(_LONG_FRAME * self._last @ way, own))
+            if aside > usual and not any(
                 aside <= span(shape, way) + own and self._has_just_left(shape, way) for shape in self._shapes.values()
             ):
                 return False
@@ -139,7 +146,12 @@ class Suspect:
             push = push_out(found, met := self._shapes[key])
             if not push or 2 * push.depth > distance or deeper_than(old, met, t.size[row] / 2):
                 continue
+            drift = t.relative_steps(row, key, np.array([-1, 1]))
+            if distance >= _LOOP * span(self._end, direction) and _drifts_back(drift, direction):
+                return None  # it loops past that one, whatever the view does
             back = np.array(push.normal) * push.depth
+            if back @ direction > 0.7 * push.depth:  # this guess is past the middle, and tells of no way back
+                continue
             far_side = bool(back @ direction < -0.7 * push.depth)
             if far_side and self._last @ direction > 0 and (middle(found) - middle(met)) @ direction > 0:
                 return None  # its own speed took it past the middle, which is a tunnel
@@ -175,11 +187,11 @@ class Suspect:
     def _loops(self, direction: Floats) -> bool:
         """As a floor or a background does: it drifts along a line, is set back, and drifts on."""
         t, row = self._t, self._row
-        if self._step @ direction < 1.5 * span(self._end, direction):
+        if self._step @ direction < _LOOP * span(self._end, direction):
             return False
         in_the_world = t.step_at(row, np.array([-1, 1]))
         on_screen = in_the_world + t.scroll.take(t.frame[row] + np.array([-1, 1]), axis=1, mode="clip")
-        if any((-direction @ steps > 0.999 * norm(steps)).all() for steps in (in_the_world, on_screen)):
+        if any(_drifts_back(steps, direction) for steps in (in_the_world, on_screen)):
             return True
         # Or it is a tile that otherwise stands in line with the others, and is moved on ahead of the view.
         offsets = (np.array(corners(self._end)) - np.array(corners(self._b)))[:, direction == 0]
