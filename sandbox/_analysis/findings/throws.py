@@ -146,9 +146,6 @@ class Suspect:
             push = push_out(found, met := self._shapes[key])
             if not push or 2 * push.depth > distance or deeper_than(old, met, t.size[row] / 2):
                 continue
-            drift = t.relative_steps(row, key, np.array([-1, 1]))
-            if distance >= _LOOP * span(self._end, direction) and _drifts_back(drift, direction):
-                return None  # it loops past that one, whatever the view does
             back = np.array(push.normal) * push.depth
             if back @ direction > 0.7 * push.depth:  # this guess is past the middle, and tells of no way back
                 continue
@@ -191,7 +188,8 @@ class Suspect:
             return False
         in_the_world = t.step_at(row, np.array([-1, 1]))
         on_screen = in_the_world + t.scroll.take(t.frame[row] + np.array([-1, 1]), axis=1, mode="clip")
-        if any(_drifts_back(steps, direction) for steps in (in_the_world, on_screen)):
+        past_others = (t.relative_steps(row, key, np.array([-1, 1])) for key in self._shapes)  # whatever the view does
+        if any(_drifts_back(steps, direction) for steps in (in_the_world, on_screen, *past_others)):
             return True
         # Or it is a tile that otherwise stands in line with the others, and is moved on ahead of the view.
         offsets = (np.array(corners(self._end)) - np.array(corners(self._b)))[:, direction == 0]
