@@ -27,7 +27,6 @@ IMAGES = Path(__file__).resolve().parents[1] / "docs/images"
 SIZE = (1360, 850)
 # picture: (scene, what is selected, commands to run)
 PICTURES = {
-    "welcome": ("welcome", ["blast"], []),
     "explain": ("circle-rectangle", ["near", "block"], []),
     "masks": ("pixel-perfect", ["ship"], ["masks"]),
     "culling": ("culling", ["camera"], []),

@@ -37,7 +37,7 @@ def scene(*shapes):
 
 
 def pile(shift=0):
-    return [rect(f"r{k}", shift + k / 1e5, 0, 5, 5) for k in range(40_000)]
+    return [rect(f"r{k}", shift * (k % 100 - 50) + k / 1e5, 0, 5, 5) for k in range(40_000)]
 
 
 SPRITE = {"type": "sprite", "position": [0, 0]}
@@ -51,8 +51,8 @@ FILES = {
     "footprint": (scene(SPRITE | {"image": "dot.png", "scale": 8001}), "64,000,000"),
     "model": (scene({"type": "model", "file": "huge.stl"}), "512 MiB"),
     "coordinates": (scene(ball("b", (1.1e15, 0), 1)), "1e+15"),
-    "a pile": (lambda path: scene(*pile())(path), "20,000,000 pairs"),
-    "a pile in a trace": (lambda path: path.write_text(trace_text([], [pile(), pile(3)])), "500,000"),
+    "a pile": (lambda path: scene(*pile())(path), "3,000,000 pairs"),
+    "a pile in a trace": (lambda path: path.write_text(trace_text([], [pile(-1), pile(), pile(1)])), "5,000,000"),
 }
 
 

@@ -13,6 +13,7 @@ from sandbox._geometry.convex import Convex
 from sandbox._geometry.forms import Ball, Box, HalfLine, Point
 from sandbox._geometry.formulas import dispatch
 from sandbox._geometry.mask import Pixels
+from sandbox._geometry.mesh.form import MeshForm
 from sandbox._geometry.plane import PlaneForm
 from tests.support import oracle
 from tests.support.shapes import ANY_FLOAT, KIND_PAIRS, LATTICE, as_array, dimension_of, shapes_of, vectors
@@ -22,7 +23,7 @@ each_pair = pytest.mark.parametrize(("first", "second"), KIND_PAIRS)
 
 
 def test_the_tables_have_every_cell_and_a_missing_one_raises():
-    spaces = (Box, Ball, Convex, Pixels, Concave, NearlyConvex), (Box, Ball, Convex, PlaneForm)
+    spaces = (Box, Ball, Convex, Pixels, Concave, NearlyConvex), (Box, Ball, Convex, PlaneForm, MeshForm)
     assert set(dispatch.PAIRS) == {pair for forms in spaces for pair in product(forms, forms)}
     assert set(dispatch.CONTAINS) == {pair for forms in spaces for pair in product(forms, (*forms, Point))}
     assert set(dispatch.CASTS) == {(HalfLine, form) for forms in spaces for form in forms}

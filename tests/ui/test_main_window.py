@@ -22,7 +22,7 @@ def test_each_item_of_each_bundled_scene_can_be_inspected(open_window, name):
     commands.run(d.workspace, "pick map")
     commands.run(d.workspace, "partition")
     frames(3)
-    assert d.editor.notice is None and not d.editor.document.dirty
+    assert not (d.editor.notice and d.editor.notice.problem) and not d.editor.document.dirty
 
 
 @pytest.mark.parametrize("pixel_ratio", [1, 2])
