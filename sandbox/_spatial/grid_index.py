@@ -48,7 +48,7 @@ class GridIndex:
 
     @cached_property
     def _blocks(self) -> Blocks:
-        return Blocks(self._forms.bounds)
+        return Blocks(self._forms.bounds, filled=self._walkable and not self._balls)
 
     def _is_view(self, form: Any, lo: Floats, hi: Floats) -> bool:
         """Whether it has a few planes, and reaches so many cells that testing blocks against those planes pays."""
@@ -60,8 +60,9 @@ class GridIndex:
         lo, hi = (np.array([*side, 0.0][:3]) for side in form.bounds.padded()[:2])
         if self._is_view(form, lo, hi):
             flags, crossing = self._blocks.within(form)
-            margins = self._forms.margins_against(crossing, form)
-            flags[crossing] = margins >= 0 if closed else margins > 0
+            if crossing.size:
+                margins = self._forms.margins_against(crossing, form)
+                flags[crossing] = margins >= 0 if closed else margins > 0
             return np.flatnonzero(flags)
         rows: Ints = np.unique(
             np.concatenate([np.empty(0, np.int64), *(rows_in(grid, lo, hi) for grid in self._grids)])
