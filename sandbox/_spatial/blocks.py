@@ -29,7 +29,7 @@ def _records(lo: Floats, hi: Floats) -> Floats:
     """Centre, half size, 1, and a slack that is far more than the rounding of any test of them."""
     center, half = (lo + hi) / 2, (hi - lo) / 2
     slack = half.max(axis=0) * CLOSE + np.abs(center).max(axis=0) * (64 * ROUNDING) + TINY
-    return np.concatenate([center, half, np.ones_like(lo[:1]), slack[None]])
+    return np.ascontiguousarray(np.concatenate([center, half, np.ones_like(lo[:1]), slack[None]]))
 
 
 class Blocks:

@@ -50,6 +50,8 @@ class FormSet:
     @classmethod
     def renumbered(cls, batches: Sequence[Batch], dimension: int | None) -> tuple[Ints, "FormSet"]:
         """For batches that hold only some rows: those rows in order, and the set that counts them from 0."""
+        if len(batches) == 1 and (np.diff(rows := batches[0][0]) > 0).all():
+            return rows, cls([(np.arange(len(rows)), batches[0][1])], dimension)
         rows = np.sort(np.concatenate([np.empty(0, np.int64), *(rows for rows, _ in batches)]))
         return rows, cls([(np.searchsorted(rows, own), form) for own, form in batches], dimension)
 
