@@ -1,4 +1,4 @@
-"""Prints the table of meshes in docs/performance.md: `uv run --group peers python benchmarks/meshes.py`.
+"""Meshes against peers: `uv run --group peers python benchmarks/meshes.py`.
 
 With `--cpu`, for a busy machine, it compares CPU times, which leaves out what our second thread gains.
 """

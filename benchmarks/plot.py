@@ -28,7 +28,7 @@ def main() -> None:
     for label, (jobs, color, style) in lines.items():
         times = [min(timeit.repeat(job, number=1, repeat=3)) * 1e3 for job in jobs]
         axes.loglog(COUNTS, times, style, color=color, marker="o", markersize=4, label=label)
-    axes.set(title="All pairs of uniformly spread boxes, one thread", xlabel="boxes", ylabel="milliseconds")
+    axes.set(title="All pairs of uniformly spread boxes", xlabel="boxes", ylabel="milliseconds")
     axes.grid(alpha=0.25)
     axes.legend()
     figure.savefig(Path(__file__).resolve().parents[1] / "docs/images/scaling.png", dpi=110)

@@ -1,4 +1,4 @@
-"""Prints the table of docs/performance.md: `uv run python benchmarks/run.py`. Each job's answers are checked first."""
+"""Single shapes and sprites: `uv run python benchmarks/run.py`. Each job's answers are checked first."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

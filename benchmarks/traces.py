@@ -1,4 +1,4 @@
-"""Prints the trace tables of docs/performance.md: `uv run python benchmarks/traces.py`. Memory is read on Linux."""
+"""Recording and checking traces: `uv run python benchmarks/traces.py`. Memory is read on Linux."""
 
 import json
 import math

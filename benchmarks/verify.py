@@ -1,4 +1,4 @@
-"""Prints the `verify` table of docs/performance.md: `uv run python benchmarks/verify.py`."""
+"""The time of `verify`: `uv run python benchmarks/verify.py`."""
 
 import time
 from collections.abc import Callable

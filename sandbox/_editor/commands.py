@@ -118,7 +118,7 @@ def _close_outline(w: Workspace) -> None:
 def _delete(w: Workspace) -> None:
     if w.controller.outline:
         w.controller.take_back_corner()
-    else:
+    elif not w.controller.remove_clicked_corner():
         actions.delete(w.editor)
 
 
@@ -302,7 +302,7 @@ COMMANDS: dict[str, Command] = {
     ),
     "keep view": Command("Open the scene on this view", (), _keep_view),
     "labels": _option("Names", ("N",), "labels"),
-    "see through": _option("See through solids", ("X",), "see_through"),
+    "see through": _option("X-ray: see through solids", ("X",), "see_through"),
     "light all": _option("Light all contacts", ("O",), "light_all"),
     "masks": _option("Sprite masks", ("M",), "masks"),
     "seams": _option("A level's outline and seams", ("Shift+O",), "seams"),

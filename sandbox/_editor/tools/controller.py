@@ -114,7 +114,10 @@ class Controller:
         if button is not Button.LEFT or pointer.alt or pointer.space or axis_gizmo.is_under(view, pointer.at):
             press.begin = lambda: CameraDrag(editor, view, pointer)
             if button is Button.RIGHT:
-                press.click = lambda: self.open_menu(view, pointer, [*chain(*ids_at(view, editor.store, pointer.at))])
+                owner = editor.selection[:1].tolist() if self.handle else []  # a handle may lie over another shape
+                press.click = lambda: self.open_menu(
+                    view, pointer, list(dict.fromkeys(chain(owner, *ids_at(view, editor.store, pointer.at))))
+                )
             elif tip:
                 press.click = lambda: axis_gizmo.look_along(editor.cameras.orbit, tip)
         elif editor.tool is Tool.SELECT:
@@ -175,6 +178,17 @@ class Controller:
         if self._is_second_click(pointer, view) and first == handle.name and handle.second_click:
             self._clicked_handle = None
             handle.second_click(self.editor)
+            self.editor.notify(f"Removed {handle.name}")
+        else:
+            self.editor.notify(f"Click again, or press Delete, to remove {handle.name}")
+
+    def remove_clicked_corner(self) -> bool:
+        """If the cursor is still on a corner that has been clicked."""
+        if not (self.handle and self.handle.second_click and self.handle.name == self._clicked_handle):
+            return False
+        self._clicked_handle = None
+        self.handle.second_click(self.editor)
+        return True
 
     def _click(self, stack: list[int], pointer: Pointer, view: View) -> None:
         editor, selected = self.editor, self.editor.selection.tolist()

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..._geometry.answers import Floats, Vector
 from ..._geometry.shapes.box import BoundingBox
+from ..._geometry.shapes.capsule import Capsule
 from ..._geometry.shapes.frustum import BoundingFrustum
 from ..._geometry.shapes.oriented import OrientedBox, OrientedRectangle
 from ..._geometry.shapes.plane import Plane
@@ -115,7 +116,11 @@ def _field_properties(body: Any) -> dict[str, Property]:
 
     def changed(name: str, single: bool, values: Vector) -> Any:
         fields = dict(zip((field.name for field in record.fields), body._arguments(), strict=True))
-        return record.body(**fields | {name: values[0] if single else values})
+        result = record.body(**fields | {name: values[0] if single else values})
+        if name in ("size", "radius") and isinstance(body, OrientedBox | Capsule) and body._dimension == 3:
+            x, _, z = (position := _position(result)).values
+            return position.changed((x, _position(body).values[1], z))  # it still stands on its floor
+        return result
 
     for name, holds, _ in record.fields:
         title = _TITLES.get(name, name.replace("_", " ").capitalize())

@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 from sandbox import BoundingBox, Capsule, Circle, ConvexHull, OrientedBox, OrientedRectangle, Plane, Polygon, Rectangle
+from sandbox._editor.tools.events import Button
+from sandbox._editor.tools.properties import properties_of
 from sandbox._editor.tools.selection_handles import handles_of
 from sandbox._formats.bundled import locate
 from tests.support.driver import Driver
@@ -57,6 +59,27 @@ def test_corners_are_dragged_added_and_removed():
     d.click(SQUARE[1])
     d.click(SQUARE[1])
     assert d.scene["p"] == Polygon([SQUARE[0], (340, 320), SQUARE[3], (160, 200)])
+
+
+def test_delete_takes_a_clicked_corner_and_leaves_the_shape():
+    d = Driver(p=Polygon(SQUARE))
+    d.select("p")
+    d.click(SQUARE[1])
+    d.keys("Delete")
+    assert d.scene["p"] == Polygon([SQUARE[0], *SQUARE[2:]])
+
+
+def test_a_right_click_on_a_handle_keeps_the_selection():
+    d = Driver(p=Polygon(SQUARE), over=Rectangle(250, 50, 100, 100))
+    d.select("p")
+    d.click(SQUARE[1], button=Button.RIGHT)
+    assert d.selected == ["p"]
+
+
+def test_a_resized_door_or_capsule_still_stands_on_its_floor():
+    door, player = OrientedBox((0, 1, 0), (2, 2, 0.25), (0, 30, 0)), Capsule((0, 0.5, 0), (0, 1.5, 0), 0.5)
+    assert properties_of(door)["Size"].changed((2, 4, 0.25)) == OrientedBox((0, 2, 0), (2, 4, 0.25), (0, 30, 0))
+    assert properties_of(player)["Radius"].changed((0.75,)) == Capsule((0, 0.75, 0), (0, 1.75, 0), 0.75)
 
 
 def test_a_wedge_rises_along_its_longer_side():
