@@ -1,9 +1,9 @@
 import math
 from itertools import product
 
-import glm
 import numpy as np
 import pytest
+from pyglm import glm
 
 from sandbox import (
     BoundingBox,

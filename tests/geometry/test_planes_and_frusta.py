@@ -1,9 +1,9 @@
 import json
 from pathlib import Path
 
-import glm
 import numpy as np
 import pytest
+from pyglm import glm
 
 from sandbox import (
     BoundingBox,

@@ -99,7 +99,9 @@ def test_memory_grows_by_the_index_alone(tmp_path):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(lines, "_CHUNK", 4096)
         patch.setattr(detector, "_MOST_FRAMES", 200)
-        assert peak(5000) - peak(1000) < 4000 * 25 + 200_000  # the constant is for the interpreter's free lists
+        peak(300)  # the first run imports modules
+        # The index and the interpreter's free lists come to 40 to 60 bytes a frame. A kept frame is several hundred.
+        assert peak(14_000) - peak(2000) < 12_000 * 100
 
 
 def test_explain_and_check_take_a_trace(tmp_path, capsys):
