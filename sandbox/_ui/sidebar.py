@@ -29,7 +29,7 @@ from .widgets import double_clicked, packed, pane, pt, room, window
 _WIDTH = 344  # points
 _SHARES = {
     "shapes": (0.2, 0.32),
-    "contacts": (0.17, 0.17),  # an edit changes their number, and must not move the field under the cursor
+    "contacts": (0.15, 0.15),  # an edit changes their number, and must not move the field under the cursor
 }  # of the height: the least and the most, until one is dragged
 _ALL_LISTS = 0.8
 _COMPARED_NAMES = 8  # are enough to tell one selection from another
