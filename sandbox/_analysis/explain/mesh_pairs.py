@@ -1,6 +1,5 @@
 """Explains a mesh against a ray or a shape: the walk through its tree, and the triangle that decides."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -16,10 +15,11 @@ from ..._geometry.ops import FLOATS
 from ..._geometry.plane import PlaneForm
 from ..._geometry.shapes.base import Shape
 from ..._geometry.shapes.ray import Ray
-from ..._text import brief, brief_vector, counted
+from ..._text import brief_vector, counted
+from .approach import closest_approach
 from .convex_pairs import bounds_shortcut
 from .explanation import Explanation, ExplanationBuilder
-from .figures import Approach, Part
+from .figures import Part
 from .shape_pairs import begin_pair, finish_pair
 from .stretches import reach_past
 
@@ -66,16 +66,7 @@ def mesh_ray_steps(builder: ExplanationBuilder, ray: Ray, shape: Shape) -> tuple
     gap, k, _ = pairs.nearest(mesh, path)
     on_ray, on_mesh = convex.closest_points(path, mesh.triangle(k))
     _triangle_step(builder, mesh, k, "none is hit, and the nearest is")
-    along = math.dist(ray.origin, on_ray)
-    builder.values |= {"along": along, "closest_point": on_ray, "gap": max(gap, 0.0)}
-    builder.steps.append(f"closest approach at t = {brief(along)}: {brief_vector(on_ray)} to {brief_vector(on_mesh)}")
-    builder.figures.append(Approach(on_ray, on_mesh, f"gap {brief(gap)}"))
-    builder.values["bounds_hit"] = by_bounds = ray.cast(shape.bounds) is not None
-    if by_bounds:
-        builder.cautions.append("A test of the bounds alone says a hit.")
-    if not along:
-        return ("behind", f"{builder.a} points away from {builder.b}"), False
-    return ("wide", f"{builder.a} passes {brief(gap)} wide of {builder.b}"), False
+    return closest_approach(builder, ray, shape, on_ray, on_mesh, gap), False
 
 
 def explain_mesh(builder: ExplanationBuilder, a: Shape, b: Shape, closed: bool) -> Explanation:

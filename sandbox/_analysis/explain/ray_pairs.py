@@ -21,6 +21,7 @@ from ..._geometry.shapes.ray import Ray
 from ..._scene.item_types import TypeTable
 from ..._text import brief, brief_vector
 from ..other_engines import at_pygame_threshold, float32_cast_hits
+from .approach import closest_approach
 from .explanation import Explanation, ExplanationBuilder, a_hit, compared, distinct_digits
 from .figures import Approach, Behind, SlabEnd
 from .mesh_pairs import mesh_ray_steps
@@ -122,16 +123,7 @@ def _general_steps(builder: ExplanationBuilder, ray: Ray, shape: Shape) -> tuple
     if stretches and stretches[-1][1] < 0:
         return ("behind", f"{builder.b} lies behind the origin of {builder.a}"), False
     on_ray, on_shape = pair.closest_points(path, form)
-    gap, along = pair.distance(FLOATS, path, form), math.dist(ray.origin, on_ray)
-    builder.values |= {"along": along, "closest_point": on_ray, "gap": gap}
-    builder.steps.append(f"closest approach at t = {brief(along)}: {brief_vector(on_ray)} to {brief_vector(on_shape)}")
-    builder.figures.append(Approach(on_ray, on_shape, f"gap {brief(gap)}"))
-    builder.values["bounds_hit"] = by_bounds = ray.cast(shape.bounds) is not None
-    if by_bounds:
-        builder.cautions.append("A test of the bounds alone says a hit.")
-    if not along:
-        return ("behind", f"{builder.a} points away from {builder.b}"), False
-    return ("wide", f"{builder.a} passes {brief(gap)} wide of {builder.b}"), False
+    return closest_approach(builder, ray, shape, on_ray, on_shape, pair.distance(FLOATS, path, form)), False
 
 
 def _plane_steps(builder: ExplanationBuilder, ray: Ray, shape: Shape) -> tuple[Miss | None, bool]:

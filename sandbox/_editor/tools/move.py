@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from ..._geometry.answers import Floats
-from ..._geometry.shapes.frustum import BoundingFrustum
 from ..._geometry.shapes.plane import Plane
 from ..._scene.item import layers_meet
 from ..._scene.kinds import PLAIN, Kind
@@ -74,7 +73,6 @@ class Move(Gesture):
         rows, dimension = self.editor.store.rows, self.view.dimension
         reach = _CONTACT_REACH * self.view.point_size(self._anchor)
         others = rows.solid & (rows.dimension == dimension) & ~rows.hidden & ~np.isin(rows.id, moved.id)
-        others &= ~rows.of_type(BoundingFrustum)
         snaps = []
         for row in np.flatnonzero(moved.collides)[:_SNAPPED_AS_A_GROUP].tolist():
             item, lo, hi = moved.item(row), moved.lo[:, row, None], moved.hi[:, row, None]

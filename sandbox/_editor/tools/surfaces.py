@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..._geometry.answers import Bools, Floats, Vector
-from ..._geometry.shapes.frustum import BoundingFrustum
 from ..._geometry.shapes.ray import Ray
 from ..._scene.casting import cast_at_all
 from ..._scene.item import ROLES, Item
@@ -67,7 +66,7 @@ def _point_in_the_open(view: View, at: Vector, step: float, anchor: Floats | Non
 
 def supporting(rows: Rows, dimension: int) -> Bools:
     """What a shape can rest on: not a camera, a trigger, or a part of a level that only marks a place."""
-    solid = rows.collides & (rows.dimension == dimension) & ~rows.hidden & ~rows.art & ~rows.of_type(BoundingFrustum)
+    solid = rows.solid & (rows.dimension == dimension) & ~rows.hidden & ~rows.art
     stops = ~rows.in_level | rows.blocks | (rows.role == ROLES.index("one-way"))
     return solid & stops & (rows.role != ROLES.index("trigger"))  # type: ignore[no-any-return]
 

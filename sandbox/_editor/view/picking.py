@@ -96,7 +96,7 @@ def ids_under(view: View, rows: Rows, at: Vector) -> list[int]:
 
 
 def _all_indexable(rows: Rows) -> bool:
-    return bool((rows.collides & ~rows.of_type(Plane) & ~rows.of_type(BoundingFrustum)).all())
+    return bool((rows.solid & ~rows.of_type(Plane)).all())
 
 
 def ids_at(view: View, store: Store, at: Vector) -> tuple[list[int], list[int]]:

@@ -13,12 +13,12 @@ from numba.core import cgutils
 from numba.cpython.unsafe import numbers
 from numba.extending import intrinsic, register_jitable
 
-from ..._backend import compiled
+from ..._backend import compiled, inlined
 from .kernels import TIE, crossing, facing_normal, placed
 from .tree import WIDTH
 
 for _shared in (crossing, facing_normal, placed):
-    register_jitable(error_model="numpy", forceinline=True)(_shared)
+    inlined(_shared)
 
 
 def _slab_test(
@@ -83,7 +83,7 @@ def _corners(corners: Any, k: Any, matrix: Any, is_placed: bool, is_mirrored: bo
     return (a, c, b) if is_mirrored else (a, b, c)
 
 
-@register_jitable(error_model="numpy", forceinline=True)
+@inlined
 def _slabs(start: Any, step: Any, slack: float) -> Any:
     """For `_crossed_children`. Each box is grown by the slack."""
     rx = 1 / (step[0] if abs(step[0]) >= 1e-200 else 1e-200)
