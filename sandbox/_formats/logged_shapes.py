@@ -8,6 +8,7 @@ from typing import Any
 
 from .._scene.item_types import ITEM_TYPES
 from .._text import quoted
+from .text.decimal_commas import parse_marking
 
 # By the name of a class: the type, and the fields that its arguments give.
 _CALLS = {r.body.__name__.lower(): (r.name, *(field.name for field in r.fields)) for r in ITEM_TYPES if r.fields}
@@ -58,8 +59,7 @@ def _arguments(text: str) -> str:
     raise ValueError("the closing bracket is missing")
 
 
-def _from_call(name: str, arguments: str) -> dict[str, Any]:
-    kind, *fields = _CALLS[name.lower()]
+def _parse_call(arguments: str) -> dict[str, Any]:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # of escapes in a Windows path
@@ -67,6 +67,12 @@ def _from_call(name: str, arguments: str) -> dict[str, Any]:
         values, options = [_value(node) for node in call.args], {k.arg or "": _value(k.value) for k in call.keywords}
     except (SyntaxError, RecursionError, MemoryError, AttributeError):
         raise ValueError("its arguments are not plain numbers") from None
+    return {"values": values, "options": options}
+
+
+def _from_call(name: str, arguments: str) -> dict[str, Any]:
+    kind, *fields = _CALLS[name.lower()]
+    values, options = parse_marking(arguments, _parse_call).values()
     if kind == "rect":  # pygame takes two pairs, too
         values = [part for value in values for part in (value if isinstance(value, list) else [value])]
     if len(values) > len(fields):

@@ -10,6 +10,7 @@ from .._geometry.answers import Floats, Vector
 from .._limits import MAX_CLICKS, LimitError
 from .._scene.pick_case import PickCase, Sample
 from .scene.item_json import whole_as_int
+from .text.decimal_commas import refuse_ambiguous
 from .text.fields import Convert, Fields, Warnings, at, listed, matrix, number, positive, shown, vector, word
 from .text.printed import NOT_FINITE, float_of, unpacked
 
@@ -36,6 +37,7 @@ def _users_vector(field: str, value: Any) -> Vector:
     """Whatever the user's code computed is evidence: NaN, infinity and zero too."""
     parts = unpacked(field, value, 3)
     if isinstance(parts, list) and len(parts) == 4 and parts[3] == (field == "origin"):  # a vec4, with its proper w
+        refuse_ambiguous((3,), **{field: parts})
         parts = parts[:3]
     if not isinstance(parts, list) or len(parts) != 3:
         vector(3)(field, parts)

@@ -13,7 +13,7 @@ from ..._geometry.shapes.box import BoundingBox
 from ..._geometry.shapes.ray import Ray
 from ..._geometry.shapes.rectangle import Rectangle
 from ..._geometry.shapes.sprite import Sprite
-from ..._scene.item import ALL_LAYERS, ROLES, Body, Item, MissingFile, type_name
+from ..._scene.item import ALL_LAYERS, ROLES, Body, Item, MissingFile, shape_of, type_name
 from ..._scene.item_types import TYPE_NAMED, Holds, ItemType
 from ..._scene.model import Model
 from ..._text import quoted, suggestion
@@ -31,15 +31,16 @@ from ..text.fields import (
     text,
     triples,
     vector,
+    vector_of_any,
+    vectors_alike,
     whole,
     word,
 )
 
 _CONVERTERS: dict[Holds, Callable[[ItemType], Convert[Any]]] = {
     Holds.NUMBER: lambda record: number,
-    Holds.VECTOR: lambda record: vector(*record.dimensions),
     Holds.ANGLE: lambda record: number,
-    Holds.ROTATION: lambda record: vector(3, 4),
+    Holds.ROTATION: lambda record: vector_of_any(3, 4),
     Holds.POINTS: lambda record: points(*record.dimensions),
     Holds.VERTICES: lambda record: triples,
     Holds.FACES: lambda record: triples,
@@ -78,12 +79,12 @@ def load_body(kind: str, path: Path, position: Vector, options: Mapping[str, Any
 
 
 def _read_shape(record: ItemType, fields: Fields) -> Body:
-    given = {
-        field.name: (fields.optional if field.optional else fields.required)(
-            field.name, _CONVERTERS[field.holds](record)
-        )
-        for field in record.fields
-    }
+    vectors = [field.name for field in record.fields if field.holds is Holds.VECTOR]
+    given: dict[str, Any] = vectors_alike(fields, vectors, record.dimensions) if vectors else {}
+    for field in record.fields:
+        if field.name not in vectors:
+            read = fields.optional if field.optional else fields.required
+            given[field.name] = read(field.name, _CONVERTERS[field.holds](record))
     return record.body(**{name: value for name, value in given.items() if value is not None})  # type: ignore[no-any-return]
 
 
@@ -150,7 +151,7 @@ def _role(field: str, value: Any) -> str:
 
 def read_item_fields(fields: Fields, body: Body) -> dict[str, Any]:
     given = fields.given(color=word, layer=whole, mask=whole, hidden=flag, locked=flag)
-    given |= fields.given(velocity=vector(2, 3), response=word, control=word)
+    given |= fields.given(velocity=vector(shape_of(body)._dimension), response=word, control=word)
     if turned := _ROTATED_TYPES.get(type(body)):
         fields.not_used("rotation", f"a {type_name(body)} cannot turn; the type {quoted(turned)} can")
     given["role"] = fields.if_it_fits("role", _role)

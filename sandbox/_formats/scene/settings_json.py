@@ -8,7 +8,7 @@ from ..._geometry.shapes.box import BoundingBox
 from ..._geometry.shapes.rectangle import Rectangle
 from ..._scene.settings import Arena, Camera2D, Camera3D, Settings, Switches
 from ..pick_json import case_json, read_case_fields
-from ..text.fields import Fields, Warnings, as_is, at, flag, number, positive, text, vector, word
+from ..text.fields import Fields, Warnings, as_is, at, flag, number, positive, text, vector, vectors_alike, word
 from .item_json import whole_as_int
 
 Extras = dict[tuple[str, ...], dict[str, Any]]
@@ -49,9 +49,9 @@ def _read_cameras(raw: Any, notes: Warnings, extras: Extras) -> dict[str, Any]:
 def _arena(fields: Fields) -> Arena:
     if fields.optional("type", word) not in (None, "rect", "box"):
         raise ValueError('type must be "rect" or "box"')
-    if (lo := fields.optional("min", vector(2, 3))) is None:
+    if not fields.has("min"):
         return Rectangle(*(fields.required(field, number) for field in Rectangle._fields))
-    hi = fields.required("max", vector(len(lo)))
+    lo, hi = vectors_alike(fields, ["min", "max"], (2, 3)).values()
     return BoundingBox(lo, hi) if len(lo) == 3 else Rectangle(lo[0], lo[1], hi[0] - lo[0], hi[1] - lo[1])
 
 

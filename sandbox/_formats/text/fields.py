@@ -11,6 +11,7 @@ from ..._geometry import checks
 from ..._geometry.answers import Vector
 from ..._limits import MAX_POINTS, LimitError, SceneError
 from ..._text import printable, quoted, suggestion
+from .decimal_commas import comma_hint, refuse_ambiguous
 from .printed import unpacked
 
 T = TypeVar("T")
@@ -62,12 +63,6 @@ def whole(field: str, value: Any) -> int:
     return int(result)
 
 
-def comma_hint(value: Any, most: int) -> str:
-    """In a list, 1,5 reads as two whole numbers."""
-    split = isinstance(value, list) and len(value) > most and all(type(part) is int for part in value)
-    return ": is there a decimal comma?" if split else ""
-
-
 def vector(*lengths: int) -> Convert[Vector]:
     def convert(field: str, value: Any) -> Vector:
         if not isinstance(value, list) or len(value) not in lengths:
@@ -76,6 +71,29 @@ def vector(*lengths: int) -> Convert[Vector]:
         return tuple([number(field, part) for part in value])
 
     return convert
+
+
+def vector_of_any(*lengths: int) -> Convert[Vector]:
+    """For a field whose own length alone tells what it means."""
+
+    def convert(field: str, value: Any) -> Vector:
+        numbers = vector(*lengths)(field, value)
+        refuse_ambiguous(lengths, **{field: value})
+        return numbers
+
+    return convert
+
+
+def vectors_alike(fields: "Fields", names: list[str], lengths: tuple[int, ...]) -> dict[str, Vector]:
+    """Such as a ray's origin and direction, which are both 2D or both 3D."""
+    raws = {name: fields.required(name, as_is) for name in names}
+    vectors = {name: vector(*lengths)(name, raw) for name, raw in raws.items()}
+    short, long = min(names, key=lambda name: len(raws[name])), max(names, key=lambda name: len(raws[name]))
+    if (count := len(raws[short])) < len(raws[long]):
+        hint = comma_hint(raws[long], count)
+        raise ValueError(f"{short} must be {len(raws[long])} numbers as {long} is, not {shown(raws[short])}{hint}")
+    refuse_ambiguous(lengths, **raws)
+    return vectors
 
 
 def matrix(field: str, value: Any) -> Vector:
@@ -180,6 +198,13 @@ class Fields:
     @property
     def keys(self) -> list[str]:
         return list(self._raw)
+
+    def has(self, field: str) -> bool:
+        """Whether it is there, and not null. A null counts as read."""
+        if field in self._unread and self._raw[self._unread[field]] is not None:
+            return True
+        self.optional(field, as_is)
+        return False
 
     def optional(self, field: str, convert: Convert[T]) -> T | None:
         """None for a field that is absent or null."""

@@ -8,6 +8,7 @@ from typing import Any
 from ..._files import read_file
 from ..._limits import MAX_SCENE_BYTES, LimitError, SceneError
 from ..._text import quoted
+from .decimal_commas import parse_marking
 from .fields import at
 from .json_limits import check_extent, too_deep
 from .printed import NOT_FINITE, NUMBER, float_of
@@ -98,7 +99,7 @@ def parse(text: str, first_line: int = 1) -> Any:
         text = _TRAILING_COMMA.sub(_blanked, text)
     check_extent(text)
     try:
-        return _loads(text)
+        return parse_marking(text, _loads)
     except SceneError:
         raise
     except RecursionError:
@@ -115,7 +116,8 @@ def _cause(error: json.JSONDecodeError) -> str:
     before, rest = error.doc[max(0, error.pos - 40) : error.pos], error.doc[error.pos : error.pos + 40]
     if not error.doc[error.pos :].strip():
         return "the text ends too early: is it cut off, or is a closing bracket missing?"
-    if re.search(r"\d,0?$", before) and rest[:1].isdigit():
+    between_numbers = re.search(r"\d,\d+\s*$", before) and re.match(r"[;.]?\s*-?\d", rest)  # [1,5; 2] or [1,5 2]
+    if between_numbers or (re.search(r"\d,0?$", before) and rest[:1].isdigit()):
         return "a number has a decimal comma: write 1.5, not 1,5"
     if rest[:1] in "'\u201c\u201d\u2018":
         return 'text must be in straight double quotes, "like this"'

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..._geometry import checks
 from ..._text import quoted
+from .decimal_commas import is_split
 
 _LONGEST = 20_000  # characters of one print
 NUMBER = r"[+-]?(?:\d++\.?\d*+|\.\d++)(?:e[+-]?\d++)?"
@@ -18,6 +19,7 @@ _VALUE = re.compile(
     rf"""(?:(?<![\w.])["']?([a-z]\w*+)["']?\s*+[:=]\s*+(?:np\.float\d\d\()?)?(?<![\w.])({NOT_FINITE}|{NUMBER})[fd]?(?![\w.])""",
     re.IGNORECASE,
 )
+_NAMED = re.compile(r"""\w["']?\s?[:=]\s?-?\d""")
 _GLM_ALIASES = frozenset("rgbastpq")  # gdb shows each member of GLM's unions: {x = 1, r = 1, s = 1}
 _MEMBERS = {
     2: [["width", "height"], ["w", "h"], ["x", "y"]],
@@ -46,7 +48,7 @@ def _scan(field: str, text: str) -> list[tuple[str, float]]:
         raise ValueError(f"{field} is a text of {len(text):,} characters, too long for a printed vector or matrix")
     text = _TYPE_NAMES.sub(" ", text.replace("\u2212", "-"))
     text = _REPEATS.sub(lambda found: ", ".join([found[1]] * int(found[2])), text)
-    if re.search(r"\w:\s?-?\d+,\d", text):  # XNA, in a language with a decimal comma: {X:0,5 Y:1 Z:2}
+    if len(_NAMED.findall(text)) > 1 and re.search(rf"{_NAMED.pattern}\d*+,\d", text):  # {X:0,5 Y:1}, {X=0,5, Y=1}
         text = re.sub(r"(?<=\d),(?=\d)", ".", text)
     if unread := re.search(r"(?<![\w.])(?:\d|\.\d)\S{0,20}", _VALUE.sub(" ", text)):
         raise ValueError(f"{field} holds {quoted(unread[0])}, which is not a number")
@@ -73,7 +75,7 @@ def unpacked(field: str, value: Any, count: int) -> Any:
     if not isinstance(value, str) or not (pairs := _scan(field, value)):
         return value
     numbers = _by_name(pairs, count) or [number for _, number in pairs]
-    if len(numbers) != count and (count, len(numbers)) != (3, 4):
+    if len(numbers) != count and ((count, len(numbers)) != (3, 4) or is_split(value)):
         hint = ": is there a decimal comma?" if len(numbers) > count and re.search(r"\d,\d", value) else ""
         raise ValueError(f"{field} must be {count} numbers, but {quoted(value)} holds {len(numbers)}{hint}")
     if count == 16 and re.search(r"\d *\]\[", value) and value.count("[") == 16:  # PyGLM's str(), a column a column

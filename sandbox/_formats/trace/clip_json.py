@@ -4,7 +4,7 @@ import json
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import chain, count, pairwise, repeat
+from itertools import chain, count, islice, pairwise, repeat
 from operator import itemgetter
 from typing import Any
 
@@ -23,6 +23,7 @@ from ..._scene.item_types import TYPE_NAMED, Holds
 from ..._scene.store import Store
 from ..._timeline.clip import Answers, Clip, Places, contents_of
 from ..._timeline.frames import Frame, Invalid
+from ..text.decimal_commas import is_split
 from .art import take_art
 from .frame_json import FrameReader
 from .printed_json import parse_line
@@ -54,7 +55,9 @@ def _column(objects: Sequence[Any], key: str, default: Any = None) -> list[Any]:
 
 
 def _parsed(text: str) -> Any:
-    """None where the careful reader has an error to report."""
+    """None where the careful reader may have an error to report."""
+    if is_split(text):
+        return None
     try:
         document = parse_line(text, 0)
     except ValueError:
@@ -66,7 +69,7 @@ def _parsed(text: str) -> Any:
 def _documents(texts: list[str]) -> list[Any]:
     """Strict JSON is parsed in one call. A key that is given twice shows as a colon too many."""
     joined = f"[{','.join(texts)}]"
-    if "\\" not in joined and '"art"' not in joined and max(map(len, texts)) <= MAX_ITEMS:
+    if "\\" not in joined and '"art"' not in joined and max(map(len, texts)) <= MAX_ITEMS and not is_split(joined):
         try:
             documents: list[Any] = json.loads(joined)
             inner = [*_column(documents, "shapes", ()), *_column(documents, "expect", ())]
@@ -105,6 +108,14 @@ def _are_answers(lists: list[Any]) -> bool:
         return False
     named = _only({str}, _column(raws, "a") + _column(raws, "b"))
     return named and _only({bool, int}, hits := _column(raws, "hit")) and {*hits} <= {0, 1} and {*map(len, raws)} <= {3}
+
+
+def _has_idle_camera(document: Any) -> bool:
+    """Whether a 3D camera may stand over 2D shapes, to judge by the first."""
+    match document:
+        case {"camera": [_, _, _] as camera, "shapes": [{"type": str(name)}, *_]}:
+            return any(camera) and name in TYPE_NAMED and 2 in TYPE_NAMED[name].dimensions
+    return False
 
 
 # Whether all the values of one field of many frames are as a program writes them.
@@ -184,6 +195,8 @@ class ClipReader:
             for key in _FRAME_FIELDS.intersection(keys):
                 if not _CHECKS[key](values := _column(_picked(self._documents, places), key)):
                     doubted += [k for k, it in zip(places.tolist(), values, strict=True) if not _CHECKS[key]([it])]
+        if self._reader.notes.wants("3D camera"):
+            doubted += islice((k for k, document in enumerate(self._documents) if _has_idle_camera(document)), 1)
         for k in sorted(doubted):
             self._doubt(k)
 

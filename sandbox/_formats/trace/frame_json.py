@@ -19,6 +19,7 @@ from ..assets import Assets
 from ..level.entry import LevelOptions, is_level_entry
 from ..scene.plain_items import plain_shape
 from ..scene.reader import check_item_count, read_item, scene_of
+from ..text.decimal_commas import SplitList, refuse_ambiguous
 from ..text.fields import Convert, Fields, T, Warnings, at, flag, listed, number, shown, text, vector, whole
 
 TRACE_FORMAT = "collision-sandbox-trace"
@@ -30,7 +31,9 @@ def _nulls_as_nan(raw: Any) -> Any:
     """JavaScript and many JSON libraries write NaN and infinity as null."""
 
     def filled(value: Any) -> Any:
-        return list(map(filled, value)) if isinstance(value, list) else math.nan if value is None else value
+        if isinstance(value, list) and not isinstance(value, SplitList):
+            return list(map(filled, value))
+        return math.nan if value is None else value
 
     if not isinstance(raw, dict):
         return raw
@@ -123,6 +126,7 @@ class FrameReader:
         fields, invalid = Fields(document), dict(broken)
         frame = Frame(fields.given(frame=whole).get("frame", position), still, {}, fields.optional("time", _time))
         check_item_count(raws := fields.required("shapes", listed))
+        refuse_ambiguous((2, 3), camera=next((document[k] for k in document if k.strip().lower() == "camera"), None))
         frame.camera = self._if_it_fits(fields, "camera", vector(2, 3))
         frame.values = self._if_it_fits(fields, "values", _values) or {}
         nameless = []
@@ -138,6 +142,7 @@ class FrameReader:
             else:
                 item = _in_the_world(item, frame.camera)
                 frame.items[name] = item if item.name == name else replace(item, name=name)
+        self._note_idle_camera(frame)
         teleported = {text("teleported", name) for name in fields.optional("teleported", listed) or ()}
         if len(nameless) > 1:  # when one of them goes, the next would seem to have jumped to its place
             self.notes.add("nameless", "shapes with no name cannot be followed from frame to frame: name them")
@@ -150,6 +155,11 @@ class FrameReader:
         fields.rest("", self.notes)
         self.last_names = frame.items.keys()
         return frame
+
+    def _note_idle_camera(self, frame: Frame) -> None:
+        camera, spaces = frame.camera or (), {item.dimension for item in frame.items.values()}
+        if len(camera) == 3 and any(camera) and spaces == {2}:
+            self.notes.add("3D camera", "camera has 3 numbers, and so moves no 2D shape: is there a decimal comma?")
 
     def _if_it_fits(self, fields: Fields, field: str, convert: Convert[T]) -> T | None:
         """Version 1 had no such field, so a game may have used its name for something else."""
