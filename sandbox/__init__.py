@@ -1,6 +1,7 @@
 """Collision and picking queries that explain their answers, and an editor that shows them.
 
 Importing this package loads numpy, and nothing of OpenGL until `show` or `render` is called.
+The examples in the docstrings assume `from sandbox import *`.
 """
 
 from ._analysis.explain.explanation import Explanation

@@ -2,11 +2,28 @@
 
 
 class SceneError(ValueError):
-    """A file that cannot be used. The message names the file, the place and the cause."""
+    """Raised for a file that cannot be used. It is a `ValueError` that names the file, the place and the cause.
+
+    A missing file raises it too, in place of `FileNotFoundError`.
+
+    >>> Scene.load("missing.json")
+    Traceback (most recent call last):
+    sandbox.SceneError: missing.json: ...
+    """
 
 
 class LimitError(ValueError):
-    """Input past one of the documented limits."""
+    """Raised for input past a documented limit. It is a `ValueError` that names the limit.
+
+    Input exactly at the limit is accepted.
+
+    >>> pile = CircleArray([(0, 0), (0, 0), (0, 0)], 1)
+    >>> len(overlapping_pairs(pile, max_pairs=3))
+    3
+    >>> overlapping_pairs(pile, max_pairs=2)
+    Traceback (most recent call last):
+    sandbox.LimitError: more than 2 pairs meet, ...
+    """
 
 
 MAX_COORDINATE = 1e15  # below 2**53, so whole pixels stay exact

@@ -131,6 +131,11 @@ def test_attributes():
         (result := sandbox.verify(lambda a, b: True, sandbox.Circle, sandbox.Circle, cases=20), "ok cases failures"),
         (result.failures[0], "a b motion expected got causes"),
         (sandbox.Scene(), "title description touching"),
+        (
+            report := sandbox.check(DATA / "trace-v1/trace.jsonl"),
+            "ok contacts rays failures findings notes frames warnings",
+        ),
+        (report.findings[0], "kind frame frames shapes message causes"),
     ):
         # Equal, and not merely a subset: whatever has no underscore is a promise.
         public = {name for name in dir(thing) if name[0] != "_" and not callable(getattr(thing, name))}

@@ -2,7 +2,7 @@
 
 import os
 import textwrap
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -33,38 +33,83 @@ _NOTES_SHOWN = 5
 _LEVEL_NOTES_SHOWN = 20
 
 
+@dataclass(frozen=True)
+class ReportedFinding:
+    """One event that `check` found in a trace, or one flaw in a level. A note has the same fields.
+
+    `kind` names it, such as "tunnel" or "jitter", and `message` describes it. `shapes` holds the names of the shapes,
+    starting with the one that moved. `frame` is the number of its first frame, and `frames` is how many it lasted.
+    `causes` names the mistakes that would reproduce a wrong answer of the game's, and may be empty.
+
+    >>> with Recorder("run.jsonl", static={"wall": Rectangle(100, 0, 4, 50)}) as trace:
+    ...     for step in range(8):
+    ...         trace.frame({"bullet": Circle((30 * step, 25), 2)})
+    >>> [finding] = check("run.jsonl").findings
+    >>> finding.kind, finding.shapes, finding.frame  # the first frame in which it is past the wall
+    ('tunnel', ('bullet', 'wall'), 4)
+    """
+
+    kind: str
+    frame: int
+    shapes: tuple[str, ...]
+    message: str
+    causes: tuple[str, ...]
+    frames: int
+
+
+def _reported(findings: list[Finding]) -> list[ReportedFinding]:
+    """Leaves behind what only the search and the editor need, which would otherwise become public."""
+    return [ReportedFinding(**finding.as_json()) for finding in findings]
+
+
 @dataclass
 class Report:
-    """What `sandbox check` knows of a file. `str()` gives its text."""
+    """The answer of `check`. It is true if it is `ok`, and `str()` gives the text that `sandbox check` prints.
+
+    - `contacts` lists a scene's `Contact`s. A contact alone is not a fault.
+    - `rays` maps the name of each of a scene's rays to its nearest hit, or to None.
+    - `failures` lists the expectations that are not met, each as (expectation, explanation).
+    - `findings` lists the bugs in a trace or a level, and `notes` lists what may be intended.
+    - `frames` is the number of frames in a trace, and None for any other file.
+    - `warnings` lists what was ignored or guessed while the file was read.
+
+    >>> scene = Scene()
+    >>> scene["a"], scene["b"] = Circle((0, 0), 2), Circle((3, 0), 2)
+    >>> scene.save("level.json")
+    >>> report = check("level.json")
+    >>> report.ok, len(report.contacts), report.frames
+    (True, 1, None)
+    """
 
     contacts: list[Contact] = field(default_factory=list)
     rays: dict[str, NamedHit | None] = field(default_factory=dict)
-    expectations: int = 0
     failures: list[tuple[Expectation, Explanation]] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
-    frames: int | None = None  # of a trace
+    findings: list[ReportedFinding] = field(default_factory=list)
+    frames: int | None = None
     warnings: list[str] = field(default_factory=list)
-    notes: list[Finding] = field(default_factory=list)  # what may well be meant
-    notes_left_out: int = 0
-    file: str = ""
+    notes: list[ReportedFinding] = field(default_factory=list)
+    _expectation_count: int = 0
+    _notes_left_out: int = 0
+    _file: str = ""
     _level: Level | None = field(default=None, repr=False)  # of a scene
     _stand_ins: dict[str, str] = field(default_factory=dict)  # the models that answer as a volume, and which
 
     @property
     def ok(self) -> bool:
-        """Whether it has neither a finding nor a failed expectation."""
+        """Whether there is no finding and no failed expectation. Notes and warnings do not count."""
         return not (self.findings or self.failures)
 
     def __bool__(self) -> bool:
         return self.ok
 
     def __str__(self) -> str:
-        return "\n".join(map(printable, [f"{self.file}: {self.summary()}", *(f"  {line}" for line in self.lines())]))
+        lines = [f"{self._file}: {self._summary()}", *(f"  {line}" for line in self._lines())]
+        return "\n".join(map(printable, lines))
 
     def __repr__(self) -> str:
-        return f"<Report of {printable(self.file)}: {self.summary()}>"
+        return f"<Report of {printable(self._file)}: {self._summary()}>"
 
-    def as_json(self) -> dict[str, Any]:
+    def _as_json(self) -> dict[str, Any]:
         return {
             "contacts": [_contact_json(contact) for contact in self.contacts],
             "rays": [
@@ -82,26 +127,25 @@ class Report:
                 }
                 for expectation, why in self.failures
             ],
-            "findings": [finding.as_json() for finding in self.findings],
-            "notes": [note.as_json() for note in self.notes],
+            "findings": [asdict(finding) for finding in self.findings],
+            "notes": [asdict(note) for note in self.notes],
             **({} if self.frames is None else {"frames": self.frames}),
         }
 
-    def summary(self) -> str:
+    def _summary(self) -> str:
         contacts = self._own_contacts()
         hits = sum(contact.hit for contact in contacts)
         parts = [f"{counted(len(contacts), 'contact')}, {counted(hits, 'hit')}"]
         if self.frames is not None:
             parts = [f"{counted(self.frames, 'frame')}, {counted(len(self.findings), 'finding')}"]
-            parts[0] += f", {counted(len(self.notes) + self.notes_left_out, 'note')}" * bool(self.notes)
+            parts[0] += f", {counted(len(self.notes) + self._notes_left_out, 'note')}" * bool(self.notes)
         elif self._level:
             counts = [(len(self._level.rows), "collider"), (len(self.findings), "finding")]
-            counts.append((len(self.notes) + self.notes_left_out, "note"))
+            counts.append((len(self.notes) + self._notes_left_out, "note"))
             parts = [", ".join(counted(*count) for count in counts), *(parts if contacts else ())]
-        if self.expectations:
-            parts.append(
-                f"{self.expectations - len(self.failures):,} of {counted(self.expectations, 'expectation')} met"
-            )
+        if self._expectation_count:
+            met = self._expectation_count - len(self.failures)
+            parts.append(f"{met:,} of {counted(self._expectation_count, 'expectation')} met")
         return "; ".join(parts)
 
     def _own_contacts(self) -> list[Contact]:
@@ -109,7 +153,7 @@ class Report:
         names = set(self._level.rows.name.tolist()) if self._level and self.contacts else ()
         return [contact for contact in self.contacts if contact.a not in names or contact.b not in names]
 
-    def lines(self) -> list[str]:
+    def _lines(self) -> list[str]:
         def named(name: str) -> str:
             return quoted(name) + (f" (as its {self._stand_ins[name]})" if name in self._stand_ins else "")
 
@@ -133,18 +177,20 @@ class Report:
             return lines + self._more_notes(len(shown))
         for finding in self.findings:
             lines += _finding_lines(finding, "")
-        firsts = list({(note.kind, group_of(note.shapes[0])): note for note in reversed(self.notes)}.values())
-        shown = sorted(firsts, key=lambda note: note.index)[:_NOTES_SHOWN]
+        first_of_group: dict[tuple[str, str], ReportedFinding] = {}
+        for note in self.notes:
+            first_of_group.setdefault((note.kind, group_of(note.shapes[0])), note)
+        shown = list(first_of_group.values())[:_NOTES_SHOWN]
         for note in shown:
             lines += _finding_lines(note, "note: ")
         return lines + self._more_notes(len(shown))
 
     def _more_notes(self, shown: int) -> list[str]:
-        others, listed = len(self.notes) + self.notes_left_out - shown, "many" if self.notes_left_out else "all"
+        others, listed = len(self.notes) + self._notes_left_out - shown, "many" if self._notes_left_out else "all"
         return [f"and {counted(others, 'more note')}; --json lists {listed}"] if others else []
 
 
-def _finding_lines(finding: Finding, label: str) -> list[str]:
+def _finding_lines(finding: ReportedFinding, label: str) -> list[str]:
     lasting = f", for {finding.frames:,} frames" if finding.frames > 1 else ""
     text = textwrap.wrap(finding.message, 100, initial_indent="  ", subsequent_indent="  ")
     return [f"{label}{finding.kind} at frame {finding.frame}{lasting}", *text]
@@ -186,12 +232,13 @@ def check_scene(store: Store) -> Report:
     for ray in rows.take(np.flatnonzero(rows.rays)).items():
         shape: Any = ray.shape
         rays[ray.name] = nearest_hit(rows, shape, ray.length, seen_by(rows, ray))
-    report = Report(contacts_of(store, store.contacts(MAX_REPORTED_CONTACTS)), rays, len(expect), _failures(store))
+    contacts = contacts_of(store, store.contacts(MAX_REPORTED_CONTACTS))
+    report = Report(contacts, rays, _failures(store), _expectation_count=len(expect))
     models = zip(rows.name[rows.of_type(Model)], rows.body[rows.of_type(Model)], strict=True)
     report._stand_ins = {name: model.stand_in for name, model in models if model.stand_in}
     if level := store.settings.level:
-        report.findings, report.notes, report.notes_left_out = level_flaws(level)
-        report._level = level
+        findings, notes, report._notes_left_out = level_flaws(level)
+        report.findings, report.notes, report._level = _reported(findings), _reported(notes), level
     return report
 
 
@@ -206,24 +253,35 @@ def check_trace(trace: Trace) -> Report:
     still = trace.frame(stop - 1).still
     warnings = trace.notes + detector.warnings + ([] if len(trace) else ["the trace has no frames"])
     return Report(
-        expectations=len(still.settings.expect),
+        _expectation_count=len(still.settings.expect),
         failures=_failures(still),
-        findings=detector.findings,
-        notes=detector.notes,
-        notes_left_out=detector.log.notes_left_out,
+        findings=_reported(detector.findings),
+        notes=_reported(detector.notes),
+        _notes_left_out=detector.log.notes_left_out,
         frames=len(trace),
         warnings=[f"{trace.path}: {warning}" for warning in warnings],
     )
 
 
 def check(path: str | os.PathLike[str]) -> Report:
-    """What `sandbox check` knows of a scene or a trace. Raises `SceneError` for a file that cannot be read."""
+    """Checks a scene, a level or a trace, as `sandbox check` does, and returns a report.
+
+    The report has `ok`, `contacts`, `failures`, `findings` and `notes`, and prints as the command's text. A file that
+    is missing or broken raises `SceneError`. An empty scene is ok.
+
+    >>> Scene().save("empty.json")
+    >>> report = check("empty.json")
+    >>> report.ok
+    True
+    >>> print(report)
+    empty.json: 0 contacts, 0 hits
+    """
     return check_file(os.fspath(path), LevelOptions())
 
 
 def check_file(name: str, level: LevelOptions) -> Report:
     contents = read_shapes(Source(locate(name), level=level))
     if contents.trace is not None:
-        return replace(check_trace(contents.trace), file=name)
+        return replace(check_trace(contents.trace), _file=name)
     with at(name):
-        return replace(check_scene(contents.store), warnings=contents.warnings, file=name)
+        return replace(check_scene(contents.store), warnings=contents.warnings, _file=name)

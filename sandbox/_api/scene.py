@@ -33,9 +33,16 @@ _ITEM_FIELDS = ("color", "layer", "mask", "hidden", "locked", "length", "velocit
 
 
 class Scene(Pictured):
-    """Named shapes, sprites and rays, in order. 2D and 3D items may share a scene, and never meet.
+    """An ordered collection of named shapes, sprites and rays, which reads and writes like a dict.
 
-    `touching` is the rule for all its pairs; None leaves each space its default.
+    2D and 3D items may share a scene, and never hit each other. `touching` says whether touching is a hit, for every
+    pair. With None, it is a hit in 3D and not in 2D.
+
+    >>> scene = Scene(title="Level 1")
+    >>> scene["coin"] = Circle((0, 0), 1)
+    >>> scene["ball"] = BoundingSphere((0, 0, 0), 1)
+    >>> list(scene), scene.contacts()
+    (['coin', 'ball'], [])
     """
 
     def __init__(self, *, title: str = "", description: str = "", touching: bool | None = None) -> None:
@@ -54,10 +61,15 @@ class Scene(Pictured):
 
     @classmethod
     def load(cls, path: PathLike, *, solid: Iterable[str] | None = None) -> "Scene":
-        """Reads a scene, a level, an atlas, an image, a model or a trace's first frame. A bundled scene's name will do.
+        """Reads a scene, a level, an atlas, an image, a model, a trace's first frame, or a bundled scene by its name.
 
-        `solid` names a level's solid layers; without it they are guessed, with a warning that says which.
-        Raises `SceneError`, and warns of unknown fields.
+        `solid` names a level's solid layers. Without it they are guessed, and a warning says which were chosen. An
+        unknown field gives a warning too. A file that is missing or broken raises `SceneError`.
+
+        >>> with open("level.json", "w") as file:
+        ...     print('{"shapes": [{"name": "coin", "type": "circle", "center": [1, 2], "radius": 0}]}', file=file)
+        >>> Scene.load("level.json")["coin"]
+        Circle(center=(1.0, 2.0), radius=0.0)
         """
         scene = cls()
         scene._store, notes = read_shapes(Source(locate(path), level=LevelOptions(solid=layer_names(solid)))).scene()
@@ -66,19 +78,31 @@ class Scene(Pictured):
         return scene
 
     def save(self, path: PathLike) -> None:
-        """Writes the file whole or not at all. Raises `OSError` if it cannot be written."""
+        """Writes the scene as JSON, which keeps every digit of its numbers.
+
+        If the file cannot be written, it raises `OSError`, and any earlier file at that path is left as it was.
+
+        >>> scene = Scene()
+        >>> scene["coin"] = Circle((0.1 + 0.2, 0), 1)
+        >>> scene.save("level.json")
+        >>> Scene.load("level.json")["coin"].center
+        (0.30000000000000004, 0.0)
+        """
         write_scene(self._store, Path(path))
 
     @property
     def title(self) -> str:
+        """The scene's title, or an empty string."""
         return self._store.settings.title
 
     @property
     def description(self) -> str:
+        """The text that the editor shows with the scene, or an empty string."""
         return self._store.settings.description
 
     @property
     def touching(self) -> bool | None:
+        """Whether touching is a hit, for every pair. None means that it is in 3D and not in 2D. It can be assigned."""
         return self._store.settings.touching
 
     @touching.setter
@@ -86,10 +110,17 @@ class Scene(Pictured):
         self._store.apply([replace(self._store.settings, touching=None if rule is None else touching_hits(2, rule))])
 
     def add(self, shape: Shape | Ray, name: str | None = None, **item_fields: Any) -> str:
-        """Appends an item and returns its name, which is made up if none is given.
+        """Appends a shape or a ray, and returns its name. Without `name`, it makes one from the shape's type.
 
-        The fields are `color`, `layer`, `mask`, `hidden`, `locked`, `velocity`, `response`, `control`, `role` and,
-        for a ray, `length`.
+        The item's fields are `color`, `layer`, `mask`, `hidden`, `locked`, `velocity` (world units a second),
+        `response`, `control`, `role` and, for a ray, `length`. A name that is taken raises `ValueError`.
+
+        >>> scene = Scene()
+        >>> scene.add(Circle((0, 0), 1), "coin", color="#ffcc00")
+        'coin'
+        >>> scene.add(Circle((5, 0), 1), "coin")
+        Traceback (most recent call last):
+        ValueError: an item is already named "coin": to replace it, assign scene[name]
         """
         for field in item_fields.keys() - _ITEM_FIELDS:
             raise TypeError(f"an item has no field {quoted(field)}{suggestion(field, _ITEM_FIELDS)}")
@@ -144,20 +175,46 @@ class Scene(Pictured):
         return f"<Scene {quoted(self.title) + ' ' if self.title else ''}of {len(self)}>"
 
     def contacts(self, *, max_pairs: int = MAX_PAIRS) -> list[Contact]:
-        """The pairs that touch or overlap and whose layers meet, in scene order.
+        """Returns a `Contact` for each pair that touches or overlaps, in scene order, even if the touch is no hit.
 
-        Raises `LimitError` past `max_pairs`; if that is left as it is, past 10 million, which take 3 GB.
+        A pair is tested only if each one's `layer` shares a bit with the other's `mask`. More than `max_pairs` contacts
+        raise `LimitError`. If `max_pairs` is left as it is, the limit is 10 million, as those already take 3 GB.
+
+        >>> scene = Scene()
+        >>> scene["wall"], scene["puck"] = Rectangle(0, 0, 40, 40), Circle((50, 20), 10)
+        >>> [(contact.a, contact.b, contact.hit) for contact in scene.contacts()]
+        [('wall', 'puck', False)]
         """
         limit = MAX_LISTED_CONTACTS if max_pairs == MAX_PAIRS else max_pairs
         return contacts_of(self._store, self._store.contacts(limit))
 
     def query(self, shape_or_point: Any) -> list[str]:
-        """The names of the colliders that hit the shape, or that contain the point, in scene order."""
+        """Returns the names of the colliders that hit a shape, or that contain a point, in scene order.
+
+        Touching a shape follows the scene's rule. Layers and masks are ignored.
+
+        >>> scene = Scene()
+        >>> scene["left"], scene["right"] = Rectangle(0, 0, 16, 16), Rectangle(16, 0, 16, 16)
+        >>> scene.query(Circle((16, 8), 1))
+        ['left', 'right']
+        >>> scene.query((16, 8))  # a point on the seam is in one tile only
+        ['right']
+        """
         rows = self._store.rows
         return rows.name[rows_meeting(rows, shape_or_point, self.touching)].tolist()  # type: ignore[no-any-return]
 
     def cast(self, ray: Ray, *, max_distance: float = math.inf) -> NamedHit | None:
-        """The ray's nearest `Hit` in its own space, with the item's `.name` and a mesh's `.triangle`; or None."""
+        """Returns the ray's nearest `Hit` within `max_distance`, or None. The hit also has a `name` and a `triangle`.
+
+        A 2D ray hits only 2D items, and a 3D ray only 3D ones. Of items at the same distance, the first wins.
+
+        >>> scene = Scene()
+        >>> scene["near"], scene["far"] = Circle((5, 0), 1), Circle((9, 0), 1)
+        >>> scene.cast(Ray((0, 0), (1, 0))).name
+        'near'
+        >>> print(scene.cast(Ray((0, 0), (1, 0)), max_distance=3.9))
+        None
+        """
         if not isinstance(ray, Ray):
             raise TypeError(f"cast() takes a Ray, not {type(ray).__name__}")
         return nearest_hit(self._store.rows, ray, checks.reach("max_distance", max_distance))

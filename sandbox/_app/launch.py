@@ -27,8 +27,14 @@ _WINDOW_LIBRARIES = {"glfw", "moderngl", "OpenGL", "pygame", "pyglet", "raylib",
 def show(*things: Any, **named: Any) -> None:
     """Opens the editor on scenes, shapes, arrays, rays, points and explanations, and returns when it is closed.
 
-    A keyword names its thing, as a dict's key does. A `Scene` given alone is edited in place.
-    Raises `RuntimeError` with no display or no OpenGL.
+    They may be in lists and dicts. A keyword or a dict's key names its shape. A `Scene` that is given alone is edited
+    in place. With no display or no OpenGL it raises `RuntimeError`. Anything that it cannot show raises `TypeError`
+    before a window opens.
+
+    >>> show(player=Rectangle(0, 0, 40, 60), click=(100, 0))  # doctest: +SKIP
+    >>> show(player="hero.png")
+    Traceback (most recent call last):
+    TypeError: cannot show "player", of type str: give scenes, shapes, ...
     """
     from .editor_process import edit_in_process
     from .things import document_of, scene_alone
@@ -62,9 +68,17 @@ def open_window(
 
 
 def render(scene: Any, path: PathLike, *, size: tuple[int, int] = (1280, 720)) -> None:
-    """Draws a scene, or a list or dict of what `show` takes, into a PNG file, or its play into a GIF.
+    """Draws a scene, or a list or dict of what `show` takes, into a PNG file. A GIF file shows the scene playing.
 
-    It needs OpenGL, if only in software, but no display.
+    `size` is (width, height) in pixels. It needs no display, but raises `RuntimeError` without OpenGL, for which a
+    software driver is enough. A `path` that ends in neither ".png" nor ".gif" raises `ValueError`.
+
+    >>> render({"wall": Rectangle(0, 0, 40, 40)}, "wall.png", size=(320, 180))
+    >>> Texture.load("wall.png").width
+    320
+    >>> render(Scene(), "wall.jpg")
+    Traceback (most recent call last):
+    ValueError: wall.jpg: the name must end in .png, or in .gif for the motion
     """
     from .things import document_of
 

@@ -116,7 +116,7 @@ def check(arguments: Namespace) -> int:
             continue
         _warn(report.warnings)
         if arguments.json:
-            _print_json(report.as_json() | {"file": name})
+            _print_json(report._as_json() | {"file": name})
         else:
             _print_lines(str(report).split("\n"))
         status = max(status, SUCCESS if report.ok and not (arguments.strict and report.warnings) else FAILED)

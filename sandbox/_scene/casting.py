@@ -19,7 +19,16 @@ from .rows import Rows
 
 
 class NamedHit(Hit):
-    """A `Hit` on an item of a scene."""
+    """The answer of `Scene.cast`: a `Hit` that also has the `name` of the item.
+
+    `triangle` is the index of the triangle if the item is a mesh, and else None. It unpacks as any `Hit` does.
+
+    >>> scene = Scene()
+    >>> scene["coin"] = Circle((5, 0), 1)
+    >>> distance, point, normal = hit = scene.cast(Ray((0, 0), (1, 0)))
+    >>> distance, hit.name, hit.triangle
+    (4.0, 'coin', None)
+    """
 
     name: str
     triangle: int | None = None  # of a mesh

@@ -13,10 +13,18 @@ _PART = 2**16
 
 @dataclass(frozen=True, slots=True)
 class Contact:
-    """Two items that touch or overlap; `a` comes first in the scene.
+    """Two items of a scene that touch or overlap. `a` and `b` are their names, in scene order.
 
-    `depth` and `normal` are `a`'s push-out: 0.0 and None when touching. Both are None where a pixel collider
-    takes part, and `pixels` counts what it shares. `inside` names the item that the other contains, if one does.
+    `state` is a `State`, and `hit` is the verdict under the scene's touching rule. `depth` and `normal` are the
+    shortest move that takes `a` out of `b`, and are 0.0 and None at a touch. Both are None for a pair that has no
+    `penetration`, such as one with a mesh. `pixels` counts the shared pixels if one is a pixel collider, and is else
+    None. `inside` names the item that the other contains, or is None.
+
+    >>> scene = Scene()
+    >>> scene["wall"], scene["puck"] = Rectangle(0, 0, 40, 40), Circle((50, 20), 10)
+    >>> [contact] = scene.contacts()
+    >>> contact.state, contact.hit, contact.depth, contact.normal
+    (<State.TOUCHING: 'touching'>, False, 0.0, None)
     """
 
     a: str

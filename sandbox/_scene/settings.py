@@ -13,6 +13,19 @@ from .pick_case import PickCase
 
 @dataclass(frozen=True)
 class Expectation:
+    """A verdict that a scene file expects: whether the items named `a` and `b` should `hit`.
+
+    `extras` holds any other fields that the file gives it. `check` lists the expectations that are not met.
+
+    >>> import json
+    >>> shapes = [{"name": name, "type": "circle", "center": [x, 0], "radius": 1} for name, x in (("a", 0), ("b", 2))]
+    >>> with open("level.json", "w") as file:
+    ...     json.dump({"shapes": shapes, "expect": [{"a": "a", "b": "b", "hit": True}]}, file)
+    >>> [(expectation, why)] = check("level.json").failures
+    >>> expectation.hit, why.hit, why.state
+    (True, False, <State.TOUCHING: 'touching'>)
+    """
+
     a: str
     b: str
     hit: bool

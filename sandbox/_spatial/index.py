@@ -43,9 +43,16 @@ class MixedIndex:
 
 
 class SpatialIndex:
-    """Answers as testing every row would, to the last bit, only sooner.
+    """An index for fast queries and ray casts against shapes that do not move.
 
-    It takes an array, or a list of any shapes of one space.
+    It takes an array, or a list of any shapes that are all 2D or all 3D. It may be empty. Its answers are exactly those
+    of testing every shape in turn.
+
+    >>> index = SpatialIndex([Rectangle(0, 0, 4, 4), Circle((10, 0), 2)])
+    >>> index.query(Circle((9, 0), 1)).tolist()
+    [1]
+    >>> SpatialIndex([]).query(Circle((9, 0), 1)).tolist()
+    []
     """
 
     def __init__(self, array: Shapes) -> None:
@@ -68,16 +75,28 @@ class SpatialIndex:
             raise TypeError(f"{subject} {dimension}D and the shapes are not: the two spaces never meet")
 
     def query(self, shape: Shape, *, touching: bool | None = None) -> Ints:
-        """The sorted rows that intersect a shape."""
+        """Returns the sorted indices of the shapes that hit `shape`. With a `BoundingFrustum`, this is culling.
+
+        Touching is a hit in 3D and not in 2D, unless `touching` is True or False.
+
+        >>> tiles, player = SpatialIndex(RectangleArray([0, 16, 32], 0, 16, 16)), Rectangle(16, 0, 16, 16)
+        >>> tiles.query(player).tolist(), tiles.query(player, touching=True).tolist()
+        ([1], [0, 1, 2])
+        """
         if not isinstance(shape, Shape):
             raise TypeError(f"query() takes one shape, not {type(shape).__name__}")
         self._check_space(f"{type(shape).__name__} is", shape._dimension)
         return self._index.query(shape._form, touching_hits(shape._dimension, touching))
 
     def cast(self, rays: Ray | RayArray, *, max_distance: float = math.inf) -> Hits:
-        """Each ray's nearest hit, the lowest row on a tie. A miss has index -1 and distance inf.
+        """Returns each ray's nearest hit within `max_distance`, as `Hits`. One `Ray` gives one row.
 
-        One `Ray` gives `Hits` of one row.
+        A miss has index -1 and distance inf. Of shapes at the same distance, the lowest index wins.
+
+        >>> tiles = SpatialIndex(RectangleArray([0, 16, 32], 0, 16, 16))
+        >>> hits = tiles.cast(RayArray([(32, -10), (99, -10)], (0, 1)))  # the first is aimed at a seam
+        >>> hits.index.tolist(), hits.distance.tolist()
+        ([1, -1], [10.0, inf])
         """
         if not isinstance(rays, Ray | RayArray):
             raise TypeError(f"cast() takes a Ray or a RayArray, not {type(rays).__name__}")

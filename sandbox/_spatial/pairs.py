@@ -38,10 +38,17 @@ def _hits(sets: list[FormSet], closed: bool, loops: Any) -> Iterator[tuple[Ints,
 def overlapping_pairs(
     a: Shapes, b: Shapes | None = None, *, touching: bool | None = None, max_pairs: int = MAX_PAIRS
 ) -> Ints:
-    """The rows (i, j) for which `a[i].intersects(b[j])`, sorted, as a (K, 2) array.
+    """Returns the sorted pairs (i, j) for which `a[i].intersects(b[j])`, as a (K, 2) array.
 
-    Each is an array, or a list of any shapes of one space. With `a` alone, its own pairs with i < j. Raises
-    `LimitError` past `max_pairs` pairs.
+    `a` and `b` are arrays, or lists of any shapes that are all 2D or all 3D. Without `b`, it returns the pairs within
+    `a`, with i < j. Touching is a hit in 3D and not in 2D, unless `touching` is True or False. More than `max_pairs`
+    pairs raise `LimitError`.
+
+    >>> balls = CircleArray([(0, 0), (7, 0), (3, 0)], radius=2)
+    >>> overlapping_pairs(balls).tolist()
+    [[0, 2]]
+    >>> overlapping_pairs(balls, touching=True).tolist()
+    [[0, 2], [1, 2]]
     """
     first = FormSet.of("overlapping_pairs()", a)
     second = first if b is None else FormSet.of("overlapping_pairs()", b)

@@ -2,6 +2,7 @@
 
 import json
 
+from sandbox._analysis.findings.detector import Detector
 from sandbox._analysis.report import check_trace
 from sandbox._formats.trace.reader import Trace
 
@@ -28,6 +29,14 @@ def write_trace(folder, static, frames):
 
 def findings_of(path):
     return [(finding.kind, finding.frame, *finding.shapes) for finding in check_trace(Trace(path)).findings]
+
+
+def detected(trace):
+    """The findings as the editor has them, which can be drawn and exported."""
+    detector = Detector()
+    while detector.seen < len(trace):
+        detector.advance(trace, len(trace))
+    return detector.findings
 
 
 WALL = rect("wall", 420, 100, 4, 200)

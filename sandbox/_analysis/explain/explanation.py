@@ -11,9 +11,14 @@ from .figures import Figure
 
 @dataclass(frozen=True)
 class Explanation(Pictured):
-    """A verdict and its reasons. `str()` gives them as text, and `values` the numbers behind it.
+    """The answer of `explain`: a verdict and its reasons. `str()` gives them as text.
 
-    `borderline` is true when another touching rule, or float32, would turn the verdict.
+    `hit` is the verdict, and `state` is a `State`. `borderline` is true if the other touching rule, or float32
+    arithmetic, would change the verdict. `values` is a dict of the numbers behind it, in world units.
+
+    >>> why = explain(Rectangle(0, 0, 4, 4), Rectangle(4, 0, 4, 4))
+    >>> why.hit, why.state, why.borderline, why.values["gap"]
+    (False, <State.TOUCHING: 'touching'>, True, 0.0)
     """
 
     hit: bool

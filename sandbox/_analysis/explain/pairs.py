@@ -48,9 +48,16 @@ _EXPLAINERS: TypeTable[Callable[[ExplanationBuilder, Any, Any, bool], Explanatio
 def explain(
     a: Shape | Ray | Numbers, b: Shape | Ray | Numbers, *, touching: bool | None = None, max_distance: float = math.inf
 ) -> Explanation:
-    """Why two shapes, a ray and a shape, or a point and a shape, do or do not hit.
+    """Returns an `Explanation` of why two shapes, a ray and a shape, or a point and a shape, hit or do not.
 
-    `touching` is as for `intersects`, and `max_distance` as for `cast`. A point hits what `contains` it.
+    `touching` is as for `intersects`, and `max_distance` is as for `Ray.cast`. A point hits a shape that `contains` it.
+    An array, or a 2D and a 3D shape, raises `TypeError`.
+
+    >>> print(explain(Circle((0, 0), 2), Rectangle(5, -1, 2, 2)))
+    No hit: the circle and the rectangle are apart by 3.
+    ...
+    >>> explain((4, 2), Rectangle(0, 0, 4, 4)).hit  # a rectangle leaves out its right edge
+    False
     """
     for thing in (a, b):
         if not isinstance(thing, Shape | Ray) and not is_point(thing):

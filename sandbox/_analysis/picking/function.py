@@ -21,7 +21,19 @@ _NO_VECTOR = (math.nan,) * 3
 
 @dataclass(frozen=True, repr=False)
 class PickingResult:
-    """True if the function is right. `str()` gives the report."""
+    """The answer of `verify_picking`. `ok` says whether the function is right, and so does `bool()`.
+
+    `causes` names the mistakes that reproduce its rays, and is empty if no known mistake does. `fit` is a dict of the
+    numbers that the function seems to use, such as an "offset" or a "size" in window units. `str()` gives the report.
+
+    >>> view = [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, -10, 1]]
+    >>> projection = [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, -2, -1], [0, 0, -3, 0]]
+    >>> def pick(x, y):
+    ...     return Ray.from_screen((x, y + 30), view, projection, (0, 0, 400, 400))  # a title bar's height
+    >>> result = verify_picking(pick, view, projection, window=(400, 400))
+    >>> result.ok, result.causes, result.fit
+    (False, ('offset',), {'offset': [0.0, 30.0]})
+    """
 
     ok: bool
     causes: tuple[str, ...]
@@ -81,11 +93,23 @@ def verify_picking(
     depth_range: Numbers = (-1, 1),
     ndc_y: str = "up",
 ) -> PickingResult:
-    """Calls `function(x, y)` with clicks all over the viewport, and names the mistakes in the rays that it returns.
+    """Calls your `function(x, y)` with clicks all over the viewport, and names the mistakes in its rays.
 
-    A click is in window units from the top left. The function returns `(origin, direction)` or a `Ray`. The other
-    arguments are the fields of a pick case, and describe the camera that you draw with. The result has `ok`, `causes`
-    and `fit`, and is true if the function is right.
+    A click is in window units from the top left. The function returns a `Ray` or `(origin, direction)`. A ray that is
+    within a pixel of the click is right. The result has `ok`, `causes` and `fit`; in a test, assert it.
+
+    The other arguments describe the camera that you draw with. `window` is (width, height) in window units, and
+    `framebuffer` is the same in pixels, if that differs. `viewport` is (x, y, width, height) in framebuffer pixels from
+    the top left. `depth_range` is as for `Ray.from_screen`, and `ndc_y` is "down" for Vulkan.
+
+    >>> view = [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, -10, 1]]  # the eye is at z = 10
+    >>> projection = [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, -2, -1], [0, 0, -3, 0]]  # 90 degrees, near 1, far 3
+    >>> def ray_at(x, y):
+    ...     return Ray.from_screen((x, y), view, projection, (0, 0, 400, 400))
+    >>> verify_picking(lambda x, y: ray_at(x + 0.5, y + 0.5), view, projection, window=(400, 400)).ok
+    True
+    >>> verify_picking(lambda x, y: ray_at(x, 400 - y), view, projection, window=(400, 400)).causes
+    ('y-flip',)
     """
     if not callable(function):
         raise TypeError(f"function must be callable as function(x, y), not {reprlib.repr(function)}")

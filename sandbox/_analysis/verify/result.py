@@ -53,7 +53,16 @@ def _wrapped(label: str, text: str) -> list[str]:
 
 @dataclass(frozen=True)
 class Failure(Pictured):
-    """The simplest case found of one mistake. `got` is what the function returned, or the exception that it raised."""
+    """The simplest case that `verify` found of one mistake. `str()` gives the call, the reasons and the advice.
+
+    `a` and `b` are the shapes, and `motion` is None unless the query is "sweep". `expected` is the right answer. `got`
+    is what the function returned, or the exception that it raised. `causes` names the mistakes that account for the
+    failure, and is empty if no known one does.
+
+    >>> failure = verify(lambda a, b: 1 / 0, Circle, Circle, cases=20).failures[0]
+    >>> type(failure.got).__name__, failure.causes, failure.motion
+    ('ZeroDivisionError', ('raises',), None)
+    """
 
     a: Any
     b: Any
@@ -130,7 +139,15 @@ class Failure(Pictured):
 
 @dataclass(frozen=True, repr=False)
 class Verification:
-    """True if the function passed. `str()` and `repr()` are the report."""
+    """The answer of `verify`. It is true if the function passed, and `str()` and `repr()` give the report.
+
+    `cases` is the number of cases that were tried. `failures` has one example of each mistake, with the simplest first,
+    and is empty if the function passed.
+
+    >>> result = verify(Circle.intersects, Circle, Circle, cases=50)
+    >>> bool(result), result.cases, result.failures
+    (True, 50, [])
+    """
 
     cases: int
     failures: list[Failure]
@@ -140,6 +157,7 @@ class Verification:
 
     @property
     def ok(self) -> bool:
+        """Whether the function was right in every case."""
         return not self.failures
 
     def __bool__(self) -> bool:

@@ -35,12 +35,26 @@ def verify(
     cases: int = 5000,
     seed: int = 0,
 ) -> Verification:
-    """Checks your own collision function on shapes of the classes `a` and `b`. In a test: `assert verify(...)`.
+    """Tests your own collision function on generated shapes of the classes `a` and `b`. In a test, assert the result.
 
-    `query` is "intersects", "contains", "distance" or "penetration" for `function(a, b)`, "sweep" for
-    `function(a, motion, b)`, or "cast" for `function(ray, b)`. With `touching=None` either rule passes, if the function
-    keeps to it. `integers` gives only whole numbers, and `concave` also concave polygons. `space` is 2 or 3, where
-    neither class tells it.
+    The result has `ok`, `cases` and `failures`, and prints as a report. `query` says what the function computes:
+
+    - "intersects" or "contains": `function(a, b)` returns true or false.
+    - "distance": `function(a, b)` returns the gap.
+    - "penetration": `function(a, b)` returns the move that takes `a` out of `b`, or None.
+    - "sweep": `function(a, motion, b)` returns the time from 0 to 1, or None.
+    - "cast": `function(ray, b)` returns the distance, or None.
+
+    With `touching=None`, the function may count touching as a hit or not, as long as it is consistent. `integers`
+    generates only whole numbers, and `concave` also generates concave polygons. `space` is 2 or 3, and is needed only
+    if both classes can be either. The same `seed` gives the same cases.
+
+    >>> def overlap(a, b):
+    ...     return a.left <= b.right and b.left <= a.right and a.top <= b.bottom and b.top <= a.bottom
+    >>> verify(overlap, Rectangle, Rectangle, cases=200).ok
+    True
+    >>> verify(overlap, Rectangle, Rectangle, touching=False, cases=200).failures[0].causes
+    ('touching',)
     """
     if not callable(function):
         raise TypeError(f"verify() takes your function first, not {type(function).__name__}")

@@ -22,7 +22,14 @@ SUFFIXES = (".json", ".xml")
 
 
 class Atlas(Mapping[str, Texture]):
-    """A mapping from each frame's name to its `Texture`, upright and untrimmed, in the file's order."""
+    """The frames of a sprite sheet: a read-only mapping from each name to its `Texture`, in the file's order.
+
+    Get one from `Atlas.load`. `Atlas()` is empty. A name that it lacks raises `KeyError`.
+
+    >>> Atlas()["run"]
+    Traceback (most recent call last):
+    KeyError: 'no frame is named "run"'
+    """
 
     def __init__(self) -> None:
         self._path = Path()
@@ -32,7 +39,19 @@ class Atlas(Mapping[str, Texture]):
 
     @classmethod
     def load(cls, path: PathLike) -> "Atlas":
-        """Reads TexturePacker's or Aseprite's JSON, or Starling's or Kenney's XML. Raises `SceneError`."""
+        """Reads TexturePacker's or Aseprite's JSON, or Starling's or Kenney's XML, and the image that goes with it.
+
+        A frame that was packed rotated or trimmed comes out upright and at its full size. A file that is missing or
+        broken raises `SceneError`.
+
+        >>> import json, PIL.Image
+        >>> PIL.Image.new("RGBA", (8, 8)).save("hero.png")
+        >>> run = {"frame": {"x": 0, "y": 0, "w": 4, "h": 6}, "sourceSize": {"w": 16, "h": 16}}
+        >>> with open("hero.json", "w") as file:
+        ...     json.dump({"frames": {"run": run}, "meta": {"image": "hero.png"}}, file)
+        >>> Atlas.load("hero.json")["run"].width
+        16
+        """
         return read_atlas(Path(path))
 
     def _frame(self, name: str) -> Frame:
@@ -72,11 +91,32 @@ class Atlas(Mapping[str, Texture]):
         return f"<Atlas of {counted(len(self), 'frame')}>"
 
     def pivot(self, name: str) -> Vector | None:
-        """In the frame's pixels, from its top left; None if the file gives none."""
+        """Returns a frame's pivot, in pixels from its top left, or None if the file gives it none.
+
+        >>> import json, PIL.Image
+        >>> PIL.Image.new("RGBA", (8, 8)).save("hero.png")
+        >>> idle = {"frame": {"x": 0, "y": 0, "w": 8, "h": 8}}
+        >>> with open("hero.json", "w") as file:
+        ...     json.dump({"frames": {"idle": idle, "run": idle | {"pivot": {"x": 0.5, "y": 1}}}}, file)
+        >>> atlas = Atlas.load("hero.json")
+        >>> atlas.pivot("run"), atlas.pivot("idle")
+        ((4.0, 8.0), None)
+        """
         return self._frame(name).pivot
 
     def slices(self, name: str) -> dict[str, Rectangle]:
-        """Aseprite's slices as they are in that frame, in its pixels."""
+        """Returns Aseprite's slices in a frame, by name, as rectangles in that frame's pixels. There may be none.
+
+        >>> import json, PIL.Image
+        >>> PIL.Image.new("RGBA", (8, 8)).save("hero.png")
+        >>> frames = {name: {"frame": {"x": 0, "y": 0, "w": 8, "h": 8}} for name in ("idle", "punch")}
+        >>> fist = {"name": "fist", "keys": [{"frame": 1, "bounds": {"x": 5, "y": 2, "w": 3, "h": 2}}]}
+        >>> with open("hero.json", "w") as file:
+        ...     json.dump({"frames": frames, "meta": {"slices": [fist]}}, file)
+        >>> atlas = Atlas.load("hero.json")
+        >>> atlas.slices("idle"), atlas.slices("punch")
+        ({}, {'fist': Rectangle(x=5.0, y=2.0, width=3.0, height=2.0)})
+        """
         return dict(self._frame(name).slices)
 
 

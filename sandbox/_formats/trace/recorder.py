@@ -67,14 +67,22 @@ def _level_entries(level: PathLike | None, solid: Iterable[str] | None, folder: 
 
 
 class Recorder:
-    """Records a game's shapes, a frame at a time, for `sandbox check` and the editor's timeline.
+    """Records a game's shapes, one frame at a time, into a trace for `sandbox check` and the editor.
 
-    `static` names what never moves. A list or a sprite group becomes "name[0]", "name[1]"... With `keep_last` the file
-    ends up with only that many frames, and holds up to twice as many until it is closed. `touching` is the game's
-    rule, as for `intersects`. With `pixels`, an object's pygame `.mask` is recorded in place of its `.rect`, and with
-    `art` its `.image` is recorded too. A path that ends in ".gz" is compressed. The file is readable at every moment,
-    so closing it is optional. `level` is a Tiled or LDtk file, whose colliders and art stand still; `solid` names its
-    solid layers, which are else guessed.
+    The file can be read at any moment, so closing it is optional. A `path` that ends in ".gz" is compressed.
+
+    - `static` maps names to the shapes that never move.
+    - `keep_last` keeps only that many of the last frames. Until the file is closed, it holds up to twice as many.
+    - `touching` says whether the game counts touching as a hit, as for `intersects`.
+    - `pixels` records an object's pygame `.mask` in place of its `.rect`, and `art` records its `.image` too.
+    - `level` is a Tiled or LDtk file. `solid` names its solid layers, which are otherwise guessed.
+
+    >>> trace = Recorder("run.jsonl", static={"wall": Rectangle(100, 0, 4, 50)})
+    >>> for step in range(8):
+    ...     trace.frame({"bullet": Circle((30 * step, 25), 2)})
+    >>> [finding.kind for finding in check("run.jsonl").findings]  # while it is still open
+    ['tunnel']
+    >>> trace.close()
     """
 
     def __init__(
@@ -114,12 +122,22 @@ class Recorder:
         camera: Numbers | None = None,
         values: Mapping[str, Any] | None = None,
     ) -> None:
-        """Writes one frame: everything that moves and exists now, each under a name that it keeps.
+        """Writes one frame. `shapes` maps a name to each thing that moves; use the same name in every frame.
 
-        `expect` is what the game's own code answered for these positions, as (a, b, hit). `teleported` names what has
-        jumped on purpose since the last frame. In both, a recorded object can stand for its name, and a group for its
-        members. `time` is in seconds. `camera` is added to these shapes' positions to give the world's. `values` are
-        the game's own numbers and flags, by name.
+        A dict is recorded as "name[key]", and a sprite group or a list of the game's own objects as "name[0]",
+        "name[1]" and so on. None is left out of the frame. A name that is also static raises `ValueError`.
+
+        - `expect` lists what the game's own code answered for these positions, as (a, b, hit).
+        - `teleported` lists what has jumped on purpose since the last frame. Here and in `expect`, a recorded object
+          can be given in place of its name, and a group in place of its members.
+        - `time` is in seconds.
+        - `camera` is the offset that is added to these shapes' positions to give their world positions.
+        - `values` maps names to the game's own numbers and flags.
+
+        >>> with Recorder("run.jsonl") as trace:
+        ...     trace.frame({"player": (0, 0, 16, 16), "coins": {7: Circle((40, 0), 4)}, "boss": None})
+        >>> list(Scene.load("run.jsonl"))
+        ['player', 'coins[7]']
         """
         if not self._closer.alive:
             raise ValueError("the Recorder is closed")
@@ -148,6 +166,17 @@ class Recorder:
             warnings.warn(warning, stacklevel=2)
 
     def close(self) -> None:
+        """Closes the file, and cuts it to `keep_last` frames. A `with` block and the program's exit also do this.
+
+        Closing twice is harmless. A frame after that raises `ValueError`.
+
+        >>> trace = Recorder("run.jsonl")
+        >>> trace.close()
+        >>> trace.close()
+        >>> trace.frame({})
+        Traceback (most recent call last):
+        ValueError: the Recorder is closed
+        """
         self._closer()
 
     def __enter__(self) -> Self:

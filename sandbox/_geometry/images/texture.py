@@ -16,7 +16,18 @@ _MAX_FILE_BYTES = MAX_PIXELS * 8 + 2**20  # the largest image, uncompressed at 1
 
 
 class Texture:
-    """Immutable RGBA pixels. Textures with the same pixels are equal, and share their masks."""
+    """An immutable image for sprites. `rgba` is a (height, width, 4) array of uint8; any other raises `ValueError`.
+
+    `path` is the file that it was loaded from, or None. Textures with the same pixels are equal.
+
+    >>> import numpy as np
+    >>> texture = Texture(np.zeros((2, 3, 4), np.uint8))
+    >>> texture.width, texture.height, texture.path
+    (3, 2, None)
+    >>> Texture(np.zeros((2, 3, 3), np.uint8))
+    Traceback (most recent call last):
+    ValueError: rgba must be (height, width, 4) uint8, not (2, 3, 3) uint8
+    """
 
     __slots__ = ("_colorkey", "_digest", "_frame", "path", "rgba")
     rgba: codec.Rgba
@@ -40,9 +51,17 @@ class Texture:
 
     @classmethod
     def load(cls, path: PathLike, *, colorkey: Any = None) -> "Texture":
-        """Reads a PNG, JPEG, BMP, GIF or WebP file. Raises `SceneError` if it is missing or broken.
+        """Reads a PNG, JPEG, BMP, GIF or WebP file. One that is missing or broken raises `SceneError`.
 
-        Pixels of the colour `colorkey`, given as (r, g, b) or "#rrggbb", become transparent.
+        An image with no alpha is opaque. Pixels of exactly the colour `colorkey`, given as (r, g, b) or "#rrggbb",
+        become transparent.
+
+        >>> from PIL import Image
+        >>> Image.new("RGB", (1, 1), (255, 0, 255)).save("magenta.png")
+        >>> Texture.load("magenta.png").rgba.tolist()
+        [[[255, 0, 255, 255]]]
+        >>> Texture.load("magenta.png", colorkey="#ff00ff").rgba.tolist()
+        [[[255, 0, 255, 0]]]
         """
         key, data = None if colorkey is None else color_key(colorkey), read_file(Path(path), _MAX_FILE_BYTES)
         try:
@@ -52,10 +71,12 @@ class Texture:
 
     @property
     def width(self) -> int:
+        """The width, in texels."""
         return int(self.rgba.shape[1])
 
     @property
     def height(self) -> int:
+        """The height, in texels."""
         return int(self.rgba.shape[0])
 
     def __setattr__(self, name: str, value: object) -> NoReturn:

@@ -31,4 +31,10 @@ class BallArray(ShapeArray[Row]):
         return type(self)(self.center + self._offsets(offset), self.radius)
 
     def union(self, other: Row | Self) -> Self:
+        """Returns the smallest circle or sphere around each row and `other`. If one contains the other, it is that one.
+
+        >>> both = CircleArray([(0, 0), (6, 0)], 2).union(Circle((0, 0), 2))
+        >>> both.center.tolist(), both.radius.tolist()
+        ([[0.0, 0.0], [3.0, 0.0]], [2.0, 5.0])
+        """
         return self._like(constructions.union(self, other))

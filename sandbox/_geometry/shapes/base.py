@@ -1,4 +1,4 @@
-"""The five queries that every shape and every array of shapes answers."""
+"""The queries that every shape and every array of shapes answers."""
 
 from typing import Any, Self, overload
 
@@ -13,13 +13,14 @@ from ..value import Row, Value, ValueArray
 
 
 def as_rows(axes: Axes) -> Floats:
+    """Arrays store their fields axis-first, which is faster to test. This gives (N, d)."""
     return np.stack(axes, axis=1)
 
 
 class ShapeArray(ValueArray[Row]):
-    """Queries run row by row against another array, or every row against one shape.
+    """Many shapes of one kind. A query runs row by row against another array, or tests every row against one shape.
 
-    Fields read as (N, ...), and are stored axis-first, which is faster to test.
+    Arrays of different lengths raise `ValueError`. Each field reads as a numpy array with a leading axis N.
     """
 
     __slots__ = ()
@@ -32,28 +33,76 @@ class ShapeArray(ValueArray[Row]):
         return steps
 
     def intersects(self, other: "Shape | ShapeArray[Any]", *, touching: bool | None = None) -> Bools:
-        """Whether each row overlaps `other`, or touches it where touching is a hit."""
+        """Returns whether each row hits `other`, as (N,) booleans.
+
+        Touching is a hit in 3D and not in 2D, unless `touching` is True or False.
+
+        >>> tiles, player = RectangleArray([0, 2, 4], 0, 4, 4), Rectangle(8, 0, 4, 4)
+        >>> tiles.intersects(player).tolist(), tiles.intersects(player, touching=True).tolist()
+        ([False, False, False], [False, False, True])
+        """
         return queries.intersects(self, other, touching)  # type: ignore[no-any-return]
 
     def contains(self, other: "Shape | ShapeArray[Any] | Numbers") -> Bools:
-        """Whether each row holds a shape, a point, or its own row of (N, 2 or 3) points."""
+        """Returns whether each row contains a shape, a point, or its own row of (N, 2 or 3) points.
+
+        The boundary counts as inside, except for points on a rectangle's right and bottom edges.
+
+        >>> RectangleArray([0, 4], 0, 4, 4).contains((4, 2)).tolist()
+        [False, True]
+        """
         return queries.contains(self, other)  # type: ignore[no-any-return]
 
     def containment(self, other: "Shape | ShapeArray[Any] | Numbers") -> NDArray[np.int8]:
-        """The `Containment` value of each row."""
+        """Returns each row's `Containment` of `other`, as integers: 0 is disjoint, 1 intersects and 2 contains.
+
+        Shapes that only touch are disjoint in 2D, and intersect in 3D.
+
+        >>> CircleArray([(0, 0), (2, 0), (3, 0)], 2).containment(Circle((0, 0), 1)).tolist()
+        [2, 1, 0]
+        """
         return queries.containment(self, other)  # type: ignore[no-any-return]
 
     def distance(self, other: "Shape | ShapeArray[Any] | Numbers") -> Floats:
-        """The gap of each row to a shape, a point, or its own row of points; 0.0 unless apart."""
+        """Returns the gap from each row to a shape, a point, or its own row of points, in world units.
+
+        It is 0.0 in the rows that touch or overlap.
+
+        >>> CircleArray([(0, 0), (2, 0), (6, 0)], 2).distance((0, 0)).tolist()
+        [0.0, 0.0, 4.0]
+        """
         return queries.distance(self, other)  # type: ignore[no-any-return]
 
     def penetration(self, other: "Shape | ShapeArray[Any]") -> Penetration:
-        """Normals and depths, with zeros in the rows that do not overlap."""
+        """Returns the shortest move that takes each row out of `other`, as a `Penetration` of arrays.
+
+        Rows that only touch, or are apart, have zeros.
+
+        >>> normal, depth = CircleArray([(3, 0), (4, 0)], 2).penetration(Circle((0, 0), 2))
+        >>> normal.tolist(), depth.tolist()
+        ([[1.0, 0.0], [0.0, 0.0]], [1.0, 0.0])
+        """
         return queries.penetration(self, other)  # type: ignore[return-value]
+
+    def translated(self, offset: Numbers) -> Self:
+        """Returns a copy that is moved by one offset, or by one for each row. Any other number raises `ValueError`.
+
+        >>> CircleArray([(0, 0), (5, 0)], 1).translated([(1, 0), (0, 1)]).center.tolist()
+        [[1.0, 0.0], [5.0, 1.0]]
+        """
+        raise NotImplementedError
+
+    @property
+    def bounds(self) -> Any:
+        """The axis-aligned bounds of each row: a `RectangleArray` in 2D, and a `BoxArray` in 3D."""
+        raise NotImplementedError
 
 
 class Shape(Value):
-    """Given an array, a query answers with an array."""
+    """An immutable shape. A query against an array of shapes returns an array.
+
+    A query between a 2D and a 3D shape raises `TypeError`.
+    """
 
     __slots__ = ()
 
@@ -62,7 +111,16 @@ class Shape(Value):
     @overload
     def intersects(self, other: ShapeArray[Any], *, touching: bool | None = None) -> Bools: ...
     def intersects(self, other: Any, *, touching: bool | None = None) -> Any:
-        """Whether the two overlap. Touching is a hit in 3D and not in 2D, unless `touching` says otherwise."""
+        """Returns whether the two shapes hit.
+
+        Overlapping is always a hit. Touching is a hit in 3D and not in 2D, unless `touching` is True or False.
+
+        >>> a, b = Circle((0, 0), 2), Circle((5, 0), 3)
+        >>> a.intersects(b), a.intersects(b, touching=True)
+        (False, True)
+        >>> BoundingSphere((0, 0, 0), 2).intersects(BoundingSphere((5, 0, 0), 3))
+        True
+        """
         return queries.intersects(self, other, touching)
 
     @overload
@@ -72,9 +130,16 @@ class Shape(Value):
     @overload
     def contains(self, other: Numbers) -> Any: ...
     def contains(self, other: Any) -> Any:
-        """Whether a shape or a point lies inside, the boundary included.
+        """Returns whether a shape or a point lies wholly inside this shape. The boundary counts as inside.
 
-        A `Rectangle` leaves out the points on its right and bottom edges.
+        A `Rectangle` leaves out the points on its right and bottom edges, so that each point lies in one tile of a
+        grid. A `Mesh` has no inside, and raises `TypeError`.
+
+        >>> Circle((0, 0), 5).contains((3, 4))
+        True
+        >>> tile = Rectangle(0, 0, 4, 4)
+        >>> tile.contains(tile), tile.contains((0, 2)), tile.contains((4, 2))
+        (True, True, False)
         """
         return queries.contains(self, other)
 
@@ -83,7 +148,15 @@ class Shape(Value):
     @overload
     def containment(self, other: Numbers) -> Any: ...
     def containment(self, other: Any) -> Any:
-        """`CONTAINS` if this contains `other`, else `INTERSECTS` if they intersect, else `DISJOINT`."""
+        """Returns `CONTAINS` if this shape contains `other`, `INTERSECTS` if it only hits it, and else `DISJOINT`.
+
+        So shapes that touch from outside are `DISJOINT` in 2D, and `INTERSECTS` in 3D.
+
+        >>> Circle((0, 0), 2).containment(Circle((5, 0), 3))
+        <Containment.DISJOINT: 0>
+        >>> BoundingSphere((0, 0, 0), 2).containment(BoundingSphere((5, 0, 0), 3))
+        <Containment.INTERSECTS: 1>
+        """
         return queries.containment(self, other)
 
     @overload
@@ -93,17 +166,41 @@ class Shape(Value):
     @overload
     def distance(self, other: Numbers) -> Any: ...
     def distance(self, other: Any) -> Any:
-        """The gap to a shape or a point; 0.0 unless they are apart."""
+        """Returns the gap to a shape or a point, in world units. It is 0.0 if they touch or overlap.
+
+        A sprite with a pixel collider raises `TypeError`.
+
+        >>> Rectangle(0, 0, 4, 4).distance((7, 8))
+        5.0
+        >>> Rectangle(0, 0, 4, 4).distance(Circle((7, 8), 5))
+        0.0
+        """
         return queries.distance(self, other)
 
     def penetration(self, other: "Shape | ShapeArray[Any]") -> Penetration | None:
-        """The shortest move of **this** shape that ends an overlap. None if they only touch, or are apart."""
+        """Returns the shortest move that takes this shape out of `other`, or None if they only touch or are apart.
+
+        Of equally short moves, x comes before y before z, and + before -. A concave polygon, a mesh, a pixel collider
+        and a pair of planes have no such move, and raise `TypeError`.
+
+        >>> Circle((3, 0), 2).penetration(Circle((0, 0), 2))
+        Penetration(normal=(1.0, 0.0), depth=1.0)
+        >>> print(Circle((4, 0), 2).penetration(Circle((0, 0), 2)))
+        None
+        """
         return queries.penetration(self, other)
 
     def sweep(self, motion: Numbers, other: "Shape") -> Impact | None:
-        """When this shape, moving by `motion`, first runs into the other: a time from 0 to 1, or None.
+        """Moves this shape by `motion` in a straight line, and returns its first `Impact` with `other`, or None.
 
-        The time is 0 if they already overlap. Sliding along the other, grazing it or leaving it is no impact.
+        `other` stands still; if both move, pass the difference of their motions. Shapes that already overlap give time
+        0. Sliding along `other`, grazing it or moving away from a touch is no impact.
+
+        >>> player, floor = Rectangle(0, 0, 2, 2), Rectangle(-50, 6, 100, 1)
+        >>> player.sweep((0, 16), floor)
+        Impact(time=0.25, normal=(0.0, -1.0))
+        >>> print(player.translated((0, 4)).sweep((10, 0), floor))
+        None
         """
         return queries.sweep(self, motion, other)
 
@@ -113,10 +210,15 @@ class Shape(Value):
         return self
 
     def translated(self, offset: Numbers) -> Self:
-        """The same shape, moved."""
+        """Returns a copy that is moved by `offset`, in world units. The shape itself never changes.
+
+        >>> ball = Circle((0, 0), 1)
+        >>> ball.translated((3, 4)).center, ball.center
+        ((3.0, 4.0), (0.0, 0.0))
+        """
         raise NotImplementedError
 
     @property
     def bounds(self) -> Any:
-        """The `Rectangle` or `BoundingBox` around the shape."""
+        """The axis-aligned bounds: a `Rectangle` in 2D, and a `BoundingBox` in 3D."""
         raise NotImplementedError

@@ -14,7 +14,17 @@ from .base import Shape, ShapeArray, as_rows
 
 
 class BoundingBox(Shape):
-    """An axis-aligned box."""
+    """A solid, axis-aligned 3D box from the corner `min` to the corner `max`.
+
+    It may be flat or a point. If `min` exceeds `max` on any axis, it raises `ValueError`. Boxes that share only a
+    corner hit, as in MonoGame.
+
+    >>> box = BoundingBox((0, 0, 0), (2, 4, 6))
+    >>> box.center, box.size
+    ((1.0, 2.0, 3.0), (2.0, 4.0, 6.0))
+    >>> box.intersects(BoundingBox((2, 4, 6), (9, 9, 9)))
+    True
+    """
 
     __slots__ = ("max", "min")
     _fields = ("min", "max")
@@ -33,7 +43,11 @@ class BoundingBox(Shape):
 
     @classmethod
     def from_points(cls, points: Numbers) -> "BoundingBox":
-        """The smallest box around (N, 3) points."""
+        """Returns the smallest box around (N, 3) points. One point gives a box of size zero; none raises `ValueError`.
+
+        >>> BoundingBox.from_points([(1, 5, 0), (3, 2, 0)])
+        BoundingBox(min=(1.0, 2.0, 0.0), max=(3.0, 5.0, 0.0))
+        """
         columns = checks.point_set("points", points, 3)
         return cls(columns.min(axis=1), columns.max(axis=1))
 
@@ -43,15 +57,17 @@ class BoundingBox(Shape):
 
     @property
     def center(self) -> Vector:
+        """The point halfway between `min` and `max`."""
         return tuple([total / 2 for total in plus(self.min, self.max)])
 
     @property
     def size(self) -> Vector:
+        """The length along x, y and z."""
         return tuple(minus(self.max, self.min))
 
     @property
     def corners(self) -> tuple[Vector, ...]:
-        """All eight, from `min` to `max`, with z changing fastest."""
+        """The eight corners, from `min` to `max`, with z changing fastest and x slowest."""
         return tuple(product(*zip(self.min, self.max, strict=True)))
 
     @property
@@ -63,16 +79,32 @@ class BoundingBox(Shape):
         return BoundingBox(plus(self.min, step), plus(self.max, step))
 
     def transformed(self, matrix: Numbers) -> "BoundingBox":
-        """The smallest box around this one's corners after `corner @ matrix`."""
+        """Returns the smallest axis-aligned box around this one's corners after `corner @ matrix`.
+
+        `matrix` is 4 x 4, with the translation in its last row. A perspective matrix raises `ValueError`. Under a
+        mirror, `min` stays the lower corner.
+
+        >>> mirror_and_move = [[-1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [10, 0, 0, 1]]
+        >>> BoundingBox((1, 0, 0), (3, 1, 1)).transformed(mirror_and_move)
+        BoundingBox(min=(7.0, 0.0, 0.0), max=(9.0, 1.0, 1.0))
+        """
         return box_of(constructions.transformed_box(self._form, matrix))
 
     def intersection(self, other: "BoundingBox") -> "BoundingBox | None":
-        """The shared part, which is flat if they only touch; None if they do not intersect."""
+        """Returns the box that the two share. It is flat if they only touch, and None if they are apart.
+
+        >>> BoundingBox((0, 0, 0), (1, 1, 1)).intersection(BoundingBox((1, 0, 0), (2, 1, 1)))
+        BoundingBox(min=(1.0, 0.0, 0.0), max=(1.0, 1.0, 1.0))
+        """
         shared = constructions.shared_part(self, other)
         return box_of(shared) if self.intersects(other) else None
 
     def union(self, other: "BoundingBox") -> "BoundingBox":
-        """The smallest box around both."""
+        """Returns the smallest box around both. A box of size zero counts as a point.
+
+        >>> BoundingBox((0, 0, 0), (1, 1, 1)).union(BoundingBox((5, 0, 0), (5, 0, 0)))
+        BoundingBox(min=(0.0, 0.0, 0.0), max=(5.0, 1.0, 1.0))
+        """
         return box_of(constructions.union(self, other))
 
 
@@ -81,7 +113,17 @@ def box_of(box: Box) -> BoundingBox:
 
 
 class BoxArray(ShapeArray[BoundingBox]):
-    """N boxes, from (N, 3) corners."""
+    """N axis-aligned boxes, from the (N, 3) corners `min` and `max`. N may be 0.
+
+    If `min` exceeds `max`, it raises a `ValueError` that names the row. An index gives one `BoundingBox`, and a slice
+    or a mask gives an array.
+
+    >>> boxes = BoxArray([(0, 0, 0), (5, 0, 0)], [(1, 1, 1), (6, 1, 1)])
+    >>> boxes[1]
+    BoundingBox(min=(5.0, 0.0, 0.0), max=(6.0, 1.0, 1.0))
+    >>> boxes.intersects(BoundingSphere((2, 0, 0), 1)).tolist()
+    [True, False]
+    """
 
     __slots__ = ("max", "min")
     _fields = BoundingBox._fields
@@ -109,15 +151,17 @@ class BoxArray(ShapeArray[BoundingBox]):
 
     @property
     def center(self) -> Floats:
+        """The centre of each box, as (N, 3)."""
         return (self.min + self.max) / 2
 
     @property
     def size(self) -> Floats:
+        """The length of each box along x, y and z, as (N, 3)."""
         return self.max - self.min
 
     @property
     def corners(self) -> Floats:
-        """(N, 8, 3), in the order of `BoundingBox.corners`."""
+        """The corners of each box, as (N, 8, 3), in the order of `BoundingBox.corners`."""
         high = np.array(list(np.ndindex(2, 2, 2)), np.bool_)
         return np.where(high, self.max[:, None], self.min[:, None])
 
@@ -130,13 +174,29 @@ class BoxArray(ShapeArray[BoundingBox]):
         return BoxArray(self.min + steps, self.max + steps)
 
     def transformed(self, matrix: Numbers) -> "BoxArray":
+        """Returns `BoundingBox.transformed` of each row, all by the same matrix. A scale of zero flattens them.
+
+        >>> flatten = [[1, 0, 0, 0], [0, 0, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]]
+        >>> BoxArray([(0, 0, 0)], [(1, 2, 3)]).transformed(flatten).size.tolist()
+        [[1.0, 0.0, 3.0]]
+        """
         return boxes_of(constructions.transformed_box(self._form, matrix))
 
     def intersection(self, other: "BoundingBox | BoxArray") -> "BoxArray":
-        """The shared parts, with all zeros in the rows that do not intersect."""
+        """Returns the box that each row shares with `other`. It is flat at a touch, and all zeros if they are apart.
+
+        >>> boxes = BoxArray([(0, 0, 0), (5, 0, 0)], [(1, 1, 1), (6, 1, 1)])
+        >>> boxes.intersection(BoundingBox((1, 0, 0), (2, 1, 1))).size.tolist()
+        [[0.0, 1.0, 1.0], [0.0, 0.0, 0.0]]
+        """
         return boxes_of(constructions.shared_part(self, other))
 
     def union(self, other: "BoundingBox | BoxArray") -> "BoxArray":
+        """Returns the smallest box around each row and `other`. A box of size zero counts as a point.
+
+        >>> BoxArray([(0, 0, 0)], [(1, 1, 1)]).union(BoundingBox((5, 0, 0), (5, 0, 0))).max.tolist()
+        [[5.0, 1.0, 1.0]]
+        """
         return boxes_of(constructions.union(self, other))
 
 

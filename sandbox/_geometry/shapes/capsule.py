@@ -13,9 +13,16 @@ from .rectangle import RectangleArray
 
 
 class Capsule(GeneralShape):
-    """All points within `radius` of the segment from `start` to `end`, in 2D or 3D. With radius 0 it is the segment.
+    """All the points within `radius` of the segment from `start` to `end`, in 2D or 3D.
 
-    Two segments that cross overlap in 2D, and only touch in 3D, where the least move parts them.
+    With radius 0 it is the segment, and with equal ends it is a circle or a sphere. Two segments that cross overlap in
+    2D. In 3D they only touch, since any small move can separate them.
+
+    >>> pill = Capsule((0, 0), (10, 0), 2)
+    >>> pill.contains((12, 0)), pill.distance((5, 5))
+    (True, 3.0)
+    >>> Capsule((0, 0), (2, 2), 0).intersects(Capsule((0, 2), (2, 0), 0))
+    True
     """
 
     __slots__ = ("end", "radius", "start")
@@ -37,7 +44,14 @@ class Capsule(GeneralShape):
 
 
 class CapsuleArray(ShapeArray[Capsule]):
-    """N capsules, from (N, 2 or 3) starts and ends, and one radius or N."""
+    """N capsules. `start` and `end` are (N, 2 or 3), and `radius` is one number for all or one for each.
+
+    An index gives one `Capsule`, and a slice or a mask gives an array. A radius of 0 makes a segment.
+
+    >>> capsules = CapsuleArray([(0, 0), (0, 0)], [(10, 0), (10, 0)], [3, 0])
+    >>> capsules.distance((5, 3)).tolist()
+    [0.0, 3.0]
+    """
 
     __slots__ = ("end", "radius", "start")
     _fields = Capsule._fields

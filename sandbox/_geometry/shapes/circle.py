@@ -12,7 +12,15 @@ from .rectangle import Rectangle, RectangleArray, rectangle_of, rectangles_of
 
 
 class Circle(Shape):
-    """A filled circle."""
+    """A filled 2D circle, with a `center` and a `radius` in pixels.
+
+    A radius of 0 makes a point, and a negative one raises `ValueError`. Circles that only touch do not hit.
+
+    >>> Circle((0, 0), 2).intersects(Circle((5, 0), 3))
+    False
+    >>> Circle((0, 0), 2).bounds
+    Rectangle(x=-2.0, y=-2.0, width=4.0, height=4.0)
+    """
 
     __slots__ = ("center", "radius")
     _fields = ("center", "radius")
@@ -36,12 +44,27 @@ class Circle(Shape):
         return Circle(plus(self.center, checks.vector("offset", offset, 2)), self.radius)
 
     def union(self, other: "Circle") -> "Circle":
-        """The smallest circle around both."""
+        """Returns the smallest circle around both. If one contains the other, it is that one.
+
+        >>> Circle((0, 0), 2).union(Circle((6, 0), 2))
+        Circle(center=(3.0, 0.0), radius=5.0)
+        >>> Circle((0, 0), 2).union(Circle((1, 0), 1))
+        Circle(center=(0.0, 0.0), radius=2.0)
+        """
         return Circle(*constructions.union(self, other))
 
 
 class CircleArray(BallArray[Circle]):
-    """N circles, from (N, 2) centres and one radius or N."""
+    """N circles. `center` is (N, 2), and `radius` is one number for all or one for each.
+
+    An index gives one `Circle`, and a slice or a mask gives an array, which may be empty.
+
+    >>> coins = CircleArray([(0, 0), (9, 0)], radius=2)
+    >>> coins[1]
+    Circle(center=(9.0, 0.0), radius=2.0)
+    >>> len(coins[coins.intersects(Circle((3, 0), 1))])  # the first coin only touches it
+    0
+    """
 
     __slots__ = ()
     _row_type = Circle

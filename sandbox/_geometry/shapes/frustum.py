@@ -66,10 +66,20 @@ def _looks_transposed(matrix: Any) -> bool:
 
 
 class BoundingFrustum(GeneralShape):
-    """The solid that `view @ projection` shows. Its queries are true ones, not the usual test against six planes.
+    """The 3D solid that a camera sees. `matrix` is `view @ projection`, or `projection * view` in PyGLM.
 
-    `depth_range` is the NDC z of the near and the far plane: (-1, 1) in OpenGL, (0, 1) in XNA and Direct3D, (1, 0) for
-    reversed z. `far` is a distance from the eye, which takes the far plane's place; one at infinity needs it.
+    `depth_range` is the NDC z of the near and the far plane: (-1, 1) in OpenGL, (0, 1) in XNA and Direct3D, and (1, 0)
+    for reversed z. `far` is a distance from the eye, which replaces the matrix's far plane. A far plane at infinity
+    raises `ValueError` unless `far` is given.
+
+    Queries are exact. The usual test against six planes also passes some shapes that lie outside, near an edge.
+
+    >>> projection = [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, -2, -1], [0, 0, -3, 0]]  # 90 degrees, near 1, far 3
+    >>> frustum = BoundingFrustum(projection)
+    >>> frustum.corners[0], frustum.corners[6]
+    ((-1.0, 1.0, -1.0), (3.0, -3.0, -3.0))
+    >>> frustum.intersects(BoundingSphere((0, 0, -4), 1))  # it touches the far plane
+    True
     """
 
     __slots__ = ("_rows", "depth_range", "far", "matrix")
@@ -119,12 +129,12 @@ class BoundingFrustum(GeneralShape):
 
     @property
     def corners(self) -> tuple[Vector, ...]:
-        """As in XNA: the near plane's top left, top right, bottom right and bottom left, then the far plane's."""
+        """The near plane's top left, top right, bottom right and bottom left, and then the far plane's, as in XNA."""
         return tuple(self._form.points)
 
     @property
     def planes(self) -> tuple[Plane, ...]:
-        """Near, far, left, right, top and bottom, with unit normals that face out."""
+        """The near, far, left, right, top and bottom planes, with unit normals that face out."""
         rows = [(-row / abs(row[:3]).max()).astype(float) for row in self._rows]
         return tuple(Plane(row[:3] / (length := math.hypot(*row[:3])), row[3] / length) for row in rows)
 

@@ -26,7 +26,6 @@ class GeneralShape(Shape):
 
     @property
     def bounds(self) -> Rectangle | BoundingBox:
-        """The `Rectangle` or `BoundingBox` that contains the shape."""
         return (rectangle_of if self._dimension == 2 else box_of)(self._built.bounds)
 
 

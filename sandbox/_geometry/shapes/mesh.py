@@ -49,9 +49,16 @@ def _read_only(array: Any) -> Any:
 
 
 class Mesh(GeneralShape):
-    """A two-sided surface: (V, 3) vertices, and (N, 3) indices of them, counted from 0.
+    """A two-sided 3D surface of triangles, from (V, 3) `vertices` and (N, 3) `faces`, which index them from 0.
 
-    It has no inside, so what lies wholly within a closed one does not hit it. A triangle may be a segment or a point.
+    It has no inside: what lies wholly within a closed mesh does not hit it, and `contains` and `penetration` raise
+    `TypeError`. A triangle may be a segment or a point. A mesh with no triangles raises `ValueError`.
+
+    >>> tetrahedron = Mesh([(0, 0, 0), (9, 0, 0), (0, 9, 0), (0, 0, 9)], [(0, 1, 2), (0, 1, 3), (0, 2, 3), (1, 2, 3)])
+    >>> tetrahedron.intersects(BoundingSphere((1, 1, 1), 0.5))  # inside
+    False
+    >>> tetrahedron.intersects(BoundingSphere((1, 1, 1), 1))  # touching
+    True
     """
 
     __slots__ = ()
@@ -63,7 +70,16 @@ class Mesh(GeneralShape):
 
     @classmethod
     def load(cls, path: PathLike) -> "Mesh":
-        """All the triangles of an OBJ, STL, PLY, glTF or GLB file, each where its node puts it. Raises `SceneError`."""
+        """Reads all the triangles of an OBJ, STL, PLY, glTF or GLB file, each where its node puts it.
+
+        Faces with more corners are split into triangles. A file that is missing or broken, or has no triangles, raises
+        `SceneError`.
+
+        >>> with open("quad.obj", "w") as file:
+        ...     print("v 0 0 0", "v 1 0 0", "v 1 1 0", "v 0 1 0", "f 1 2 3 4", sep="\\n", file=file)
+        >>> len(Mesh.load("quad.obj").faces)
+        2
+        """
         model = read_model(Path(path))
         for note in model.warnings:
             warnings.warn(note, stacklevel=2)
@@ -77,22 +93,32 @@ class Mesh(GeneralShape):
 
     @property
     def vertices(self) -> Floats:
-        """(V, 3), read-only."""
+        """The points, as a read-only (V, 3) array."""
         return _read_only(self._form.vertices)  # type: ignore[no-any-return]
 
     @property
     def faces(self) -> Ints:
-        """(N, 3), read-only."""
+        """The three vertex indices of each triangle, as a read-only (N, 3) array."""
         return _read_only(self._form.faces)  # type: ignore[no-any-return]
 
     def translated(self, offset: Numbers) -> "Mesh":
-        """It shares this one's triangles and their index, so it costs nothing."""
+        """Returns a copy that is moved by `offset`. It shares this mesh's triangles and tree, so it is cheap to make.
+
+        >>> Mesh([(0, 0, 0), (1, 0, 0), (0, 1, 0)], [(0, 1, 2)]).translated((0, 0, 5)).bounds
+        BoundingBox(min=(0.0, 0.0, 5.0), max=(1.0, 1.0, 5.0))
+        """
         return mesh_of(self._form.moved(checks.vector("offset", offset, 3)))
 
     def cast(self, rays: Ray | RayArray, *, max_distance: float = math.inf) -> Hits:
-        """Each ray's nearest hit. The index is the triangle, the lowest on a tie, and the normal faces the ray.
+        """Returns each ray's nearest hit within `max_distance`, as `Hits` whose index is the triangle.
 
-        One `Ray` gives `Hits` of one row.
+        One `Ray` gives one row, and a miss has index -1. The normal faces the ray. A ray through a shared edge hits the
+        triangle with the lower index.
+
+        >>> quad = Mesh([(0, 0, 0), (4, 0, 0), (4, 4, 0), (0, 4, 0)], [(0, 1, 2), (0, 2, 3)])
+        >>> hits = quad.cast(RayArray([(1, 3, 5), (2, 2, 5), (9, 9, 5)], (0, 0, -1)))
+        >>> hits.index.tolist(), hits.distance.tolist()
+        ([1, 0, -1], [5.0, 5.0, inf])
         """
         if not isinstance(rays, Ray | RayArray):
             raise TypeError(f"cast() takes a Ray or a RayArray, not {type(rays).__name__}")
@@ -100,7 +126,14 @@ class Mesh(GeneralShape):
         return nearest_hits(lines, form, checks.reach("max_distance", max_distance), may_compile=True)
 
     def barycentric(self, hits: Hits) -> Floats:
-        """(N, 3): for each hit of `cast`, the weights of its triangle's corners. They sum to 1; a miss has zeros."""
+        """Returns the weights of the triangle's three corners at each hit of `cast`, as (N, 3).
+
+        A row sums to 1, and a miss has zeros. A hit that is not on its triangle of this mesh raises `ValueError`.
+
+        >>> triangle = Mesh([(0, 0, 0), (4, 0, 0), (0, 4, 0)], [(0, 1, 2)])
+        >>> triangle.barycentric(triangle.cast(RayArray([(1, 2, 5), (9, 9, 5)], (0, 0, -1)))).tolist()
+        [[0.25, 0.25, 0.5], [0.0, 0.0, 0.0]]
+        """
         if not isinstance(hits, Hits):
             raise TypeError(f"barycentric() takes the Hits of this mesh's cast(), not {type(hits).__name__}")
         index, result = np.asarray(hits.index), np.zeros((len(hits.index), 3))
@@ -116,7 +149,13 @@ class Mesh(GeneralShape):
         return result
 
     def query(self, shape: Shape, *, touching: bool | None = None) -> Ints:
-        """The sorted triangles that intersect a shape."""
+        """Returns the sorted indices of the triangles that a shape hits. Touching is a hit, unless `touching=False`.
+
+        >>> quad = Mesh([(0, 0, 0), (4, 0, 0), (4, 4, 0), (0, 4, 0)], [(0, 1, 2), (0, 2, 3)])
+        >>> resting = BoundingSphere((1, 3, 1), 1)
+        >>> quad.query(resting).tolist(), quad.query(resting, touching=False).tolist()
+        ([1], [])
+        """
         if not isinstance(shape, Shape):
             raise TypeError(f"query() takes one shape, not {type(shape).__name__}")
         mesh, form, _ = queries.operands("query", self, shape)

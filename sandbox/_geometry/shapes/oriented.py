@@ -43,7 +43,17 @@ class _Oriented(GeneralShape):
 
 
 class OrientedRectangle(_Oriented):
-    """A rectangle turned by `rotation` degrees, clockwise on screen. A multiple of 90 is exact."""
+    """A 2D rectangle of `size` (width, height) in pixels, rotated about its `center`.
+
+    `rotation` is in degrees, clockwise on screen. A multiple of 90 is exact, so such a rectangle can just touch
+    another.
+
+    >>> door = OrientedRectangle((0, 0), (4, 2), rotation=90)
+    >>> door.corners
+    ((1.0, -2.0), (1.0, 2.0), (-1.0, 2.0), (-1.0, -2.0))
+    >>> door.intersects(Rectangle(1, 0, 5, 5)), door.distance(Rectangle(1, 0, 5, 5))
+    (False, 0.0)
+    """
 
     __slots__ = ()
 
@@ -55,7 +65,7 @@ class OrientedRectangle(_Oriented):
 
     @property
     def corners(self) -> tuple[Vector, ...]:
-        """Clockwise on screen, from the one that is the top left before turning."""
+        """The four corners, clockwise on screen, starting from the one that is the top left before the rotation."""
         return tuple(self._form.points)
 
 
@@ -69,7 +79,17 @@ def _w_last(rotation: Numbers) -> Numbers:
 
 
 class OrientedBox(_Oriented):
-    """A box turned by `rotation`: degrees about x, then y, then z; or a quaternion (x, y, z, w) of any length."""
+    """A solid 3D box of `size` (its full lengths, in world units), rotated about its `center`.
+
+    `rotation` is three angles in degrees: about x, then y, then z. Multiples of 90 are exact. It may instead be a
+    quaternion (x, y, z, w) of any length but zero.
+
+    >>> beam = OrientedBox((0, 0, 0), (4, 2, 2), rotation=(0, 0, 90))
+    >>> beam.axes[0]
+    (0.0, 1.0, 0.0)
+    >>> beam.contains((0, 2, 0)), beam.contains((2, 0, 0))
+    (True, False)
+    """
 
     __slots__ = ()
 
@@ -83,12 +103,12 @@ class OrientedBox(_Oriented):
 
     @property
     def corners(self) -> tuple[Vector, ...]:
-        """All eight, in the order of `BoundingBox.corners` before turning."""
+        """The eight corners, in the order that `BoundingBox.corners` has before the rotation."""
         return tuple(self._form.points)
 
     @property
     def axes(self) -> tuple[Vector, ...]:
-        """The unit directions of its own x, y and z."""
+        """The unit directions of the box's own x, y and z axes, one in each row."""
         return tuple(self._form.frame.axes)
 
 
@@ -118,7 +138,7 @@ class _OrientedArray(ShapeArray[Row]):
 
     @property
     def corners(self) -> Floats:
-        """(N, 4, 2) or (N, 8, 3)."""
+        """The corners of each row, in the single shape's order: (N, 4, 2) in 2D, and (N, 8, 3) in 3D."""
         return np.moveaxis(np.array(self._built.points), -1, 0)
 
     @property
@@ -130,7 +150,14 @@ class _OrientedArray(ShapeArray[Row]):
 
 
 class OrientedRectangleArray(_OrientedArray[OrientedRectangle]):
-    """N rotated rectangles, from (N, 2) centres. One size or one rotation holds for all of them."""
+    """N rotated rectangles. `center` is (N, 2). `size` and `rotation` (degrees) are one for all or one for each.
+
+    An index gives one `OrientedRectangle`, and a slice or a mask gives an array. Unlike a `Rectangle`, each contains
+    the points on all four of its edges.
+
+    >>> OrientedRectangleArray([(0, 0), (0, 0)], size=(4, 2), rotation=[0, 90]).contains((2, 0)).tolist()
+    [True, False]
+    """
 
     __slots__ = ()
     _row_type = OrientedRectangle
@@ -143,7 +170,15 @@ class OrientedRectangleArray(_OrientedArray[OrientedRectangle]):
 
 
 class OrientedBoxArray(_OrientedArray[OrientedBox]):
-    """N rotated boxes, from (N, 3) centres. One size or one rotation holds for all of them."""
+    """N rotated boxes. `center` is (N, 3). `size` and `rotation` are one for all or one for each.
+
+    The rotations are all degrees or all quaternions, as for `OrientedBox`. An index gives one box, and a slice or a
+    mask gives an array. Touching is a hit.
+
+    >>> beams = OrientedBoxArray([(0, 0, 0), (0, 0, 0)], size=(4, 2, 2), rotation=[(0, 0, 0), (0, 0, 90)])
+    >>> beams.intersects(BoundingSphere((3, 0, 0), 1)).tolist()
+    [True, False]
+    """
 
     __slots__ = ()
     _row_type = OrientedBox
@@ -159,5 +194,5 @@ class OrientedBoxArray(_OrientedArray[OrientedBox]):
 
     @property
     def axes(self) -> Floats:
-        """(N, 3, 3)."""
+        """The `OrientedBox.axes` of each row, as (N, 3, 3)."""
         return np.moveaxis(np.array(self._built.frame and self._built.frame.axes), -1, 0)

@@ -18,9 +18,16 @@ from .general import GeneralShape
 
 
 class Plane(GeneralShape):
-    """The sheet where `normal · p + d = 0`, as in XNA. It has no thickness, and what lies behind it does not hit it.
+    """The 3D plane of the points p where `dot(normal, p) + d == 0`, as in XNA.
 
-    The normal may have any length but zero. Distances are in world units.
+    `normal` and `d` are kept as given, and the normal may have any length but zero. Distances are still in world units.
+    A plane has no thickness, so what lies wholly behind it does not hit it: ask `side` for that.
+
+    >>> floor = Plane((0, 2, 0), -2)  # y = 1
+    >>> floor.distance((0, 4, 0))
+    3.0
+    >>> floor.intersects(BoundingSphere((0, -5, 0), 1))
+    False
     """
 
     __slots__ = ("d", "normal")
@@ -40,7 +47,16 @@ class Plane(GeneralShape):
 
     @classmethod
     def from_points(cls, a: Numbers, b: Numbers, c: Numbers) -> "Plane":
-        """Through three points, with a unit normal along `(b - a) × (c - a)`. They may not lie on one line."""
+        """Returns the plane through three points, with a unit normal along `cross(b - a, c - a)`.
+
+        Points on one line raise `ValueError`.
+
+        >>> Plane.from_points((0, 0, 2), (1, 0, 2), (0, 1, 2))
+        Plane(normal=(0.0, 0.0, 1.0), d=-2.0)
+        >>> Plane.from_points((0, 0, 0), (1, 0, 0), (2, 0, 0))
+        Traceback (most recent call last):
+        ValueError: the points ... lie on one line, so give no plane
+        """
         points = [checks.vector(name, point, 3) for name, point in zip("abc", (a, b, c), strict=True)]
         _, [(p, q, r)] = integers.to_integers(points)
         if (normal := integers.cross(integers.minus(q, p), integers.minus(r, p))) == integers.ZERO:
@@ -49,12 +65,19 @@ class Plane(GeneralShape):
 
     @property
     def bounds(self) -> NoReturn:
+        """A plane has no bounds, so this raises `AttributeError`."""
         raise AttributeError("a Plane has no bounds: it goes on for ever")
 
     def side(self, other: Any) -> Any:
-        """The `Side` of a shape or a point: in front is where the normal points, and touching is intersecting.
+        """Returns the `Side` of the plane that a shape or a point is on. The front is where the normal points.
 
-        An array gets an array of the sides' names.
+        What only touches the plane is `INTERSECTING`. An array of shapes or points gives an array of strings.
+
+        >>> floor = Plane((0, 1, 0), 0)
+        >>> floor.side(BoundingSphere((0, 2, 0), 1))
+        <Side.FRONT: 'front'>
+        >>> floor.side(SphereArray([(0, 1, 0), (0, -2, 0)], 1)).tolist()
+        ['intersecting', 'back']
         """
         _, form, count = queries.operands_or_points("side", self, other)
         low, high = planes.signs(FLOATS, self._form, form)

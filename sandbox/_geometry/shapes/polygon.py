@@ -33,10 +33,17 @@ class _OfPoints(GeneralShape):
 
 
 class Polygon(_OfPoints):
-    """The area inside an outline of 2D points, in either winding. It may be concave, but may not cross or touch itself.
+    """The area inside an outline of 2D `points`, in pixels and in either winding. It may be concave.
 
-    A point that repeats the one before it, or lies on a straight stretch, changes nothing. Points that are all on one
-    line give a segment.
+    An outline that crosses or touches itself raises `ValueError`. A point that repeats the one before it, or lies on a
+    straight edge, changes nothing. Points that are all on one line make a segment.
+
+    >>> corner = Polygon([(0, 0), (4, 0), (4, 2), (2, 2), (2, 4), (0, 4)])
+    >>> corner.is_convex
+    False
+    >>> notch = Rectangle(2, 2, 2, 2)
+    >>> corner.intersects(notch), corner.intersects(notch, touching=True)
+    (False, True)
     """
 
     __slots__ = ()
@@ -47,7 +54,7 @@ class Polygon(_OfPoints):
 
     @property
     def is_convex(self) -> bool:
-        """Only a convex polygon has a `penetration`. A dent no deeper than the points' rounding does not count."""
+        """Whether it is convex, which `penetration` needs. A dent no deeper than float rounding does not count."""
         return type(self._form) is not Concave
 
 
@@ -70,7 +77,14 @@ def translated_copies(polygon: Polygon, offsets: Floats) -> Iterator[Polygon]:
 
 
 class ConvexHull(_OfPoints):
-    """The smallest convex solid around some 3D points. It may be flat, a segment or a point."""
+    """The smallest convex solid around some 3D `points`. It may be flat, a segment or a point.
+
+    Points in the interior are kept, and change nothing. An empty list raises `ValueError`.
+
+    >>> tetrahedron = ConvexHull([(0, 0, 0), (3, 0, 0), (0, 3, 0), (0, 0, 3)])
+    >>> tetrahedron.contains((1, 1, 1)), tetrahedron.contains((1, 1, 1.001))  # on the slanted face, and just off it
+    (True, False)
+    """
 
     __slots__ = ()
 

@@ -28,7 +28,13 @@ def _raw_and_unit(m: Ops, direction: Axes) -> tuple[Axes, Axes]:
 
 
 class Ray(Value):
-    """A half-line in 2D or 3D. `direction` is normalised, so distances along it are world units."""
+    """A half-line in 2D or 3D, which starts at `origin`.
+
+    `direction` is normalised, so distances along the ray are in world units. A zero direction raises `ValueError`.
+
+    >>> Ray((0, 0), (3, 4)).direction
+    (0.6, 0.8)
+    """
 
     __slots__ = ("_raw_direction", "direction", "origin")
     _fields = ("origin", "direction")
@@ -64,14 +70,26 @@ class Ray(Value):
     @overload
     def cast(self, shape: ShapeArray[Any], *, max_distance: float = math.inf) -> Hits: ...
     def cast(self, shape: Any, *, max_distance: float = math.inf) -> Any:
-        """Where the ray first meets the shape, or None. From inside the distance is 0, and grazing is a hit.
+        """Returns the `Hit` where the ray first meets a shape, or None. An array of shapes gives `Hits`, row by row.
 
-        An array gets one answer a row.
+        From inside the shape the distance is 0. Grazing an edge is a hit, and so is a hit at exactly `max_distance`.
+
+        >>> ray = Ray((0, 0), (1, 0))
+        >>> ray.cast(Rectangle(5, -1, 2, 2), max_distance=5)
+        Hit(distance=5.0, point=(5.0, 0.0), normal=(-1.0, 0.0))
+        >>> ray.cast(Circle((5, 1), 1)).point  # grazing
+        (5.0, 0.0)
+        >>> print(ray.cast(Circle((-5, 0), 1)))  # behind the origin
+        None
         """
         return queries.cast(self, shape, max_distance)
 
     def translated(self, offset: Numbers) -> "Ray":
-        """The same ray from another origin."""
+        """Returns a copy whose origin is moved by `offset`. The direction stays the same.
+
+        >>> Ray((0, 0), (1, 0)).translated((3, 4))
+        Ray(origin=(3.0, 4.0), direction=(1.0, 0.0))
+        """
         return Ray(plus(self.origin, checks.vector("offset", offset, self._dimension)), self._raw_direction)
 
     @staticmethod
@@ -83,10 +101,17 @@ class Ray(Value):
         *,
         depth_range: Numbers = (-1, 1),
     ) -> Any:
-        """The `Ray` through a pixel, starting on the near plane; for (N, 2) pixels, a `RayArray`.
+        """Returns the `Ray` through a pixel, starting on the near plane. (N, 2) pixels give a `RayArray`.
 
-        `pixel` and `viewport` (x, y, width, height) are measured from the top left. `depth_range` is the NDC
-        z of the near and the far plane: (-1, 1) in OpenGL, (0, 1) in XNA and Direct3D, (1, 0) for reversed z.
+        `pixel` and `viewport` (x, y, width, height) are measured from the top left, and nothing is added: the centre of
+        the first pixel is (0.5, 0.5). `depth_range` is the NDC z of the near and the far plane: (-1, 1) in OpenGL,
+        (0, 1) in XNA and Direct3D, and (1, 0) for reversed z. A matrix with no inverse raises `ValueError`.
+
+        >>> view = [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, -10, 1]]  # the eye is at z = 10
+        >>> projection = [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, -2, -1], [0, 0, -3, 0]]  # 90 degrees, near 1, far 3
+        >>> ray = Ray.from_screen((0, 0), view, projection, (0, 0, 400, 400))  # the top left corner
+        >>> [round(part, 9) for part in ray.origin]
+        [-1.0, 1.0, 9.0]
         """
         pixels = checks.numeric("pixel", pixel)
         if pixels.ndim < 2:
@@ -102,7 +127,17 @@ def _normalised(m: Ops, direction: Axes) -> Axes:
 
 
 class RayArray(ValueArray[Ray]):
-    """N rays, from (N, 2 or 3) origins and directions. Either may be one vector for all."""
+    """N rays. `origin` and `direction` are (N, 2 or 3), and either may be one vector for all.
+
+    Directions are normalised, and a zero one raises `ValueError`. An index gives one `Ray`, and a slice or a mask gives
+    an array.
+
+    >>> RayArray((0, 0), [(2, 0), (3, 4)]).direction.tolist()
+    [[1.0, 0.0], [0.6, 0.8]]
+    >>> RayArray((0, 0), [(2, 0), (0, 0)])
+    Traceback (most recent call last):
+    ValueError: direction in row 1 must not be zero
+    """
 
     __slots__ = ("_raw_direction", "direction", "origin")
     _fields = Ray._fields
@@ -141,5 +176,13 @@ class RayArray(ValueArray[Ray]):
         return self.origin, self._raw_direction
 
     def cast(self, shape: Shape | ShapeArray[Any], *, max_distance: float = math.inf) -> Hits:
-        """Each ray against one shape (index 0 for a hit), or against its own row of an array."""
+        """Casts each ray at one shape, or at its own row of an array, and returns `Hits`.
+
+        A hit's index is 0 for one shape, and the row for an array. A miss has -1. The rules are those of `Ray.cast`. To
+        find the nearest of many shapes, use `SpatialIndex.cast`.
+
+        >>> hits = RayArray([(0, 0), (5, 0), (9, 0)], (1, 0)).cast(Circle((5, 0), 1))  # before, inside and past it
+        >>> hits.index.tolist(), hits.distance.tolist()
+        ([0, 0, -1], [4.0, 0.0, inf])
+        """
         return queries.cast(self, shape, max_distance)  # type: ignore[return-value]

@@ -11,7 +11,17 @@ from .base import Shape, ShapeArray, as_rows
 
 
 class Rectangle(Shape):
-    """An axis-aligned rectangle from its top left corner. Nothing is rounded to whole pixels."""
+    """An axis-aligned 2D rectangle, in pixels with y down. `x` and `y` are its top left corner.
+
+    Nothing is rounded: `right` is the float `x + width`, and `bottom` is `y + height`. `width` and `height` may be 0,
+    and a negative one raises `ValueError`.
+
+    >>> box = Rectangle(0.5, 0, 4, 2)
+    >>> box.right, box.bottom, box.center
+    (4.5, 2.0, (2.5, 1.0))
+    >>> Rectangle(0.1, 0, 0.2, 1).intersects(Rectangle(0.3, 0, 1, 1))  # 0.1 + 0.2 is a little over 0.3
+    True
+    """
 
     __slots__ = ("bottom", "height", "right", "width", "x", "y")
     _fields = ("x", "y", "width", "height")
@@ -37,19 +47,22 @@ class Rectangle(Shape):
 
     @property
     def left(self) -> float:
+        """The left edge, which is `x`."""
         return self.x
 
     @property
     def top(self) -> float:
+        """The top edge, which is `y`."""
         return self.y
 
     @property
     def center(self) -> Vector:
+        """The point in the middle, as (x, y)."""
         return self.x + self.width / 2, self.y + self.height / 2
 
     @property
     def is_empty(self) -> bool:
-        """Whether it has no area. It can still overlap what lies strictly around it."""
+        """Whether the width or the height is 0. An empty rectangle still hits a shape that it lies strictly inside."""
         return self.width == 0 or self.height == 0
 
     @property
@@ -61,7 +74,12 @@ class Rectangle(Shape):
     @overload
     def intersects(self, other: ShapeArray[Any], *, touching: bool | None = None) -> Bools: ...
     def intersects(self, other: Any, *, touching: bool | None = None) -> Any:
-        """Whether the two overlap. Sharing an edge is no hit unless `touching=True`."""
+        """Returns whether the two shapes hit. Sharing only an edge or a corner is no hit, unless `touching=True`.
+
+        >>> a, b = Rectangle(0, 0, 4, 4), Rectangle(4, 0, 4, 4)
+        >>> a.intersects(b), a.intersects(b, touching=True)
+        (False, True)
+        """
         if touching is None and type(other) is Rectangle:  # games make this call in their inner loops
             return self.x < other.right and other.x < self.right and self.y < other.bottom and other.y < self.bottom
         return queries.intersects(self, other, touching)
@@ -71,12 +89,22 @@ class Rectangle(Shape):
         return Rectangle(self.x + dx, self.y + dy, self.width, self.height)
 
     def intersection(self, other: "Rectangle") -> "Rectangle | None":
-        """The shared part, or None if they do not intersect."""
+        """Returns the rectangle that the two share, or None if they only touch or are apart.
+
+        >>> Rectangle(0, 0, 4, 4).intersection(Rectangle(3, 1, 4, 4))
+        Rectangle(x=3.0, y=1.0, width=1.0, height=3.0)
+        >>> print(Rectangle(0, 0, 4, 4).intersection(Rectangle(4, 0, 4, 4)))
+        None
+        """
         shared = constructions.shared_part(self, other)
         return rectangle_of(shared, outwards=False) if self.intersects(other) else None
 
     def union(self, other: "Rectangle") -> "Rectangle":
-        """The smallest rectangle around both."""
+        """Returns the smallest rectangle around both. An empty rectangle counts too, as a point or a segment.
+
+        >>> Rectangle(0, 0, 4, 4).union(Rectangle(10, 1, 0, 0))
+        Rectangle(x=0.0, y=0.0, width=10.0, height=4.0)
+        """
         return rectangle_of(constructions.union(self, other))
 
 
@@ -85,7 +113,16 @@ def rectangle_of(box: Box, outwards: bool = True) -> Rectangle:
 
 
 class RectangleArray(ShapeArray[Rectangle]):
-    """N rectangles. A field given as one number holds for all of them."""
+    """N axis-aligned rectangles. Each of `x`, `y`, `width` and `height` is one number for all or one for each.
+
+    An index gives one `Rectangle`, and a slice or a mask gives an array. N may be 0.
+
+    >>> tiles = RectangleArray(x=[0, 16, 32], y=0, width=16, height=16)
+    >>> tiles[2]
+    Rectangle(x=32.0, y=0.0, width=16.0, height=16.0)
+    >>> len(RectangleArray([], [], 16, 16))
+    0
+    """
 
     __slots__ = ("_box", "height", "width", "x", "y")
     _fields = Rectangle._fields
@@ -115,26 +152,32 @@ class RectangleArray(ShapeArray[Rectangle]):
 
     @property
     def left(self) -> Floats:
+        """The left edges, which are `x`."""
         return self.x
 
     @property
     def top(self) -> Floats:
+        """The top edges, which are `y`."""
         return self.y
 
     @property
     def right(self) -> Floats:
+        """The right edges, which are `x + width`."""
         return self._box.hi[0]  # type: ignore[no-any-return]
 
     @property
     def bottom(self) -> Floats:
+        """The bottom edges, which are `y + height`."""
         return self._box.hi[1]  # type: ignore[no-any-return]
 
     @property
     def center(self) -> Floats:
+        """The centre of each rectangle, as (N, 2)."""
         return as_rows([self.x + self.width / 2, self.y + self.height / 2])
 
     @property
     def is_empty(self) -> Bools:
+        """Whether each row's width or height is 0."""
         return (self.width == 0) | (self.height == 0)  # type: ignore[no-any-return]
 
     @property
@@ -146,10 +189,20 @@ class RectangleArray(ShapeArray[Rectangle]):
         return RectangleArray(self.x + dx, self.y + dy, self.width, self.height)
 
     def intersection(self, other: "Rectangle | RectangleArray") -> "RectangleArray":
-        """The shared parts, with all zeros in the rows that do not intersect."""
+        """Returns the rectangle that each row shares with `other`. It is all zeros if they only touch or are apart.
+
+        >>> shared = RectangleArray([3, 4], 0, 4, 4).intersection(Rectangle(0, 0, 4, 4))
+        >>> shared.x.tolist(), shared.width.tolist()
+        ([3.0, 0.0], [1.0, 0.0])
+        """
         return rectangles_of(constructions.shared_part(self, other), outwards=False)
 
     def union(self, other: "Rectangle | RectangleArray") -> "RectangleArray":
+        """Returns the smallest rectangle around each row and `other`. An empty rectangle counts too.
+
+        >>> RectangleArray([0, 8], 0, 4, 4).union(Rectangle(10, 1, 0, 0)).width.tolist()
+        [10.0, 4.0]
+        """
         return rectangles_of(constructions.union(self, other))
 
 

@@ -13,7 +13,13 @@ from .box import BoundingBox, BoxArray, box_of, boxes_of
 
 
 class BoundingSphere(Shape):
-    """A solid sphere."""
+    """A solid 3D sphere, with a `center` and a `radius` in world units.
+
+    A radius of 0 makes a point, and a negative one raises `ValueError`. Spheres that only touch hit, as in MonoGame.
+
+    >>> BoundingSphere((0, 0, 0), 1.5).intersects(BoundingSphere((2, 0, 0), 0.5))
+    True
+    """
 
     __slots__ = ("center", "radius")
     _fields = ("center", "radius")
@@ -27,7 +33,15 @@ class BoundingSphere(Shape):
 
     @classmethod
     def from_points(cls, points: Numbers) -> "BoundingSphere":
-        """The smallest sphere around (N, 3) points, to 1e-6. It `contains` every one."""
+        """Returns the smallest sphere that contains (N, 3) points, to within a millionth of its radius.
+
+        One point gives a radius of 0, and none raises `ValueError`.
+
+        >>> round(BoundingSphere.from_points([(-2, 0, 0), (2, 0, 0), (0, 1, 0)]).radius, 5)
+        2.0
+        >>> BoundingSphere.from_points([(1, 2, 3)])
+        BoundingSphere(center=(1.0, 2.0, 3.0), radius=0.0)
+        """
         return cls(*smallest_ball(checks.point_set("points", points, 3)))
 
     @property
@@ -42,16 +56,34 @@ class BoundingSphere(Shape):
         return BoundingSphere(plus(self.center, checks.vector("offset", offset, 3)), self.radius)
 
     def transformed(self, matrix: Numbers) -> "BoundingSphere":
-        """The smallest sphere around the ellipsoid that `point @ matrix` makes of this one."""
+        """Returns the smallest sphere around this one after `point @ matrix`.
+
+        `matrix` is 4 x 4, with the translation in its last row. A perspective matrix raises `ValueError`. Under an
+        uneven scale, the radius grows by the largest factor.
+
+        >>> stretch_and_move = [[1, 0, 0, 0], [0, 3, 0, 0], [0, 0, 1, 0], [10, 0, 0, 1]]
+        >>> BoundingSphere((0, 0, 0), 2).transformed(stretch_and_move)
+        BoundingSphere(center=(10.0, 0.0, 0.0), radius=6.0)
+        """
         return BoundingSphere(*constructions.transformed_ball(self._form, matrix))
 
     def union(self, other: "BoundingSphere") -> "BoundingSphere":
-        """The smallest sphere around both."""
+        """Returns the smallest sphere around both. If one contains the other, it is that one.
+
+        >>> BoundingSphere((0, 0, 0), 2).union(BoundingSphere((1, 0, 0), 1))
+        BoundingSphere(center=(0.0, 0.0, 0.0), radius=2.0)
+        """
         return BoundingSphere(*constructions.union(self, other))
 
 
 class SphereArray(BallArray[BoundingSphere]):
-    """N spheres, from (N, 3) centres and one radius or N."""
+    """N spheres. `center` is (N, 3), and `radius` is one number for all or one for each.
+
+    An index gives one `BoundingSphere`, and a slice or a mask gives an array. Touching is a hit.
+
+    >>> SphereArray([(0, 0, 0), (9, 0, 0)], radius=2).intersects(BoundingSphere((3, 0, 0), 1)).tolist()
+    [True, False]
+    """
 
     __slots__ = ()
     _row_type = BoundingSphere
@@ -62,4 +94,10 @@ class SphereArray(BallArray[BoundingSphere]):
         return boxes_of(self._form.bounds)
 
     def transformed(self, matrix: Numbers) -> "SphereArray":
+        """Returns `BoundingSphere.transformed` of each row, all by the same matrix. A radius of 0 stays 0.
+
+        >>> stretch = [[1, 0, 0, 0], [0, 3, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]]
+        >>> SphereArray([(0, 0, 0), (0, 1, 0)], [2, 0]).transformed(stretch).radius.tolist()
+        [6.0, 0.0]
+        """
         return self._like(constructions.transformed_ball(self._form, matrix))

@@ -52,11 +52,21 @@ def _between(field: str, value: Any, low: int, high: int) -> float:
 
 
 class Sprite(Shape):
-    """Texel `t` of `source` lands on `position + rotate(scale * (t - origin))`.
+    """A `texture` placed in the 2D world, which collides by its pixels or by a hitbox.
 
-    A world pixel is solid when its centre falls in a texel with alpha above `threshold`. `collider` is
-    "pixels" (those unit squares), "rect" (the image's bounds) or "circle" (the one inside them); `shrink`
-    scales the last two about their centre by `1 - shrink`.
+    `source` is the part of the texture to use, as (x, y, width, height) in whole texels. Its texel t lands on
+    `position + rotate(scale * (t - origin))`, so `origin` is the texel that lies at `position`. `rotation` is in
+    degrees, clockwise on screen, and a negative `scale` flips the image.
+
+    `collider` is "pixels", "rect" (the image's bounds) or "circle" (the largest circle inside them). `shrink` scales
+    the last two about their centre by `1 - shrink`. A world pixel is solid if its centre falls in a texel whose alpha
+    is above `threshold`. An alpha that equals the threshold is not solid.
+
+    >>> import numpy as np
+    >>> texture = Texture(np.array([[(0, 0, 0, 10), (0, 0, 0, 11)]], np.uint8))
+    >>> sprite = Sprite(texture, (100, 50))
+    >>> sprite.contains((100.5, 50.5)), sprite.contains((101.5, 50.5))
+    (False, True)
     """
 
     __slots__ = (*DEFAULTS, "texture", "position", "_resampler", "_window", "_pixels")
@@ -166,7 +176,7 @@ class Sprite(Shape):
 
     @property
     def bounds(self) -> Rectangle:
-        """Around the collider. For "pixels", the whole world pixels that the image covers."""
+        """The `Rectangle` around the collider. For "pixels", it holds every world pixel that the image covers."""
         if self.collider != "pixels":
             return self._hitbox().bounds
         left, top, right, bottom = self._window
@@ -177,7 +187,16 @@ class Sprite(Shape):
     @overload
     def intersects(self, other: ShapeArray[Any], *, touching: bool | None = None) -> Bools: ...
     def intersects(self, other: Any, *, touching: bool | None = None) -> Any:
-        """Whether the colliders overlap. Two pixel colliders hit when they share a pixel."""
+        """Returns whether the colliders hit. Two pixel colliders hit if they share a solid pixel.
+
+        Pixels that only lie side by side are touching, which is no hit unless `touching=True`.
+
+        >>> import numpy as np
+        >>> block = Texture(np.full((2, 2, 4), 255, np.uint8))
+        >>> a, b = Sprite(block, (0, 0)), Sprite(block, (2, 0))
+        >>> a.intersects(b), a.intersects(b, touching=True)
+        (False, True)
+        """
         if touching is None and type(other) is Sprite:
             if self._pixels and other._pixels:
                 return self._pixels.overlaps(other._pixels)
@@ -186,9 +205,16 @@ class Sprite(Shape):
         return queries.intersects(self, other, touching)
 
     def shared_pixels(self, other: Shape) -> Ints:
-        """The solid world pixels (x, y) that both cover, row by row, as a (K, 2) array.
+        """Returns the solid world pixels (x, y) that both shapes cover, row by row, as a (K, 2) array.
 
-        At least one of the two must be a "pixels" collider.
+        K is 0 if they only touch. If neither is a "pixels" collider, it raises `TypeError`.
+
+        >>> import numpy as np
+        >>> block = Texture(np.full((2, 2, 4), 255, np.uint8))
+        >>> Sprite(block, (0, 0)).shared_pixels(Sprite(block, (1, 0))).tolist()
+        [[1, 0], [1, 1]]
+        >>> Sprite(block, (0, 0)).shared_pixels(Rectangle(2, 0, 5, 5)).tolist()
+        []
         """
         first, second, count = queries.operands("shared_pixels", self, other)
         if not isinstance(first, Pixels):

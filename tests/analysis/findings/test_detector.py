@@ -11,7 +11,7 @@ from sandbox._analysis.export.tests import export_finding, export_pair
 from sandbox._analysis.report import check_trace
 from sandbox._app.cli import main
 from sandbox._formats.trace.reader import Trace
-from tests.support.traces import SHOT, WALL, ball, findings_of, rect, trace_text, write_trace
+from tests.support.traces import SHOT, WALL, ball, detected, findings_of, rect, trace_text, write_trace
 
 V1 = Path(__file__).parents[2] / "data/trace-v1/trace.jsonl"
 FLOOR = [rect(f"tile {k}", 32 * k, 200, 32, 32) for k in range(20)]
@@ -126,7 +126,7 @@ def test_exported_tests_run_and_can_fail(tmp_path):
     (path := tmp_path / "t.jsonl").write_text(V1.read_text().replace('"shot"', json.dumps(evil)))
     (tmp_path / "sheet.png").write_bytes(V1.with_name("sheet.png").read_bytes())
     trace = Trace(path)
-    exports = [export_finding(trace, finding) for finding in check_trace(trace).findings]
+    exports = [export_finding(trace, finding) for finding in detected(trace)]
     for index, a, b in ((0, "ghost", "wall"), (2, "crate", "sight")):
         exports.append(export_pair(trace.frame(index).find(a), trace.frame(index).find(b), None))
     for export in exports:

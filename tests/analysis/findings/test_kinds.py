@@ -12,7 +12,7 @@ from sandbox._analysis.export.tests import export_finding
 from sandbox._analysis.findings.kinds import KINDS
 from sandbox._analysis.findings.picture import Caption, Outline
 from sandbox._formats.trace.reader import Trace
-from tests.support.traces import rect, write_trace
+from tests.support.traces import detected, rect, write_trace
 
 
 def shape(kind, name, x, y, width, height):
@@ -97,7 +97,7 @@ def run_exported(folder, export):
 def test_each_kind_is_found_drawn_and_exported_for_every_shape(tmp_path, kind, mover, solid):
     path = story(tmp_path, kind, mover, solid)
     assert found(path) == [(kind, STORIES[kind][2], "p")]
-    [finding], trace = check(path).findings, Trace(path)
+    [finding] = detected(trace := Trace(path))
     assert STORIES[kind][3] in finding.message or (mover, solid) != ("rect", "rect")
     marks = finding.picture(trace)
     points = [mark[:1] if isinstance(mark, Caption) else mark[:2] for mark in marks if not isinstance(mark, Outline)]
@@ -107,8 +107,8 @@ def test_each_kind_is_found_drawn_and_exported_for_every_shape(tmp_path, kind, m
 
 @pytest.mark.parametrize("kind", STORIES)
 def test_an_exported_test_fails_for_wrong_code(tmp_path, monkeypatch, kind):
-    path = story(tmp_path, kind)
-    export = export_finding(Trace(path), check(path).findings[0])
+    trace = Trace(story(tmp_path, kind))
+    export = export_finding(trace, detected(trace)[0])
     moved, hits = sandbox.Rectangle.translated, sandbox.Rectangle.intersects
     wrong = {
         "sweep": lambda a, motion, b: sandbox.Impact(1.0, (0, 0)),
@@ -151,9 +151,9 @@ def test_a_tunnel_through_pixels_is_timed_by_the_pixels(tmp_path):
     ) as it:
         for x in (-20, 80, 180):
             it.frame({"shot": (x, 20, 10, 4)})
-    [finding] = check(path).findings
+    [finding] = detected(trace := Trace(path))
     assert "40% of the way" in finding.message  # from 90 to 130, of 100
-    run_exported(tmp_path, export_finding(Trace(path), finding))
+    run_exported(tmp_path, export_finding(trace, finding))
 
 
 def test_starting_inside_is_stuck_only_in_a_declared_solid(tmp_path):
