@@ -6,6 +6,7 @@ their `__module__`.
 
 import doctest
 import inspect
+import pydoc
 import re
 import sys
 from dataclasses import dataclass
@@ -122,3 +123,9 @@ def test_a_missing_docstring_or_example_is_found():
             """>>> pass"""
 
     assert undocumented(Sample) == ["Sample", "bare", "skipped", "unnamed"]
+
+
+def test_help_shows_inherited_examples_and_no_private_names():
+    page = pydoc.render_doc(sandbox.Circle, renderer=pydoc.plaintext)
+    assert ">>> ball.translated((3, 4))" in page and ">>> player.sweep(" in page
+    assert re.findall(r"^ \|  (_[a-z]\w*)", page, re.MULTILINE) == []

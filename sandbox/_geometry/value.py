@@ -13,7 +13,7 @@ class Value:
     """Compared, hashed, printed and pickled by the arguments of its constructor."""
 
     __slots__ = ()
-    _fields: ClassVar[tuple[str, ...]]
+    _field_names: ClassVar[tuple[str, ...]]  # not `_fields`, which makes help() list every private name
     _array_type: ClassVar[Any] = None  # the class of many, which sets this itself
 
     @property
@@ -25,7 +25,7 @@ class Value:
         raise NotImplementedError
 
     def _arguments(self) -> tuple[Any, ...]:
-        return tuple([getattr(self, field) for field in self._fields])
+        return tuple([getattr(self, field) for field in self._field_names])
 
     def _identity(self) -> tuple[Any, ...]:
         return self._arguments()
@@ -46,7 +46,7 @@ class Value:
         return type(self), self._arguments()
 
     def __repr__(self) -> str:
-        pairs = zip(self._fields, self._arguments(), strict=True)
+        pairs = zip(self._field_names, self._arguments(), strict=True)
         return f"{type(self).__name__}({', '.join(f'{field}={value!r}' for field, value in pairs)})"
 
 
@@ -62,10 +62,10 @@ class ValueArray(Value, Generic[Row]):
             cls._row_type._array_type = cls
 
     def _identity(self) -> tuple[Any, ...]:
-        return tuple((field.shape, field.tobytes()) for field in map(self.__getattribute__, self._fields))
+        return tuple((field.shape, field.tobytes()) for field in map(self.__getattribute__, self._field_names))
 
     def __len__(self) -> int:
-        return len(getattr(self, self._fields[0]))
+        return len(getattr(self, self._field_names[0]))
 
     def __iter__(self) -> Iterator[Row]:
         return map(self._row_type, *(field.tolist() for field in self._arguments()))

@@ -31,7 +31,7 @@ def _refilled(value: Any, numbers: Iterator[float]) -> Any:
 
 def arguments_of(shape: Any) -> dict[str, Any]:
     """Those of its constructor, by name, in numbers and tuples."""
-    given = zip(shape._fields, shape._arguments(), strict=True)
+    given = zip(shape._field_names, shape._arguments(), strict=True)
     return {
         name: tuple(map(tuple, value.tolist())) if isinstance(shape, Mesh) else value
         for name, value in given

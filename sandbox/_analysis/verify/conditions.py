@@ -80,11 +80,11 @@ def conditions(options: Options) -> list[Condition]:
             Condition("behind", lambda t: _lies_behind(query, t), lambda t: not is_hit(query, t.expected)),
             Condition("parallel", lambda t: 0 in (t.case.direction or ())),
         ]
-    elif kinds == (Capsule, Capsule) or (options.dimension == 3 and any("rotation" in k._fields for k in kinds)):
+    elif kinds == (Capsule, Capsule) or (options.dimension == 3 and any("rotation" in k._field_names for k in kinds)):
         found.append(Condition("parallel-edges", lambda t: has_parallel_edges(*map(corners_of, t.case[:2]))))
     if query == "penetration":
         found.append(Condition("same-center", _same_centre, lambda t: is_hit(query, t.expected)))
-        if any("radius" in kind._fields for kind in kinds):
+        if any("radius" in kind._field_names for kind in kinds):
             found.append(Condition("center-inside", _centre_inside, lambda t: is_hit(query, t.expected)))
     if options.concave:
         found.append(Condition("convex-only", _is_concave))

@@ -133,18 +133,18 @@ def geometric_models(options: Options) -> Iterator[Model]:
     right: Allows = partial(is_right, query)
     for sides in SIDES:
         yield Model(("bounds-only",), partial(after, _bounds, sides, right))
-    if any("rotation" in kind._fields for kind in kinds):
+    if any("rotation" in kind._field_names for kind in kinds):
         turns = {"no-rotation": lambda _: 0.0, "rotation-sign": lambda angle: -angle, "radians": math.degrees}
         for (cause, turn), sides in product(turns.items(), SIDES):
             yield Model((cause,), partial(after, partial(_turned, turn), sides, right))
     if query in ("intersects", "distance") and not {Plane, Mesh} & {*kinds}:
         for sides in SIDES:
             yield Model(("edges-only",), partial(_outlines_cross, query, sides))
-            if any("radius" not in getattr(options, side)._fields for side in sides):
+            if any("radius" not in getattr(options, side)._field_names for side in sides):
                 yield from (Model(("corners-only",), partial(_corner_inside, query, sides, c)) for c in (False, True))
     if query == "contains":
         yield Model(("swapped",), lambda case, got: right(Case(case.b, case.a), got))
-        if "radius" not in options.b._fields:
+        if "radius" not in options.b._field_names:
             yield Model(("corners-only",), partial(_corner_inside, query, "b", False))
     if query == "distance":
         yield Model(("squared",), lambda case, got: got >= 0 and right(case, math.sqrt(got)))

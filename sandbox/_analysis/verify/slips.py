@@ -105,7 +105,7 @@ def _sees_one_side(way: int, case: Case, got: Answer) -> bool:
 
 def _misread_shapes(options: Options) -> Iterator[tuple[str, Change]]:
     kinds = {options.a, options.b}
-    if any({"radius", "size", "width", "min"} & {*kind._fields} for kind in kinds):
+    if any({"radius", "size", "width", "min"} & {*kind._field_names} for kind in kinds):
         yield from (("half-size", partial(_scaled, factor)) for factor in (2, 0.5))
     if {Rectangle, Circle} & kinds:
         yield "corner-center", _misplaced
@@ -121,7 +121,7 @@ def slip_models(options: Options) -> Iterator[Model]:
     right: Allows = partial(is_right, query)
     for (cause, change), sides in product(_misread_shapes(options), SIDES):
         yield Model((cause,), partial(after, change, sides, right))
-    if query == "intersects" and any("radius" in kind._fields for kind in kinds):
+    if query == "intersects" and any("radius" in kind._field_names for kind in kinds):
         yield from (Model(("squared-radius",), partial(_within_reach, reach)) for reach in _REACHES)
     if query == "intersects" and are_boxes(options):
         yield Model(("any-axis",), _meet_on_any_axis)

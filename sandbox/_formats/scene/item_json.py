@@ -177,7 +177,7 @@ def body_json(body: Body, folder: Path | None, image: Callable[[Texture], str]) 
             if getattr(body, name) != getattr(Model, name)
         }
         return {"file": path_reference(body.file.path, folder), "position": body.position, **options}
-    return {name: value for name, value in zip(body._fields, body._arguments(), strict=True) if value is not None}
+    return {name: value for name, value in zip(body._field_names, body._arguments(), strict=True) if value is not None}
 
 
 def whole_as_int(value: Any) -> Any:

@@ -12,7 +12,7 @@ from ..._scene.kinds import PLAIN
 from ..._scene.rows import Rows
 
 _BY_KEYS = {
-    (TYPE_NAMES[plain.array_type._row_type], "name", "type", *plain.array_type._fields): plain
+    (TYPE_NAMES[plain.array_type._row_type], "name", "type", *plain.array_type._field_names): plain
     for plain in PLAIN.values()
 }
 
@@ -23,7 +23,7 @@ def _only(types: set[type], values: Any) -> bool:
 
 def _read(plain: Any, raws: list[Any], rows: list[int]) -> Rows | None:
     names = [raws[row]["name"] for row in rows]
-    columns = [[raws[row][field] for row in rows] for field in plain.array_type._fields]
+    columns = [[raws[row][field] for row in rows] for field in plain.array_type._field_names]
     for column, part in zip(columns, plain.fields, strict=True):
         is_vector = isinstance(part, slice)
         if is_vector and not _only({list}, column):
@@ -74,7 +74,7 @@ def plain_lines(rows: Rows) -> list[str | None]:
             f"[{', '.join(['%r'] * (part.stop - part.start))}]" if isinstance(part, slice) else "%r"
             for part in plain.fields
         ]
-        fields = "".join(f', "{name}": {slot}' for name, slot in zip(plain.array_type._fields, slots, strict=True))
+        fields = "".join(f', "{name}": {slot}' for name, slot in zip(plain.array_type._field_names, slots, strict=True))
         template = f'{{"name": %s, "type": "{TYPE_NAMES[plain.array_type._row_type]}"{fields}}}'
         numbers = rows.numbers[: template.count("%r"), chosen]
         values, whole = numbers.astype(object), numbers == np.floor(numbers)

@@ -50,14 +50,14 @@ def _arena(fields: Fields) -> Arena:
     if fields.optional("type", word) not in (None, "rect", "box"):
         raise ValueError('type must be "rect" or "box"')
     if not fields.has("min"):
-        return Rectangle(*(fields.required(field, number) for field in Rectangle._fields))
+        return Rectangle(*(fields.required(field, number) for field in Rectangle._field_names))
     lo, hi = vectors_alike(fields, ["min", "max"], (2, 3)).values()
     return BoundingBox(lo, hi) if len(lo) == 3 else Rectangle(lo[0], lo[1], hi[0] - lo[0], hi[1] - lo[1])
 
 
 def _read_arenas(raw: Any, notes: Warnings, extras: Extras) -> dict[str, Any]:
     if isinstance(raw, list) and len(raw) == 4 and not isinstance(raw[0], dict):
-        raw = dict(zip(Rectangle._fields, raw, strict=True))
+        raw = dict(zip(Rectangle._field_names, raw, strict=True))
     arenas: dict[int, Arena] = {}
     for entry in raw if isinstance(raw, list) else [raw]:
         arena = _arena(fields := Fields(entry))
@@ -98,7 +98,7 @@ def settings_json(settings: Settings) -> dict[str, Any]:
         if (camera := getattr(settings, attribute))
     }
     arenas = [
-        with_extras(dict(zip(arena._fields, arena._arguments(), strict=True)), "arena", f"{dimension}d")
+        with_extras(dict(zip(arena._field_names, arena._arguments(), strict=True)), "arena", f"{dimension}d")
         for dimension, arena in sorted(settings.arenas.items())
     ]
     known = {

@@ -12,7 +12,7 @@ from .base import ShapeArray, as_rows
 
 class BallArray(ShapeArray[Row]):
     __slots__ = ("center", "radius")
-    _fields: ClassVar[tuple[str, ...]] = ("center", "radius")
+    _field_names: ClassVar[tuple[str, ...]] = ("center", "radius")
     center: Floats
     radius: Floats
 

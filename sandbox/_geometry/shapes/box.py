@@ -27,7 +27,7 @@ class BoundingBox(Shape):
     """
 
     __slots__ = ("max", "min")
-    _fields = ("min", "max")
+    _field_names = ("min", "max")
     _dimension = 3
     min: Vector
     max: Vector
@@ -126,7 +126,7 @@ class BoxArray(ShapeArray[BoundingBox]):
     """
 
     __slots__ = ("max", "min")
-    _fields = BoundingBox._fields
+    _field_names = BoundingBox._field_names
     _row_type = BoundingBox
     _dimension = 3
     min: Floats

@@ -26,7 +26,7 @@ class Capsule(GeneralShape):
     """
 
     __slots__ = ("end", "radius", "start")
-    _fields = ("start", "end", "radius")
+    _field_names = ("start", "end", "radius")
 
     start: Vector
     end: Vector
@@ -54,7 +54,7 @@ class CapsuleArray(ShapeArray[Capsule]):
     """
 
     __slots__ = ("end", "radius", "start")
-    _fields = Capsule._fields
+    _field_names = Capsule._field_names
     _row_type = Capsule
 
     start: Floats

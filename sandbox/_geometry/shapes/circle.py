@@ -23,7 +23,7 @@ class Circle(Shape):
     """
 
     __slots__ = ("center", "radius")
-    _fields = ("center", "radius")
+    _field_names = ("center", "radius")
     _dimension = 2
     center: Vector
     radius: float

@@ -83,7 +83,7 @@ class BoundingFrustum(GeneralShape):
     """
 
     __slots__ = ("_rows", "depth_range", "far", "matrix")
-    _fields = ("matrix", "depth_range", "far")
+    _field_names = ("matrix", "depth_range", "far")
 
     matrix: tuple[Vector, ...]
     depth_range: Vector

@@ -62,7 +62,7 @@ class Mesh(GeneralShape):
     """
 
     __slots__ = ()
-    _fields = ("vertices", "faces")
+    _field_names = ("vertices", "faces")
 
     def __init__(self, vertices: Numbers, faces: Numbers) -> None:
         points = np.ascontiguousarray(checks.point_set("vertices", vertices, 3).T)

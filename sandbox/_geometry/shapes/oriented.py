@@ -31,7 +31,7 @@ def _size(size: Numbers, dimension: int) -> Vector:
 
 class _Oriented(GeneralShape):
     __slots__ = ("center", "rotation", "size")
-    _fields = ("center", "size", "rotation")
+    _field_names = ("center", "size", "rotation")
 
     center: Vector
     size: Vector
@@ -114,7 +114,7 @@ class OrientedBox(_Oriented):
 
 class _OrientedArray(ShapeArray[Row]):
     __slots__ = ("_built", "center", "rotation", "size")
-    _fields: ClassVar[tuple[str, ...]] = _Oriented._fields
+    _field_names: ClassVar[tuple[str, ...]] = _Oriented._field_names
 
     center: Floats
     size: Floats

@@ -31,7 +31,7 @@ class Plane(GeneralShape):
     """
 
     __slots__ = ("d", "normal")
-    _fields = ("normal", "d")
+    _field_names = ("normal", "d")
 
     normal: Vector
     d: float

@@ -18,7 +18,7 @@ from .general import GeneralShape
 
 class _OfPoints(GeneralShape):
     __slots__ = ("points",)
-    _fields = ("points",)
+    _field_names = ("points",)
 
     points: tuple[Vector, ...]
 

@@ -37,7 +37,7 @@ class Ray(Value):
     """
 
     __slots__ = ("_raw_direction", "direction", "origin")
-    _fields = ("origin", "direction")
+    _field_names = ("origin", "direction")
     origin: Vector
     direction: Vector
     _raw_direction: Vector
@@ -140,7 +140,7 @@ class RayArray(ValueArray[Ray]):
     """
 
     __slots__ = ("_raw_direction", "direction", "origin")
-    _fields = Ray._fields
+    _field_names = Ray._field_names
     _row_type = Ray
     origin: Floats
     direction: Floats

@@ -24,7 +24,7 @@ class Rectangle(Shape):
     """
 
     __slots__ = ("bottom", "height", "right", "width", "x", "y")
-    _fields = ("x", "y", "width", "height")
+    _field_names = ("x", "y", "width", "height")
     _dimension = 2
     x: float
     y: float
@@ -125,7 +125,7 @@ class RectangleArray(ShapeArray[Rectangle]):
     """
 
     __slots__ = ("_box", "height", "width", "x", "y")
-    _fields = Rectangle._fields
+    _field_names = Rectangle._field_names
     _row_type = Rectangle
     _dimension = 2
     x: Floats
@@ -135,7 +135,7 @@ class RectangleArray(ShapeArray[Rectangle]):
     _box: Box
 
     def __init__(self, x: Numbers, y: Numbers, width: Numbers, height: Numbers) -> None:
-        given = list(map(checks.numeric, self._fields, (x, y, width, height)))
+        given = list(map(checks.numeric, self._field_names, (x, y, width, height)))
         count = next((len(field) for field in given if field.ndim), 1)
         assign(self, "x", checks.column("x", given[0], count))
         assign(self, "y", checks.column("y", given[1], count))

@@ -22,7 +22,7 @@ class BoundingSphere(Shape):
     """
 
     __slots__ = ("center", "radius")
-    _fields = ("center", "radius")
+    _field_names = ("center", "radius")
     _dimension = 3
     center: Vector
     radius: float

@@ -70,7 +70,7 @@ class Sprite(Shape):
     """
 
     __slots__ = (*DEFAULTS, "texture", "position", "_resampler", "_window", "_pixels")
-    _fields = ("texture", "position", *DEFAULTS)
+    _field_names = ("texture", "position", *DEFAULTS)
     _dimension = 2
     texture: Texture
     position: Vector
