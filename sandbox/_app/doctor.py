@@ -1,14 +1,13 @@
 """`sandbox doctor`: what this machine can do, and how to mend what it cannot."""
 
-import os
 import platform
 from importlib.metadata import version
 
 from .._backend import has_numba, wanted_backend
-from .graphics import GraphicsError, NoDisplayError, display_name, loading_graphics, offscreen_context
+from .display import display_name
+from .graphics import GraphicsError, loading_graphics, no_display, offscreen_context
 
 _NO_NUMBA = "numpy only (for faster large arrays: pip install numba)"
-_XWAYLAND = "On Wayland the editor needs XWayland: install the package xwayland, and log in again."
 
 
 def _opengl() -> str:
@@ -18,7 +17,7 @@ def _opengl() -> str:
 
 def _display() -> str:
     if (name := display_name()) is None:
-        raise NoDisplayError("DISPLAY is not set.")
+        raise no_display("DISPLAY is not set.")
     with loading_graphics():
         from .window import glfw_session
     with glfw_session():
@@ -40,8 +39,6 @@ def diagnose_machine() -> tuple[list[str], bool]:
         except GraphicsError as error:
             missing.append(title)
             first, *advice = str(error).split("\n")
-            if isinstance(error, NoDisplayError):
-                advice = [_XWAYLAND if os.environ.get("WAYLAND_DISPLAY") else "Run it on a desktop, or over `ssh -X`."]
             lines += [f"{title:10}MISSING. {first}", *(" " * 10 + line for line in advice)]
     works = "check, explain and pick" if "OpenGL" in missing else "check, explain, pick and render"
     return [*lines, "", f"Only {works} work here." if missing else "Everything works here."], not missing

@@ -5,6 +5,7 @@ import pickle
 import subprocess
 import sys
 import tempfile
+import threading
 from pathlib import Path
 
 from .._api.scene import Scene
@@ -12,6 +13,14 @@ from .._editor.model.document import Document
 from .._scene.store import Store
 from .graphics import GraphicsError
 from .launch import open_window
+
+_WINDOW_LIBRARIES = {"glfw", "moderngl", "OpenGL", "pygame", "pyglet", "raylib", "sdl2", "sdl3"}
+_WINDOW_LIBRARIES |= {"dearpygui", "gi", "kivy", "panda3d", "PyQt5", "PyQt6", "PySide6", "tkinter", "wx"}
+
+
+def needs_own_process() -> bool:
+    """Whether the caller may have windows, or is not on the main thread, the only one that GLFW may run on."""
+    return not _WINDOW_LIBRARIES.isdisjoint(sys.modules) or threading.current_thread() is not threading.main_thread()
 
 
 def _scene_of(store: Store) -> Scene:

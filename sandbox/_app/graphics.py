@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
+from .display import display_advice
+
 if TYPE_CHECKING:
     import moderngl
 
@@ -35,10 +37,8 @@ def no_gl(cause: object) -> GraphicsError:
     return GraphicsError(f"OpenGL is not available ({cause}).\n{gl_advice()}")
 
 
-def display_name() -> str | None:
-    if sys.platform != "linux":
-        return "the desktop"
-    return os.environ.get("DISPLAY") or None  # the GLFW that ImGui brings has no Wayland support
+def no_display(cause: str) -> NoDisplayError:
+    return NoDisplayError(f"{cause}\n{display_advice()}")
 
 
 def _create_context() -> "moderngl.Context":
@@ -60,7 +60,12 @@ def _create_context() -> "moderngl.Context":
 
 @contextmanager
 def offscreen_context() -> Iterator["moderngl.Context"]:
+    # moderngl makes each new context the one that its `get_context()` gives, and has no public way to undo that.
+    defaults: Any = getattr(sys.modules.get("moderngl"), "_store", None)
+    callers = getattr(defaults, "default_context", None)
     ctx = _create_context()
+    if callers is not None:
+        defaults.default_context = callers
     try:
         # Leaving the block makes it not current. GLX kills the process if a window opens while EGL's still is.
         with ctx:

@@ -1,6 +1,5 @@
 """`show` and `render`. The graphics stack is imported when they are called, not before."""
 
-import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -11,7 +10,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from .._analysis.explain.explanation import Explanation
 from .._files import PathLike, write_atomically
 from .._geometry.images.codec import check_pixel_count
-from .graphics import GraphicsError, NoDisplayError, display_name, loading_graphics, offscreen_context
+from .display import display_name
+from .graphics import GraphicsError, loading_graphics, no_display, offscreen_context
 
 if TYPE_CHECKING:
     from .._editor.model.document import Document
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _NOTEBOOK_SIZE = (880, 495)
-_WINDOW_LIBRARIES = {"glfw", "moderngl", "OpenGL", "pygame", "pyglet", "raylib", "sdl2"}
 
 
 def show(*things: Any, **named: Any) -> None:
@@ -36,11 +35,11 @@ def show(*things: Any, **named: Any) -> None:
     Traceback (most recent call last):
     TypeError: cannot show "player", of type str: give scenes, shapes, ...
     """
-    from .editor_process import edit_in_process
+    from .editor_process import edit_in_process, needs_own_process
     from .things import document_of, scene_alone
 
     document = document_of(given := [*things, named])
-    if _WINDOW_LIBRARIES.isdisjoint(sys.modules) or display_name() is None:
+    if not needs_own_process() or display_name() is None:
         open_window(document, [])
     else:
         edited = edit_in_process(document)
@@ -61,7 +60,7 @@ def open_window(
     check: "Callable[[Editor], LiveCheck] | None" = None,
 ) -> None:
     if display_name() is None:
-        raise NoDisplayError("There is no display to open a window on.")
+        raise no_display("There is no display to open a window on.")
     with loading_graphics():
         from .window import run_window
     run_window(document, warnings, track, check)

@@ -93,7 +93,7 @@ def edit(arguments: Namespace) -> int:
     except NoDisplayError as error:
         name = shlex.quote(arguments.file)
         raise NoDisplayError(
-            f"{error} These work without one:\n  sandbox render {name} -o picture.png\n  sandbox check {name}"
+            f"{error}\nThese work without a display:\n  sandbox render {name} -o picture.png\n  sandbox check {name}"
         ) from None
     return SUCCESS
 

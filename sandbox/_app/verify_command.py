@@ -77,7 +77,7 @@ def _show(target: Target, options: Options, result: Verification) -> None:
         open_window(document, [], check=lambda editor: LiveCheck(editor, target, options, Outcome.of(result)))
     except NoDisplayError as error:
         raise NoDisplayError(
-            f"{error} Save the failure with -o case.json, and draw that with `sandbox render`."
+            f"{error}\nSave the failure with -o case.json, and draw that with `sandbox render`."
         ) from None
 
 

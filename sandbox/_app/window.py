@@ -25,9 +25,10 @@ from .._geometry.images.codec import encode_png
 from .._render.gpu import read_pixels
 from .._text import printable
 from .._ui.main_window import MainWindow
+from .display import display_name
 from .error_log import ErrorLog
 from .glfw_input import GlfwInput, read_clipboard, write_clipboard
-from .graphics import GL_VERSION, NoDisplayError, display_name, no_gl
+from .graphics import GL_VERSION, no_display, no_gl
 
 _SIZE, _MIN_SIZE = (1440, 900), (800, 500)  # points
 _SETTLING_FRAMES = 3  # after an event: ImGui sizes a window in one frame and shows it in the next
@@ -42,7 +43,7 @@ def glfw_session() -> Iterator[None]:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", glfw.GLFWError)  # pyglfw warns even of an empty clipboard
         if not glfw.init():
-            raise NoDisplayError(f"The display {display_name()} cannot be opened.")
+            raise no_display(f"The display {display_name()} cannot be opened.")
         try:
             yield
         finally:

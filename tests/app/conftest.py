@@ -26,4 +26,5 @@ def launch(desktop):
     for window in windows:
         window.app.kill()
         window.app.wait()
+        window.app.stdin.close()
         window.app.stderr.close()

@@ -104,31 +104,3 @@ def test_a_short_soak(desktop):
     soak = Path(__file__).parents[2] / "benchmarks/soak.py"
     result = subprocess.run([sys.executable, soak, "200"], env=desktop, capture_output=True, text=True)
     assert (result.returncode, result.stderr) == (0, ""), result.stdout
-
-
-HOSTS = {
-    "glfw": "import glfw; glfw.init(); glfw.make_context_current(glfw.create_window(64, 64, 'game', None, None))",
-    "pygame": "import pygame; pygame.display.init(); pygame.display.set_mode((64, 64), pygame.OPENGL)",
-}
-CARRIES_ON = """
-import moderngl
-from sandbox import Scene, render, show
-ctx, scene = moderngl.create_context(), Scene()
-target = ctx.simple_framebuffer((1, 1))
-for red, call in ((1, lambda: render(scene, {picture!r})), (0, lambda: show(scene))):
-    call()
-    target.clear(red, 1, 0)
-    assert list(target.read()) == [255 * red, 255, 0]
-assert len(scene) > 0
-"""
-
-
-@pytest.mark.parametrize("host", HOSTS)
-def test_a_program_carries_on_drawing_after_render_and_show(launch, desktop, tmp_path, host):
-    desktop["SDL_VIDEODRIVER"] = "x11"
-    window = launch("-c", HOSTS[host] + CARRIES_ON.format(picture=str(tmp_path / "a.png")))
-    window.place_a_ball()
-    window.do("key ctrl+s sleep 1")
-    window.do(f"type {tmp_path / 'a.json'}")
-    window.until("key Return", lambda: window.title == "a.json")
-    quit_cleanly(window)

@@ -15,11 +15,20 @@ def wait_for(condition):
 
 class Window:
     def __init__(self, desktop, arguments, scale=1, left=0):
-        self._desktop, self._scale = desktop, scale
-        others = set(self._windows())
-        self.app = subprocess.Popen([sys.executable, *arguments], env=desktop, stderr=subprocess.PIPE, text=True)
-        [self._id] = wait_for(lambda: set(self._windows()) - others)
-        self.xdotool(f"windowmove {self._id} {left} 0 windowsize {self._id} {1024 * scale} {640 * scale}")
+        self._desktop, self._scale, self._left = desktop, scale, left
+        self._others = set(self._windows())
+        pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
+        self.app = subprocess.Popen([sys.executable, *arguments], env=desktop, text=True, **pipes)
+        self.wait_until_open()
+
+    def wait_until_open(self):
+        [self._id] = wait_for(lambda: set(self._windows()) - self._others)
+        size = f"{1024 * self._scale} {640 * self._scale}"
+        self.xdotool(f"windowmove {self._id} {self._left} 0 windowsize {self._id} {size}")
+
+    def quit(self):
+        """For a program that goes on after its editor."""
+        self.until("key ctrl+q", lambda: self._id not in self._windows())
 
     def _windows(self):
         return self.xdotool("search --onlyvisible --name Collision.Sandbox").split()
