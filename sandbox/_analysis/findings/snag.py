@@ -144,9 +144,9 @@ def _account(t: Tracks, axis: int, stop: Stops, catch: _Catch) -> Account:
         f"{amount(edge)}, the seam with {ahead}{after}. The two are level, and nothing was in its way."
     )
     advice = (
-        f"Pressed a little into the surface, it meets the side of {ahead}, which the code takes for a wall. Move and "
-        f"push out along {heading(catch.normal).lstrip('+-')} apart from the other motion, and let shapes that only "
-        "touch pass; or ignore the sides that another solid covers; or merge the tiles."
+        f"It is pressed a little into the surface, so it meets the side of {ahead}, which the code takes for a wall. "
+        f"Move and push out along {heading(catch.normal).lstrip('+-')} in a step of its own, and do not count touching "
+        "as a hit. Or ignore the sides that another solid covers, or merge the tiles."
     )
     doubt = ""
     if stop.uncut[0]:
