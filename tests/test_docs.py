@@ -1,7 +1,7 @@
 """Runs each page of the manual from top to bottom, in a folder of its own.
 
 A block with a title is saved under that name, and a diff changes that file. Other Python is run, and its comment lines
-are what it prints. A console block holds commands and their output, in which ... stands for any lines.
+are what it prints. A console block holds commands and their output. In any output, ... stands for any lines.
 """
 
 import os
@@ -22,10 +22,15 @@ BLOCK = re.compile(r'^```(\w*)(?: title="(.+)")?\n((?s:.*?))^```', re.MULTILINE)
 CI_SCRIPT = (ROOT / ".ci/run").read_text()
 
 
+def matches(lines, output):
+    return re.fullmatch("".join("(?s:.*)" if line == "..." else re.escape(f"{line}\n") for line in lines), output)
+
+
 def run_python(code, capsys):
     capsys.readouterr()
     exec(code, {})
-    assert capsys.readouterr().out.splitlines() == re.findall(r"^# (.*)", code, re.MULTILINE)
+    output = capsys.readouterr().out
+    assert matches(re.findall(r"^# (.*)", code, re.MULTILINE), output), output
 
 
 def run_console(text, capsys):
@@ -41,8 +46,7 @@ def run_console(text, capsys):
         if saved_as:
             Path(saved_as).write_text(result.stdout, encoding="utf-8")
             result.stdout = ""
-        pattern = "".join("(?s:.*)" if line == "...\n" else re.escape(line) for line in expected.splitlines(True))
-        assert re.fullmatch(pattern, result.stdout) and not result.stderr, result.stdout + result.stderr
+        assert matches(expected.splitlines(), result.stdout) and not result.stderr, result.stdout + result.stderr
 
 
 def run_shell(text, capsys):
@@ -50,10 +54,11 @@ def run_shell(text, capsys):
     for line in text.splitlines():
         words = shlex.split(line.rpartition("&&")[2], comments=True)
         if "sandbox" in words:
-            assert main(words[words.index("sandbox") + 1 :]) == 0
+            arguments = words[words.index("sandbox") + 1 :]
+            assert main(arguments) == (1 if arguments == ["check", "snag"] else 0)
         elif "python" in words:
             assert (ROOT / words[words.index("python") + 1]).is_file()
-        else:
+        elif words[:2] != ["pip", "install"]:
             assert " ".join(words) in CI_SCRIPT
 
 
