@@ -2,8 +2,8 @@
 // A thin quad along each edge of a box or a general solid: four vertices an edge.
 #include "lens.glsl"
 #include "depth.glsl"
+#include "placement.glsl"
 uniform vec2 target_size;
-uniform float point_size;
 uniform float strength;
 in vec3 in_lo;
 in vec3 in_hi;
@@ -37,19 +37,22 @@ void main() {
     v_pixels = vec2(0.0);
     v_line = vec4(0.0);
     v_style = vec3(0.0);
+    vec3 lo = in_lo - eye;
+    vec3 hi = in_hi - eye;
 #ifdef GENERAL
     if (edge >= int(in_form_a.z)) return;
     int first = int(in_form_a.x + in_form_a.y) + 4 * edge;
-    vec3 start = in_place_a.xyz + texel(first).xyz;
-    vec3 end = in_place_a.xyz + texel(first + 1).xyz;
+    vec3 start = in_place_a.xyz - eye + texel(first).xyz;
+    vec3 end = in_place_a.xyz - eye + texel(first + 1).xyz;
     vec3 left = texel(first + 2).xyz;
     vec3 right = texel(first + 3).xyz;
 #else
     vec3 axis = vec3(equal(ivec3(edge >> 2), ivec3(0, 1, 2)));
     vec3 left = axis.yzx * float((edge & 1) * 2 - 1);
     vec3 right = axis.zxy * float((edge & 2) - 1);
-    vec3 start = mix(in_lo, in_hi, greaterThan(left + right, vec3(0.0)));
-    vec3 end = mix(start, in_hi, bvec3(axis));
+    float padding = padding_of(longest(in_hi - in_lo), point_in(lo, hi));
+    vec3 start = mix(lo - padding, hi + padding, greaterThan(left + right, vec3(0.0)));
+    vec3 end = mix(start, hi + padding, bvec3(axis));
 #endif
     bool perspective = footprint.y > footprint.x * 1e-6;
     vec3 sight = perspective ? start : ray_directions[2];

@@ -1,12 +1,12 @@
 #version 330
 // A quad around a box as the camera sees it. The fragment shader casts rays to find the real outline.
+#include "lens.glsl"
+#include "placement.glsl"
 uniform mat4 to_clip;
 uniform vec2 target_size;
-uniform float point_size;
 in vec3 in_lo;
 in vec3 in_hi;
 in vec4 in_ball_a;
-in vec4 in_ball_b;
 in vec4 in_fill;
 in vec4 in_line;
 in vec3 in_style;
@@ -30,60 +30,88 @@ flat out vec3 v_form_b;
 #endif
 
 #ifdef PAIR
+in vec4 in_ball_b;
+in float in_growth;  // points: a touch has no volume, and is drawn as a slab or a bead
 in vec4 in_a_lo;
-in vec4 in_a_hi;
+in vec3 in_a_hi;
 in vec4 in_b_lo;
-in vec4 in_b_hi;
+in vec3 in_b_hi;
 flat out vec4 v_a_lo;
 flat out vec4 v_a_hi;
 flat out vec4 v_b_lo;
 flat out vec4 v_b_hi;
+#else
+uniform float outlined_from;  // points: a smaller solid has no lines, and shows its state by its fill
+in vec4 in_small_fill;
+#endif
+#ifdef CROWD
+in float in_shown;
 #endif
 
 void main() {
-#ifdef PAIR
-    v_a_lo = in_a_lo;
-    v_a_hi = in_a_hi;
-    v_b_lo = in_b_lo;
-    v_b_hi = in_b_hi;
-#endif
-#ifdef GENERAL
-    v_place_a = in_place_a;
-    v_form_a = in_form_a;
-    v_place_b = in_place_b;
-    v_form_b = in_form_b;
-#endif
-    v_lo = in_lo;
-    v_hi = in_hi;
-    v_ball_a = in_ball_a;
-    v_ball_b = in_ball_b;
-    v_fill = in_fill;
+    vec3 lo = in_lo - eye;
+    vec3 hi = in_hi - eye;
+    float point = point_in(lo, hi);
     v_line = in_line;
     v_style = in_style;
+#ifdef PAIR
+    float growth = in_growth * point;
+    v_fill = in_fill;
+    v_ball_b = in_ball_b - vec4(eye, 0.0);
+    v_a_lo = in_a_lo - vec4(eye, 0.0);
+    v_a_hi = vec4(in_a_hi - eye, growth);
+    v_b_lo = in_b_lo - vec4(eye, 0.0);
+    v_b_hi = vec4(in_b_hi - eye, growth);
+#else
+    float size = longest(in_hi - in_lo);
+    float growth = padding_of(size, point);
+    v_fill = size < outlined_from * point ? in_small_fill : in_fill;
+    v_ball_b = vec4(-1.0);
+#endif
+#ifdef CROWD
+    v_style.x = 0.0;
+#endif
+    v_lo = lo - growth;
+    v_hi = hi + growth;
+    v_ball_a = in_ball_a + vec4(-eye, in_ball_a.w >= 0.0 ? growth : 0.0);
+#ifdef GENERAL
+    v_place_a = in_place_a + vec4(-eye, growth);
+    v_form_a = in_form_a;
+    v_place_b = in_place_b + vec4(-eye, growth);
+    v_form_b = in_form_b;
+#ifdef PAIR
+    // The cut that a plane makes is lit as a thin slice.
+    v_place_a.w += in_form_a.y == 2.0 ? point * 0.5 : 0.0;
+    v_place_b.w += in_form_b.y == 2.0 ? point * 0.5 : 0.0;
+#endif
+#endif
 
     vec2 low = vec2(1e30);
     vec2 high = vec2(-1e30);
     int behind = 0;
     for (int k = 0; k < 8; k++) {
-        vec4 clip = to_clip * vec4(mix(in_lo, in_hi, bvec3(k & 1, k & 2, k & 4)), 1.0);
+        vec4 clip = to_clip * vec4(mix(v_lo, v_hi, bvec3(k & 1, k & 2, k & 4)), 1.0);
         behind += int(clip.w <= 0.0);
         low = min(low, clip.xy / max(clip.w, 1e-20));
         high = max(high, clip.xy / max(clip.w, 1e-20));
     }
+#ifdef CROWD
+    if (in_shown == 0.0) behind = 8;
+#endif
     if (behind > 0) {
         low = vec2(behind == 8 ? 9.0 : -1.0);
         high = vec2(behind == 8 ? 9.0 : 1.0);
     }
-    vec2 room = (1.0 + (in_style.x * 0.5 + step(0.01, in_style.z) * 3.0) * point_size) * 2.0 / target_size;
+    vec2 room = (1.0 + (v_style.x * 0.5 + step(0.01, in_style.z) * 3.0) * point_size) * 2.0 / target_size;
     v_ndc = clamp(mix(low - room, high + room, bvec2(gl_VertexID & 1, gl_VertexID & 2)), -1.0, 1.0);
     gl_Position = vec4(v_ndc, 0.0, 1.0);
 #ifdef SMALL
     // One depth for the whole quad, so that what is hidden in a crowd is never shaded.
 #ifdef PAIR
     vec3 forward = vec3(to_clip[0].z, to_clip[1].z, to_clip[2].z);
-    vec3 at = mix(max(in_a_hi.xyz, in_b_hi.xyz), min(in_a_lo.xyz, in_b_lo.xyz), greaterThan(forward, vec3(0.0)));
+    vec3 at = mix(max(v_a_hi.xyz, v_b_hi.xyz), min(v_a_lo.xyz, v_b_lo.xyz), greaterThan(forward, vec3(0.0)));
 #else
-    vec3 at = (in_lo + in_hi) * 0.5;
+    vec3 at = (lo + hi) * 0.5;
 #endif
     vec4 clip = to_clip * vec4(at, 1.0);
     gl_Position.z = clip.w > 0.0 ? clamp(clip.z / clip.w, -1.0, 1.0) : -1.0;

@@ -15,8 +15,8 @@ class CameraUniforms:
         to_world = np.linalg.inv(view[:3, :3])
         self.eye: Floats = -view[3, :3] @ to_world
         near_z, far_z = depth_range
-        basis = np.array([(1, 0), (0, 1), (0, 0)])
-        near, far = (np.c_[basis, np.full(3, z), np.ones(3)] @ np.linalg.inv(projection) for z in depth_range)
+        unproject = np.linalg.inv(projection)
+        near, far = (np.array([(1, 0, z, 1), (0, 1, z, 1), (0, 0, z, 1)]) @ unproject for z in depth_range)
         origins = near[:, :3] / near[:, 3:]
         directions = (far[:, :3] - origins * far[:, 3:]) * np.sign(near[:, 3:])
         directions /= np.abs(directions[:, 2:])
@@ -25,7 +25,9 @@ class CameraUniforms:
         origins[:2] -= origins[2]
         directions[:2] -= directions[2]
         origins, directions = origins @ to_world, directions @ to_world
-        self._footprint = np.linalg.norm([origins[1], directions[1]], axis=1) * 2 / size[1]
+        self.size = size
+        # A pixel's size in the world: on the near plane, and more with each unit of depth.
+        self.footprint = tuple((np.linalg.norm([origins[1], directions[1]], axis=1) * 2 / size[1]).tolist())
 
         standard_depth = np.eye(4)  # whatever the range was, near becomes -1 and far 1
         standard_depth[2:, 2] = 2 / (far_z - near_z), -(far_z + near_z) / (far_z - near_z)
@@ -33,14 +35,15 @@ class CameraUniforms:
         rotation[:3, :3] = view[:3, :3]
         right, up = ((origins[k] + directions[k]) / np.linalg.norm(origins[k] + directions[k]) for k in (0, 1))
         light = up * 0.6 - right * 0.55 - self.forward * 0.6
-        self.uniforms = {
+        self.uniforms: dict[str, Any] = {
             "to_clip": rotation @ projection @ standard_depth,
             "ray_origins": origins,
             "ray_directions": directions,
-            "footprint": self._footprint,
+            "footprint": self.footprint,
+            "near_plane": np.append(self.forward, -self._near @ self.forward),
             "key_light": light / np.linalg.norm(light),
             "sun": SUN,
-            "handedness": float(np.sign(np.cross(up, right) @ self.forward)),
+            "handedness": float(np.sign(np.linalg.det([up, right, self.forward]))),
             "target_size": size,
         }
 
@@ -49,4 +52,4 @@ class CameraUniforms:
         return (points - self.eye - self._near) @ self.forward
 
     def pixel_size(self, points: Floats) -> Any:
-        return self._footprint[0] + self._footprint[1] * np.maximum(self.depth(points), 0)
+        return self.footprint[0] + self.footprint[1] * np.maximum(self.depth(points), 0)

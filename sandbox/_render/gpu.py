@@ -21,6 +21,11 @@ def _source(name: str) -> str:
     return re.sub(r'#include "(.+)"', lambda match: _source(match[1]), text)
 
 
+def upload(buffer: moderngl.Buffer, values: Any) -> None:
+    buffer.orphan(values.nbytes)
+    buffer.write(np.ascontiguousarray(values).view(np.uint8))
+
+
 class GlResources:
     """Holds GL objects until it is released. moderngl frees nothing by itself."""
 
@@ -42,13 +47,15 @@ class Shader(GlResources):
         defines = "".join(f"#define {name}\n" for name in define.split())
         sources = [_source(name).replace("\n", f"\n{defines}", 1) for name in (vertex, fragment)]
         self.program = self.own(ctx.program(sources[0], sources[1]))
+        self._uniforms: dict[str, Any] = {name: self.program[name] for name in self.program}
+        self._values: dict[str, Any] = {}
 
     def set(self, **uniforms: Any) -> None:
         """Skips what the compiler has optimised away. Matrices go as they are: rows here, columns in GLSL."""
         for name, value in uniforms.items():
-            uniform: Any = self.program.get(name, None)
-            if uniform is not None:
-                uniform.value = tuple(value.ravel().tolist()) if isinstance(value, np.ndarray) else value
+            if name in self._uniforms and self._values.get(name) is not value:  # no array is changed in place
+                self._values[name] = value
+                self._uniforms[name].value = value.ravel().tolist() if isinstance(value, np.ndarray) else value
 
 
 class Quads(Shader):
@@ -57,30 +64,36 @@ class Quads(Shader):
     def __init__(self, ctx: moderngl.Context, vertex: str, fragment: str, layout: Any = None, define: str = "") -> None:
         super().__init__(ctx, vertex, fragment, define)
         self._buffer = self.own(ctx.buffer(reserve=16, dynamic=True))
-        content = []
-        if layout is not None:
-            used = [name for name in layout.names if self.program.get(f"in_{name}", None) is not None]
-            sizes = {name: layout[name].itemsize // _ATTRIBUTE_BYTES for name in layout.names}
-            formats = " ".join(f"{size}f" if name in used else f"{size}x4" for name, size in sizes.items())
-            content = [(self._buffer, formats + "/i", *(f"in_{name}" for name in used))]
-        corners = np.arange(_MOST_QUADS)[:, None] * 4 + (0, 1, 2, 2, 1, 3)
-        indices = self.own(ctx.buffer(corners.astype("u4").tobytes()))
-        self._array = self.own(ctx.vertex_array(self.program, content))
-        self._several = self.own(ctx.vertex_array(self.program, content, indices))
+        self._layout, self._arrays = layout, dict[object, moderngl.VertexArray]()
+
+    def _array(self, buffer: moderngl.Buffer, switches: moderngl.Buffer | None, several: bool) -> moderngl.VertexArray:
+        if (key := (buffer.glo, several)) not in self._arrays:
+            content: list[Any] = [(switches, "f/i", "in_shown")] if switches else []
+            if (layout := self._layout) is not None:
+                used = [name for name in layout.names if self.program.get(f"in_{name}", None) is not None]
+                sizes = {name: layout[name].itemsize // _ATTRIBUTE_BYTES for name in layout.names}
+                formats = " ".join(f"{size}f" if name in used else f"{size}x4" for name, size in sizes.items())
+                content.append((buffer, formats + "/i", *(f"in_{name}" for name in used)))
+            corners = np.arange(_MOST_QUADS)[:, None] * 4 + (0, 1, 2, 2, 1, 3)
+            indices = self.own(self.ctx.buffer(corners.astype("u4").tobytes())) if several else None
+            self._arrays[key] = self.own(self.ctx.vertex_array(self.program, content, indices))
+        return self._arrays[key]
 
     def draw(self, instances: Any = None, quads: int = 1, **uniforms: Any) -> None:
         """`quads` for each instance; with no instances, one quad."""
         if instances is not None:
             if not len(instances):
                 return
-            self._buffer.orphan(instances.nbytes)
-            self._buffer.write(np.ascontiguousarray(instances).view(np.uint8))
+            upload(self._buffer, instances)
         self.set(**uniforms)
-        count = 1 if instances is None else len(instances)
-        if quads == 1:
-            self._array.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=count)
-        else:
-            self._several.render(moderngl.TRIANGLES, vertices=6 * quads, instances=count)
+        self.draw_buffer(self._buffer, 1 if instances is None else len(instances), quads)
+
+    def draw_buffer(
+        self, buffer: moderngl.Buffer, count: int, quads: int = 1, switches: moderngl.Buffer | None = None
+    ) -> None:
+        """The buffers must live as long as this does. `switches` has each instance's `in_shown`."""
+        mode, vertices = (moderngl.TRIANGLE_STRIP, 4) if quads == 1 else (moderngl.TRIANGLES, 6 * quads)
+        self._array(buffer, switches, quads > 1).render(mode, vertices=vertices, instances=count)
 
 
 class Target(GlResources):

@@ -62,7 +62,7 @@ class Ground(GlResources):
         points = corners(*casters).reshape(-1, 3)
         points = points - np.outer(np.maximum(points[:, 1], 0) / SUN[1], SUN)
         lo, hi = (side[None] * (1, 0, 1) for side in (points.min(axis=0), points.max(axis=0)))
-        reached = solid_instances(camera, Regions(lo, hi, np.zeros((1, 0, 4)), 0, None))
+        reached = solid_instances(camera.eye, Regions(lo, hi, np.zeros((1, 0, 4)), 0, None))
         self._shadows.set(point_size=1.0, **camera.uniforms, **shadows)
         self._shadows.draw(reached)
 

@@ -50,10 +50,6 @@ class _Uploaded(GlResources):
         self._arrays[shader].render(self._mode)
 
 
-def surface_rows(rows: Rows) -> list[int]:
-    return np.flatnonzero(rows.has_surface & ~rows.hidden).tolist()
-
-
 def _inks(state: DrawState, shown: list[int]) -> Floats:
     """A mesh has no outline to show its state by, so it is tinted."""
     ids, given = state.rows.id[shown], state.rows.color[shown]
@@ -97,8 +93,7 @@ class MeshPass(GlResources):
             self._draw_one(self._depth, sun, rows.surface(row))
 
     def draw_ids(self, camera: CameraUniforms, rows: Rows, shown: list[int], typical_depth: float) -> None:
-        near_plane = np.append(camera.forward, camera.depth(camera.eye))
-        self._id.set(near_plane=near_plane, typical_depth=typical_depth, **camera.uniforms)
+        self._id.set(typical_depth=typical_depth, **camera.uniforms)
         for row in shown:
             self._id.set(code=(row + 1 >> np.array([0, 8, 16, 24]) & 255) / 255)
             self._draw_one(self._id, camera, rows.surface(row))

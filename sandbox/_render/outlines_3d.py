@@ -1,7 +1,7 @@
 """Draws the lines of solids: a thin quad for each edge, and the silhouettes of round ones."""
 
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import moderngl
 
@@ -12,6 +12,13 @@ from .solid_instances import planes_and_edges
 
 _BEHIND = 0.3  # the strength of a selected shape's line where something hides it
 _EDGE_COUNTS = (0, 12, 36, 120)  # solids are drawn in groups, each with as many quads as its largest may need
+
+
+class _Group(NamedTuple):
+    shader: ShapeQuads
+    instances: Any
+    general: bool
+    quads: int
 
 
 class Outlines3D(GlResources):
@@ -25,21 +32,29 @@ class Outlines3D(GlResources):
         self._silhouettes.set(**uniforms)
 
     def draw(self, instances: Any) -> None:
-        instances = instances[instances["style"][:, 0] > 0]
         chosen = instances["style"][:, 2] > 0
-        self._draw(instances[~chosen], 1.0)
-        if chosen.any():  # last, so that no neighbour's edge covers theirs
-            self._draw(instances[chosen], 1.0)
+        self._draw(self._groups(instances.compress(~chosen)), 1.0)
+        if groups := self._groups(instances.compress(chosen)):  # last, so that no neighbour's edge covers theirs
+            self._draw(groups, 1.0)
             self.ctx.depth_func = ">"
-            self._draw(instances[chosen], _BEHIND)
+            self._draw(groups, _BEHIND)
             self.ctx.depth_func = "<="
 
-    def _draw(self, instances: Any, strength: float) -> None:
+    @staticmethod
+    def _draw(groups: list[_Group], strength: float) -> None:
+        for shader, instances, general, quads in groups:
+            shader.draw(instances, general=general, quads=quads, strength=strength)
+
+    def _groups(self, instances: Any) -> list[_Group]:
+        if not len(instances):
+            return []
         planes, edges = planes_and_edges(instances)
-        spheres = instances["ball_a"][:, 3] >= 0
-        self._silhouettes.draw(instances[spheres], general=False, strength=strength)
-        self._silhouettes.draw(instances[(planes == 0) & (edges > 0)], strength=strength)
-        self._edges.draw(instances[(planes + edges == 0) & ~spheres], general=False, quads=12, strength=strength)
-        for fewer, most in pairwise(_EDGE_COUNTS):
+        spheres, general = instances["ball_a"][:, 3] >= 0, planes + edges > 0
+        groups = [_Group(self._silhouettes, instances.compress(spheres), False, 1)]
+        if has_general := general.any():
+            groups.append(_Group(self._silhouettes, instances.compress(general & (planes == 0)), True, 1))
+        groups.append(_Group(self._edges, instances.compress(~(general | spheres)), False, 12))
+        for fewer, most in pairwise(_EDGE_COUNTS) if has_general else ():
             if (group := (planes > 0) & (edges > fewer) & (edges <= most)).any():
-                self._edges.draw(instances[group], quads=int(edges[group].max()), strength=strength)
+                groups.append(_Group(self._edges, instances.compress(group), True, int(edges[group].max())))
+        return groups

@@ -1,39 +1,50 @@
 """Leaves out what lies deep in a pile. Blending 40,000 shapes over the same pixels would stall any card."""
 
+from typing import Any
+
 import numpy as np
 
-from .._geometry.answers import Bools, Floats, Ints
-from .camera_uniforms import CameraUniforms
+from .._geometry.answers import Floats, Ints
+from .batch import NO_ROWS
+from .sighting import Sighting
 
 _FEW = 64  # shapes, which are always drawn
 _OVERDRAW = 32  # times the picture's area, up to which everything is
 _DEPTH = 6  # shapes of one size that are kept in one place
 
 
-def worth_drawing_2d(lo: Floats, hi: Floats, size: tuple[int, int] | Ints) -> Bools:
-    """Takes (N, 2) bounds in pixels, in the order that they are painted. Returns which are worth painting."""
+def may_pile_up(count: int, area: float, size: Any) -> bool:
+    """`area` is that of all the shapes together, in pixels, or more."""
+    return count > _FEW and bool(area > _OVERDRAW * size[0] * size[1])
+
+
+def buried_2d(lo: Floats, hi: Floats, size: Any) -> Ints:
+    """Takes (N, 2) bounds in pixels, in the order that they are painted. Returns those that are not worth painting."""
     lo, hi = lo.clip(0, size), hi.clip(0, size)
     areas = (hi[:, 0] - lo[:, 0]) * (hi[:, 1] - lo[:, 1])
-    if len(areas) <= _FEW or areas.sum() <= _OVERDRAW * size[0] * size[1]:
-        return np.ones(len(areas), np.bool_)
+    if not may_pile_up(len(areas), areas.sum(), size):
+        return NO_ROWS
     octaves = np.log2(np.maximum(hi - lo, 4)).round()
     cells = np.hstack([octaves, (lo + hi) / 2 // 2**octaves]).astype(np.int64) @ (1, 2**5, 2**10, 2**30)
     order = np.argsort(cells, kind="stable")
     buried = np.zeros(len(cells), np.bool_)
     buried[order[:-_DEPTH]] = cells[order[:-_DEPTH]] == cells[order[_DEPTH:]]
-    return ~buried | (areas == 0)  # type: ignore[no-any-return]
+    return np.flatnonzero(buried & (areas > 0))
 
 
-def worth_drawing_3d(camera: CameraUniforms, lo: Floats, hi: Floats, size: tuple[int, int]) -> Bools:
-    """The same for (N, 3) bounds in the world, far to near, by a rough measure of their size on screen."""
-    middles, extents = (lo + hi) / 2, hi - lo
-    reach = np.maximum(np.maximum(extents[:, 0], extents[:, 1]), extents[:, 2]) / 2
-    in_front = camera.depth(middles) > -reach
-    halves = (reach / camera.pixel_size(middles) * in_front)[:, None]
-    if len(lo) <= _FEW or 4 * float((halves * halves).sum()) <= _OVERDRAW * size[0] * size[1]:
-        return np.ones(len(lo), np.bool_)
-    to_clip = np.asarray(camera.uniforms["to_clip"])
-    clip = (middles - camera.eye) @ to_clip[:3] + to_clip[3]
-    ahead = clip[:, 3:] > 0  # what is around the camera counts as in the middle
-    centres = (clip[:, :2] * ahead / np.where(ahead, clip[:, 3:], 1) + 1) / 2 * size
-    return worth_drawing_2d(centres - halves, centres + halves, size)
+def buried_3d(seen: Sighting, order: Ints | None = None) -> Ints:
+    """The same, by a rough measure of size on screen. They are painted in `order`, or else far to near."""
+    size = seen.camera.size
+    if len(seen.pixels) <= _FEW:
+        return NO_ROWS
+    pixels = seen.pixels * seen.in_front
+    if not may_pile_up(len(pixels), float(np.einsum("n,n", pixels, pixels)), size):
+        return NO_ROWS
+    in_view = seen.in_view(0)
+    places = np.flatnonzero(in_view) if order is None else order[in_view[order]]
+    sides = pixels[places].clip(0, max(size))
+    if not may_pile_up(len(places), float(np.einsum("n,n", sides, sides)), size):
+        return NO_ROWS
+    places = seen.far_to_near(places) if order is None else places
+    centres, halves = seen.centres(places), pixels[places, None] / 2
+    return places[buried_2d(centres - halves, centres + halves, size)]

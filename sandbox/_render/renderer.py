@@ -1,6 +1,7 @@
 """Draws each view into a texture of its own, again only when something in it has changed."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import moderngl
@@ -26,7 +27,12 @@ class _Canvas(Target):
 
 
 def camera_uniforms(view: OrbitView, size: tuple[int, int]) -> CameraUniforms:
-    return CameraUniforms(view.pose.view, view.pose.projection, size)
+    return _cached_uniforms(view.pose.view.tobytes(), view.pose.projection.tobytes(), size)
+
+
+@lru_cache(maxsize=4)
+def _cached_uniforms(view: bytes, projection: bytes, size: tuple[int, int]) -> CameraUniforms:
+    return CameraUniforms(np.frombuffer(view), np.frombuffer(projection), size)
 
 
 class Renderer(GlResources):
@@ -35,6 +41,7 @@ class Renderer(GlResources):
         self._flat, self._solids = self.own(Pass2D(ctx)), self.own(Pass3D(ctx))
         self._canvases = self.own(Pool())
         self._drew_solids = False
+        self._state: tuple[object, DrawState] | None = None
         self.skipped = {2: 0, 3: 0}  # shapes that each view has left out, deep in piles
 
     def _painted(
@@ -46,11 +53,10 @@ class Renderer(GlResources):
             canvas.shows = shows
         return canvas.color  # type: ignore[no-any-return]
 
-    def view(self, content: ViewContent, view: View) -> moderngl.Texture:
-        size = max(1, round(view.area.width * view.pixel_ratio)), max(1, round(view.area.height * view.pixel_ratio))
-
-        def paint(target: Target) -> None:
-            picture = DrawState(
+    def _state_of(self, content: ViewContent) -> DrawState:
+        """The same object for as long as only cameras move."""
+        if self._state is None or self._state[0] != content.key:
+            state = DrawState(
                 content.store,
                 content.lit_contacts(),
                 content.selection,
@@ -61,6 +67,14 @@ class Renderer(GlResources):
                 see_through=content.see_through,
                 every_contact=content.contacts,
             )
+            self._state = content.key, state
+        return self._state[1]
+
+    def view(self, content: ViewContent, view: View) -> moderngl.Texture:
+        size = max(1, round(view.area.width * view.pixel_ratio)), max(1, round(view.area.height * view.pixel_ratio))
+
+        def paint(target: Target) -> None:
+            picture = self._state_of(content)
             if isinstance(view, View2D):
                 self.skipped[2] = self._flat.draw(target, view, picture)
             elif isinstance(view, OrbitView):

@@ -26,7 +26,10 @@ from .form_data import FormData
 MAX_LIT = 2000  # shared regions in one view; past it the selection's come first and the rest are thinned
 SOLID, DASHED, HATCHED = 0.0, 1.0, 2.0  # as in paint.glsl
 COLORS = np.array([HIGHLIGHT_COLORS[highlight] for highlight in Highlight], np.float32)
-_LINE_WIDTHS = np.array([1.25, 2.0, 1.5, 2.0], np.float32)  # points, by Highlight
+# By Highlight: the width in points, the pattern and the halo.
+_LINES = np.array([(1.25, SOLID, 0), (2, DASHED, 0), (1.5, SOLID, 0), (2, SOLID, 0)], np.float32)
+_PAINTING_ORDER = np.array([0, 2, 0, 1], np.uint8)  # likewise: large regions first, touches on top
+_ALWAYS_DRAWN = 8  # of the selected
 _QUIET = 0.4  # the opacity of a touch that nobody has asked about
 _HALO = {"selected": 0.95, "hovered": 0.4}
 
@@ -41,9 +44,9 @@ class Regions(NamedTuple):
     forms: Floats | None  # (K, 2, 7), as `FormData.places` gives them; None in a scene without general shapes
 
 
-@dataclass
+@dataclass(eq=False)
 class DrawState:
-    """A scene as one frame shows it."""
+    """A scene as it is shown, from wherever. A change to the scene needs a new one."""
 
     store: Store
     contacts: ContactTable | None
@@ -60,14 +63,53 @@ class DrawState:
         return self.store.rows
 
     @cached_property
+    def selected(self) -> Ints:
+        """Rows."""
+        return self.store.rows_of(self.selection)  # type: ignore[no-any-return]
+
+    @property
+    def always_drawn(self) -> Ints:
+        """However deep in a pile they lie."""
+        return self.selected[:_ALWAYS_DRAWN]
+
+    @cached_property
+    def highlighted(self) -> Ints:
+        """The rows that are selected or under the cursor."""
+        return self.selected if self.hover is None else np.append(self.selected, self.store.rows_of(self.hover))
+
+    @cached_property
+    def solids(self) -> Ints:
+        """The 3D rows that are drawn as one shape each, as a mesh is not."""
+        drawn = self.colliders_3d
+        return drawn[~self.rows.are_meshes(drawn)] if self.surfaces else drawn
+
+    @cached_property
+    def colliders_3d(self) -> Ints:
+        rows = self.rows
+        return (rows.collides & (rows.dimension == 3) & ~rows.hidden).nonzero()[0]  # type: ignore[no-any-return]
+
+    @cached_property
+    def surfaces(self) -> list[int]:
+        """The rows that are drawn as triangles."""
+        return (self.rows.has_surface & ~self.rows.hidden).nonzero()[0].tolist() if self.has_bodies else []
+
+    @cached_property
+    def planes(self) -> list[int]:
+        return self.rows.of_type(Plane).nonzero()[0].tolist() if self.has_general else []
+
+    @cached_property
+    def has_bodies(self) -> bool:
+        """False if there are only rectangles, circles, boxes and spheres, which spares much looking."""
+        return bool(self.rows.has_body.any())
+
+    @cached_property
     def highlights(self) -> Any:
         """Resting on something is the normal state, so a touch changes only a selected shape's outline."""
         highlights = item_highlights(self.store, self.contacts)
-        quiet = highlights == Highlight.TOUCHING
+        quiet = highlights == Highlight.TOUCHING.value
         if len(self.selection) != 2 or self._selected_pair_meets():
-            quiet[self.store.rows_of(self.selection)] = False
-        highlights[quiet] = Highlight.APART
-        return highlights
+            quiet[self.selected] = False
+        return np.where(quiet, Highlight.APART.value, highlights)
 
     def _selected_pair_meets(self) -> bool:
         table = self.contacts
@@ -76,7 +118,7 @@ class DrawState:
     @cached_property
     def in_focus(self) -> Bools:
         found = np.zeros(len(self.rows), np.bool_)
-        found[self.store.rows_of(np.append(self.selection, [] if self.hover is None else [self.hover]))] = True
+        found[self.highlighted] = True
         return found
 
     def quiet(self, i: Ints, j: Ints, highlights: Any) -> Bools:
@@ -88,17 +130,18 @@ class DrawState:
                 | (self.rows.id[i] == self.hover)
                 | (self.rows.id[j] == self.hover)
             )
-        return (highlights == Highlight.TOUCHING) & ~asked  # type: ignore[no-any-return]
+        return (highlights == Highlight.TOUCHING.value) & ~asked  # type: ignore[no-any-return]
 
     @cached_property
     def translucent(self) -> Bools:
         """The solids that are there to be looked into: volumes, triggers, and whatever contains another."""
         rows = self.rows
-        found = rows.of_type(BoundingFrustum) | rows.of_type(Plane) | rows.of_type(Model) | self.see_through
-        found |= rows.role == ROLES.index("trigger")
+        found = (rows.role == ROLES.index("trigger")) | self.see_through
+        if self.has_bodies:
+            found |= rows.of_type(BoundingFrustum) | rows.of_type(Plane) | rows.of_type(Model)
         if (table := self.every_contact or self.contacts) is not None:
             found[self.store.rows_of(np.concatenate([table.a[table.b_inside], table.b[table.a_inside]]))] = True
-        return found
+        return found  # type: ignore[no-any-return]
 
     @cached_property
     def looks(self) -> Any:
@@ -108,13 +151,13 @@ class DrawState:
 
     @cached_property
     def has_general(self) -> bool:
-        return bool((self.rows.kind == Kind.GENERAL.value).any())
+        return self.has_bodies and bool((self.rows.kind == Kind.GENERAL.value).any())
 
     def shapes(
         self, rows: Ints, dimension: int, data: FormData, patches: Mapping[int, Convex] | None = None
     ) -> Regions:
         """Each shape by itself. `patches` has, by row, what is drawn in place of a plane."""
-        lo, hi = self.rows.lo[:dimension, rows].T, self.rows.hi[:dimension, rows].T
+        lo, hi = self.rows.lo[:dimension].take(rows, axis=1).T, self.rows.hi[:dimension].take(rows, axis=1).T
         forms = data.places(self.rows, rows)[:, None] if self.has_general else None
         for row, patch in (patches or {}).items():
             if forms is not None and (place := rows == row).any():
@@ -128,15 +171,15 @@ class DrawState:
         if (colored := colors != NO_COLOR).any():
             instances["fill"][colored, :3] = (colors[colored, None] >> np.array([16, 8, 0]) & 255) / 255
             instances["fill"][colored, 3] *= 1.5
-        instances["fill"][self.rows.has_art(rows), 3] *= 0.45  # a hitbox or a volume must not hide its art
-        instances["line"] = COLORS[highlights]
-        instances["style"][:, 0] = _LINE_WIDTHS[highlights]
-        instances["style"][:, 1] = np.where(highlights == Highlight.TOUCHING, DASHED, SOLID)
+        if self.has_bodies:
+            instances["fill"][self.rows.has_art(rows), 3] *= 0.45  # a hitbox or a volume must not hide its art
+        instances["line"], instances["style"] = COLORS.take(highlights, axis=0), _LINES.take(highlights, axis=0)
         if self.culling is not None:
             self._tint_by_culling(instances, rows)
         ids = self.rows.id[rows]
-        instances["style"][ids == self.hover, 2] = _HALO["hovered"]
-        instances["style"][np.isin(ids, self.selection), 2] = _HALO["selected"]
+        if self.hover is not None:
+            instances["style"][ids == self.hover, 2] = _HALO["hovered"]
+        instances["style"][one_of(ids, self.selection), 2] = _HALO["selected"]
 
     def _tint_by_culling(self, instances: Any, rows: Ints) -> None:
         verdicts = self.culling[rows]
@@ -144,39 +187,46 @@ class DrawState:
         instances["fill"][tested, :3] = colors[tested, :3]
         instances["fill"][tested, 3] *= np.where(verdicts[tested] == Culled.CULLED, 0.6, 2.2)
         quiet = tested & (self.highlights[rows] <= Highlight.TOUCHING)
-        instances["line"][quiet], instances["style"][quiet, :2] = colors[quiet], (_LINE_WIDTHS[0], SOLID)
+        instances["line"][quiet], instances["style"][quiet, :2] = colors[quiet], _LINES[0, :2]
         cameras = self.rows.of_type(BoundingFrustum)[rows]
         instances["fill"][cameras], instances["line"][cameras] = (*ACCENT[:3], 0.08), ACCENT
 
     def lit_pairs(self, dimension: int) -> tuple[Ints, Ints, Any]:
         """The rows and highlights of the contacts to light, in the order to paint them."""
         contacts = ContactTable.empty() if self.contacts is None else self.contacts
-        i, j = self.store.rows_of(contacts.a), self.store.rows_of(contacts.b)
         visible = (self.rows.dimension == dimension) & ~self.rows.hidden
-        shown = np.flatnonzero(visible.take(i) & visible.take(j))
+        if visible.all():
+            shown = np.arange(len(contacts))
+        else:
+            first, second = (visible.take(self.store.rows_of(ids)) for ids in (contacts.a, contacts.b))
+            shown = (first & second).nonzero()[0]
         if len(shown) > MAX_LIT:
-            chosen = (one_of(contacts.a, self.selection) | one_of(contacts.b, self.selection))[shown]
+            chosen = (one_of(contacts.a, self.selection) | one_of(contacts.b, self.selection)).take(shown)
             shown = np.concatenate([shown[chosen], shown[~chosen][:: -(-len(shown) // MAX_LIT)]])[:MAX_LIT]
-        highlights = contact_highlights(contacts.take(shown))
-        order = np.argsort(np.array([0, 2, 0, 1])[highlights], kind="stable")  # large regions first, touches on top
-        return i[shown[order]], j[shown[order]], highlights[order]
+        highlights = contact_highlights(contacts).take(shown)
+        order = _PAINTING_ORDER.take(highlights).argsort(kind="stable")
+        shown = shown[order]
+        return self.store.rows_of(contacts.a[shown]), self.store.rows_of(contacts.b[shown]), highlights[order]
 
     def balls(self, rows: Ints, dimension: int) -> Floats:
         """(K, d + 1): centre and radius, with radius -1 for what is not round."""
-        balls = self.rows.numbers[: dimension + 1, rows].T.copy()
-        balls[~np.isin(self.rows.kind[rows], (Kind.CIRCLE, Kind.SPHERE))] = (*[0] * dimension, -1)
-        return balls
+        is_round = self.rows.kind.take(rows) == (Kind.CIRCLE if dimension == 2 else Kind.SPHERE).value
+        balls = self.rows.numbers[: dimension + 1].take(rows, axis=1) * is_round
+        balls[dimension] -= ~is_round
+        return balls.T  # type: ignore[no-any-return]
 
     def regions(self, i: Ints, j: Ints, highlights: Any, dimension: int, data: FormData) -> Regions:
         """A touch has no volume, so it comes as a flat box, or as a ball of radius 0, to be thickened."""
-        lo = np.maximum(self.rows.lo[:dimension, i], self.rows.lo[:dimension, j]).T
-        hi = np.minimum(self.rows.hi[:dimension, i], self.rows.hi[:dimension, j]).T
-        balls = np.stack([self.balls(i, dimension), self.balls(j, dimension)], axis=1)
-        swap = balls[:, 0, -1] < 0
-        balls[swap] = balls[swap, ::-1]
-        forms = np.stack([data.places(self.rows, rows) for rows in (i, j)], axis=1) if self.has_general else None
-        plain = (self.rows.kind[i] != Kind.GENERAL.value) & (self.rows.kind[j] != Kind.GENERAL.value)
-        if (points := np.flatnonzero((highlights == Highlight.TOUCHING) & (balls[:, 0, -1] >= 0) & plain)).size:
+        lo, hi = self.rows.lo[:dimension], self.rows.hi[:dimension]
+        lo = np.maximum(lo.take(i, axis=1), lo.take(j, axis=1)).T
+        hi = np.minimum(hi.take(i, axis=1), hi.take(j, axis=1)).T
+        a, b = self.balls(i, dimension).T, self.balls(j, dimension).T
+        balls = np.where(a[-1] < 0, (b, a), (a, b)).transpose(2, 0, 1)
+        forms, beads = None, (highlights == Highlight.TOUCHING.value) & (balls[:, 0, -1] >= 0)
+        if self.has_general:
+            forms = data.places(self.rows, np.concatenate([i, j])).reshape(2, -1, 7).swapaxes(0, 1)
+            beads &= (self.rows.kind[i] != Kind.GENERAL.value) & (self.rows.kind[j] != Kind.GENERAL.value)
+        if (points := beads.nonzero()[0]).size:
             first, second = balls[points, 0], balls[points, 1]
             share = first[:, -1:] / np.maximum(first[:, -1:] + second[:, -1:], 1e-300)
             between = first[:, :-1] + (second[:, :-1] - first[:, :-1]) * np.minimum(share, 1)
@@ -186,23 +236,15 @@ class DrawState:
         return Regions(lo, hi, balls, highlights, forms)
 
 
-def thicken_touches(regions: Regions, point_sizes: Any) -> Floats:
-    """Makes each touch a slab or a bead, and returns by how much each grew. `point_sizes` are world units a point."""
-    touching = regions.highlights == Highlight.TOUCHING
-    beads = touching & (regions.balls[:, 0, -1] == 0)
-    reach = (np.where(beads, 4.5, np.where(touching, 1.75, 0)) * point_sizes)[:, None]
-    regions.lo[:] -= reach
-    regions.hi[:] += reach
-    regions.balls[:, 0, -1] += reach[:, 0] * (regions.balls[:, 0, -1] >= 0)
-    if regions.forms is not None:  # two general shapes that have grown a little share a sliver
-        regions.forms[:, :, 3] += reach
-    return reach[:, 0]  # type: ignore[no-any-return]
+def touch_growth(regions: Regions) -> Floats:
+    """By how many points the shader is to grow each region, so that a touch becomes a slab or a bead."""
+    return np.where(regions.balls[:, 0, -1] == 0, 4.5, 1.75) * (regions.highlights == Highlight.TOUCHING.value)  # type: ignore[no-any-return]
 
 
 def style_regions(instances: Any, highlights: Any, quiet: Bools) -> None:
-    contained = highlights == Highlight.CONTAINED
-    instances["fill"] = COLORS[highlights]
+    contained = highlights == Highlight.CONTAINED.value
+    instances["fill"] = COLORS.take(highlights, axis=0)
     instances["fill"][:, 3] = np.where(contained, 0.62, np.where(quiet, _QUIET, 0.92))
-    instances["line"] = COLORS[highlights] * 0.45 + 0.55
+    instances["line"] = (COLORS * 0.45 + 0.55).take(highlights, axis=0)
     instances["style"][:, 0] = ~quiet
     instances["style"][:, 1] = np.where(contained, HATCHED, SOLID)

@@ -13,13 +13,13 @@ class Columns:
         return list(vars(self).values())
 
     def __len__(self) -> int:
-        return int(self._arrays()[0].shape[-1])
+        return next(iter(vars(self).values())).shape[-1]  # type: ignore[no-any-return]
 
     def take(self, rows: Any) -> Self:
         """A copy of some rows, given as indices or as flags."""
         rows = np.asarray(rows)
-        indices = np.flatnonzero(rows) if rows.dtype == np.bool_ else rows.astype(np.intp)
-        return type(self)(*(array.take(indices, axis=-1) for array in self._arrays()))
+        indices = rows.nonzero()[0] if rows.dtype == np.bool_ else rows.astype(np.intp, copy=False)
+        return type(self)(*[array.take(indices, -1) for array in vars(self).values()])
 
     def overwrite(self, rows: Any, source: Self) -> None:
         for mine, theirs in zip(self._arrays(), source._arrays(), strict=True):
@@ -35,4 +35,6 @@ class Columns:
 
 def one_of(column: Any, ids: Any) -> Any:
     """`np.isin`, which is slow to start for the single id of a drag."""
+    if not len(ids):
+        return np.zeros(np.shape(column), np.bool_)
     return column == ids[0] if len(ids) == 1 else np.isin(column, ids)
