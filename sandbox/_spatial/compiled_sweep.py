@@ -4,8 +4,10 @@ A shape is a record of six numbers: a box's two corners, or a ball's centre and 
 repeat formulas/box_box.py and ball_ball.py operation for operation, and a test holds them to those.
 """
 
+import math
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,23 +15,32 @@ import numpy as np
 from .._backend import compiled, inlined, read_only, threads_for
 from .._geometry.answers import Ints
 from .._geometry.forms import Ball
+from .compiled_sort import radix_sorted
 from .ranges import CHUNK
+from .simd import LANES, at_most, lowest_bit
 from .sweep import MAX_ENTRIES, Sweep
 
-_TASK = 2**13  # entries, whose records stay in the cache while they are swept
-_OUTPUT = 2**15  # pairs, after which a task hands them over and waits its turn again
-_DIGIT = 11  # bits
+_BLOCK = 2**11  # entries, whose records stay in the cache while they are swept
+_AHEAD = 128  # entries past a block that are gathered with it, as its own seldom reach farther
+_TASK = 2**15  # entries that a thread takes at a time
+_PAIRS = 2**17  # at half as many, a task hands its pairs over and waits its turn again
+_WORDS = 2**11  # of candidates, that are tested together
+_OWNER = 48  # the bit of such a word at which its owner starts
+_ALL_LANES = 2**LANES - 1
 _WAVE = 64  # tasks at a time
 
 
 @inlined
-def _cells(records: Any, shape: int, axis: int, balls: bool, scales: Any) -> tuple[int, int]:
-    """The first and the last. `scales` has a row an axis: start, length, and cells a unit."""
+def _extent(records: Any, shape: Any, axis: int, balls: bool) -> tuple[float, float]:
     lo, hi = records[shape, axis], records[shape, 3 + axis]
-    if balls:
-        reach = hi + (abs(lo) + hi) * 2.0**-47 + 1e-150
-        lo, hi = lo - reach, lo + reach
-    start, length, density = scales[axis, 0], scales[axis, 1], scales[axis, 2]
+    reach = hi + (abs(lo) + hi) * 2.0**-47 + 1e-150
+    return (lo - reach, lo + reach) if balls else (lo, hi)
+
+
+@inlined
+def _cells(records: Any, shape: Any, axis: int, balls: bool, scales: Any) -> tuple[int, int]:
+    """The first and the last. `scales` has a row an axis: start, length, and cells a unit."""
+    (lo, hi), (start, length, density) = _extent(records, shape, axis, balls), scales[axis]
     return int(min(max(lo - start, 0.0), length) * density), int(min(max(hi - start, 0.0), length) * density)
 
 
@@ -39,17 +50,16 @@ def _enter(lo: Any, hi: Any, begin: int, end: int, records: Any, keys: Any, layo
     balls, scales, bits, stride_y, stride_z = layout
     used = 0
     for shape in range(begin, end):
-        records[shape, 2], records[shape, 5] = 0.0, 1.0  # in 2D
-        for axis in range(len(lo)):
-            records[shape, axis], records[shape, 3 + axis] = lo[axis, shape], hi[0 if balls else axis, shape]
-        first_y, last_y = _cells(records, shape, 1, balls, scales)
-        first_z, last_z = _cells(records, shape, 2, balls, scales)
+        row = np.uint64(shape)  # an unsigned index spares numba's test for a negative one
+        for axis in range(3):
+            records[row, axis] = lo[axis, row] if axis < len(lo) else 0.0
+            records[row, 3 + axis] = hi[0, row] if balls else hi[axis, row] if axis < len(lo) else 1.0
+        first_y, last_y = _cells(records, row, 1, balls, scales)
+        first_z, last_z = _cells(records, row, 2, balls, scales)
         more_y, more_z = last_y - first_y, last_z - first_z
         if used + (more_y + 1) * (more_z + 1) + 4 > len(keys):
             return -1
-        key = (
-            (_cells(records, shape, 0, balls, scales)[0] << bits | shape << 2) + first_y * stride_y + first_z * stride_z
-        )
+        key = (_cells(records, row, 0, balls, scales)[0] << bits | shape << 2) + first_y * stride_y + first_z * stride_z
         if more_y | more_z <= 1:  # nearly all. They are entered with no branch, which no predictor could guess.
             keys[used], keys[used + 1] = key, key + stride_y + 1
             used += 1 + more_y
@@ -64,13 +74,26 @@ def _enter(lo: Any, hi: Any, begin: int, end: int, records: Any, keys: Any, layo
 
 
 @compiled
-def _gather(keys: Any, records: Any, bits: int) -> Any:
-    gathered = np.empty((len(keys), 6))
-    for entry in range(len(keys)):
-        shape = (keys[entry] & (1 << bits) - 1) >> 2
+def _gather(keys: Any, records: Any, layout: Any) -> Any:
+    """For each entry: its key, the last key that it reaches, its record, and its bounds across in float32.
+
+    Upper bounds are negated, so that every comparison goes the same way. `LANES` keys past the end reach nothing.
+    """
+    balls, scales, bits, _, _ = layout
+    count, payload = len(keys), (1 << bits) - 1
+    padded, ends = np.full(count + LANES, 2**63 - 1), np.empty(count, np.int64)
+    gathered, across = np.empty((count, 6)), np.zeros((4, count + LANES), np.float32)
+    for entry in range(count):  # a short loop of its own, in which many misses of the cache overlap
+        shape = np.uint64((keys[entry] & payload) >> 2)
         for k in range(6):
             gathered[entry, k] = records[shape, k]
-    return gathered
+    for entry in range(count):
+        low, high = _cells(gathered, entry, 0, balls, scales)
+        padded[entry], ends[entry] = keys[entry], keys[entry] + (high - low << bits) | payload
+        (lo_y, hi_y), (lo_z, hi_z) = _extent(gathered, entry, 1, balls), _extent(gathered, entry, 2, balls)
+        across[0, entry], across[1, entry] = lo_y - scales[1][0], scales[1][0] - hi_y
+        across[2, entry], across[3, entry] = lo_z - scales[2][0], scales[2][0] - hi_z
+    return padded, ends, gathered, across
 
 
 @inlined
@@ -82,67 +105,85 @@ def _margin(a: Any, i: Any, b: Any, j: Any, balls: bool) -> float:
     return float(min(x, y, min(a[i, 5] - b[j, 2], b[j, 5] - a[i, 2])))
 
 
+@partial(compiled, _nrt=False)  # it makes no array, so need not count references to any
+def _candidates(own: Any, theirs: Any, begin: int, end: int, side: int, bits: int, found: Any) -> tuple[int, int]:
+    """Writes words of an owner, an entry of `theirs`, and a bit for each entry from there whose bounds meet the owner's.
+
+    Returns how many words, and the owner to go on from.
+    """
+    (keys, ends, _, across), (other_keys, _, _, other) = own, theirs
+    lo_y, hi_y, lo_z, hi_z = other[0], other[1], other[2], other[3]
+    used, first = np.uint64(0), np.uint64(0)
+    for k in range(np.uint64(begin), np.uint64(end)):
+        if side < 0:
+            first = k + np.uint64(1)
+        while side >= 0 and (other_keys[first] >> bits) < (keys[k] >> bits) + side:
+            first += np.uint64(1)
+        entry, reached = np.int64(first), _ALL_LANES
+        while reached == _ALL_LANES:
+            reached = at_most(other_keys, entry, ends[k])
+            meeting = reached & at_most(lo_y, entry, -across[1, k]) & at_most(hi_y, entry, -across[0, k])
+            meeting &= at_most(lo_z, entry, -across[3, k]) & at_most(hi_z, entry, -across[2, k])
+            # Write, and advance only on a hit, which no branch predictor could guess.
+            found[used] = np.int64(k) << _OWNER | entry << LANES | meeting
+            used += np.uint64(meeting != 0)
+            entry += LANES
+        if used >= _WORDS:
+            return np.int64(used), np.int64(k) + 1
+    return np.int64(used), end
+
+
+@partial(compiled, _nrt=False)
+def _exact(own: Any, theirs: Any, words: Any, side: int, least: float, layout: Any, found: Any) -> int:
+    """Writes the candidates that hit as pair keys, and returns how many. Each round takes one bit from every word."""
+    (keys, _, records, _), (other_keys, _, other_records, _), (balls, _, bits, _, _) = own, theirs, layout
+    used, count, payload = np.uint64(0), np.uint64(len(words)), (1 << bits) - 1
+    while count:
+        left = np.uint64(0)
+        for word in words[:count]:
+            k, other = np.uint64(word >> _OWNER), np.uint64(((word & 2**_OWNER - 1) >> LANES) + lowest_bit(word))
+            i, j = (keys[k] & payload) >> 2, (other_keys[other] & payload) >> 2
+            found[used] = min(i, j) << 32 | max(i, j) if side < 0 else j << 32 | i if side else i << 32 | j
+            first_column = keys[k] & other_keys[other] & 3 == 0
+            used += np.uint64(first_column & (_margin(records, k, other_records, other, balls) >= least))
+            words[left] = word & word - 1
+            left += np.uint64(word & word - 1 & _ALL_LANES != 0)
+        count = left
+    return int(used)
+
+
 @compiled
 def _sweep(owners: Any, others: Any, begin: int, end: int, side: int, least: float, layout: Any) -> tuple[Any, int]:
-    """Pairs as `i << 32 | j`, and the owner to go on from. `side` is -1 within one set, else the owners' set."""
-    (keys, records), (other_keys, other_records), (balls, scales, bits, _, _) = owners, others, layout
-    keys, payload = keys[begin:end], (1 << bits) - 1
-    own, ends = _gather(keys, records, bits), np.empty_like(keys)
-    for k in range(len(keys)):
-        low, high = _cells(own, k, 0, balls, scales)
-        ends[k] = keys[k] + (high - low << bits) | payload
-    first = begin + 1 if side < 0 else np.searchsorted(other_keys, keys[0] & ~payload)
-    other_keys = other_keys[first : np.searchsorted(other_keys, ends.max(), "right")]
-    theirs, count, one = _gather(other_keys, other_records, bits), np.uint64(len(other_keys)), np.uint64(1)
-    found, used, first = np.empty(_OUTPUT + len(other_keys) + 1, np.int64), np.uint64(0), 0
-    for k in range(len(keys)):
-        key, last = keys[k], ends[k]
-        if side < 0:
-            first = k
-        else:
-            while first < count and (other_keys[first] >> bits) < (key >> bits) + side:
-                first += 1
-        other = np.uint64(first)  # an unsigned index spares numba's test for a negative one
-        while other < count and other_keys[other] <= last:
-            # Write, and advance only on a hit, which no predictor could guess.
-            found[used] = (key & payload) >> 2 << 32 | (other_keys[other] & payload) >> 2
-            used += np.uint64((key & other_keys[other] & 3 == 0) & (_margin(own, k, theirs, other, balls) >= least))
-            other += one
-        if used >= _OUTPUT:
-            return found[:used].copy(), begin + k + 1
-    return found[:used].copy(), end
+    """Pair keys, and the owner to go on from. `side` is -1 within one set, else the owners' set."""
+    (keys, records), (other_keys, other_records), bits = owners, others, layout[2]
+    found, used = np.empty(_PAIRS, np.int64), 0
+    while begin < end and used < _PAIRS // 2:
+        count = min(_BLOCK, end - begin)
+        own = theirs = _gather(keys[begin : begin + count + (_AHEAD if side < 0 else 0)], records, layout)
+        first = begin if side < 0 else np.searchsorted(other_keys, keys[begin] >> bits << bits)
+        last = np.searchsorted(other_keys, own[1][:count].max(), "right")
+        if side >= 0 or last > begin + count + _AHEAD:
+            theirs = _gather(other_keys[first:last], other_records, layout)
+        words, done = np.empty(_WORDS + len(theirs[0]) // LANES + 2, np.int64), 0
+        while done < count and used < _PAIRS // 2:
+            written, done = _candidates(own, theirs, done, count, side, bits, words)
+            if used + written * LANES > len(found):
+                found = np.concatenate((found[:used], np.empty(written * LANES, np.int64)))
+            used += _exact(own, theirs, words[:written], side, least, layout, found[used:])
+        begin += done
+    return found[:used].copy(), begin
 
 
-@compiled
-def _scatter(keys: Any, shift: int, result: Any) -> None:
-    places = np.zeros(2**_DIGIT + 1, np.uint64)
-    for key in keys:
-        places[np.uint64(key >> shift & 2**_DIGIT - 1) + np.uint64(1)] += np.uint64(1)
-    places = np.cumsum(places)
-    for key in keys:
-        digit = np.uint64(key >> shift & 2**_DIGIT - 1)
-        result[places[digit]] = key
-        places[digit] += np.uint64(1)
-
-
-def _radix_sorted(keys: Ints, shifts: Iterable[int]) -> Ints:
-    """By the digits at these rising places. numpy's own sort is five times as slow where it cannot use SIMD."""
-    spare = np.empty_like(keys)
-    for shift in shifts:
-        _scatter(keys, shift, spare)
-        keys, spare = spare, keys
-    return keys
-
-
-def sorted_pairs(keys: Ints, rows: int) -> Ints:
+def sorted_pairs(parts: Sequence[Ints], rows: int) -> Ints:
     """Of keys `i << 32 | j`, in which both are under `rows`."""
-    return _radix_sorted(keys, [half + bit for half in (0, 32) for bit in range(0, rows.bit_length(), _DIGIT)])
+    return radix_sorted(parts, [(0, rows.bit_length()), (32, rows.bit_length())])
 
 
 class CompiledSweep(Sweep):
     """Its sets are all boxes or all balls, and its pairs are exactly those that hit."""
 
-    place_bits = 3 * _DIGIT
+    place_bits = 33
+    cell_size = 6  # candidates come `LANES` at a time, so fewer entries are worth more candidates
 
     def __init__(self, sets: Sequence[Any], coarseness: float, closed: bool) -> None:
         self._records = [np.empty((form.rows, 6)) for form in sets]
@@ -151,8 +192,9 @@ class CompiledSweep(Sweep):
 
     @property
     def _layout(self) -> tuple[Any, ...]:
-        table = np.zeros((3, 3))
-        table[: len(self.scales)] = [(start, length, (steps - 0.5) / length) for start, length, steps in self.scales]
+        table = (*((start, length, (steps - 0.5) / length) for start, length, steps in self.scales), (0.0, 0.0, 0.0))[
+            :3
+        ]
         stride = self.scales[0].steps << self.bits
         return isinstance(self.sets[0], Ball), table, self.bits, stride, stride * self.scales[1].steps
 
@@ -170,9 +212,13 @@ class CompiledSweep(Sweep):
             parts = list(run(enter, range(0, form.rows, share)))
         if not all(map(len, parts)):
             return np.empty(0, np.int64)
-        return _radix_sorted(np.concatenate(parts), range(self.bits, self.bits + self.place_bits, _DIGIT))
+        return radix_sorted(parts, [(self.bits, (math.prod(scale.steps for scale in self.scales) - 1).bit_length())])
 
     def pairs(self) -> Iterator[tuple[Ints, Ints]]:
+        return ((keys >> 32, keys & 0xFFFFFFFF) for keys in self.pair_keys())
+
+    def pair_keys(self) -> Iterator[Ints]:
+        """In chunks, as `i << 32 | j`. Within one set, i < j."""
         layout, sets = self._layout, list(zip(self.keys, self._records, strict=True))
         waiting = deque(
             (mine, theirs, begin, min(begin + _TASK, len(self.keys[mine])))
@@ -180,14 +226,14 @@ class CompiledSweep(Sweep):
             for begin in range(0, len(self.keys[mine]), _TASK)
         )
 
-        def sweep(task: tuple[int, int, int, int]) -> tuple[Ints, Ints]:
+        def sweep(task: tuple[int, int, int, int]) -> Ints:
             mine, theirs, begin, end = task
             found, begin = _sweep(
                 sets[mine], sets[theirs], begin, end, -1 if mine == theirs else mine, self._least, layout
             )
             if begin < end:
                 waiting.append((mine, theirs, begin, end))
-            return (found & 0xFFFFFFFF, found >> 32) if mine else (found >> 32, found & 0xFFFFFFFF)
+            return found
 
         with threads_for(sum(form.rows for form in self.sets)) as (_, run):
             while waiting:

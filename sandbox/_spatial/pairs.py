@@ -19,7 +19,8 @@ def too_many_pairs(limit: int) -> LimitError:
     return LimitError(f"more than {limit:,} pairs meet, which is the limit for one query")
 
 
-def _hits(sets: list[FormSet], closed: bool, loops: Any) -> Iterator[tuple[Ints, Ints]]:
+def _hits(sets: list[FormSet], closed: bool, loops: Any) -> Iterator[Ints]:
+    """In chunks, as `i << 32 | j`."""
     forms = [form for each in sets for _, form in each.batches]
     kinds = set(map(type, forms)) if len(forms) == len(sets) else set()
     if not (fused := loops and kinds in ({Box}, {Ball})):
@@ -27,12 +28,13 @@ def _hits(sets: list[FormSet], closed: bool, loops: Any) -> Iterator[tuple[Ints,
     bounds_closed = closed or kinds != {Box}
     make = partial(loops.CompiledSweep, closed=closed or not fused) if loops else Sweep
     if (sweep := best_sweep(forms, make, bounds_closed)) and fused:
-        yield from sweep.pairs()
+        yield from sweep.pair_keys()
         return
     for i, j in sweep.pairs() if sweep else tree_pairs_of(forms, bounds_closed):
         margins = sets[0].margins(i, sets[-1], j)
         kept = np.flatnonzero(margins >= 0 if closed else margins > 0)
-        yield i.take(kept), j.take(kept)
+        i, j = i.take(kept), j.take(kept)
+        yield np.minimum(i, j) << 32 | np.maximum(i, j) if len(sets) == 1 else i << 32 | j
 
 
 def overlapping_pairs(
@@ -58,11 +60,11 @@ def overlapping_pairs(
     most = max(first.count, second.count)
     loops = compiled_for(most, may_compile=True, module=f"{__package__}.compiled_sweep")
     found, total = [np.empty(0, np.int64)], 0
-    for i, j in _hits([first] if b is None else [first, second], closed, loops) if first.count and second.count else ():
-        found.append(np.minimum(i, j) << 32 | np.maximum(i, j) if b is None else i << 32 | j)
-        if (total := total + len(i)) > max_pairs:
+    for keys in _hits([first] if b is None else [first, second], closed, loops) if first.count and second.count else ():
+        found.append(keys)
+        if (total := total + len(keys)) > max_pairs:
             raise LimitError(f"{too_many_pairs(max_pairs)}: raise it with max_pairs=")
-    keys = loops.sorted_pairs(np.concatenate(found), most) if loops else np.sort(np.concatenate(found))
+    keys = loops.sorted_pairs(found, most) if loops else np.sort(np.concatenate(found))
     pairs = np.empty((len(keys), 2), np.int64)
     np.right_shift(keys, 32, out=pairs[:, 0])
     np.bitwise_and(keys, 0xFFFFFFFF, out=pairs[:, 1])

@@ -15,7 +15,6 @@ from .form_set import safe_bounds
 from .ranges import CHUNK, expand, expand_in_chunks
 
 _SAMPLE = 2048  # shapes from which the grid is measured
-_CELL_SIZE = 4  # in root-mean-square shape sizes: a shape then enters fewer than two columns on average
 MAX_ENTRIES = 8  # columns a shape, on average, past which the sample has misled and cells are enlarged
 _SHIFTS = 24  # the most entries after each that are compared without gathering them
 
@@ -48,7 +47,7 @@ def _stride(count: int) -> int:
     return max(1, count // _SAMPLE) | 1
 
 
-def _scales(sets: Sequence[Any], place_bits: int, coarseness: float) -> list[Scale]:
+def _scales(sets: Sequence[Any], place_bits: int, cell_size: float, coarseness: float) -> list[Scale]:
     total = sum(form.rows for form in sets)
     samples = [safe_bounds(form.take(np.arange(0, form.rows, _stride(total)))) for form in sets]
     lows, highs = (np.hstack([sample[side] for sample in samples]) for side in (0, 1))
@@ -59,7 +58,7 @@ def _scales(sets: Sequence[Any], place_bits: int, coarseness: float) -> list[Sca
         start, end = float(ordered[skipped]), float(ordered[-1 - skipped])
         length = max(end - start, 1e-200)
         shares = (hi.clip(start, end) - lo.clip(start, end)) / length
-        cell = _CELL_SIZE * coarseness * float(np.sqrt(np.mean(shares * shares)))
+        cell = cell_size * coarseness * float(np.sqrt(np.mean(shares * shares)))
         most = total ** (1 / (len(lows) - 1)) / max(coarseness, 1)
         scales.append(Scale(start, length, int(min(most, 1 / max(cell, 1e-30))) + 1))
     columns = int(np.prod([scale.steps for scale in scales[1:]]))
@@ -80,11 +79,12 @@ class Sweep:
     """Of one set of bounds against itself, or of two against each other. Each set is a `Box` of columns."""
 
     place_bits = 44  # of a key, for its column and its low x
+    cell_size = 4  # in root-mean-square shape sizes: a shape then enters fewer than two columns on average
 
     def __init__(self, sets: Sequence[Any], coarseness: float) -> None:
         self.sets, self.bits = sets, int(max(form.rows for form in sets)).bit_length() + 2
         while True:
-            self.scales = _scales(sets, min(self.place_bits, 62 - self.bits), coarseness)
+            self.scales = _scales(sets, min(self.place_bits, 62 - self.bits), self.cell_size, coarseness)
             self.keys = [self.sorted_keys(side) for side in range(len(sets))]
             if all(map(len, self.keys)):
                 break
