@@ -1,47 +1,58 @@
 """Pairs from trees of bounding boxes, for what no one grid suits: long thin bars, or clusters far apart."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations_with_replacement, product
 from typing import Any
 
 import numpy as np
 
 from .._geometry.answers import Floats, Ints
 from .._geometry.forms import Box
-from .grid import elongation_classes
 from .ranges import CHUNK
 
-_SAMPLE = 16  # shapes of a node from which its split is chosen
+_SAMPLE = 1024  # shapes that give the typical size
+_BITS = 12  # of a Morton code, on each axis
+_SPREAD = (np.arange(2**_BITS)[:, None] >> np.arange(_BITS) & 1) @ 8 ** np.arange(_BITS)  # bit k to place 3k
+_CROWD = 32  # shapes with one code, which are then ordered again among themselves
+_ROUNDS = 8
 
 
-def _split_order(lo: Floats, hi: Floats, depth: int) -> Ints:
-    """Halves each node on the axis along which its shapes lie farthest apart for their size."""
-    count, middles, sizes = lo.shape[1], lo + hi, hi - lo
-    order: Ints = np.arange(1 << depth)
-    rows = order * count >> depth  # some twice, to fill the tree
-    for level in range(depth - 1):
-        order = order.reshape(1 << level, -1)
-        sample = rows[order[:, :: max(1, order.shape[1] // _SAMPLE)]]
-        spread, size = np.ptp(middles[:, sample], axis=2), sizes[:, sample].mean(axis=2)
-        axis = np.argmax(spread / (size + spread.max(axis=0) / order.shape[1] + 1e-200), axis=0)
-        places = middles.take(axis[:, None] * count + rows[order])
-        order = np.take_along_axis(order, np.argpartition(places, order.shape[1] // 2, axis=1), axis=1)
-    repeated = np.r_[False, rows[1:] == rows[:-1]]
-    return np.where(repeated, -1, rows)[order.ravel()]
+def _morton_order(places: Floats) -> Ints:
+    """Of (d, N) points. Crowded cells are cut again, so that a far point does not leave all others in one cell."""
+    order: Ints = np.arange(places.shape[1])
+    unsettled, starts = order.copy(), np.zeros(1, np.int64)
+    for _ in range(_ROUNDS):
+        own, counts = places.take(order[unsettled], axis=1), np.diff(starts, append=len(unsettled))
+        own -= np.repeat(np.minimum.reduceat(own, starts, axis=1), counts, axis=1)
+        extent = np.maximum.reduceat(own, starts, axis=1).max(axis=0)
+        if not extent.any():
+            break
+        own /= np.repeat(np.where(extent > 0, extent, 1), counts)
+        codes = np.repeat(np.arange(len(starts)) << 3 * _BITS, counts)
+        for axis, shares in enumerate(own):
+            codes |= _SPREAD.take((shares * (2**_BITS - 0.5)).astype(np.intp)) << axis
+        by_code = np.argsort(codes)
+        order[unsettled] = order[unsettled[by_code]]
+        counts = np.diff(np.flatnonzero(np.diff(codes[by_code], prepend=-1, append=-1)))
+        unsettled, counts = unsettled[np.repeat(counts > _CROWD, counts)], counts[counts > _CROWD]
+        if not counts.size:
+            break
+        starts = np.cumsum(counts) - counts
+    return order
 
 
 class _Tree:
-    """A full binary tree with a shape in each leaf. Node k has the children 2k and 2k + 1 in the next level."""
+    """A binary tree with a shape in each leaf. Node k has the children 2k and 2k + 1 in the level below."""
 
-    def __init__(self, lo: Floats, hi: Floats, rows: Ints) -> None:
-        lo, hi = lo.take(rows, axis=1), hi.take(rows, axis=1)
-        order = _split_order(lo, hi, (len(rows) - 1).bit_length())
-        self.rows = rows[order]
-        lo, hi = np.where(order < 0, np.inf, lo[:, order]), np.where(order < 0, -np.inf, hi[:, order])
-        self.levels = [(lo, hi)]
+    def __init__(self, lo: Floats, hi: Floats, unit: Floats) -> None:
+        self.rows = _morton_order((lo + hi) / unit[:, None])
+        lo, hi = lo.take(self.rows, axis=1), hi.take(self.rows, axis=1)
+        self.levels = []
         while lo.shape[1] > 1:
-            lo, hi = np.minimum(lo[:, ::2], lo[:, 1::2]), np.maximum(hi[:, ::2], hi[:, 1::2])
+            if lo.shape[1] % 2:  # an empty box, which meets nothing
+                lo, hi = np.c_[lo, np.full(len(lo), np.inf)], np.c_[hi, np.full(len(hi), -np.inf)]
             self.levels.append((lo, hi))
+            lo, hi = np.minimum(lo[:, ::2], lo[:, 1::2]), np.maximum(hi[:, ::2], hi[:, 1::2])
+        self.levels.append((lo, hi))
 
 
 def _pairs(a: _Tree, b: _Tree, before: Any) -> Iterator[tuple[Ints, Ints]]:
@@ -67,10 +78,16 @@ def _pairs(a: _Tree, b: _Tree, before: Any) -> Iterator[tuple[Ints, Ints]]:
 
 
 def tree_pairs(sets: Sequence[Box], closed: bool) -> Iterator[tuple[Ints, Ints]]:
-    """As `Sweep.pairs`. Unless `closed`, bounds that only touch are left out."""
-    forests = []
-    for bounds in sets:
-        lo, hi = np.array(bounds.lo), np.array(bounds.hi)
-        forests.append([_Tree(lo, hi, rows) for rows in elongation_classes(lo, hi)])
-    for a, b in combinations_with_replacement(forests[0], 2) if len(sets) == 1 else product(*forests):
-        yield from _pairs(a, b, np.less_equal if closed else np.less)
+    """As `Sweep.pairs`, for bounds in (d, N) arrays. Unless `closed`, bounds that only touch are left out."""
+    (lo, hi), (other_lo, other_hi) = (
+        (np.min(each.lo, axis=1), np.max(each.hi, axis=1)) for each in (sets[0], sets[-1])
+    )
+    if (lo > other_hi).any() or (other_lo > hi).any():
+        return iter(())
+    # Two shapes meet where their centres are within their summed sizes, so that is the unit on each axis. The trees
+    # then split first on an axis along which both sets are thin, such as the height of a stack of crossed planks.
+    samples = [bounds.take(np.arange(0, len(bounds.lo[0]), len(bounds.lo[0]) // _SAMPLE | 1)) for bounds in sets]
+    reach = sum(np.median(np.subtract(sample.hi, sample.lo), axis=1) for sample in samples)
+    unit = np.maximum(reach / max(np.max(reach), 1e-200), 2.0**-30)
+    trees = [_Tree(np.asarray(bounds.lo), np.asarray(bounds.hi), unit) for bounds in sets]
+    return _pairs(trees[0], trees[-1], np.less_equal if closed else np.less)

@@ -107,7 +107,7 @@ def _margin(a: Any, i: Any, b: Any, j: Any, balls: bool) -> float:
 
 @partial(compiled, _nrt=False)  # it makes no array, so need not count references to any
 def _candidates(own: Any, theirs: Any, begin: int, end: int, side: int, bits: int, found: Any) -> tuple[int, int]:
-    """Writes words of an owner, an entry of `theirs`, and a bit for each entry from there whose bounds meet the owner's.
+    """Writes words of an owner, an entry of `theirs`, and a bit for each entry from there that meets the owner.
 
     Returns how many words, and the owner to go on from.
     """
@@ -129,8 +129,8 @@ def _candidates(own: Any, theirs: Any, begin: int, end: int, side: int, bits: in
             used += np.uint64(meeting != 0)
             entry += LANES
         if used >= _WORDS:
-            return np.int64(used), np.int64(k) + 1
-    return np.int64(used), end
+            return int(used), int(k) + 1
+    return int(used), end
 
 
 @partial(compiled, _nrt=False)
@@ -184,6 +184,7 @@ class CompiledSweep(Sweep):
 
     place_bits = 33
     cell_size = 6  # candidates come `LANES` at a time, so fewer entries are worth more candidates
+    futile = 600
 
     def __init__(self, sets: Sequence[Any], coarseness: float, closed: bool) -> None:
         self._records = [np.empty((form.rows, 6)) for form in sets]
@@ -226,7 +227,7 @@ class CompiledSweep(Sweep):
             for begin in range(0, len(self.keys[mine]), _TASK)
         )
 
-        def sweep(task: tuple[int, int, int, int]) -> Ints:
+        def sweep(task: tuple[int, int, int, int]) -> Any:
             mine, theirs, begin, end = task
             found, begin = _sweep(
                 sets[mine], sets[theirs], begin, end, -1 if mine == theirs else mine, self._least, layout

@@ -10,7 +10,7 @@ from .._backend import compiled_for
 from .._geometry.answers import Ints, touching_hits
 from .._geometry.forms import Ball, Box
 from .._limits import MAX_PAIRS, LimitError
-from .broad_phase import best_sweep, tree_pairs_of
+from .broad_phase import best_sweep, pairs_by_class
 from .form_set import FormSet, Shapes
 from .sweep import Sweep
 
@@ -26,11 +26,15 @@ def _hits(sets: list[FormSet], closed: bool, loops: Any) -> Iterator[Ints]:
     if not (fused := loops and kinds in ({Box}, {Ball})):
         forms = [each.bounds for each in sets]
     bounds_closed = closed or kinds != {Box}
-    make = partial(loops.CompiledSweep, closed=closed or not fused) if loops else Sweep
+    make: Any = partial(loops.CompiledSweep, closed=closed or not fused) if loops else Sweep
     if (sweep := best_sweep(forms, make, bounds_closed)) and fused:
         yield from sweep.pair_keys()
         return
-    for i, j in sweep.pairs() if sweep else tree_pairs_of(forms, bounds_closed):
+    for i, j in (
+        sweep.pairs()
+        if sweep
+        else pairs_by_class(forms, partial(loops.CompiledSweep, closed=True) if loops else Sweep, bounds_closed)
+    ):
         margins = sets[0].margins(i, sets[-1], j)
         kept = np.flatnonzero(margins >= 0 if closed else margins > 0)
         i, j = i.take(kept), j.take(kept)

@@ -59,7 +59,8 @@ def _scales(sets: Sequence[Any], place_bits: int, cell_size: float, coarseness: 
         length = max(end - start, 1e-200)
         shares = (hi.clip(start, end) - lo.clip(start, end)) / length
         cell = cell_size * coarseness * float(np.sqrt(np.mean(shares * shares)))
-        most = total ** (1 / (len(lows) - 1)) / max(coarseness, 1)
+        # Shapes that all start at one place, as on a floor, would each enter every cell.
+        most = total ** (1 / (len(lows) - 1)) / max(coarseness, 1) if end > start else 0
         scales.append(Scale(start, length, int(min(most, 1 / max(cell, 1e-30))) + 1))
     columns = int(np.prod([scale.steps for scale in scales[1:]]))
     scales[0] = scales[0]._replace(steps=2 ** (place_bits - columns.bit_length()))
@@ -80,6 +81,7 @@ class Sweep:
 
     place_bits = 44  # of a key, for its column and its low x
     cell_size = 4  # in root-mean-square shape sizes: a shape then enters fewer than two columns on average
+    futile = 100  # candidates for each shape and each pair that meets, past which trees are faster
 
     def __init__(self, sets: Sequence[Any], coarseness: float) -> None:
         self.sets, self.bits = sets, int(max(form.rows for form in sets)).bit_length() + 2

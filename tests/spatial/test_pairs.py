@@ -16,6 +16,7 @@ from sandbox import (
     overlapping_pairs,
 )
 from sandbox._spatial import broad_phase
+from sandbox._spatial.compiled_sweep import CompiledSweep
 from sandbox._spatial.sweep import Sweep
 from tests.support import oracle
 from tests.support.layouts import LAYOUTS, layout
@@ -58,6 +59,33 @@ def test_the_work_is_linear(name):
     assert broad_phase.survey(broad_phase.Bounds(boxes.min.T, boxes.max.T))[1] < 70 * len(boxes)
 
 
+def test_shapes_on_one_floor_enter_few_columns():
+    lo = np.random.default_rng(4).uniform(0, 300, (20_000, 3)) * [1, 0, 1]
+    assert len(Sweep([BoxArray(lo, lo + 1)._form], 1).keys[0]) < 2 * len(lo)
+
+
+@pytest.mark.parametrize("name", ["planks", "parquet", "far clusters"])
+def test_the_trees_look_at_few_pairs_that_do_not_meet(name, monkeypatch):
+    layer, k = np.indices((100, 100)).reshape(2, -1)
+    odd = layer % 2
+    if name == "planks":
+        lo, size = np.c_[k * odd, k * (1 - odd), layer] * 2, np.c_[200 - 199 * odd, 1 + 199 * odd, k * 0 + 1]
+    elif name == "parquet":
+        x, y = np.divmod(layer, 10)
+        odd = (x + y) % 2
+        lo, size = (
+            np.c_[x * 100 + k * odd, y * 100 + k * (1 - odd), k * 0] * 2,
+            np.c_[199 - 198 * odd, 1 + 198 * odd, k * 0 + 1],
+        )
+    else:
+        lo, size = 1.3 ** layer[:, None] * 1000 + np.c_[k % 5, k // 5 % 5, k // 25] * 2, 1
+    compared = []
+    monkeypatch.setattr(np, "less_equal", lambda a, b: compared.append(len(a)) or a <= b)
+    monkeypatch.setattr(Sweep, "futile", -100)
+    assert not any(len(i) for i, _ in broad_phase.pairs_by_class([BoxArray(lo, lo + size)._form], Sweep))
+    assert 0 < sum(compared) < 200 * len(lo)
+
+
 def test_huge_shapes_that_the_sample_misses_are_found():
     rng = np.random.default_rng(5)
     center, radius = rng.uniform(0, 400, (20_000, 3)), np.full(20_000, 0.01)
@@ -92,10 +120,10 @@ def bars(count, dimension, rng):
 
 
 @pytest.mark.parametrize("dimension", [2, 3])
-@pytest.mark.parametrize("way", ["sweep", "tree"])
+@pytest.mark.parametrize("way", ["sweep", "tree", "both"])
 def test_bars_equal_brute_force(dimension, way, monkeypatch):
-    monkeypatch.setattr(broad_phase, "_CROWDED", -100 if way == "tree" else 1e9)
-    monkeypatch.setattr(broad_phase, "_FUTILE", -100)
+    for sweep in (Sweep, CompiledSweep):
+        monkeypatch.setattr(sweep, "futile", {"tree": -100, "both": 4, "sweep": 1e9}[way])
     rng = np.random.default_rng(6)
     a, b = bars(2100, dimension, rng), bars(333, dimension, rng)
     for other, touching in ((None, True), (None, False), (b, True), (b, False)):
