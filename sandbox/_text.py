@@ -3,9 +3,10 @@
 import difflib
 import sys
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 _BIDI_CONTROLS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+_FIELD_SYNONYMS = {"angle": "rotation", "speed": "velocity"}
 
 
 def printable(text: str) -> str:
@@ -27,6 +28,13 @@ def suggestion(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
     by_folded = {option.lower(): option for option in known}
     nearest = difflib.get_close_matches(word.lower()[:100], by_folded, 1, cutoff)
     return f"; did you mean {quoted(by_folded[nearest[0]])}?" if nearest else ""
+
+
+def field_suggestion(field: str, known: Collection[str]) -> str:
+    """As `suggestion`, for a misspelling, an abbreviation or another word for one of the known fields."""
+    word = _FIELD_SYNONYMS.get(field.lower(), field.lower())
+    longer = [name for name in known if len(word) >= 3 and name.startswith(word)]
+    return suggestion(word, longer, 0) or suggestion(word, known, 0.7)
 
 
 def for_stdout(text: str) -> str:

@@ -25,7 +25,7 @@ from .._scene.item import Item, type_name
 from .._scene.query import rows_meeting
 from .._scene.settings import Settings
 from .._scene.store import Change, Store, put
-from .._text import quoted, suggestion
+from .._text import field_suggestion, quoted
 from .buffered_store import BufferedStore
 from .pickles import scene_state, store_of_state
 
@@ -123,7 +123,7 @@ class Scene(Pictured):
         ValueError: an item is already named "coin": to replace it, assign scene[name]
         """
         for field in item_fields.keys() - _ITEM_FIELDS:
-            raise TypeError(f"an item has no field {quoted(field)}{suggestion(field, _ITEM_FIELDS)}")
+            raise TypeError(f"an item has no field {quoted(field)}{field_suggestion(field, _ITEM_FIELDS)}")
         if name is None:
             name = self._buffer.free_name(type_name(shape))
         item = Item(0, name, shape, **{k: v for k, v in item_fields.items() if v is not None})

@@ -71,3 +71,35 @@ def test_a_point_of_the_other_space_is_refused():
     for query in (SQUARE.distance, lambda point: explain(SQUARE, point)):
         with pytest.raises(TypeError, match="the point is 3D"):
             query((1, 2, 3))
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "step"),
+    [
+        ((5, 0), Capsule((-1, 0), (1, 0), 1), "the point at (5, 0) is closest to the segment of the capsule at (1, 0)"),
+        (
+            Polygon([(0, 0)]),
+            Circle((3, 0), 1),
+            "the polygon at (0, 0) is closest to the centre of the circle at (3, 0)",
+        ),
+        ((5, 0), Circle((0, 0), 2), "point (5, 0) and centre (0, 0); 5² + 0² = 25 > 4 = 2²: apart by 3"),
+        (Circle((0, 0), 2), Circle((5, 0), 0), "centre (0, 0) and point (5, 0); 5² + 0² = 25 > 4 = 2²: apart by 3"),
+        ((0, 2, 0), Plane((0, 1, 0), 0), "normal · p + d is 2 at the point"),
+    ],
+)
+def test_what_has_no_size_has_no_centre(a, b, step):
+    assert f"  {step}" in str(explain(a, b)).splitlines()
+
+
+@pytest.mark.parametrize(
+    ("other", "touching", "hit", "verdict"),
+    [
+        ((4, 5), None, False, "No hit: the points are apart by 5."),
+        ((1, 1), None, True, "Hit: the points are the same."),
+        ((1, 1), True, True, "Hit: the points are the same."),
+        ((1, 1), False, False, "No hit: the points are the same, but touching does not count."),
+    ],
+)
+def test_two_points(other, touching, hit, verdict):
+    why = explain((1, 1), other, touching=touching)
+    assert (why.hit, why.borderline, str(why).splitlines()[0]) == (hit, other == (1, 1), verdict)

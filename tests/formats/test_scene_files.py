@@ -101,6 +101,29 @@ def test_an_unknown_field_warns_and_survives(tmp_path):
     assert json.loads((tmp_path / "b.json").read_text())["shapes"][0]["Colour"] == {"a": [1]}
 
 
+@pytest.mark.parametrize(
+    ("item", "field", "hint"),
+    [
+        ({"type": "circle", "center": [0, 0], "radius": 1}, "angle", ""),
+        ({"type": "circle", "center": [0, 0], "radius": 1}, "health", ""),
+        ({"type": "circle", "center": [0, 0], "radius": 1}, "model", ""),
+        ({"type": "circle", "center": [0, 0], "radius": 1}, "msak", '; did you mean "mask"?'),
+        ({"type": "circle", "center": [0, 0], "radius": 1}, "vel", '; did you mean "velocity"?'),
+        ({"type": "oriented-rect", "center": [0, 0], "size": [1, 1]}, "Angle", '; did you mean "rotation"?'),
+        ({"type": "oriented-rect", "center": [0, 0], "size": [1, 1]}, "rot", '; did you mean "rotation"?'),
+        (
+            {"type": "rect", "x": 0, "y": 0, "width": 1, "height": 1},
+            "angle",
+            ': a rect cannot turn; the type "oriented-rect" can',
+        ),
+    ],
+)
+def test_an_unknown_field_gets_only_a_suggestion_that_fits(tmp_path, item, field, hint):
+    with pytest.warns(UserWarning) as caught:
+        load(tmp_path, json.dumps({"shapes": [{"name": "a", **item, field: 3}]}))
+    assert str(caught[0].message).endswith(f'unknown field "{field}" is not used{hint}')
+
+
 @given(st.text(st.characters(exclude_categories=()) | st.sampled_from('"\\/*,]\n'), min_size=1), st.floats(-1e15, 1e15))
 def test_any_name_and_float_survive(tmp_path, name, x):
     name = name.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")  # JSON joins a surrogate pair

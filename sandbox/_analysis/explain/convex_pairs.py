@@ -14,7 +14,7 @@ from ..._text import brief, brief_vector
 from ..culling import six_planes_keep
 from .explanation import Explanation, ExplanationBuilder, a_hit, compared, distinct_digits
 from .figures import Interval, Shadows
-from .shape_pairs import begin_pair, finish_pair
+from .shape_pairs import begin_pair, finish_pair, squared_radii
 
 _PARALLEL = 1e-9  # the sine of an angle that is only rounding
 _MOST_PROJECTIONS = 4_000_000  # corners times axes; past it, only the closest points are used
@@ -82,13 +82,13 @@ def _deciding_axis(a: Convex, b: Convex, way_out: Vector, state: State, candidat
     return Axis(np.array(way_out), "closest points")
 
 
-def _round_step(builder: ExplanationBuilder, a: Convex, b: Convex, outcome: str) -> None:
+def _round_step(builder: ExplanationBuilder, a: Convex, b: Convex, state: State, outcome: str) -> None:
     """A capsule is its segment and a radius, so the test is the distance from that segment."""
     on_a, on_b = ExactPair.of(a.points, 0.0, b.points, 0.0).closest_points()
     offset, reach = np.subtract(on_a, on_b), a.radius + b.radius
     builder.values |= {"squared_distance": (squared := float(offset @ offset)), "squared_radius": reach * reach}
     parts = [
-        {1: "the centre of ", 2: "the segment of "}.get(len(form.points), "") + name
+        f"the {'centre' if len(form.points) == 1 else 'segment'} of {name}" if form.radius else name
         for form, name in ((a, builder.a), (b, builder.b))
     ]
     if not squared:
@@ -96,9 +96,9 @@ def _round_step(builder: ExplanationBuilder, a: Convex, b: Convex, outcome: str)
         return
     builder.steps.append(f"{parts[0]} at {brief_vector(on_a)} is closest to {parts[1]} at {brief_vector(on_b)}")
     terms = " + ".join(f"{brief(abs(part))}²" for part in offset)
-    radii = f"({brief(a.radius)} + {brief(b.radius)})²" if a.radius and b.radius else f"{brief(reach)}²"
+    radii = squared_radii(a.radius, b.radius)
     # These floats are rounded, and the verdict is not: where they differ, the sum would contradict it.
-    agrees = np.sign(reach * reach - squared) == {"o": 1, "t": 0, "a": -1}[outcome[0]]
+    agrees = np.sign(reach * reach - squared) == {State.OVERLAPPING: 1, State.TOUCHING: 0, State.APART: -1}[state]
     sums = compared(squared, reach * reach) if agrees else f"{brief(squared)}, within rounding of {brief(reach**2)}"
     builder.steps.append(f"{terms} = {sums} = {radii}: {outcome}")
 
@@ -156,7 +156,7 @@ def explain_convex(builder: ExplanationBuilder, a: Shape, b: Shape, closed: bool
     first, second, state = as_convex(a._form), as_convex(b._form), queries.state(a, b)
     outcome = begin_pair(builder, a, b)
     if first.radius or second.radius:
-        _round_step(builder, first, second, outcome)
+        _round_step(builder, first, second, state, outcome)
     way_out = ExactPair.of(first.points, first.radius, second.points, second.radius).push_out()[0]
     candidates = _candidates(first, second)
     axis = _deciding_axis(first, second, way_out, state, candidates)

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from ..._geometry import queries
 from ..._geometry.answers import State
 from ..._geometry.convex import Convex
@@ -21,7 +19,7 @@ from .convex_pairs import bounds_shortcut
 from .explanation import Explanation, ExplanationBuilder
 from .figures import Part
 from .shape_pairs import begin_pair, finish_pair
-from .stretches import reach_past
+from .stretches import segment_past
 
 
 def _corners(triangle: Convex) -> str:
@@ -49,8 +47,7 @@ def mesh_ray_steps(builder: ExplanationBuilder, ray: Ray, shape: Shape) -> tuple
         f"the tree of {builder.b}: {visits.nodes:,} of {counted(nodes, 'node')} visited, "
         f"{visits.triangles:,} of {counted(mesh.count, 'triangle')} tested"
     )
-    far = np.multiply(ray._raw_direction, reach_past(ray, mesh.bounds))
-    path = Convex((ray.origin, tuple((ray.origin + far).tolist())))
+    path = segment_past(ray, mesh.bounds)
     if hit := triangle_hit(ray._form, mesh):
         _triangle_step(builder, mesh, hit.triangle, "the nearest hit is on")
         builder.values |= {"weights": hit.weights, "faces_away": hit.faces_away}

@@ -58,7 +58,8 @@ def explain_plane(builder: ExplanationBuilder, a: Shape, b: Shape, closed: bool)
             side, "on both sides" if low < 0 < high else "on it"
         )
         builder.steps.append(f"{name} has the unit normal {brief_vector(plane.unit)}, and d = {brief(plane.offset)}")
-        builder.steps.append(f"normal · p + d runs from {' to '.join(distinct_digits(low, high))} over {other_name}")
+        span = f"is {brief(low)} at" if low == high else f"runs from {' to '.join(distinct_digits(low, high))} over"
+        builder.steps.append(f"normal · p + d {span} {other_name}")
         builder.steps.append(f"{where}: {outcome}")
     if side == "back":
         builder.cautions.append("A plane has no thickness. Code that takes all behind it for solid says a hit.")

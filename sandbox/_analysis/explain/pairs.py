@@ -25,7 +25,7 @@ from .explanation import Explanation, ExplanationBuilder
 from .mesh_pairs import explain_mesh
 from .other_pairs import explain_concave, explain_plane
 from .pixel_pairs import explain_pixels
-from .point_pairs import ball_at, with_containment
+from .point_pairs import ball_at, between_points, with_containment
 from .ray_pairs import explain_ray
 from .shape_pairs import explain_shapes
 
@@ -68,7 +68,9 @@ def explain(
     if "point" in nouns and len({body._dimension for body in bodies}) > 1:
         raise TypeError(f"{names[0]} is {bodies[0]._dimension}D and {names[1]} is {bodies[1]._dimension}D")
     why = _explained(names, bodies[0], bodies[1], touching, max_distance)
-    if "point" in nouns and isinstance(bodies[other := 1 - nouns.index("point")], Shape):
+    if nouns == ["point", "point"]:
+        why = between_points(why, touching)
+    elif "point" in nouns and isinstance(bodies[other := 1 - nouns.index("point")], Shape):
         why = with_containment(why, bodies[1 - other].center, bodies[other], names[other], touching)
     return replace(why, _subjects=tuple(zip(nouns, bodies, strict=True)), _touching=touching)
 

@@ -12,12 +12,29 @@ from ..._geometry.shapes.base import Shape
 from ..._geometry.shapes.circle import Circle
 from ..._geometry.shapes.sphere import BoundingSphere
 from ..._text import brief
-from .explanation import Explanation, compared
+from .explanation import Explanation, a_hit, compared
 
 
 def ball_at(point: Any) -> Circle | BoundingSphere:
     at = checks.vector("point", point, 2, 3)
     return Circle(at, 0) if len(at) == 2 else BoundingSphere(at, 0)
+
+
+def _other_rule(hit: bool) -> str:
+    return f"Borderline: with touching={not hit} this is {a_hit(not hit)}."
+
+
+def between_points(why: Explanation, touching: bool | None) -> Explanation:
+    """`why` explains two balls. Equal points hit, unless `touching` is False."""
+    if why.state is State.APART:
+        return replace(
+            why, _verdict=f"No hit: the points are apart by {brief(why.values['gap'])}.", _steps=why._steps[:1]
+        )
+    hit = touching is None or why.hit
+    verdict = (
+        "Hit: the points are the same." if hit else "No hit: the points are the same, but touching does not count."
+    )
+    return replace(why, hit=hit, _verdict=verdict, _steps=why._steps[:1], _cautions=(_other_rule(hit),))
 
 
 def with_containment(why: Explanation, at: Any, shape: Shape, name: str, touching: bool | None) -> Explanation:
@@ -40,7 +57,7 @@ def with_containment(why: Explanation, at: Any, shape: Shape, name: str, touchin
         reason = f"the point lies on the {edge} of {name}, which {'counts' if hit else 'does not count'} as {meaning}"
         if touching is None and len(at) == 2 and isinstance(form, Box):
             steps += ("a rectangle holds the points on its left and top edges, and not those on its right and bottom",)
-        cautions: tuple[str, ...] = (f"Borderline: with touching={not hit} this is {'no hit' if hit else 'a hit'}.",)
+        cautions: tuple[str, ...] = (_other_rule(hit),)
     else:
         gap, depth = why.values.get("gap"), why.values.get("depth")
         by = (f", by {brief(depth)}" if depth else "") if hit else (f", by {brief(gap)}" if gap else "")

@@ -22,11 +22,12 @@ from ..._scene.item_types import TypeTable
 from ..._text import brief, brief_vector
 from ..other_engines import at_pygame_threshold, float32_cast_hits
 from .approach import closest_approach
-from .explanation import Explanation, ExplanationBuilder, a_hit, compared, distinct_digits
+from .explanation import Explanation, ExplanationBuilder, compared, distinct_digits
 from .figures import Approach, Behind, SlabEnd
 from .mesh_pairs import mesh_ray_steps
 from .pixel_pairs import threshold_note
-from .stretches import reach_past, slab_distances, stretches_inside
+from .shape_pairs import float32_note
+from .stretches import segment_past, slab_distances, stretches_inside
 
 Miss = tuple[str, str]  # a code for programs, and the reason for people
 _LISTED_STRETCHES = 4
@@ -115,8 +116,7 @@ def _general_steps(builder: ExplanationBuilder, ray: Ray, shape: Shape) -> tuple
         builder.steps.append(f"inside from t = {' to '.join(distinct_digits(enter, leave))}")
     if stretches:
         builder.values |= {"enter": stretches[0][0], "leave": stretches[-1][1]}
-    far = np.multiply(ray._raw_direction, reach_past(ray, form.bounds))
-    path = Convex((ray.origin, tuple((ray.origin + far).tolist())))
+    path = segment_past(ray, form.bounds)
     pair = look_up(PAIRS, path, form)
     if ray.cast(shape):
         return None, pair.margin(FLOATS, path, form) <= 0
@@ -172,9 +172,7 @@ def explain_ray(builder: ExplanationBuilder, ray: Ray, shape: Shape, max_distanc
     if isinstance(form, Pixels):
         threshold_note(builder, bool(hit), bool(ray.cast(at_pygame_threshold(shape), max_distance=max_distance)))
     else:
-        builder.values["float32_hit"] = single = float32_cast_hits(ray, shape, max_distance)
-        if single != bool(hit):
-            builder.mark_borderline(f"in float32, as most engines compute it, this is {a_hit(single)}")
+        float32_note(builder, bool(hit), float32_cast_hits(ray, shape, max_distance))
     if not hit:
         return builder.finish(False, State.APART, miss[1] if miss else "")
     builder.steps.append(f"hit point {brief_vector(hit.point)}, normal {brief_vector(hit.normal)}")

@@ -31,13 +31,19 @@ def _axis_steps(builder: ExplanationBuilder) -> None:
         builder.steps.append(f"{axis['axis']}: [{a_lo}, {a_hi}] and [{b_lo}, {b_hi}]: {outcome}")
 
 
+def squared_radii(a: float, b: float) -> str:
+    return f"({brief(a)} + {brief(b)})²" if a and b else f"{brief(a + b)}²"
+
+
 def _round_step(builder: ExplanationBuilder, a: Box | Ball, b: Box | Ball, outcome: str) -> None:
     ball, other = (a, b) if isinstance(a, Ball) else (b, a)
     assert isinstance(ball, Ball)
     if isinstance(other, Ball):
         point, reach = tuple(other.center), ball.radius + other.radius
-        start = f"centres {brief_vector(ball.center)} and {brief_vector(point)}"
-        radius = f"({brief(ball.radius)} + {brief(other.radius)})²"
+        first, second = ("centre" if form.radius else "point" for form in (ball, other))
+        first, second = (f"{first}s", "") if first == second else (first, f"{second} ")
+        start = f"{first} {brief_vector(ball.center)} and {second}{brief_vector(point)}"
+        radius = squared_radii(ball.radius, other.radius)
     else:
         point, reach = tuple(ball_box.closest_point(FLOATS, ball.center, other)), ball.radius
         start, radius = f"closest point {brief_vector(point)}", f"{brief(reach)}²"
@@ -67,6 +73,12 @@ def touching_reason(builder: ExplanationBuilder, closed: bool) -> str:
     if closed:
         return f"{builder.a} and {builder.b} touch, and touching counts here"
     return f"{builder.a} and {builder.b} only touch, and touching does not count here"
+
+
+def float32_note(builder: ExplanationBuilder, hit: bool, hit_in_float32: bool) -> None:
+    builder.values["float32_hit"] = hit_in_float32
+    if hit_in_float32 != hit:
+        builder.mark_borderline(f"in float32, as most engines compute it, this is {a_hit(hit_in_float32)}")
 
 
 def _truncation_note(builder: ExplanationBuilder, a: Shape, b: Shape, closed: bool, hit: bool) -> None:
@@ -115,9 +127,7 @@ def finish_pair(builder: ExplanationBuilder, a: Shape, b: Shape, closed: bool, o
         apart = f"{builder.a} and {builder.b} are {outcome}"
         reason = touching_reason(builder, closed) if state is State.TOUCHING else apart
 
-    values["float32_hit"] = single = float32_hit(a, b, closed)
-    if single != hit:
-        builder.mark_borderline(f"in float32, as most engines compute it, this is {a_hit(single)}")
+    float32_note(builder, hit, float32_hit(a, b, closed))
     _truncation_note(builder, a, b, closed, hit)
     return builder.finish(hit, state, reason)
 

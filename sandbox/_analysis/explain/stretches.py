@@ -57,6 +57,12 @@ def reach_past(ray: Ray, bounds: Box) -> float:
     return math.ldexp(2, math.frexp(farthest / math.hypot(*ray._raw_direction))[1])
 
 
+def segment_past(ray: Ray, bounds: Box) -> Convex:
+    """The ray as a segment that ends beyond the bounds."""
+    far = np.multiply(ray._raw_direction, reach_past(ray, bounds))
+    return Convex((ray.origin, tuple((ray.origin + far).tolist())))
+
+
 def _in_convex(ray: Ray, form: Convex) -> list[Stretch]:
     """By casting from beyond the shape, both ways."""
     steps, cast, ends = reach_past(ray, form.bounds), look_up(CASTS, ray._form, form), []

@@ -153,7 +153,8 @@ def read_item_fields(fields: Fields, body: Body) -> dict[str, Any]:
     given = fields.given(color=word, layer=whole, mask=whole, hidden=flag, locked=flag)
     given |= fields.given(velocity=vector(shape_of(body)._dimension), response=word, control=word)
     if turned := _ROTATED_TYPES.get(type(body)):
-        fields.not_used("rotation", f"a {type_name(body)} cannot turn; the type {quoted(turned)} can")
+        for name in ("rotation", "angle"):
+            fields.not_used(name, f"a {type_name(body)} cannot turn; the type {quoted(turned)} can")
     given["role"] = fields.if_it_fits("role", _role)
     return given | fields.given(length=number) if isinstance(body, Ray) else given
 

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from ..._geometry import checks
 from ..._geometry.answers import Vector
 from ..._limits import MAX_POINTS, LimitError, SceneError
-from ..._text import printable, quoted, suggestion
+from ..._text import field_suggestion, printable, quoted, suggestion
 from .decimal_commas import comma_hint, refuse_ambiguous
 from .printed import unpacked
 
@@ -179,7 +179,7 @@ class Warnings:
 
     def unknown(self, place: str, key: str, known: list[str], reason: str | None = None) -> None:
         if self.wants(key):
-            hint = f": {reason}" if reason else suggestion(key, known, cutoff=0)
+            hint = f": {reason}" if reason else field_suggestion(key, known)
             self.add(key, f"{place}{': ' if place else ''}unknown field {quoted(key)} is not used{hint}")
 
 
