@@ -31,7 +31,7 @@ _MODEL_FIELDS = ("collider", "position", "scale", "rotation")
 
 
 def publish(public: Mapping[str, Any]) -> None:
-    """Takes the package's public names."""
+    """Makes the public classes pickle as `sandbox.Name`, and registers the first release's module names."""
     for name, value in public.items():
         if isinstance(value, type):
             value.__module__, value.__qualname__ = "sandbox", name
@@ -54,7 +54,7 @@ def publish(public: Mapping[str, Any]) -> None:
 
 
 def scene_state(store: Store) -> dict[str, Any]:
-    """Plain values and public shapes alone."""
+    """A scene's state for a pickle. It holds only plain values and public shapes, so private classes can change."""
     state_of = cache(file_state)
 
     def plain(body: Any) -> Any:
@@ -104,7 +104,7 @@ def store_of_state(state: dict[str, Any]) -> Store:
 
 
 def _migrated(store: dict[str, Any]) -> Store:
-    """The first release pickled its columns as they were."""
+    """Converts a store from the first release, which pickled its columns directly."""
     old, items = vars(store["rows"]), []
     file_of = cache(ReleasedMesh.as_file)
     for row, body in enumerate(old["body"]):

@@ -1,4 +1,4 @@
-"""Sorts shapes of mixed forms into batches, for each of which one call of a formula will do."""
+"""Sorts shapes of mixed forms into batches, so that each batch needs only one call of a formula."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -11,13 +11,13 @@ ALONE = -1  # the key of a form that cannot be stacked
 
 
 def batch_keys(keys: Any, rows: Ints) -> Ints:
-    """Of some rows, from each row's `batch_key`. Each form that stands alone gets a key of its own."""
+    """The batch keys of some rows. Each form that cannot be stacked gets a key of its own."""
     chosen = keys.take(rows).astype(np.int64)
     return np.where(chosen == ALONE, 256 + rows, chosen)
 
 
 def equal_places(keys: Ints) -> Iterator[Ints]:
-    """The places of each distinct key, rising."""
+    """The indices at which each distinct key occurs, in ascending order of key."""
     if len(keys) and (keys == keys[0]).all():
         yield np.arange(len(keys))
     elif len(keys):
@@ -26,12 +26,12 @@ def equal_places(keys: Ints) -> Iterator[Ints]:
 
 
 def pair_places(first_keys: Ints, second_keys: Ints) -> Iterator[Ints]:
-    """The places of the pairs that have the same two keys."""
+    """The indices of the pairs that have the same two keys."""
     return equal_places(first_keys << 32 | second_keys)
 
 
 def stacked(forms: Sequence[Any]) -> Any:
-    """One form for single shapes of one key. One that stands alone stands for all its rows."""
+    """Stacks single forms with the same key into an array's form. One that cannot be stacked is returned as it is."""
     return forms[0] if forms[0].batch_key == ALONE else type(forms[0]).stacked(forms)
 
 

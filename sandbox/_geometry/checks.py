@@ -16,7 +16,7 @@ Numbers = Any  # a sequence, a numpy array or a pyrr vector
 
 
 class ImpossibleValueError(ValueError):
-    """A number that no shape can have. In a trace it is evidence, where any other fault is a broken file."""
+    """A number that no shape can have. In a trace it becomes a finding, while any other error means a broken file."""
 
 
 class CoordinateLimitError(ImpossibleValueError, LimitError):
@@ -108,7 +108,7 @@ def _own_copy(field: str, array: Floats) -> Floats:
 
 
 def column(field: str, value: Numbers, rows: int) -> Floats:
-    """A read-only (rows,) copy. One number stands for every row."""
+    """A read-only (rows,) copy. A single number is repeated for every row."""
     array = numeric(field, value)
     if array.shape not in ((), (rows,)):
         raise ValueError(f"{field} must be one number or {rows} of them, not an array of shape {array.shape}")
@@ -134,7 +134,7 @@ def columns(field: str, value: Numbers, *lengths: int) -> Floats:
 
 
 def repeated_columns(field: str, value: Numbers, rows: int, *lengths: int) -> Floats:
-    """As `columns`, for so many rows. One vector stands for every row."""
+    """As `columns`, for `rows` rows. A single vector is repeated for every row."""
     array = numeric(field, value)
     result = columns(
         field, np.broadcast_to(array, (rows, len(array))) if array.ndim == 1 and array.size else array, *lengths
@@ -157,7 +157,7 @@ def is_glm(value: Any) -> bool:
 
 
 def matrix(field: str, value: Numbers) -> Floats:
-    """For row vectors. GLM's are for columns, and list their columns, which are then our rows."""
+    """A matrix for row vectors. A GLM matrix is for column vectors, so its columns become our rows."""
     array = numeric(field, value.to_list() if is_glm(value) else value)
     if array.shape not in ((4, 4), (16,)):
         raise ValueError(f"{field} must be 4 x 4 or 16 numbers, not an array of shape {array.shape}")

@@ -27,7 +27,7 @@ _DENT = 2**-48  # of a coordinate: turning or moving a straight stretch can bend
 class Concave:
     """A single shape."""
 
-    points: Sequence[Vector]  # with positive turns on the whole: clockwise on screen
+    points: Sequence[Vector]  # ordered so that the signed area is positive, which is clockwise on screen
 
     rows = None
     dimension = 2
@@ -82,8 +82,8 @@ class NearlyConvex(Concave):
     """Concave only by rounding. Its verdicts are still exact, and its depth is that of its hull."""
 
 
-def _fault(corners: list[Int3]) -> tuple[str, Edge, Edge] | None:
-    """Two edges that meet where they should not. A line sweeps over the corners, and keeps the edges that it cuts."""
+def _self_intersection(corners: list[Int3]) -> tuple[str, Edge, Edge] | None:
+    """Finds two edges that cross or touch, other than at a shared corner. It is a sweep-line search."""
     cut: list[Edge] = []
     last = None
     for k in sorted(range(len(corners)), key=corners.__getitem__):
@@ -108,7 +108,7 @@ def _fault(corners: list[Int3]) -> tuple[str, Edge, Edge] | None:
 
 
 def _refuse_unless_simple(corners: list[Int3], scale: int) -> None:
-    if (fault := _fault(corners)) is None:
+    if (fault := _self_intersection(corners)) is None:
         return
     verb, (start, end), other = fault
     before, after = turn(*other, start), -turn(*other, end)

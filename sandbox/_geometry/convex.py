@@ -22,7 +22,7 @@ _IDENTITY = {dimension: tuple(map(tuple, np.eye(dimension).tolist())) for dimens
 
 
 class BoxFrame(NamedTuple):
-    """A box by its own axes, which quick tests use. It is within rounding of the corners, and they decide."""
+    """A box as a centre, half sizes and axes, for the quick tests. It is rounded, so exact tests use the corners."""
 
     center: Axes
     half: Axes
@@ -35,7 +35,7 @@ class FacePlane(NamedTuple):
 
 
 def _each(value: Any, convert: Any) -> Any:
-    """Converts the columns in nested sequences. A float stands for every row."""
+    """Converts the columns in nested sequences. A float is shared by every row."""
     if isinstance(value, np.ndarray) and value.ndim == 1:
         return convert(value)
     return tuple([_each(part, convert) for part in value]) if isinstance(value, np.ndarray | list | tuple) else value
@@ -55,7 +55,7 @@ class Convex:
     radius: Real = 0.0
     frame: BoxFrame | None = None
     known_faces: Faces | None = None
-    is_ring: bool = True  # false where rounding may have dented a 2D outline
+    is_ring: bool = True  # false if rounding may have made a 2D outline slightly concave
 
     @property
     def rows(self) -> int | None:
@@ -145,7 +145,7 @@ class Convex:
 
     @cached_property
     def planes(self) -> list[FacePlane]:
-        """Those that enclose it. There are none for a round shape, nor for a flat one that is no box."""
+        """The planes of its faces. A round shape has none, and nor has a flat one unless it is a box."""
         if self.frame:
             low, high = self.points[0], self.points[2 if self.dimension == 2 else 7]
             return [
@@ -191,7 +191,7 @@ def _outermost(points: Floats) -> list[int]:
 
 
 def as_convex(form: Box | Ball | Point | Convex) -> Convex:
-    """The same points, exactly."""
+    """The form as a `Convex` that covers exactly the same points."""
     match form:
         case Convex():
             return form

@@ -1,6 +1,6 @@
 """The forms that the formulas work on.
 
-A form holds one component an axis. A component is a float for a single shape and a numpy column for an
+A form holds one component for each axis. A component is a float for a single shape and a numpy column for an
 array, so one formula serves both, and gives the same bits. Callers use a form's methods, never its type.
 """
 
@@ -26,7 +26,7 @@ class Form(Protocol):
     def bounds(self) -> "Box": ...
 
     def take(self, rows: Any) -> Self:
-        """Some rows of an array's form. A single shape stands for every row."""
+        """Some rows of an array's form. A single shape is returned as it is."""
 
     def row(self, row: int) -> Self:
         """One row, in Python's own floats."""

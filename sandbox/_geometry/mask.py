@@ -18,7 +18,7 @@ _SMALL_SIDE = 256
 
 
 class Mask:
-    """Flags cut down to the rows and columns that hold a solid one, eight to a byte."""
+    """One bit for each pixel, cropped to the bounds of the solid ones."""
 
     def __init__(self, solid: Bools) -> None:
         rows, columns = np.flatnonzero(solid.any(axis=1)), np.flatnonzero(solid.any(axis=0))
@@ -102,7 +102,7 @@ class Pixels(NamedTuple):
         return (left, top, right, bottom) if left < right and top < bottom else (left, top, left, top)
 
     def read(self, window: Window) -> Bools:
-        """Solidity inside any window, as (rows, columns)."""
+        """Which pixels of any window are solid, as (rows, columns)."""
         solid = np.zeros((window[3] - window[1], window[2] - window[0]), np.bool_)
         left, top, right, bottom = self.clip(window)
         if left < right:

@@ -9,7 +9,7 @@ import numpy as np
 
 Real = Any  # a float or a column of them
 Flag = Any  # a bool or a column of them
-Axes = Any  # one Real an axis: a tuple, or an axis-first array
+Axes = Any  # one Real for each axis: a tuple, or an axis-first array
 
 
 @dataclass(frozen=True, slots=True)

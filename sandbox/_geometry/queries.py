@@ -74,7 +74,7 @@ def has_depth(a: Value, b: Value) -> bool:
 
 
 def encloses(a: Value, b: Value) -> bool:
-    """`contains` for two single shapes, which is false for a mesh, and no error."""
+    """As `contains`, for two single shapes, but a mesh gives False instead of raising."""
     return bool(holds(FLOATS, a._form, b._form))
 
 
@@ -109,7 +109,7 @@ def distance(a: Value, b: object) -> Any:
     is_shape = isinstance(b, Value) or hasattr(b, "colliderect") or not hasattr(b, "__len__")
     first, second, count = (operands if is_shape else operands_or_points)("distance", a, b)
     if isinstance(second, Point):
-        second = Ball(second.at, abs(second.at[0]) * 0.0)  # one radius a point
+        second = Ball(second.at, abs(second.at[0]) * 0.0)  # a zero radius for each point
     return look_up(PAIRS, first, second).distance(_ops(count), first, second)
 
 

@@ -16,7 +16,7 @@ from .ops import COLUMNS, FLOATS, dot
 from .plane import PlaneForm
 
 _DOUBLINGS = 64
-_HAIR = 2.0**-45  # of a coordinate: the rounding of some hundreds of steps
+_SLOPE_CLEARANCE = 2.0**-45  # of a coordinate: the rounding of some hundreds of steps
 
 
 def magnitude(form: Any) -> Any:
@@ -52,13 +52,13 @@ def safe_time(a: Any, motion: Vector, b: Any, time: float) -> float:
 
 
 def time_before_slope(a: Any, motion: Vector, b: Any, normal: Vector, time: float) -> float:
-    """Earlier by a hair. Floats do not lie along a slope, so a shape that slid on from a touch would round into it."""
+    """A slightly earlier time. A shape that slides along a slope from an exact touch would be rounded into it."""
     approach = -dot(motion, normal)
     if max(map(abs, normal)) == 1 or approach <= 0:
         return time
     own = magnitude(a._form) + max(map(abs, motion)) * time
     reach = max(own, min(magnitude(b), 16 * own))  # it may slide on to larger coordinates
-    return max(time - float(_HAIR * reach / approach), 0.0)
+    return max(time - float(_SLOPE_CLEARANCE * reach / approach), 0.0)
 
 
 def freeing_depths(a: Any, b: Any, normals: Floats, depths: Floats) -> Floats:

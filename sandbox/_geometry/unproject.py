@@ -1,4 +1,4 @@
-"""From a pixel to a ray, with every stage on the way kept for whoever wants to show it."""
+"""From a pixel to a ray, keeping each intermediate stage so that it can be shown."""
 
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from .ops import Axes, Real, dot
 
 
 class Unprojection(NamedTuple):
-    """Each field holds one component an axis: floats for one pixel, columns for many."""
+    """Each field holds one component for each axis: floats for one pixel, columns for many."""
 
     in_viewport: Axes
     ndc: Axes
@@ -26,8 +26,8 @@ def inverse(field: str, value: Numbers) -> Floats:
     try:
         with np.errstate(all="ignore"):
             inverted = np.asarray(np.linalg.inv(matrix), np.float64)
-            # Unlike the usual condition number, this one is blind to the scale of rows and columns, so a
-            # camera far from the origin or with a tiny near plane is not taken for singular.
+            # Unlike the usual condition number, this one ignores the scale of rows and columns, so a
+            # camera far from the origin or with a tiny near plane is not mistaken for singular.
             condition = np.abs(np.linalg.eigvals(np.abs(inverted) @ np.abs(matrix))).max()
     except np.linalg.LinAlgError:
         condition = np.inf

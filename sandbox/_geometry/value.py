@@ -14,7 +14,7 @@ class Value:
 
     __slots__ = ()
     _field_names: ClassVar[tuple[str, ...]]  # not `_fields`, which makes help() list every private name
-    _array_type: ClassVar[Any] = None  # the class of many, which sets this itself
+    _array_type: ClassVar[Any] = None  # the matching array class, set by `ValueArray.__init_subclass__`
 
     @property
     def _dimension(self) -> int:

@@ -44,7 +44,9 @@ def cast_at_all(rows: Rows, ray: Ray, among: Bools | None = None) -> tuple[Ints,
     among = space if among is None else space & among
     distances, line = np.full(len(rows), math.inf), ray._form
     with np.errstate(over="ignore", invalid="ignore"):  # a nearly parallel slab is infinitely far
-        if (slow := np.flatnonzero(among & rows.has_body)).size:  # these are cast at one by one: try their bounds first
+        if (
+            slow := np.flatnonzero(among & rows.has_body)
+        ).size:  # these are tested one by one, so try their bounds first
             bounds = Box(rows.lo[: ray._dimension, slow], rows.hi[: ray._dimension, slow])
             slack = (np.abs(bounds.hi - np.reshape(ray.origin, (-1, 1))) + bounds.hi - bounds.lo).max(axis=0) * 2**-40
             among[slow] = cast_box(COLUMNS, line, Box(bounds.lo - slack, bounds.hi + slack).padded())[0] < math.inf

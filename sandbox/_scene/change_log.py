@@ -7,7 +7,7 @@ import numpy as np
 from .._geometry.answers import Ints
 
 _KEPT_CHANGES = 4096
-_KEPT_IDS = 2_000_000  # past either, starting afresh is as quick
+_KEPT_IDS = 2_000_000  # past either limit, recomputing everything is as fast
 
 
 class ChangeLog:

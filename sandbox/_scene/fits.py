@@ -21,7 +21,7 @@ _MOST_EXACT = 3000  # points among which a hull's corners are found exactly; mor
 _CHUNK = 4096  # points against all the planes of a hull
 _SAMPLE = 2048  # points by which frames are compared
 _TRIED_FACES = 16  # the largest, whose edges may be a box's
-_WORTH_TURNING = 0.95  # of the volume, for a frame other than the model's own
+_MOST_VOLUME_RATIO = 0.95  # other axes replace the model's own only if they shrink the volume to this fraction
 _PADDING = 2**-40  # of a coordinate: more than the rounding of a turned box's corners
 
 
@@ -33,7 +33,7 @@ def _fan(faces: tuple[tuple[int, ...], ...]) -> list[tuple[int, int, int]]:
 
 
 def _without_inner(points: Floats) -> Any:
-    """Less those that are clearly inside the hull of a few outermost ones."""
+    """The points, without those that are clearly inside the hull of a few outermost ones."""
     local = (points - points[0]) / np.maximum(np.ptp(points, axis=0), 1e-300)
     outer = local[[int(np.argmax(local @ way)) for way in np.random.default_rng(0).normal(size=(128, 3))]]
     if not (planes := Convex(np.unique(outer, axis=0).tolist()).planes):
@@ -46,7 +46,7 @@ def _without_inner(points: Floats) -> Any:
 
 @dataclass(frozen=True, eq=False)
 class Outline:
-    """What the volumes need of some triangles, wherever they are put."""
+    """The data for fitting volumes to some triangles. It does not depend on where they are placed."""
 
     triangles: Triangles
 
@@ -64,7 +64,7 @@ class Outline:
 
     @cached_property
     def frames(self) -> Floats:
-        """(K, 2, 3): two directions that may be a tight box's. Its own axes come first."""
+        """(K, 2, 3): pairs of candidate axes for a tight box. The model's own axes come first."""
         points, faces = self.triangles.used, self.triangles.faces
         corners = self.triangles.vertices[faces[:: len(faces) // 50_000 + 1]]
         edges = corners[:, [1, 2, 0]] - corners
@@ -110,7 +110,7 @@ class Fit:
 
         likeliest = int(volumes(points[:: len(points) // _SAMPLE + 1], frames).argmin())
         frames = frames[[0, -1, likeliest]]
-        rotation = angles_of(frames[(volumes(points, frames) * (_WORTH_TURNING, 1, 1)).argmin()])
+        rotation = angles_of(frames[(volumes(points, frames) * (_MOST_VOLUME_RATIO, 1, 1)).argmin()])
         axes = np.array(axes_3d(rotation))
         lo, hi = (side(axes @ points.T, axis=1) for side in (np.min, np.max))
         box = OrientedBox((lo + hi) / 2 @ axes, hi - lo, rotation)

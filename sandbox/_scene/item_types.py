@@ -1,4 +1,4 @@
-"""The registry: one record for each type of item. Each layer that treats the types apart has a `TypeTable` for it."""
+"""The registry: one record for each type of item. A layer that handles each type differently has a `TypeTable`."""
 
 from enum import Enum, auto
 from typing import Any, NamedTuple, NoReturn, TypeVar
@@ -59,7 +59,7 @@ class ItemType(NamedTuple):
     body: Any  # its class
     dimensions: tuple[int, ...]
     noun: str  # in explanations
-    fields: tuple[Field, ...] = ()  # none for what is read from a file of its own
+    fields: tuple[Field, ...] = ()  # empty for a sprite or a model, which is read from its own file
 
 
 def _numbers(*names: str) -> tuple[Field, ...]:

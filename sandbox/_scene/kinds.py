@@ -15,7 +15,7 @@ NUMBERS = 6  # the most that a plain shape needs
 
 
 class Kind(IntEnum):
-    """How a row holds its collider. Those up to PIXELS collide."""
+    """How a row holds its collider. The kinds up to and including PIXELS can collide."""
 
     RECT = 0  # these four, the plain kinds, are in `numbers`
     CIRCLE = 1

@@ -38,7 +38,7 @@ class Part:
 
     @cached_property
     def pivot(self) -> Floats:
-        """Its origin; or its middle, if the origin is far off, as where the vertices hold its place in a level."""
+        """Its origin, or its centre if the origin is far away, as it is when vertices are in a level's coordinates."""
         lo, hi = self.triangles.vertices.min(axis=0), self.triangles.vertices.max(axis=0)
         is_near = np.maximum(lo, -hi).max() <= (hi - lo).max() / 2
         return np.zeros(3) if is_near else (lo + hi) / 2
@@ -135,7 +135,7 @@ class Model:
 
     @property
     def stand_in(self) -> str:
-        """The volume that answers in place of its triangles, in words; empty if they answer themselves."""
+        """The name of the volume that collides in place of its triangles, or "" if the triangles collide."""
         return "" if self.collider == "mesh" else MODEL_COLLIDERS[self.collider]
 
     def translated(self, offset: checks.Numbers) -> "Model":

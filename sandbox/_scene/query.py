@@ -17,7 +17,7 @@ _REACH = 2**-40  # of a coordinate: far more than any rounding of bounds
 
 
 def rows_near(rows: Rows, lo: Any, hi: Any) -> Bools:
-    """Those whose bounds meet a box, or all but meet it."""
+    """The rows whose bounds meet a box, or miss it by no more than rounding."""
     near: Bools = rows.dimension == len(lo)
     for axis, (low, high) in enumerate(zip(lo, hi, strict=True)):
         reach = max(abs(low), abs(high)) * _REACH + 1e-140

@@ -50,7 +50,7 @@ class Rows(Columns):
     part: NDArray[np.uint8]
     has_body: Bools  # whether `body` is set
     name: NDArray[np.object_]
-    body: NDArray[np.object_]  # None for a plain shape, whose numbers say it all
+    body: NDArray[np.object_]  # None for a plain shape, which `numbers` describes in full
     extras: NDArray[np.object_]
 
     @classmethod

@@ -74,7 +74,7 @@ class Settings:
     extras: Mapping[tuple[str, ...], Mapping[str, Any]] = field(default_factory=dict)
 
     def without(self, names: Collection[str]) -> "Settings":
-        """Less the expectations on items that are going."""
+        """A copy without the expectations that name any of these items."""
         return replace(self, expect=tuple(e for e in self.expect if e.a not in names and e.b not in names))
 
     def renamed(self, old: str, new: str) -> "Settings":

@@ -57,7 +57,7 @@ class Store:
 
     def rows_of(self, ids: Any) -> Any:
         """The rows of ids that are present."""
-        if self._rows_by_id[0] != self.naming:  # a table: searching for every contact's ids took most of a frame
+        if self._rows_by_id[0] != self.naming:  # a lookup table, since a search for each contact's ids is too slow
             table = np.zeros(self.next_id + 1, np.intp)
             table[self.rows.id] = np.arange(len(self))
             self._rows_by_id = self.naming, table
@@ -144,7 +144,7 @@ class Store:
         return [Remove(ids), self.settings.without(names)]
 
     def apply(self, changes: Iterable[Change]) -> list[Change]:
-        """Returns the changes that take these back. If one is refused, none is made."""
+        """Returns the changes that undo these. If one is refused, none is made."""
         inverse: list[Change] = []
         try:
             for change in changes:
@@ -195,8 +195,8 @@ class Store:
             inverse.append(Put(before))
             after = incoming.take(known)
             if (renamed := before.name != after.name).any():
-                self._forget_names(before.take(renamed))
-                self._learn_names(after.take(renamed))
+                self._unindex_names(before.take(renamed))
+                self._index_names(after.take(renamed))
             self.rows.overwrite(rows, after)
         if len(added):
             inverse.insert(0, Remove(added.id))
@@ -204,7 +204,7 @@ class Store:
             if (np.diff(self.rows.id) < 0).any():
                 self.rows = self.rows.take(np.argsort(self.rows.id, kind="stable"))
             self.next_id = max(self.next_id, int(added.id.max()) + 1)
-            self._learn_names(added)
+            self._index_names(added)
         self.log.add(incoming.id)
         return inverse
 
@@ -212,16 +212,16 @@ class Store:
         going = np.zeros(len(self), np.bool_)
         going[self.rows_of(ids)] = True
         before, self.rows = self.rows.take(going), self.rows.take(~going)
-        self._forget_names(before)
+        self._unindex_names(before)
         self.restart_numbering()
         self.log.add(ids)
         return [Put(before)]
 
-    def _learn_names(self, rows: Rows) -> None:
+    def _index_names(self, rows: Rows) -> None:
         self.naming += 1
         self._ids.update(zip(rows.name.tolist(), rows.id.tolist(), strict=True))
 
-    def _forget_names(self, rows: Rows) -> None:
+    def _unindex_names(self, rows: Rows) -> None:
         self.naming += 1
         for name in rows.name.tolist():
             del self._ids[name]

@@ -34,7 +34,7 @@ def test_a_right_function(run):
     Path("game.py").write_text(CIRCLES + "if __name__ == '__main__':\n    raise SystemExit\n")
     assert run("game.py:hits", "circle", "circle") == (
         0,
-        "hits is right in all 300 cases. It takes touching for no hit.\n",
+        "hits is right in all 300 cases. It counts touching as no hit.\n",
         "",
     )
     assert run("game.py:hits", "--touching", "true", "circle", "circle")[0] == 1

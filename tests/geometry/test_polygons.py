@@ -41,7 +41,7 @@ def test_a_concave_polygon_has_no_depth():
     scene = Scene()
     scene.add(CUP), scene.add(Circle((1, 1), 1))
     assert [(contact.hit, contact.depth, contact.normal) for contact in scene.contacts()] == [(True, None, None)]
-    assert "takes a concave polygon for its convex hull" in str(explain(Circle((4, 2), 1), CUP))
+    assert "treats a concave polygon as its convex hull" in str(explain(Circle((4, 2), 1), CUP))
 
 
 @pytest.mark.parametrize(

@@ -16,17 +16,17 @@ from .explanation import Explanation, ExplanationBuilder, a_hit, compared, disti
 from .figures import Interval, Shadows
 from .shape_pairs import begin_pair, finish_pair, squared_radii
 
-_PARALLEL = 1e-9  # the sine of an angle that is only rounding
+_PARALLEL = 1e-9  # directions are parallel if the sine of their angle is below this
 _MOST_PROJECTIONS = 4_000_000  # corners times axes; past it, only the closest points are used
 
 
 class Axis(NamedTuple):
     direction: Floats  # from the second shape towards the first
-    source: str  # a code for programs
+    source: str  # "face of a", "face of b", "edges" or "closest points"
 
 
 def face_normals(form: Convex) -> Floats:
-    """As a separating-axis test takes them. In 2D a capsule's sides count."""
+    """The face normals that a separating-axis test uses. In 2D, a capsule's straight sides count as faces."""
     if len(form.points) == 2 == form.dimension and (length := np.hypot(*(step := np.subtract(*form.points)))):
         return np.array([(step[1], -step[0])]) / length  # type: ignore[no-any-return]
     return np.reshape([normal for normal, _ in form.planes], (-1, form.dimension))
@@ -55,7 +55,7 @@ def _candidates(a: Convex, b: Convex) -> dict[str, Floats]:
 
 
 def gaps_along(a: Convex, b: Convex, directions: Floats) -> Floats:
-    """How far the first's shadow begins after the second's ends."""
+    """The gap along each direction, from the end of `b`'s projection to the start of `a`'s."""
     first, second = (np.subtract(form.points, b.points[0]) @ directions.T for form in (a, b))
     return first.min(axis=0) - second.max(axis=0) - (a.radius + b.radius)  # type: ignore[no-any-return]
 
@@ -66,7 +66,7 @@ def _shadow(form: Convex, direction: Floats) -> Interval:
 
 
 def _deciding_axis(a: Convex, b: Convex, way_out: Vector, state: State, candidates: dict[str, Floats]) -> Axis:
-    """For a gap, one that such a test would find. Else the one along which they part soonest."""
+    """For a gap, an axis that a separating-axis test would find. Otherwise the axis of least depth."""
     for source, directions in candidates.items():
         if state is not State.APART and np.linalg.norm(directions - way_out, axis=1).min() < _PARALLEL:
             return Axis(np.array(way_out), source)
@@ -97,7 +97,7 @@ def _round_step(builder: ExplanationBuilder, a: Convex, b: Convex, state: State,
     builder.steps.append(f"{parts[0]} at {brief_vector(on_a)} is closest to {parts[1]} at {brief_vector(on_b)}")
     terms = " + ".join(f"{brief(abs(part))}²" for part in offset)
     radii = squared_radii(a.radius, b.radius)
-    # These floats are rounded, and the verdict is not: where they differ, the sum would contradict it.
+    # The verdict is exact and these floats are not. If they disagree, printing < or > would contradict the verdict.
     agrees = np.sign(reach * reach - squared) == {State.OVERLAPPING: 1, State.TOUCHING: 0, State.APART: -1}[state]
     sums = compared(squared, reach * reach) if agrees else f"{brief(squared)}, within rounding of {brief(reach**2)}"
     builder.steps.append(f"{terms} = {sums} = {radii}: {outcome}")
@@ -133,9 +133,9 @@ def bounds_shortcut(builder: ExplanationBuilder, a: Shape, b: Shape, closed: boo
 def _faces_shortcut(builder: ExplanationBuilder, a: Convex, b: Convex, state: State, axis: Axis, faces: Any) -> None:
     if not faces:
         return
-    in_vain = state is State.APART and axis.source in ("edges", "closest points")
-    builder.values["face_axes_hit"] = in_vain or state is not State.APART
-    if in_vain:
+    faces_miss_gap = state is State.APART and axis.source in ("edges", "closest points")
+    builder.values["face_axes_hit"] = faces_miss_gap or state is not State.APART
+    if faces_miss_gap:
         lacking = "the cross products of the edges" if axis.source == "edges" else "the axis between the closest points"
         normals = "edges" if a.dimension == 2 else "faces"
         builder.cautions.append(f"A test along the normals of the {normals} alone says a hit: it also needs {lacking}.")

@@ -29,7 +29,7 @@ class Explanation(Pictured):
     _steps: tuple[str, ...] = field(repr=False)
     _cautions: tuple[str, ...] = field(repr=False)  # what other engines would answer
     _figures: tuple[Figure, ...] = field(default=(), repr=False, compare=False)
-    _subjects: tuple[tuple[str, Any], ...] = field(default=(), repr=False, compare=False)  # the two, with their nouns
+    _subjects: tuple[tuple[str, Any], ...] = field(default=(), repr=False, compare=False)  # (noun, shape), twice
     _touching: bool | None = field(default=None, repr=False, compare=False)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -41,7 +41,7 @@ class Explanation(Pictured):
 
 @dataclass
 class ExplanationBuilder:
-    """An explanation in the making, about two things called `a` and `b`."""
+    """Collects the parts of an explanation. `a` and `b` are what its sentences call the two shapes."""
 
     a: str
     b: str
@@ -62,7 +62,7 @@ class ExplanationBuilder:
 
 
 def distinct_digits(*values: float) -> list[str]:
-    """Short forms, unless two different numbers would then read the same."""
+    """The numbers as short text, or with all their digits if two different ones would otherwise look equal."""
     short = [brief(value) for value in values]
     return short if len(set(short)) == len(set(values)) else [exact(value) for value in values]
 

@@ -1,4 +1,4 @@
-"""What an explanation has to show, in world coordinates."""
+"""The figures that the editor draws for an explanation, in world coordinates."""
 
 from typing import Any, NamedTuple
 
@@ -35,7 +35,7 @@ class Shadows(NamedTuple):
 
 
 class Part(NamedTuple):
-    """The edge of a shape that decides."""
+    """The edge or the triangle that decides the verdict."""
 
     form: Any
 

@@ -1,4 +1,4 @@
-"""Finds the partner for an item that is to be explained on its own."""
+"""Chooses the item to explain a selected item against."""
 
 from typing import Any
 
@@ -27,7 +27,7 @@ _MOST_RANKED = 32  # neighbours at distance 0 that are looked at one by one
 
 
 def nearest_neighbour(store: Store, item: Item) -> Item | None:
-    """The other item that there is most to say about: the deepest overlap, or else the smallest gap."""
+    """The item that overlaps this one most deeply, or else the nearest one."""
     if (level := store.settings.level) and item.dimension == 2 and isinstance(item.shape, Shape):
         lo, hi = np.array(item.shape.bounds._form[:2])
         reach = _LEVEL_REACH * level.cell_size
@@ -37,7 +37,7 @@ def nearest_neighbour(store: Store, item: Item) -> Item | None:
     others = rows.collides & (rows.dimension == item.dimension) & (rows.id != item.id) & ~rows.hidden & ~rows.art
     if isinstance(item.body, MissingFile) or not others.any():
         return None
-    if (others & (rows.mask != 0)).any():  # scenery, which meets nothing, is the last resort
+    if (others & (rows.mask != 0)).any():  # prefer items that can collide to those with a mask of 0
         others &= rows.mask != 0
     if (others & rows.solid).any():
         others &= rows.solid
@@ -49,7 +49,7 @@ def nearest_neighbour(store: Store, item: Item) -> Item | None:
         others = _close_to(rows, others, form.bounds)
     gaps = np.full(len(rows), np.inf)
     bounds = Box(rows.lo[: item.dimension], rows.hi[: item.dimension])
-    # General shapes are measured one by one, so of those pairs only the nearest by their bounds are.
+    # General shapes are slow to measure, so only the few whose bounds are nearest get measured.
     if (slow := others & ((rows.kind == Kind.GENERAL) | isinstance(item.shape, GeneralShape))).any():
         rough = box_box.distance(COLUMNS, form.bounds, bounds)
         others[np.flatnonzero(slow)[np.argsort(rough[slow], kind="stable")[_MOST_EXACT:]]] = False
@@ -61,12 +61,12 @@ def nearest_neighbour(store: Store, item: Item) -> Item | None:
     meeting = np.flatnonzero(gaps == 0)[:_MOST_RANKED]
     if not meeting.size:
         return rows.item(int(np.argmin(gaps)))
-    return max(rows.take(meeting).items(), key=lambda other: _interest(item, other))
+    return max(rows.take(meeting).items(), key=lambda other: _rank(item, other))
 
 
 def _close_to(rows: Rows, others: Bools, box: Box) -> Bools:
     """Leaves out the rows whose bounds are farther than some other row certainly is."""
-    gaps = np.zeros(len(rows))  # on the worst axis: never more than the true gap
+    gaps = np.zeros(len(rows))  # the largest gap on any axis, which is at most the true gap
     for k, (lo, hi) in enumerate(zip(box.lo, box.hi, strict=True)):
         np.maximum(gaps, np.maximum(rows.lo[k] - hi, lo - rows.hi[k]), out=gaps)
     best, axes = int(np.argmin(np.where(others, gaps, np.inf))), len(box.lo)
@@ -74,13 +74,13 @@ def _close_to(rows: Rows, others: Bools, box: Box) -> Bools:
     return others & (gaps <= np.linalg.norm(spanned))
 
 
-def _interest(item: Item, other: Item) -> tuple[bool, bool, bool, bool, float]:
+def _rank(item: Item, other: Item) -> tuple[bool, bool, bool, bool, float]:
     a, b = item.shape, other.shape
     assert isinstance(a, Shape) and isinstance(b, Shape)
     state = queries.state(a, b)
     push = a.penetration(b) if queries.has_depth(a, b) else None
     tested = bool(layers_meet(item.layer, item.mask, other.layer, other.mask))
-    # A room around everything says less than the wall that is being bumped into.
+    # A shape that contains the item, such as a room, ranks below a wall that it bumps into.
     return (
         state is not State.APART,
         tested,

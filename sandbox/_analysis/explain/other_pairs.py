@@ -39,7 +39,7 @@ def explain_concave(builder: ExplanationBuilder, a: Shape, b: Shape, closed: boo
     around = convex.margin(FLOATS, polygon.hull, getattr(other, "hull", other))
     builder.values["hull_hit"] = by_hull = bool(around >= 0 if closed else around > 0)
     if by_hull != hit:
-        builder.cautions.append("A separating-axis test says a hit: it takes a concave polygon for its convex hull.")
+        builder.cautions.append("A separating-axis test says a hit: it treats a concave polygon as its convex hull.")
     return finish_pair(builder, a, b, closed, outcome)
 
 
@@ -62,7 +62,7 @@ def explain_plane(builder: ExplanationBuilder, a: Shape, b: Shape, closed: bool)
         builder.steps.append(f"normal · p + d {span} {other_name}")
         builder.steps.append(f"{where}: {outcome}")
     if side == "back":
-        builder.cautions.append("A plane has no thickness. Code that takes all behind it for solid says a hit.")
+        builder.cautions.append("A plane has no thickness. Code that treats the space behind it as solid says a hit.")
     if abs(np.linalg.norm(plane.normal) - 1) > 1e-6:
         length = brief(float(np.linalg.norm(plane.normal)))
         builder.cautions.append(f"Its normal has length {length}: normalise it and d before comparing with a radius.")

@@ -29,7 +29,7 @@ from .point_pairs import ball_at, between_points, with_containment
 from .ray_pairs import explain_ray
 from .shape_pairs import explain_shapes
 
-# By form, the more particular first: a pair is explained by the first of its two.
+# Order matters: of a pair's two forms, the one that is listed first chooses the explanation.
 _EXPLAINERS: TypeTable[Callable[[ExplanationBuilder, Any, Any, bool], Explanation]] = TypeTable(
     "explanation",
     {
@@ -90,7 +90,7 @@ def _explained(names: tuple[str, str], a: Any, b: Any, touching: bool | None, ma
 
 
 def bit_list(bits: int) -> str:
-    """A layer or mask as people read it."""
+    """A layer or a mask as text, such as "5: bits 0, 2"."""
     if bits in (0, ALL_LAYERS):
         return "all bits" if bits else "0: no bits"
     inverted = bits.bit_count() > 32

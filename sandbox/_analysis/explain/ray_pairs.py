@@ -29,7 +29,7 @@ from .pixel_pairs import threshold_note
 from .shape_pairs import float32_note
 from .stretches import segment_past, slab_distances, stretches_inside
 
-Miss = tuple[str, str]  # a code for programs, and the reason for people
+Miss = tuple[str, str]  # the code for `values["miss"]`, and the reason as a sentence
 _LISTED_STRETCHES = 4
 
 
@@ -60,7 +60,7 @@ def _slab_steps(builder: ExplanationBuilder, ray: Ray, box: Box, target: str) ->
     if parallel_miss:
         return parallel_miss, False
 
-    # Decided on the multiples of the raw direction, as the cast is: scaling to distances could round two together.
+    # Compare multiples of the raw direction, as the cast does. Scaled to distances, two could round to one value.
     multiples = rays.slabs(FLOATS, ray.origin, ray._raw_direction, box)
     last_in = max(range(len(multiples)), key=lambda k: multiples[k][0])
     first_out = min(range(len(multiples)), key=lambda k: multiples[k][1])
@@ -168,7 +168,7 @@ def explain_ray(builder: ExplanationBuilder, ray: Ray, shape: Shape, max_distanc
 
     grazes = hit is not None and (grazes or hit.distance == max_distance)
     if grazes:
-        builder.mark_borderline("the ray only touches the surface, which a strict comparison takes for a miss")
+        builder.mark_borderline("the ray only touches the surface, so a strict comparison would give a miss")
     if isinstance(form, Pixels):
         threshold_note(builder, bool(hit), bool(ray.cast(at_pygame_threshold(shape), max_distance=max_distance)))
     else:

@@ -1,4 +1,4 @@
-"""Explains the test between two rectangles, circles, boxes or spheres, and what other smooth pairs share with it."""
+"""Explains the test between two rectangles, circles, boxes or spheres, and has the steps that other pairs share."""
 
 import numpy as np
 
@@ -96,7 +96,7 @@ def _truncation_note(builder: ExplanationBuilder, a: Shape, b: Shape, closed: bo
 
 
 def begin_pair(builder: ExplanationBuilder, a: Shape, b: Shape) -> str:
-    """Records what every pair of smooth shapes has, and returns the outcome in a few words."""
+    """Records the gap, the depth and the normal, and returns the outcome in a few words. Not for pixel colliders."""
     gap, push = a.distance(b), a.penetration(b) if queries.has_depth(a, b) else None
     builder.values |= {"gap": gap, "depth": push.depth if push else 0.0, "normal": push.normal if push else None}
     record_axes(builder, a._form.bounds, b._form.bounds)

@@ -52,7 +52,7 @@ def _in_boxes(ray: Ray, boxes: Box) -> list[Stretch]:
 
 
 def reach_past(ray: Ray, bounds: Box) -> float:
-    """A power of two: so many times the ray's own direction, either way, lies beyond the bounds."""
+    """A multiple of the raw direction that is past the bounds, either way. It is a power of two, to scale exactly."""
     farthest = math.hypot(*np.abs(np.subtract(bounds[:2], ray.origin)).max(axis=0))
     return math.ldexp(2, math.frexp(farthest / math.hypot(*ray._raw_direction))[1])
 
@@ -64,7 +64,7 @@ def segment_past(ray: Ray, bounds: Box) -> Convex:
 
 
 def _in_convex(ray: Ray, form: Convex) -> list[Stretch]:
-    """By casting from beyond the shape, both ways."""
+    """Finds the entry and the exit by casting at the shape from both sides."""
     steps, cast, ends = reach_past(ray, form.bounds), look_up(CASTS, ray._form, form), []
     for way in (1, -1):
         origin, unit, raw = (np.array(field) for field in ray._form)
@@ -72,7 +72,7 @@ def _in_convex(ray: Ray, form: Convex) -> list[Stretch]:
         distance, point, _ = cast(FLOATS, line, form)
         if distance < math.inf:
             ends.append(float((point - origin) @ unit))
-    if not ends and (distance := cast(FLOATS, ray._form, form)[0]) < math.inf:  # a graze, lost in moving the origin
+    if not ends and (distance := cast(FLOATS, ray._form, form)[0]) < math.inf:  # moving the origin can lose a graze
         ends.append(distance)
     return [(min(ends), max(ends))] if ends else []
 

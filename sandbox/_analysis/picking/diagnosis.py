@@ -16,9 +16,9 @@ from .measures import fitted_numbers, is_not_normalized, start_causes
 from .mistakes import REPRODUCED, RIGHT, choices
 from .search import ENOUGH_CLICKS, could_be_a_model_matrix, explanations
 
-# Shares of the viewport: far apart, and off its middle lines and diagonals, where symmetry hides mistakes.
+# Fractions of the viewport. They are far apart, and off its middle lines and diagonals, where symmetry hides mistakes.
 PROBES = ((0.83, 0.21), (0.12, 0.69), (0.71, 0.92), (0.27, 0.08), (0.58, 0.37), (0.94, 0.61), (0.36, 0.79), (0.06, 0.3))
-_SEARCHED = 16  # clicks; what explains them is then tried on all
+_SEARCHED = 16  # clicks that the search uses; its result is then checked against all clicks
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Diagnosis:
     causes: tuple[str, ...] = ()  # in every explanation that fits
     alternatives: tuple[tuple[str, ...], ...] = ()  # the explanations, where there are several
     hidden: tuple[str, ...] = ()  # mistakes that these clicks would not show, though another would
-    backwards: bool = False  # pointing the other way, for no cause that has a name
+    backwards: bool = False  # it points the other way, and no known mistake explains that
     fit: dict[str, Any] = field(default_factory=dict)
     samples: tuple[Sample, ...] = ()  # those with a ray
     errors: tuple[Vector | None, ...] = ()  # from each one's click to its ray, in window units
@@ -77,7 +77,7 @@ def _explanations(evidence: Evidence, errors: Floats) -> list[Fit]:
     if not evidence.complete and (
         evidence.independent_clicks < 3 or evidence.origin_error.max() > 1e-3 * abs(evidence.model.near)
     ):
-        return fits(evidence, RIGHT)  # origins alone, few or coarse, would fit a second mistake by chance
+        return fits(evidence, RIGHT)  # with only a few or imprecise origins, a second mistake would fit by chance
     if len(evidence.clicks) <= _SEARCHED:
         return explanations(evidence)
     chosen, samples = _spread_out(evidence, int(np.argmax(np.linalg.norm(errors, axis=1)))), evidence.case.samples
@@ -86,7 +86,7 @@ def _explanations(evidence: Evidence, errors: Floats) -> list[Fit]:
 
 
 def _hidden_mistakes(evidence: Evidence, fit: Fit) -> tuple[str, ...]:
-    """Those that could be added with no effect here, though they would have one at another click."""
+    """The mistakes that would not change the rays of these clicks, but would change that of another click."""
     case, probe = evidence.case, probe_clicks(evidence.case)[:1]
     rays = evidence.model.rays(probe[None], fit.made, {})
     there = Evidence(case.with_samples(Sample(*(tuple(part.ravel().tolist()) for part in (probe, *rays[:2])))))
@@ -120,7 +120,7 @@ def _judge(case: PickCase, evidence: Evidence) -> Diagnosis:
     on_line = bool(forwards and (np.abs(errors).max() <= 1.02 or allowance.within_a_pixel(residual)))
     found = [Fit(RIGHT, {}, {}, close=True, backwards=False)] if on_line else _explanations(evidence, errors)
     if not on_line and forwards and found and not found[0].causes:
-        found = []  # so nearly right that any mistake without effect would seem to fit
+        found = []  # the rays are so nearly right that any mistake with no effect would seem to fit
 
     sets = _cause_sets(evidence, found)
     causes = set.intersection(*map(set, sets)) if sets else set()

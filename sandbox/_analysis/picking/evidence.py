@@ -14,12 +14,12 @@ from .precision import matrix_errors, may_be_float32, ray_errors
 PIXEL = 1.02  # "within a pixel" must hold for `height - y - 1`, after rounding
 _FLOAT32 = 2**-22  # relative error of a float32 matrix product and inverse, before cancellation magnifies it
 _LEAST_ERROR = 2**-20  # radians
-STEP = 1e-3  # of a pixel or of an error, for a derivative
-_DISTINCT = 0.04  # of the viewport: clicks closer than this say the same
+STEP = 1e-3  # the step of a numerical derivative, as a fraction of a pixel or of an error
+_DISTINCT = 0.04  # of the viewport: clicks that are closer than this count as one
 
 
 class Allowance(NamedTuple):
-    """Each has the shape of a residual, (N, 6), on its last two axes."""
+    """How large a residual may be. The last two axes of each field are (N, 6), as in a residual."""
 
     noise: Floats  # rounding, which differs from click to click
     by_click: Floats  # (2, N, 6): the effect of a pixel along x, and along y
@@ -37,7 +37,7 @@ class Allowance(NamedTuple):
         return bool((_lengths(residual) <= self.total).all())
 
     def within_a_pixel(self, residual: Floats) -> bool:
-        """On each axis: `covers` would also let through two pixels on one."""
+        """Checks x and y separately. `covers` adds them up, and so would accept two pixels on one axis."""
         slopes = (self.by_click / self.total).transpose(1, 2, 0)
         pixels = np.linalg.pinv(slopes) @ (residual / self.total)[..., None]
         left = residual - (slopes @ np.clip(pixels, -PIXEL, PIXEL))[..., 0] * self.total
@@ -45,7 +45,7 @@ class Allowance(NamedTuple):
 
 
 def _lengths(residual: Floats) -> Floats:
-    """The length of each half, in each of its three places."""
+    """The lengths of the direction part and of the origin part, each repeated three times to keep the shape."""
     return np.repeat(length(residual.reshape(*residual.shape[:-1], 2, 3)), 3, axis=-1).reshape(residual.shape)
 
 
@@ -56,7 +56,7 @@ def distinct(points: Floats, apart: Floats | float) -> int:
 
 
 class Evidence:
-    """Of a case whose every sample has a ray. Use it with numpy's warnings off: NaN is expected."""
+    """The user's rays and their precision. Every sample must have a ray. Turn numpy's warnings off: NaN is expected."""
 
     def __init__(self, case: PickCase) -> None:
         self.case, self.model = case, Model(case)
@@ -108,7 +108,7 @@ class Evidence:
         return self.model.rays(self.clicks[None], made, values)
 
     def nudged_rays(self, made: Choice, values: Values) -> Rays:
-        """As given, then with each thing that is uncertain changed a little."""
+        """The model's rays, followed by a copy for each uncertain input with that input changed slightly."""
         return self.model.rays(self._nudged_clicks, made, values, self._nudged_inverses)
 
     @staticmethod
@@ -121,7 +121,7 @@ class Evidence:
         return np.where((rays.direction * self.directions).sum(axis=-1, keepdims=True) < 0, -1.0, 1.0)
 
     def residuals(self, rays: Rays) -> Floats:
-        """(K, N, 6): how the user's line is turned from the model's, and how far aside of it the origin lies."""
+        """(K, N, 6): the difference in direction from the model's ray, and the origin's offset from its line."""
         turned = (self.directions * self.senses(rays) - rays.direction) * self.has_direction
         to_origin = self.origins - rays.origin
         aside = to_origin - rays.direction * (to_origin * rays.direction).sum(axis=-1, keepdims=True)

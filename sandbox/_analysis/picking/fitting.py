@@ -10,8 +10,8 @@ from .mistakes import FITTED, MISTAKES, NEGATED, SCALED, Choice, causes_of
 from .model import Values, length
 
 _MAX_ALLOWANCE = 0.08  # radians; a ray that is less certain could be made to fit anything
-_CLOSE = 0.01  # pixels: what is left of a ray that is reproduced, and not merely approached
-_MARGIN = 1.6  # least squares spreads errors otherwise than they fell, so one may pass its bound by this factor
+_CLOSE = 0.01  # pixels: the largest residual at which a ray counts as reproduced exactly
+_MARGIN = 1.6  # least squares redistributes the errors, so a single one may exceed its bound by this factor
 _STEP = 1e-6
 _ROUNDS = 25
 _MAX_LOGARITHM = 5  # no size, zoom or scale is off by more than e to this power
@@ -55,7 +55,7 @@ def _rotation_vector(rotation: Floats) -> Floats:
 
 
 def _first_pose(evidence: Evidence, made: Choice, sense: int) -> Floats:
-    """The turn that best lays the model's rays on the user's (Kabsch), and the move that then makes them meet."""
+    """A first guess at the camera: the rotation that best aligns the rays (Kabsch), and then the translation."""
     rays = evidence.rays({cause: made[cause] for cause in made if cause not in _counts(made)}, {})
     view = np.reshape(evidence.case.view, (4, 4))
     ours, theirs = rays.direction[0] @ view[:3, :3], evidence.directions * sense @ view[:3, :3]
@@ -76,10 +76,10 @@ def _first_pose(evidence: Evidence, made: Choice, sense: int) -> Floats:
 
 
 def _solve(evidence: Evidence, made: Choice, guess: Floats) -> Floats:
-    """Gauss-Newton, which gives up once it stops gaining."""
+    """Gauss-Newton iteration, which stops when the cost no longer falls."""
     scale = float(length(evidence.origins - evidence.model.unview[0, 3, :3]).max()) + abs(evidence.model.near)
     if "camera" not in made and not evidence.case.is_orthographic and evidence.complete:
-        scale += evidence.eye_error * 1e4  # or the fit would bend the directions to make up for the view's digits
+        scale += evidence.eye_error * 1e4  # or the fit would distort the directions to make up for rounding in the view
     weights = np.tile(np.repeat([1, 1 / (scale + 1e-30)], 3), len(evidence.clicks))
     best, least, failures = guess, np.inf, 0
     for _ in range(_ROUNDS):

@@ -1,6 +1,6 @@
 """Wrong lines of code that have no cause of their own, or whose cause does not point at them.
 
-Each is told only if it gives the user's rays at several clicks.
+Each is reported only if it gives the user's rays at several clicks.
 """
 
 from collections.abc import Iterator
@@ -33,7 +33,7 @@ def _misread_clicks(evidence: Evidence) -> Iterator[tuple[str, Floats]]:
     )
     for y in (clicks[:, 1], case.window[1] - clicks[:, 1]):
         yield (
-            "The click is unprojected as it is, in pixels. Turn it into NDC first: ndc_x = 2 * x / width - 1.",
+            "The click is unprojected while it is still in pixels. Turn it into NDC first: ndc_x = 2 * x / width - 1.",
             corner + (np.c_[clicks[:, 0], y] * up + 1) / 2 * size,
         )
     for start, way in (((0, 0), (1, 1)), ((0, case.window[1]), (1, -1))):

@@ -23,7 +23,7 @@ def projection_numbers(projection: Any, orthographic: bool, wider: float = 1, la
 
 
 def fitted_numbers(evidence: Evidence, fit: Fit) -> dict[str, Any]:
-    """What the code behaves as if it had."""
+    """The offset, size, projection or eye that the user's code seems to use."""
     case, values = evidence.case, {cause: value[0] for cause, value in fit.values.items()}
     found: dict[str, Any] = {}
     if "offset" in values:
@@ -67,7 +67,7 @@ def _starts_late(evidence: Evidence, fit: Fit) -> bool:
 
 
 def start_causes(evidence: Evidence, fit: Fit) -> tuple[str, ...]:
-    """What is wrong with where the rays start, and with their sense."""
+    """What is wrong with where the rays start, and with which way they point."""
     model, rays = evidence.model, evidence.rays(fit.made, fit.values)
     if fit.made[ROUTE].startswith("far") and (length(evidence.origins - rays.far) < 0.1 * length(rays.far)).all():
         return ("reversed-z" if fit.made[ROUTE].endswith("near") else "starts-late",)
@@ -79,7 +79,7 @@ def start_causes(evidence: Evidence, fit: Fit) -> tuple[str, ...]:
     late = _starts_late(evidence, fit)
     causes = ["reversed-z" if fit.backwards else "starts-late"] if late else []
     if model.far_is_infinite:
-        # Rounding leaves w a hair either side of 0, which puts the far point very far ahead, or as far behind.
+        # Rounding leaves w just above or below 0, which puts the far point very far ahead, or as far behind.
         at_infinity = ~evidence.has_origin | (length(evidence.origins - rays.eye) > 1e5 * abs(model.near))
         if at_infinity.any():
             return ("infinite-far", "reversed-z") if model.near_z > model.far_z else ("infinite-far",)

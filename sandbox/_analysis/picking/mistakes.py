@@ -29,7 +29,7 @@ MISTAKES = {
         ("in the viewport", "in the window"),
     ),
     "pixel-ratio": Mistake(
-        "window units and framebuffer pixels are mixed: the click is scaled never, or twice",
+        "window units and framebuffer pixels are mixed: the click is not scaled, or is scaled twice",
         "multiply the click exactly once by framebuffer_size / window_size",
         ("unscaled", "unscaled from the bottom", "scaled twice", "divided"),
     ),
@@ -79,7 +79,7 @@ MISTAKES = {
         ("at depth 1", "of length 1", "to the near plane"),
     ),
     "point-as-direction": Mistake(
-        "the unprojected point is taken for the direction",
+        "the unprojected point is used as the direction",
         "direction = normalize(far - origin)",
         ("",),
     ),
@@ -89,7 +89,7 @@ MISTAKES = {
         unknowns=2,
     ),
     "window-size": Mistake(
-        "the click is divided by another size than the window's",
+        "the click is divided by a size that is not the window's",
         "read the size at each click, or update it when the window is resized",
         unknowns=2,
     ),
@@ -132,7 +132,7 @@ WITH_UNKNOWNS = tuple(sorted(cause for cause, mistake in MISTAKES.items() if mis
 # After one of these, the unprojected points no longer lie on one line with the eye.
 SCRAMBLING = frozenset({"transposed", "matrix-order", "no-w-divide"})
 
-# Which two points the code joins. Right code gives one line by any route, and wrong code does not.
+# The two points that the code builds its ray from. With right code every choice gives the same line.
 ROUTE = "route"
 _ROUTES = (
     "near to far",

@@ -1,4 +1,4 @@
-"""Picking code with chosen mistakes in it, run on N clicks for K settings at once."""
+"""Simulates picking code that has chosen mistakes, on N clicks and K sets of fitted numbers at once."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -110,7 +110,7 @@ class Model:
         return matrix
 
     def rays(self, clicks: Floats, made: Choice, values: Values, inverses: tuple[Floats, Floats] | None = None) -> Rays:
-        """`clicks` is (K or 1, N, 2). `inverses` are of the view and the projection. What is no ray is NaN."""
+        """`clicks` is (K or 1, N, 2). `inverses` are of the view and the projection. An invalid ray is NaN."""
         true_unview, unprojection = inverses or (self.unview, self.unprojection)
         true_unview, unprojection = (
             self._unview(true_unview, made, values),
@@ -150,7 +150,7 @@ class Model:
         return Rays(origin, direction / length(direction), eye, near, far)
 
     def _along(self, ndc: Floats, unprojection: Floats, unview: Floats, made: Choice) -> Any:
-        """The direction of code that finds it in view space, and then turns it."""
+        """The direction, for code that computes it in view space and then rotates it into the world."""
         point = ndc @ unprojection[:, :2] + unprojection[:, 3:] + self.near_z * unprojection[:, 2:3]
         fans_out = not self.case.is_orthographic or made.get("eye-origin") == "fanned out"
         step = point[..., :3] * (fans_out, fans_out, 0) + (0, 0, self.forward)

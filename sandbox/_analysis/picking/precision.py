@@ -12,7 +12,7 @@ _FLOAT32_DIGITS = 9  # significant digits that tell any two float32 apart
 
 
 class Digits(NamedTuple):
-    """The most that any of some numbers has. A print keeps a fixed count of one kind or the other."""
+    """The most decimals and significant digits among some numbers. A print format fixes one count or the other."""
 
     decimals: int
     significant: int
@@ -47,7 +47,7 @@ def matrix_errors(case: PickCase) -> Floats:
     matrices = np.reshape([case.view, case.projection], (2, 4, 4))
     view, projection = matrices
     both = digits_of(matrices)
-    both = both if both.decimals >= 2 else EXACT  # fewer are round numbers, not a print
+    both = both if both.decimals >= 2 else EXACT  # with fewer decimals they are round numbers, and were not cut short
     is_rotation = np.allclose(view[:3, :3] @ view[:3, :3].T, np.eye(3), rtol=0, atol=1e-12)
     of_view, of_projection = digits_of(view), digits_of(projection)
     errors = np.array([

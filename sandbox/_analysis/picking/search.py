@@ -28,16 +28,18 @@ def _rounds(evidence: Evidence) -> Iterator[Iterator[Choice]]:
         yield chain.from_iterable(choices(case, causes) for causes in combinations(REPRODUCED, count))
     rays = np.c_[evidence.origins / (evidence.origin_error * 4), evidence.directions / 1e-3]
     clicks = min(evidence.independent_clicks, distinct(rays, 1.0))
-    # Where the rays meet gives a camera's move, so the clicks have only its turn to pay for.
-    cost = {"offset": 2, "window-size": 2, "aspect": 1, "field-of-view": 1, "camera": 4}
+    # The unknowns that the clicks must determine. A camera's position is not among them: it is where the rays meet.
+    unknowns = {"offset": 2, "window-size": 2, "aspect": 1, "field-of-view": 1, "camera": 4}
 
-    def affordable(count: int) -> list[tuple[str, ...]]:
-        return [c for c in combinations(WITH_UNKNOWNS, count) if sum(map(cost.__getitem__, c)) + _SPARE <= 2 * clicks]
+    def determined(count: int) -> list[tuple[str, ...]]:
+        return [
+            c for c in combinations(WITH_UNKNOWNS, count) if sum(map(unknowns.__getitem__, c)) + _SPARE <= 2 * clicks
+        ]
 
-    yield chain.from_iterable(choices(case, (), one) for one in affordable(1))
+    yield chain.from_iterable(choices(case, (), one) for one in determined(1))
     yield chain(
-        *(choices(case, (), two) for two in affordable(2)),
-        *(choices(case, (cause,), one) for one in affordable(1) for cause in REPRODUCED if cause not in one),
+        *(choices(case, (), two) for two in determined(2)),
+        *(choices(case, (cause,), one) for one in determined(1) for cause in REPRODUCED if cause not in one),
     )
     if clicks >= ENOUGH_CLICKS - 1:
         yield iter([{**RIGHT, "camera": SCALED}])
@@ -51,7 +53,7 @@ def _numbers(evidence: Evidence, fit: Fit, *, with_camera: bool) -> tuple[int, i
             continue
         value, error = np.abs(values[0]), fit.errors[cause][0]
         least = PIXEL / np.array(evidence.case.window) if cause in ("offset", "window-size") else 0
-        # Without perspective a pan would always tie with an offset. `_doubts` tells the two apart.
+        # Without perspective a pan would always tie with an offset. `_penalty` tells the two apart.
         is_pan = cause == "camera" and evidence.case.is_orthographic
         sure += len(value) if is_pan else int((value > np.maximum(error, least)).sum())
         possible += int((value >= least).sum())
@@ -80,8 +82,8 @@ def _camera_is_sound(evidence: Evidence, fit: Fit) -> bool:
     return not (swaps_axes and (flat or not moved))
 
 
-def _is_sound(evidence: Evidence, fit: Fit) -> bool:
-    """False where a fit only stands in for rounding, or for a mistake that we have no name for."""
+def _is_plausible(evidence: Evidence, fit: Fit) -> bool:
+    """False if the fit only absorbs rounding, or imitates a mistake that has no name."""
     if "eye-origin" in fit.made and not _starts_at(evidence, fit, "eye"):
         return False
     if not all((np.abs(fit.values[cause]) > 2 * fit.errors[cause]).any() for cause in fit.values):
@@ -91,8 +93,8 @@ def _is_sound(evidence: Evidence, fit: Fit) -> bool:
     return "camera" not in fit.values or _camera_is_sound(evidence, fit)
 
 
-def _is_weak(evidence: Evidence, fit: Fit) -> bool:
-    """Whether rounding could let it stand in for two other mistakes, so that the search must go on."""
+def _is_inconclusive(evidence: Evidence, fit: Fit) -> bool:
+    """Whether rounding could let it imitate two other mistakes. If so, the search must go on."""
     if "camera" in fit.values and evidence.resolution > 1:
         return True
     if evidence.case.is_orthographic or not fit.causes or "integer-division" in fit.made or not evidence.complete:
@@ -102,7 +104,7 @@ def _is_weak(evidence: Evidence, fit: Fit) -> bool:
 
 
 def _is_whole(evidence: Evidence, fit: Fit, cause: str) -> bool:
-    """Or may be. In window units or in pixels; an offset may include the half pixel to a pixel's centre."""
+    """Whether the size or offset may be whole, in window units or in pixels. An offset may also end in a half."""
     case, value = evidence.case, fit.values[cause][0]
     if evidence.length_error.max() > 1e-5 or evidence.origin_error.max() > 1e-3:
         return True  # too few digits to tell
@@ -121,20 +123,20 @@ def _starts_on_a_plane(evidence: Evidence, fit: Fit) -> bool:
     return False
 
 
-def _doubts(evidence: Evidence, fit: Fit) -> int:
-    """Counts what would be odd in real code. At 1 a less simple explanation ties with it, and at 2 it wins."""
-    case, doubts = evidence.case, 0
+def _penalty(evidence: Evidence, fit: Fit) -> int:
+    """Counts what is unlikely in real code. With 1 the fit ties with a more complex one, and with 2 it loses."""
+    case, penalty = evidence.case, 0
     if "window-size" in fit.values:
-        doubts += not _is_whole(evidence, fit, "window-size")
+        penalty += not _is_whole(evidence, fit, "window-size")
     if "offset" in fit.values:
-        doubts += 2 * bool(np.abs(fit.values["offset"]).max() > 0.5)
+        penalty += 2 * bool(np.abs(fit.values["offset"]).max() > 0.5)
     if case.is_orthographic and fit.values and "camera" not in fit.made:  # a panned camera shifts every click, too
-        doubts += not _starts_on_a_plane(evidence, fit)
+        penalty += not _starts_on_a_plane(evidence, fit)
         if "offset" in fit.values:
             is_flat = np.isin(np.abs(np.reshape(case.view, (4, 4))[:3, :3]), (0, 1)).all()  # scrolls by whole pixels
             sideways = abs(fit.values["offset"][0, 0]) * case.window[0] > PIXEL
-            doubts += bool(is_flat and sideways) or not _is_whole(evidence, fit, "offset")
-    return doubts
+            penalty += bool(is_flat and sideways) or not _is_whole(evidence, fit, "offset")
+    return penalty
 
 
 def _starts_at(evidence: Evidence, fit: Fit, *places: str) -> bool:
@@ -148,7 +150,7 @@ def _starts_at(evidence: Evidence, fit: Fit, *places: str) -> bool:
     return False
 
 
-def _without_twins(evidence: Evidence, found: list[Fit]) -> list[Fit]:
+def _without_equivalents(evidence: Evidence, found: list[Fit]) -> list[Fit]:
     """Two mistakes can be the same arithmetic, as at a near distance of 0.5 or 1. The usual way to write it is kept."""
     found = [fit for fit in found if "eye-origin" in fit.made] or found
     if not any(fit.values for fit in found):  # on the same lines, but starting elsewhere along them
@@ -172,15 +174,17 @@ def _without_twins(evidence: Evidence, found: list[Fit]) -> list[Fit]:
 
 
 def _simplest(evidence: Evidence, found: list[Fit]) -> list[Fit]:
-    found = _without_twins(evidence, [fit for fit in found if not fit.backwards] or found)
+    found = _without_equivalents(evidence, [fit for fit in found if not fit.backwards] or found)
     with_camera = not all("camera" in fit.values for fit in found)
-    ranked = [(fit, *_numbers(evidence, fit, with_camera=with_camera), _doubts(evidence, fit)) for fit in found]
-    if any(doubts == 0 for *_, doubts in ranked):
+    ranked = [(fit, *_numbers(evidence, fit, with_camera=with_camera), _penalty(evidence, fit)) for fit in found]
+    if any(penalty == 0 for *_, penalty in ranked):
         ranked = [entry for entry in ranked if entry[3] < 2]
     return [
         fit
-        for fit, sure, _, doubts in ranked
-        if not any(most <= sure and fewer <= doubts and (most, fewer) != (sure, doubts) for _, _, most, fewer in ranked)
+        for fit, sure, _, penalty in ranked
+        if not any(
+            most <= sure and fewer <= penalty and (most, fewer) != (sure, penalty) for _, _, most, fewer in ranked
+        )
     ]
 
 
@@ -189,12 +193,12 @@ def explanations(evidence: Evidence) -> list[Fit]:
     rough: list[Fit] = []
     weak: list[Fit] = []
     for candidates in _rounds(evidence):
-        found = [fit for made in candidates for fit in fits(evidence, made) if _is_sound(evidence, fit)]
+        found = [fit for made in candidates for fit in fits(evidence, made) if _is_plausible(evidence, fit)]
         found = [fit for fit in found if not any(set(first.causes) <= set(fit.causes) for first in weak)]
         close = [fit for fit in found if fit.close or not fit.causes]
         if close and _is_slight(close) and any(set(one.causes) < set(two.causes) for one in rough for two in close):
-            break  # it only adds to a rough fit, and has fitted the roughness
-        if close and (weak or any(_is_weak(evidence, fit) for fit in close)):
+            break  # the extra mistake only absorbs the residual of an earlier, rough fit
+        if close and (weak or any(_is_inconclusive(evidence, fit) for fit in close)):
             weak += [fit for fit in _simplest(evidence, close) if not weak or "camera" not in fit.values]
         elif close:
             return _simplest(evidence, close)

@@ -15,7 +15,7 @@ from .model import Model
 
 _LISTED = 12  # clicks
 _MOST_OPTIONS = 6
-_COARSE = 2  # pixels of rounding that are worth a word
+_COARSE = 2  # pixels: the report mentions rounding that is larger than this
 
 
 def _size(pair: Vector) -> str:
@@ -98,9 +98,13 @@ def _fault(found: Diagnosis, cause: str) -> str:
     if cause == "field-of-view" and "fov_y" in fit:
         if abs(math.degrees(true["fov_y"]) % 360 - fit["fov_y"]) < 0.5:
             return f"your code passes {true['fov_y']:.4g} degrees to a function that takes radians"
-        return f"your code sees {fit['fov_y']:.4g} degrees from top to bottom, but the projection {true['fov_y']:.4g}"
+        return (
+            f"your code sees {fit['fov_y']:.4g} degrees from top to bottom, but the projection sees {true['fov_y']:.4g}"
+        )
     if cause == "field-of-view" and "height" in fit:
-        return f"your code sees {fit['height']:.4g} units from top to bottom, but the projection {true['height']:.4g}"
+        return (
+            f"your code sees {fit['height']:.4g} units from top to bottom, but the projection sees {true['height']:.4g}"
+        )
     if cause == "camera" and "eye" in fit:
         ours, yours = (brief_vector(np.round(eye, 3).tolist()) for eye in (Model(case).unview[0, 3, :3], fit["eye"]))
         if ours == yours:
@@ -143,7 +147,7 @@ def _advice(found: Diagnosis) -> list[str]:
     if found.causes == ("field-of-view",) and _is_halved(found):
         lines.append("NDC that runs from -0.5 to 0.5 gives the same rays: is a factor of 2 missing?")
     if "offset" in found.causes and case.is_orthographic:
-        lines.append("With no perspective, a camera that has panned by just so many pixels gives the same rays.")
+        lines.append("With no perspective, a camera that has panned by the same number of pixels gives the same rays.")
     if not all(0 <= at <= side for s in found.samples for at, side in zip(s.click, case.window, strict=True)):
         lines.append("The click lies outside the window: is it in framebuffer pixels already?")
     if found.resolution > _COARSE and (found.correct or not found.explained):
@@ -153,7 +157,7 @@ def _advice(found: Diagnosis) -> list[str]:
         )
     if found.hidden:
         clicks = "This click" if len(found.samples) == 1 else "These clicks"
-        lines.append(f"{clicks} would hide {' and '.join(found.hidden)}: with or without, the ray is the same.")
+        lines.append(f"{clicks} would hide {' and '.join(found.hidden)}: the ray would be the same either way.")
     if found.next_click:
         lines.append(f'Record another click near {brief_vector(found.next_click)}, and list them all under "samples".')
     return lines
@@ -171,7 +175,7 @@ def verdict_lines(found: Diagnosis) -> list[str]:
     if found.alternatives and not options:
         lines.append("Many sets of mistakes fit. Record more digits, or clicks with the camera nearer the origin.")
     elif options:
-        listed = "; or ".join(" + ".join(causes) or "no mistake with a name" for causes in options)
+        listed = "; or ".join(" + ".join(causes) or "no known mistake" for causes in options)
         lines.append(f"Several mistakes fit {'this click' if count == 1 else 'these clicks'}: {listed}.")
     elif found.backwards:
         where = (

@@ -24,16 +24,16 @@ RETURNS = {
 
 
 class CommandError(ValueError):
-    """A command cannot be asked any more. Unlike a function's exception, this ends the run."""
+    """The command can no longer answer. Unlike a function's exception, this ends the run."""
 
 
 class Reply(NamedTuple):
-    value: Any  # the answer; or the exception, or what was returned in an answer's place
-    fault: str = ""  # if there is no answer: the same for all faults of one origin
+    value: Any  # the answer, the exception that was raised, or a return value of the wrong type
+    fault: str = ""  # why there is no answer; faults with the same origin have the same text
 
 
 def _plain(result: Any) -> Any:
-    """Our own queries' results stand for their numbers, so that a function may pass them on."""
+    """Turns a `Penetration`, an `Impact` or a `Hit` into numbers, so that a function may return one."""
     match result:
         case Penetration(normal, depth):
             return tuple([part * depth + 0.0 for part in normal])
@@ -58,7 +58,7 @@ def _number(value: Any) -> float:
 
 
 def _read(query: str, result: Any, dimension: int) -> Answer:
-    """Raises TypeError, ValueError or OverflowError for what is no answer to the query."""
+    """Raises TypeError, ValueError or OverflowError if the result has the wrong type for the query."""
     if query in ("intersects", "contains"):
         if np.asarray(result).dtype.kind not in "biu" or np.ndim(result) or result not in (0, 1):
             raise TypeError

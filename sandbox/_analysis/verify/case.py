@@ -30,7 +30,7 @@ def _refilled(value: Any, numbers: Iterator[float]) -> Any:
 
 
 def arguments_of(shape: Any) -> dict[str, Any]:
-    """Those of its constructor, by name, in numbers and tuples."""
+    """The shape's constructor arguments by name, as plain numbers and tuples."""
     given = zip(shape._field_names, shape._arguments(), strict=True)
     return {
         name: tuple(map(tuple, value.tolist())) if isinstance(shape, Mesh) else value
@@ -56,7 +56,7 @@ def mapped(shape: Any, change: Callable[[float], float], fields: frozenset[str] 
 
 
 def corners_of(shape: Any) -> Convex:
-    """Its corners, and the radius by which they are grown. A ray's is its origin, and a plane's one of its points."""
+    """The shape as corners and a radius. A ray gives its origin, and a plane gives one of its points."""
     if isinstance(shape, Ray | Plane):
         return Convex((shape.origin if isinstance(shape, Ray) else shape._form.anchor,))
     if isinstance(shape, Mesh):
@@ -88,7 +88,7 @@ class Case(NamedTuple):
         return self._replace(motion=tuple(direction))
 
     def nudged(self, offset: Sequence[float]) -> "Case":
-        """With `a` moved past `b`. A frustum stays where it is, since it is slow to build."""
+        """With `a` moved by the offset. A frustum is slow to build, so `b` is moved the other way instead."""
         if isinstance(self.a, BoundingFrustum):
             return Case(self.a, self.b.translated([0.0 - part for part in offset]), self.motion)
         return Case(self.a.translated(offset), self.b, self.motion)
@@ -122,7 +122,7 @@ class Case(NamedTuple):
         return max(sizes, default=0.0)
 
     def as_line(self) -> str:
-        """What a command is sent."""
+        """The line of numbers that is sent to a command."""
         return " ".join(map(exact, [*_sent(self.a), *(self.motion or ()), *_sent(self.b)]))
 
 

@@ -10,7 +10,7 @@ from .case import Case
 
 
 class Cause(NamedTuple):
-    fault: str  # follows "The function"
+    fault: str  # completes a sentence that starts "The function"
     cure: str
 
 
@@ -25,7 +25,7 @@ _CAUSES = {
         "If your game has only whole numbers, check with integers=True, or --integers.",
     ),
     "float32": Cause(
-        "loses a clear case to float32, whose steps are coarse among large numbers",
+        "gets a clear case wrong through float32 rounding, which is coarse for large numbers",
         "Subtract one position from the other before anything else, or compute in doubles.",
     ),
     "bounds-only": Cause(
@@ -59,12 +59,12 @@ _CAUSES = {
     ),
     "swapped": Cause("answers for b against a", "Exchange a and b. For a push-out, that reverses the move."),
     "shared-size": Cause(
-        "takes the size of the shared part for the depth, which is too little where one spans the other",
+        "uses the size of the overlap as the depth, which is too little where one shape spans the other",
         "On each axis, take the shorter of the two ways out: b's high side minus a's low side, "
         "and b's low side minus a's high side.",
     ),
     "same-center": Cause(
-        "fails where the centres are the same, or level on the axis of the move",
+        "fails where the centres are the same, or have the same coordinate on the axis of the move",
         "There is no direction between them then, and a sign of 0 is no move. Choose a fixed way, such as +x.",
     ),
     "center-inside": Cause(
@@ -77,13 +77,13 @@ _CAUSES = {
         "Their cross product is then zero, or only rounding. Skip such an axis, and do not divide by its length.",
     ),
     "no-rotation": Cause(
-        "ignores a rotation", "Turn the corners, or take the other shape into the turned one's frame."
+        "ignores a rotation", "Rotate the corners, or transform the other shape into the rotated one's local space."
     ),
     "rotation-sign": Cause(
         "turns a shape the wrong way",
         "Negate the angle. Corners are turned by the rotation, and a point goes into the shape's frame by its inverse.",
     ),
-    "radians": Cause("takes degrees for radians", "Multiply the rotation by pi / 180 before sin and cos."),
+    "radians": Cause("treats degrees as radians", "Multiply the rotation by pi / 180 before sin and cos."),
     "winding": Cause(
         "fails for polygons of one winding",
         "Reverse the points where the signed area has the other sign, or use a test that takes either.",
@@ -99,7 +99,7 @@ _CAUSES = {
         "If that is your convention, keep it, and check a wrapper that turns this number into None.",
     ),
     "half-size": Cause(
-        "takes a shape for twice or half its size",
+        "treats a shape as twice or half its size",
         "A radius is half of a diameter, and a half extent is half of a size. Look for a / 2 too many or too few.",
     ),
     "corner-center": Cause(
@@ -108,7 +108,7 @@ _CAUSES = {
     ),
     "width-height": Cause("mixes up a width and a height", "Pair x with width and y with height, in every term."),
     "unclamped": Cause(
-        "takes a segment for an endless line", "Clamp the closest point's share of the segment between 0 and 1."
+        "treats a segment as an infinite line", "Clamp the closest point's parameter t to the range from 0 to 1."
     ),
     "squared-radius": Cause(
         "squares the distance and the radii differently",
@@ -159,7 +159,7 @@ def _conversion(query: str, got: Any) -> str:
     if isinstance(got, bool | np.bool_) and query == "cast":
         return (
             "If False is your miss, check a wrapper that turns it into None. If the function tells only whether "
-            "the ray hits, lend it our distance: "
+            "the ray hits, take the distance from ray.cast: "
             "(hit.distance if (hit := ray.cast(b)) else 0) if function(ray, b) else None."
         )
     if query != "distance" and (got is False or (isinstance(got, float | np.floating) and got == math.inf)):
@@ -180,7 +180,7 @@ def describe(cause: str, query: str, case: Case, got: Any) -> Cause:
         axes = "x and y" if case.dimension == 2 else "x, y and z"
         return _CAUSES[cause]._replace(cure=f"Look for a gap at both ends, on each of {axes}.")
     if cause == "inside" and query == "cast" and isinstance(got, float) and got > 0:
-        meant = "If you mean to give the way out, as a ray tracer does, this is no mistake."
+        meant = "If you mean to give the exit distance, as a ray tracer does, this is no mistake."
         return _CAUSES[cause]._replace(cure=f"{_CAUSES[cause].cure} {meant}")
     if cause == "touching" and query in _TOUCHING_CURES:
         return _CAUSES[cause]._replace(cure=_TOUCHING_CURES[query])

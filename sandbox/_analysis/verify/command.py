@@ -121,7 +121,7 @@ class Command:
         )
 
     def _check_for_spare_answers(self) -> None:
-        """With a line too many, every later answer was taken for that of another case."""
+        """After one extra line of output, every later answer would belong to the wrong case."""
         try:
             read_reply(self._replies.get(timeout=_GRACE).decode(), self._query, self._dimension)
         except (Empty, ValueError):

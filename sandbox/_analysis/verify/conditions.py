@@ -20,7 +20,7 @@ Test = Callable[[Trial], bool]
 class Condition(NamedTuple):
     cause: str
     holds: Test
-    comparable: Test = lambda _: True  # the other cases that it is set against
+    comparable: Test = lambda _: True  # selects the other cases, whose failure rate it is compared with
 
 
 def _starts_inside(query: str, trial: Trial) -> bool:
@@ -28,14 +28,14 @@ def _starts_inside(query: str, trial: Trial) -> bool:
 
 
 def _lies_behind(query: str, trial: Trial) -> bool:
-    if trial.expected == 0 or (trial.expected and not isinstance(trial.case.b, Mesh)):  # which may lie both ways
+    if trial.expected == 0 or (trial.expected and not isinstance(trial.case.b, Mesh)):  # a mesh can be on both sides
         return False
     back = trial.case.with_direction([part * -1024 for part in trial.case.direction or ()])
     return our_answer(query, back, None) is not None
 
 
 def _same_centre(trial: Trial) -> bool:
-    """On the axis of the right move, at least."""
+    """Whether the centres have the same coordinate along the right push-out."""
     a, b, _ = trial.case
     if not (trial.expected and hasattr(a, "center") and hasattr(b, "center")):
         return False
@@ -43,7 +43,7 @@ def _same_centre(trial: Trial) -> bool:
 
 
 def _centre_inside(trial: Trial) -> bool:
-    """Of a round shape, in one with flat sides; for capsules, where their segments cross."""
+    """Whether a round shape's centre, or a capsule's segment, meets the other shape."""
     a, b = (type(s)(*s._arguments()[:-1], 0) if hasattr(s, "radius") else s for s in trial.case[:2])
     return bool(a.distance(b) < 1e-9)
 
@@ -71,7 +71,7 @@ def _lost_to_float32(query: str, trial: Trial) -> bool:
 
 
 def conditions(options: Options) -> list[Condition]:
-    """The narrowest first."""
+    """The conditions that can apply to these options, with the most specific first."""
     query, kinds = options.query, (options.a, options.b)
     found = []
     if query in ("cast", "sweep"):

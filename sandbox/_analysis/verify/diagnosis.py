@@ -12,26 +12,26 @@ from ..._geometry.shapes.plane import Plane
 from .answers import Answer, is_hit
 from .case import Case, corners_of
 from .conditions import Condition, conditions
-from .judge import Judge, Trial, Verdict, frees, hair_for, tolerance_for
+from .judge import Judge, Trial, Verdict, frees, smallest_gap_for, tolerance_for
 from .models import Model, geometric_models, is_right, last_resorts, rounding_models
 from .options import Options
 from .separating_axes import Axis, separating
 from .slips import slip_models
 
-_FEWEST = 3  # failures, from which a cause may be told
-_SAMPLE, _SAMPLED_FAILURES = 500, 40  # the least that a model is tried on
-_STRAY = 0.08  # the share of those failures that a model may leave out, or foretell in vain
-_CONTRAST = 25  # how many times as often the function must fail under a condition as elsewhere
+_FEWEST_FAILURES = 3  # failures that are needed to name a cause
+_SAMPLE, _SAMPLED_FAILURES = 500, 40  # the fewest trials, and failures, that a model is tried on
+_MOST_MISPREDICTED = 0.08  # wrong predictions that a model may make, as a fraction of those failures
+_FAILURE_RATIO = 25  # how many times as often the function must fail under a condition as elsewhere
 _SAMPLED_CASES = 5000  # for conditions
 _MOST_SIDES = 32  # of a shape that is generated
-_BLIND_TO_CONTACT = {"miss-value", "end-only"}  # no < or <= would mend what these get wrong at a contact
+_NOT_ABOUT_TOUCHING = {"miss-value", "end-only"}  # no < or <= would mend what these get wrong at a contact
 
 
 class Mistake(NamedTuple):
-    """Failures that have the same are reported as one."""
+    """Failures with an equal `Mistake` are reported as one."""
 
     causes: tuple[str, ...]
-    symptom: str = ""  # tells apart those that the causes do not
+    symptom: str = ""  # separates failures whose causes are the same
 
 
 SIDE_EFFECT = Mistake((), "at a contact, beside a clear failure")
@@ -45,22 +45,22 @@ def symptom_of(query: str, trial: Trial) -> str:
 
 
 def is_right_nearby(judge: Judge, case: Case, integers: bool) -> bool:
-    """Whether the function is right a hair from a contact, whichever way."""
-    step = 1 if integers else hair_for(case) * 2
+    """Whether the function is right when a contact is moved slightly, in every direction."""
+    step = 1 if integers else smallest_gap_for(case) * 2
     around = (case.nudged(offset) for offset in product((0, step, -step), repeat=case.dimension) if any(offset))
     return all(judge.run(near).verdict in (Verdict.RIGHT, Verdict.WRONG_AT_CONTACT) for near in around)
 
 
 def _fits(model: Model, failures: list[Trial], passes: Iterable[Trial]) -> bool:
     """It gives the function's wrong answers, and is not wrong where the function is right."""
-    spare, explained, stray = len(failures) * _STRAY, 0, 0
+    spare, explained, mispredicted = len(failures) * _MOST_MISPREDICTED, 0, 0
     for trial in chain(failures, passes):
         allowed = model.allows(trial.case, trial.got)
         explained += bool(allowed) and trial.verdict is Verdict.WRONG
-        stray += allowed is False
-        if stray > spare:
+        mispredicted += allowed is False
+        if mispredicted > spare:
             return False
-    return explained >= max(_FEWEST, len(failures) / 10, stray / _STRAY / 2)
+    return explained >= max(_FEWEST_FAILURES, len(failures) / 10, mispredicted / _MOST_MISPREDICTED / 2)
 
 
 def _lacks_axes(query: str, missing: set[Axis], from_end: bool, case: Case, got: Answer) -> bool:
@@ -75,7 +75,7 @@ def _find_miss_value(query: str, trials: list[Trial]) -> list[Model]:
     """For code that never answers None, but has one number, such as -1, for most misses and for few hits."""
     answered = [trial for trial in trials if not trial.reply.fault]
     misses = [trial.got for trial in answered if trial.expected is None]
-    if query not in ("cast", "sweep") or len(misses) < _FEWEST or any(trial.got is None for trial in answered):
+    if query not in ("cast", "sweep") or len(misses) < _FEWEST_FAILURES or any(trial.got is None for trial in answered):
         return []
     [(number, count)] = Counter(misses).most_common(1)
     hits = [trial.got for trial in answered if trial.expected]
@@ -85,7 +85,7 @@ def _find_miss_value(query: str, trials: list[Trial]) -> list[Model]:
 
 
 def _with_every_side(missing: set[Axis]) -> set[Axis]:
-    """Of each shape that lacks some: a sample seldom shows the last sides of a shape that has many."""
+    """Adds every side of each shape that misses some, since a sample seldom shows all the sides of a large polygon."""
     sources = {axis.source for axis in missing} & {"a", "b"}
     return missing | {Axis(s, (k,), above) for s, k, above in product(sources, range(_MOST_SIDES), (False, True))}
 
@@ -110,7 +110,7 @@ class Diagnosis:
         return ()
 
     def _sample(self, trials: list[Trial], counts: Callable[[Trial], bool]) -> tuple[list[Trial], list[Trial]]:
-        """The clear failures that count, and the passes, from one stretch of the run."""
+        """The clear failures that `counts` selects, and the passes, from the start of the run."""
         failures, passes = list[Trial](), list[Trial]()
         for seen, trial in enumerate(trials):
             if seen >= _SAMPLE and len(failures) >= _SAMPLED_FAILURES:
@@ -123,7 +123,7 @@ class Diagnosis:
 
     def _find_models(self, trials: list[Trial], symptom: str) -> None:
         failures, passes = self._sample(trials, lambda trial: symptom_of(self._query, trial) == symptom)
-        if len(failures) < _FEWEST or len({is_hit(self._query, trial.got) for trial in failures + passes}) < 2:
+        if len(failures) < _FEWEST_FAILURES or len({is_hit(self._query, trial.got) for trial in failures + passes}) < 2:
             return  # a function that always says the same fits any model that is coarse enough
         unexplained = [trial for trial in failures if not self._modelled_causes(trial)]
         if not unexplained:
@@ -132,14 +132,16 @@ class Diagnosis:
             if found := [model for model in models if _fits(model, failures, passes)]:
                 self._models += found
                 return
-        for whole, parts in last_resorts(self._options) if len(unexplained) > len(failures) * _STRAY else ():
+        for whole, parts in (
+            last_resorts(self._options) if len(unexplained) > len(failures) * _MOST_MISPREDICTED else ()
+        ):
             if _fits(whole, failures, passes):
                 self._models += parts
                 self._combined.append(whole)
                 return
 
     def _find_missing_axes(self, trials: list[Trial]) -> list[Model]:
-        """It must fit every clear failure: a comparison that is turned round also hides an axis, but is no lack."""
+        """The model must fit every clear failure, or a reversed comparison would be reported as a missing axis."""
         options, (a, b, _) = self._options, trials[0].case
         if (
             self._query not in ("intersects", "penetration")
@@ -151,10 +153,10 @@ class Diagnosis:
             return []  # nobody tests these with axes
         failures, passes = self._sample(trials, lambda _: True)
         false_hits = [trial.case for trial in failures if symptom_of(self._query, trial) == "false hit"]
-        if len(false_hits) < _FEWEST:
+        if len(false_hits) < _FEWEST_FAILURES:
             return []
         misses = [trial for trial in passes if trial.case.a.distance(trial.case.b) > tolerance_for(trial.case)]
-        for from_end in (False, True) if len(misses) >= 10 * _FEWEST else ():
+        for from_end in (False, True) if len(misses) >= 10 * _FEWEST_FAILURES else ():
             missing = set[Axis]()
             for case in false_hits:
                 missing |= separating(corners_of(case.a), corners_of(case.b), tolerance_for(case), from_end)[0]
@@ -180,7 +182,7 @@ class Diagnosis:
                 and (fault or not self._modelled_causes(trial))
             )
         ]
-        if sum(map(failed, trials)) < _FEWEST:
+        if sum(map(failed, trials)) < _FEWEST_FAILURES:
             return []
         holding = {c: {k for k, trial in enumerate(trials) if c.holds(trial)} for c in conditions(self._options)}
         failing = {k for k, trial in enumerate(trials) if failed(trial)}
@@ -190,9 +192,9 @@ class Diagnosis:
             within = holding[condition] - elsewhere
             without = {k for k, t in enumerate(trials) if condition.comparable(t)} - holding[condition] - elsewhere
             here, there = len(within & failing), len(without & failing)
-            return here >= _FEWEST and here * len(without) >= _CONTRAST * (there or 0.2) * len(within)
+            return here >= _FEWEST_FAILURES and here * len(without) >= _FAILURE_RATIO * (there or 0.2) * len(within)
 
-        # Each is first judged by itself, and then apart from those that may hide it: the function may fail under two.
+        # The function may fail under two conditions. So each is judged alone, and then without the others' cases.
         kept = [
             c
             for c in holding
@@ -228,7 +230,7 @@ class Diagnosis:
 
     def _at_contact(self, trial: Trial) -> Mistake:
         case = trial.case
-        if _BLIND_TO_CONTACT & {*self._modelled_causes(trial)} or not is_right_nearby(
+        if _NOT_ABOUT_TOUCHING & {*self._modelled_causes(trial)} or not is_right_nearby(
             self.judge, case, self._options.integers
         ):
             return SIDE_EFFECT

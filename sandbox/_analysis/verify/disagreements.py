@@ -44,7 +44,7 @@ def middle_of(shape: Any) -> Floats:
 
 
 class Region(NamedTuple):
-    """What to map. It is the same wherever the moving shape is in the plane, so a drag of that keeps the map."""
+    """What to map. It does not depend on the moving shape's place in the plane, so dragging that keeps the map."""
 
     case: Case  # with the moving shape at zero on both axes
     side: str
@@ -92,7 +92,7 @@ def _edges(cells: Any) -> Any:
 
 
 def map_of(judge: Judge, region: Region) -> Iterator[Patches | None]:
-    """Ever finer maps. Between them it yields None every few answers, so that the caller can attend to other things.
+    """Yields finer and finer maps. It also yields None every few answers, so that the caller can do other work.
 
     Positions are multiples of a power of two, so the exact contacts are among them.
     """

@@ -1,4 +1,4 @@
-"""Tells the contacts that any correct code computes without rounding, in float32 too. Only those are held to a rule."""
+"""Finds the contacts that correct code computes exactly, even in float32. Only these must follow a touching rule."""
 
 import math
 from typing import Any
@@ -26,14 +26,14 @@ def _along_an_axis(vector: Any) -> bool:
 
 
 def _has_exact_numbers(case: Case, grid: float = _GRID) -> bool:
-    """A rotation must be zero: the cosine of 90 degrees is not, in floats."""
+    """A rotation must be zero, because in floats the cosine of 90 degrees is not exactly 0."""
     return not any(isinstance(shape, BoundingFrustum | Mesh) for shape in case[:2]) and all(
         number % grid == 0 and abs(number) <= _LARGEST if name in LENGTHS else name != "rotation" or number == 0
         for name, number in case.named_numbers()
     )
 
 
-def _is_upright(shape: Any) -> bool:
+def _is_axis_aligned(shape: Any) -> bool:
     """Whether all its edges run along the axes."""
     if isinstance(shape, Ray | Plane):
         return _along_an_axis(shape.direction if isinstance(shape, Ray) else shape.normal)
@@ -47,7 +47,7 @@ def _has_axis_for_normal(case: Case) -> bool:
         if moved.a.distance(moved.b) == _STEP:
             a, b, _ = around[k ^ 1]
             if not queries.has_depth(a, b):
-                return _is_upright(a) and _is_upright(b)
+                return _is_axis_aligned(a) and _is_axis_aligned(b)
             return (push := a.penetration(b)) is not None and abs(push.depth - _STEP) < 1e-12
     return False
 
@@ -61,7 +61,7 @@ def is_exact_contact(case: Case) -> bool:
         ball = next((shape for shape in (a, b) if isinstance(shape._form, Ball)), None)
         # hypot(hypot(x, y), z) rounds, unless one of the three is zero
         return ball is None or case.dimension == 2 or not all(minus(queries.closest_points(a, b)[0], ball.center))
-    if not all(_is_upright(shape) or isinstance(shape, Polygon | ConvexHull) for shape in (a, b)):
+    if not all(_is_axis_aligned(shape) or isinstance(shape, Polygon | ConvexHull) for shape in (a, b)):
         return False
     if not _has_axis_for_normal(case):
         return False
@@ -79,7 +79,7 @@ def is_exact_contact(case: Case) -> bool:
 def is_exact(case: Case) -> bool:
     """For `contains`, `cast` and `sweep`."""
     a, b, motion = case
-    if not (_has_exact_numbers(case) and _is_upright(a) and _is_upright(b)):
+    if not (_has_exact_numbers(case) and _is_axis_aligned(a) and _is_axis_aligned(b)):
         return False
     if motion is None:
         return True

@@ -1,4 +1,4 @@
-"""A case as a scene. It names no code."""
+"""Turns a case into a scene. The scene does not refer to the user's code, so opening it runs nothing."""
 
 from ..._api.scene import Scene
 from .answers import answer_text

@@ -1,7 +1,7 @@
 """Makes cases, aimed at the places where collision code fails.
 
-A pair of shapes is placed in several ways. A ray's origin is placed as a shape is, and then it, or a moving shape, is
-taken back along its path, so that the path goes through that place.
+A pair of shapes is placed in several ways. For a cast or a sweep, the ray's origin or the moving shape is placed in the
+same way and then moved back along its path, so that the path goes through that place.
 """
 
 import math
@@ -16,7 +16,7 @@ from ..._geometry.shapes.frustum import BoundingFrustum
 from ..._geometry.shapes.plane import Plane
 from ..._geometry.shapes.polygon import Polygon
 from .case import Case, corners_of
-from .judge import hair_for
+from .judge import smallest_gap_for
 from .options import Options
 from .random_shapes import MAKERS, Style
 from .separating_axes import cross, edge_directions, face_normals
@@ -160,7 +160,7 @@ class _Pair:
         return minus(self._random.choice(self._b.points), self._random.choice(self._a.points)), self._style.axis()
 
     def _between_corners(self) -> Place:
-        """Which may be in the dent of a concave polygon, or across it."""
+        """A place between two corners, which may lie in the notch of a concave polygon."""
         offset = minus(*(self._point_on(list(form.points)) for form in (self._b, self._a)))
         return [self._on_grid(part * 2) / 2 for part in offset], None
 
@@ -177,7 +177,7 @@ class _Pair:
         return self._centred() if draw < 0.68 else self._anywhere()
 
     def _path(self, normal: Sequence[float] | None) -> tuple[list[float], float]:
-        """A direction or a motion, and how many times that the place lies from the start."""
+        """A direction or a motion, and the multiple of it that leads from the start to the place."""
         random, style, draw = self._random, self._style, self._random.random()
         if draw < 0.4:
             direction = style.axis()
@@ -199,7 +199,7 @@ class _Pair:
     def cases(self) -> Iterator[Case]:
         random, integers = self._random, self._options.integers
         start = self._case.translated(self._shift) if any(self._shift) else self._case
-        hair = 1 if integers else hair_for(self._case)
+        hair = 1 if integers else smallest_gap_for(self._case)
         for _ in range(_PLACES_A_PAIR):
             (offset, normal), case = self._place(), start
             if self._options.query in ("cast", "sweep"):

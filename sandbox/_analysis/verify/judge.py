@@ -1,4 +1,4 @@
-"""Decides whether an answer is right. It is, if it would be ours with the shapes a tolerance away."""
+"""Decides whether an answer is right: it is if moving the shapes by a small tolerance would give it."""
 
 import math
 from collections.abc import Callable
@@ -35,8 +35,8 @@ def tolerance_for(case: Case) -> float:
     return _epsilon(case) + case.magnitude * _ROUNDING
 
 
-def hair_for(case: Case) -> float:
-    """The smallest gap or overlap that must be told from a contact."""
+def smallest_gap_for(case: Case) -> float:
+    """The smallest gap or overlap that the function must distinguish from touching."""
     return _epsilon(case) * 2
 
 
@@ -82,7 +82,7 @@ def _near_time(query: str, case: Case, got: Answer, expected: Answer, tolerance:
 
 
 def _is_nearly_parallel(case: Case) -> bool:
-    """To a slanting plane, for a ray or another plane. Rounding then decides whether they meet, far away."""
+    """Whether a ray or a plane is nearly parallel to a slanted plane. Rounding then decides whether they meet."""
     a, b, _ = case
     if not isinstance(b, Plane) or 1 in map(abs, b.normal):
         return False
@@ -92,7 +92,7 @@ def _is_nearly_parallel(case: Case) -> bool:
 
 
 def is_near(query: str, case: Case, got: Answer, expected: Answer, tolerance: float) -> bool:
-    """Whether rounding, or a small epsilon, could make `got` of `expected`. Any answer at a contact could."""
+    """Whether rounding or a small epsilon could turn `expected` into `got`. At a contact, any answer passes."""
     a, b, _ = case
     if got == expected or _is_nearly_parallel(case):
         return True
@@ -118,7 +118,7 @@ def is_near(query: str, case: Case, got: Answer, expected: Answer, tolerance: fl
 class Verdict(Enum):
     RIGHT = auto()
     WRONG = auto()  # by more than the tolerance
-    WRONG_AT_CONTACT = auto()  # against the rule for an exact contact
+    WRONG_AT_CONTACT = auto()  # it breaks the touching rule at an exact contact
     NO_ANSWER = auto()
 
 

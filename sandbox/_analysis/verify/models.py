@@ -1,4 +1,4 @@
-"""Mistakes that can be imitated. Each model tells whether code with that mistake could give an answer."""
+"""Models of known mistakes. Each model tells whether code with that mistake could give an answer."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -33,7 +33,7 @@ def is_right(query: str, case: Case, got: Answer) -> bool:
 
 
 def after(change: Change, sides: str, then: Allows, case: Case, got: Answer) -> bool | None:
-    """For code that sees other shapes than it was given."""
+    """Models code that misreads its input: changes the shapes in `sides`, and then applies `then`."""
     try:
         seen = case._replace(**{side: change(getattr(case, side)) for side in sides})
     except ValueError:
@@ -45,11 +45,11 @@ def _bounds(shape: Any) -> Any:
     return shape if isinstance(shape, Ray | Plane) else shape.bounds
 
 
-def _turned(change: Callable[[float], float], shape: Any) -> Any:
+def _with_rotation(change: Callable[[float], float], shape: Any) -> Any:
     return mapped(shape, change, frozenset({"rotation"}))
 
 
-def _cut(rounding: Callable[[float], float], part: str, shape: Any) -> Any:
+def _rounded(rounding: Callable[[float], float], part: str, shape: Any) -> Any:
     if part == "sides" and isinstance(shape, Rectangle):
         x, y, right, bottom = map(rounding, (shape.x, shape.y, shape.right, shape.bottom))
         return Rectangle(x, y, right - x, bottom - y)
@@ -57,18 +57,18 @@ def _cut(rounding: Callable[[float], float], part: str, shape: Any) -> Any:
 
 
 def _truncated(rounding: Callable[[float], float], part: str, shape: Any) -> Any:
-    shape = _cut(rounding, part, shape)
+    shape = _rounded(rounding, part, shape)
     if not isinstance(shape, Ray | Plane) and any(lo == hi for lo, hi in zip(*shape._form.bounds[:2], strict=True)):
         raise ValueError("engines differ over a shape of no size")
     return shape
 
 
-def _keeps_to(touching: bool, case: Case, got: Answer) -> bool:
+def _follows_rule(touching: bool, case: Case, got: Answer) -> bool:
     return bool(got == our_answer("intersects", case, touching))
 
 
 def _on_a_grid(step: float, part: str, then: Allows, case: Case, got: Answer) -> bool:
-    return bool(after(partial(_cut, partial(_to_grid, step), part), "ab", then, case, got))
+    return bool(after(partial(_rounded, partial(_to_grid, step), part), "ab", then, case, got))
 
 
 def _to_grid(step: float, number: float) -> float:
@@ -76,7 +76,7 @@ def _to_grid(step: float, number: float) -> float:
 
 
 def _has_point(shape: Any, point: Any, margin: float) -> bool:
-    """Whether it has the point with that margin to spare; or, if that is negative, comes as near."""
+    """Whether the point is at least `margin` inside the shape. A negative margin allows it that far outside."""
     around = [
         [part + way * margin for part, way in zip(point, ways, strict=True)]
         for ways in product((-1, 1), repeat=len(point))
@@ -136,7 +136,7 @@ def geometric_models(options: Options) -> Iterator[Model]:
     if any("rotation" in kind._field_names for kind in kinds):
         turns = {"no-rotation": lambda _: 0.0, "rotation-sign": lambda angle: -angle, "radians": math.degrees}
         for (cause, turn), sides in product(turns.items(), SIDES):
-            yield Model((cause,), partial(after, partial(_turned, turn), sides, right))
+            yield Model((cause,), partial(after, partial(_with_rotation, turn), sides, right))
     if query in ("intersects", "distance") and not {Plane, Mesh} & {*kinds}:
         for sides in SIDES:
             yield Model(("edges-only",), partial(_outlines_cross, query, sides))
@@ -173,7 +173,7 @@ def _truncations(options: Options) -> Iterator[tuple[Change, str]]:
 def rounding_models(options: Options) -> Iterator[Model]:
     """Right code, whose numbers are rounded on the way in."""
     # Rounded shapes often touch, so a model that allowed either answer there would fit too much.
-    rules: list[Allows] = [partial(_keeps_to, rule) for rule in (False, True)]
+    rules: list[Allows] = [partial(_follows_rule, rule) for rule in (False, True)]
     if options.query != "intersects":
         rules = [partial(is_right, options.query)]
     for (change, sides), rule in product(_truncations(options), rules):

@@ -25,13 +25,13 @@ _ANGLES = (0, 30, 45, 45, 60, 90, 135, 180, 270, -30, -45, -90)
 
 
 class Style(NamedTuple):
-    """How one shape is drawn."""
+    """The settings from which one random shape is made."""
 
     random: Random
     dimension: int
     step: float  # of the grid
     largest: float  # side
-    upright: bool  # not turned, so that a contact with it can be exact
+    upright: bool  # not rotated, so that a contact with it can be exact
     thin: bool  # long on one axis alone, as the bar of a cross is
     concave: bool
     integers: bool

@@ -75,7 +75,7 @@ class Failure(Pictured):
     _touching: bool | None = field(repr=False)
     _answered: bool = field(repr=False)
     _remark: str = field(repr=False, default="")
-    _hint: str = field(repr=False, default="")  # where there is no cause
+    _hint: str = field(repr=False, default="")  # shown if no cause is found
 
     @property
     def _case(self) -> Case:
@@ -121,7 +121,7 @@ class Failure(Pictured):
             fault, cure = describe(name, self._query, self._case, self.got)
             advice.append(("cause", f"{name}: it {fault}. {self._remark * (name == 'touching')}".strip()))
             advice += [("cure", cure)] * bool(cure)
-        return advice or [("cause", f"none that we know fits. {self._hint or 'Step through this call.'}")]
+        return advice or [("cause", f"no known mistake fits. {self._hint or 'Step through this call.'}")]
 
     def __str__(self) -> str:
         lines = _labelled("call" if self._name else "case", [call_text(self._name or "", self._case)])
@@ -152,7 +152,7 @@ class Verification:
     cases: int
     failures: list[Failure]
     _subject: str
-    _wrong: int  # of the cases
+    _wrong: int  # how many cases failed
     _touching: bool | None  # the rule that the function was held to
 
     @property
@@ -169,7 +169,7 @@ class Verification:
         subject, cases = printable(self._subject), counted(self.cases, "case")
         if self.failures:
             return f"{subject} is wrong in {self._wrong:,} of {cases}."
-        rule = "" if self._touching is None else f" It takes touching for {'a hit' if self._touching else 'no hit'}."
+        rule = "" if self._touching is None else f" It counts touching as {'a hit' if self._touching else 'no hit'}."
         return f"{subject} is right in {'all ' * (self.cases > 1)}{cases}.{rule}"
 
     def __str__(self) -> str:

@@ -16,11 +16,11 @@ from .options import Options
 from .result import Failure, Verification, call_text
 from .shrink import complexity, shrink
 
-_KEPT = 10_000  # trials and failures, from which causes are told; of a longer run the rest are only counted
+_MOST_KEPT = 10_000  # trials and failures that are kept to find causes in; any more are only counted
 _MOST_FAILURES = 6  # in a report
-_SORTED = 80  # of each symptom, so many of the simplest failures are sorted by mistake, and as many of the others
-_PROBED = 40  # contacts with each answer
-_STARTS = 4  # for shrinking, while the result has awkward numbers
+_MOST_DIAGNOSED = 80  # for each symptom, this many of the simplest failures are diagnosed, and as many of the rest
+_PROBED = 40  # touching cases that are checked for each answer, to learn the function's touching rule
+_SHRINK_STARTS = 4  # failures that shrinking starts from, until one ends in whole numbers and halves
 
 
 def verify(
@@ -63,15 +63,15 @@ def verify(
     return check_function(function, options, name if name.isidentifier() else "function")
 
 
-def _own_rule(judge: Judge, options: Options, trials: list[Trial]) -> tuple[bool | None, Case | None]:
-    """The function's usual answer at a contact; and if it also gives the other, a contact with the usual one."""
+def _touching_rule(judge: Judge, options: Options, trials: list[Trial]) -> tuple[bool | None, Case | None]:
+    """The function's usual answer for touching shapes. If it is inconsistent, also a case with that answer."""
     contacts: dict[bool, list[Case]] = {False: [], True: []}
     for trial in trials:
         if trial.verdict is Verdict.RIGHT and is_exact_contact(trial.case):
             contacts[trial.got].append(trial.case)
     if not all(contacts.values()):
         return next((answer for answer, cases in contacts.items() if cases), None), None
-    # Where it is also wrong a hair away, its answer says nothing of its rule.
+    # If it is also wrong just beside the contact, its answer there does not show its touching rule.
     clean = {
         answer: [case for case in cases[:_PROBED] if is_right_nearby(judge, case, options.integers)]
         for answer, cases in contacts.items()
@@ -89,7 +89,7 @@ def _by_mistake(diagnosis: Diagnosis, query: str, failed: list[Trial]) -> dict[M
     groups: dict[Mistake, list[Trial]] = {}
     for trials in by_symptom.values():
         trials.sort(key=lambda trial: complexity(trial.case))
-        for trial in trials[:_SORTED] + trials[_SORTED :: max(len(trials) // _SORTED, 1)]:
+        for trial in trials[:_MOST_DIAGNOSED] + trials[_MOST_DIAGNOSED :: max(len(trials) // _MOST_DIAGNOSED, 1)]:
             if mistake := diagnosis.mistake_of(trial):
                 groups.setdefault(mistake, []).append(trial)
     return _distinct(groups)
@@ -98,7 +98,7 @@ def _by_mistake(diagnosis: Diagnosis, query: str, failed: list[Trial]) -> dict[M
 def _distinct(groups: dict[Mistake, list[Trial]]) -> dict[Mistake, list[Trial]]:
     """Leaves out the groups that only repeat others."""
     if len(groups) > 1 and (side_effects := groups.pop(SIDE_EFFECT, None)):
-        # Among many contacts that are wrong for a wider reason, a few pass for clean ones by chance.
+        # When another mistake spoils many contacts, a few of them look like "touching" mistakes by chance.
         groups = {m: t for m, t in groups.items() if "touching" not in m.causes or len(t) * 4 > len(side_effects)}
     alone = {(mistake.causes[0], mistake.symptom) for mistake in groups if len(mistake.causes) == 1}
     kept, named = {}, set[tuple[str, str]]()
@@ -124,7 +124,7 @@ def _simplest(diagnosis: Diagnosis, options: Options, mistake: Mistake, trials: 
         return trial if diagnosis.mistake_of(trial) == mistake and not (clear and _is_a_tie(trial)) else None
 
     shrunk = []
-    for start in sorted(clear or trials, key=lambda trial: complexity(trial.case))[:_STARTS]:
+    for start in sorted(clear or trials, key=lambda trial: complexity(trial.case))[:_SHRINK_STARTS]:
         shrunk.append(shrink(start, options, fails_alike))
         if all(number % 0.5 == 0 for _, number in shrunk[-1].case.named_numbers()):
             break
@@ -135,15 +135,15 @@ def check_function(function: Callable[..., Any], options: Options, name: str | N
     """`name` is None for a command, which `subject` then names."""
     judge, remark = Judge(function, options.query, options.touching), ""
     cases = generate(options)
-    trials = [judge.run(case) for case in islice(cases, _KEPT)]
+    trials = [judge.run(case) for case in islice(cases, _MOST_KEPT)]
     if options.query == "intersects" and options.touching is None:
-        rule, example = _own_rule(judge, options, trials)
+        rule, example = _touching_rule(judge, options, trials)
         judge = judge._replace(touching=rule)
         trials = [t if t.got is t.expected is rule else judge.judged(t.case, t.reply) for t in trials]
         if example:
             remark = f"It answers {answer_text(rule)} for another touch: {call_text(name or '', example)}."
     failing = (trial for trial in chain(trials, map(judge.run, cases)) if trial.verdict is not Verdict.RIGHT)
-    failed, failures = list(islice(failing, _KEPT)), []
+    failed, failures = list(islice(failing, _MOST_KEPT)), []
     wrong = len(failed) + sum(1 for _ in failing)
     if failed:
         diagnosis = Diagnosis(judge, options, trials)

@@ -21,7 +21,7 @@ from .separating_axes import edge_directions
 
 _BUDGET = 1200  # cases tried for one failure
 _MOST_PAIRED = 16  # numbers; with more, changing two at a time takes too long
-_ANGLES = (0, 45, 90, 30, 60, -45, -30, 135, 180)  # the plainest first
+_ANGLES = (0, 45, 90, 30, 60, -45, -30, 135, 180)  # the simplest first
 Step = Callable[[], Case]  # raises ValueError if it makes no shape
 
 
@@ -39,7 +39,7 @@ def complexity(case: Case) -> float:
     return 8 * stands_still + sum(1 + _cost(name, number) for name, number in case.named_numbers() + matrices)
 
 
-def _is_proper(shape: Any, options: Options) -> bool:
+def _is_valid_input(shape: Any, options: Options) -> bool:
     """Whether it is a shape that the function may be given."""
     if isinstance(shape, Plane):
         return abs(math.hypot(*shape.normal) - 1) < 1e-9
@@ -63,7 +63,7 @@ def _is_proper(shape: Any, options: Options) -> bool:
 def is_allowed(case: Case, options: Options) -> bool:
     if options.integers and any(number % 1 for name, number in case.named_numbers() if name in LENGTHS):
         return False
-    return _is_proper(case.a, options) and _is_proper(case.b, options)
+    return _is_valid_input(case.a, options) and _is_valid_input(case.b, options)
 
 
 def _scaled(case: Case, factor: float, grid: float) -> Case:
@@ -97,7 +97,7 @@ def _whole_steps(case: Case) -> Iterator[Step]:
         yield partial(case.nudged, offset)
 
 
-def _plainer(name: str, number: float) -> list[float]:
+def _simpler_values(name: str, number: float) -> list[float]:
     if name == "faces":
         return []
     if name == "rotation":
@@ -115,7 +115,7 @@ def _changed(case: Case, changes: dict[int, float]) -> Case:
 
 def _single_steps(case: Case, k: int) -> Iterator[Step]:
     name, number = case.named_numbers()[k]
-    for value in dict.fromkeys(_plainer(name, number)):
+    for value in dict.fromkeys(_simpler_values(name, number)):
         if _cost(name, value) < _cost(name, number):
             yield partial(_changed, case, {k: value})
 

@@ -22,8 +22,8 @@ from .judge import tolerance_for
 from .models import SIDES, Allows, Change, Model, after, are_boxes, is_right
 from .options import Options
 
-_LINE = 200  # how far past each end a segment is drawn out, in its own lengths
-# The distance between the middles at which the code finds a hit, from the two radii.
+_EXTENSION = 200  # how far a segment is extended at each end, in multiples of its length
+# For each wrong formula, the distance between centres below which it finds a hit, given the two radii.
 _REACHES: tuple[Callable[[float, float], float], ...] = (
     lambda r, s: math.sqrt(r + s),
     lambda r, s: (r + s) ** 2,
@@ -55,10 +55,10 @@ def _with_sides(width: str, height: str, shape: Any) -> Any:
     return Rectangle(shape.x, shape.y, getattr(shape, width), getattr(shape, height))
 
 
-def _endless(shape: Any) -> Any:
+def _extended(shape: Any) -> Any:
     if not isinstance(shape, Capsule):
         return shape
-    more = [part * _LINE for part in minus(shape.end, shape.start)]
+    more = [part * _EXTENSION for part in minus(shape.end, shape.start)]
     return Capsule(minus(shape.start, more), plus(shape.end, more), shape.radius)
 
 
@@ -113,7 +113,7 @@ def _misread_shapes(options: Options) -> Iterator[tuple[str, Change]]:
         for sides in (("height", "width"), ("width", "width"), ("height", "height")):
             yield "width-height", partial(_with_sides, *sides)
     if Capsule in kinds:
-        yield "unclamped", _endless
+        yield "unclamped", _extended
 
 
 def slip_models(options: Options) -> Iterator[Model]:

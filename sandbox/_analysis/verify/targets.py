@@ -62,7 +62,7 @@ class FileTarget:
         return [self._path, *self._imported.values()]
 
     def _run_file(self) -> ModuleType:
-        """From the source: Python's cache would miss a change of one character within a second."""
+        """Runs the source itself, because Python's bytecode cache misses a same-size edit within one second."""
         path = self._path
         try:
             source = path.read_bytes()

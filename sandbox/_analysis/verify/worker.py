@@ -1,4 +1,4 @@
-"""Runs the user's code for the editor, in a process of its own: code that hangs or crashes cannot take the window."""
+"""Runs the user's code for the editor, in a process of its own: if it hangs or crashes, the window keeps working."""
 
 import multiprocessing
 import signal
@@ -22,7 +22,7 @@ _GRACE = 0.5  # seconds for the process to end its command, before it is killed
 
 
 class Shown(NamedTuple):
-    """A failure, with nothing of the user's in it that might not pickle."""
+    """A failure without the user's own objects, which might not pickle."""
 
     case: Case
     title: str

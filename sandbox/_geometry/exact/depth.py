@@ -1,4 +1,4 @@
-"""The shortest way from the origin to the surface of a difference that holds it."""
+"""Penetration depth: the distance from the origin to the surface of a Minkowski difference that contains it."""
 
 from collections.abc import Iterator
 from heapq import heappop, heappush
@@ -26,7 +26,7 @@ def _edges(corners: list[Int3]) -> list[Int3]:
 
 
 def _comes_first(a: Int3, b: Int3) -> bool:
-    """Among edges, on the way round from a ring's least corner."""
+    """Orders edges by their direction, as they come in a walk round a hull from its lowest corner."""
     return a > ZERO if (a > ZERO) != (b > ZERO) else cross(a, b)[2] >= 0
 
 
@@ -78,10 +78,10 @@ def is_inside(difference: Difference, scale: int, dimension: int) -> bool:
 
 
 def nearest_side(difference: Difference, scale: int, dimension: int) -> Side:
-    """The first shape leaves the second against its normal."""
+    """The side nearest the origin. The first shape is pushed out opposite to that side's normal."""
     sides = [(side.nearness(scale), side) for side in _sides(difference, scale, dimension, sign_only=False)]
     least = min(sides)[0]
     tied = [side for nearness, side in sides if nearness == least]
-    if least[0] == 0:  # on an edge or a corner, the ways between its sides' normals are as short
+    if least[0] == 0:  # at an edge or a corner, the directions between the sides' normals are equally short
         tied += [Side(axis, 0) for axis in AXES[: 2 * dimension] if dot(axis, difference.support(axis).at) == 0]
     return min(tied, key=lambda side: tie_order(times(side.normal, -1)))

@@ -62,7 +62,7 @@ class Difference(NamedTuple):
         return Vertex(plus(times(minus(a, b), self.factor), self.offset), a, b)
 
     def swept(self, motion: Int3) -> "Difference":
-        """With all that it passes through on its way."""
+        """The volume that it sweeps out along the motion."""
         if len(self.a.points) <= len(self.b.points):
             return self._replace(a=Corners(self.a.points + [plus(point, motion) for point in self.a.points]))
         return self._replace(b=Corners(self.b.points + [minus(point, motion) for point in self.b.points]))
@@ -80,7 +80,7 @@ class Difference(NamedTuple):
 
 
 def _weights(points: list[Int3]) -> tuple[int, ...]:
-    """Of the point nearest the origin on the line, plane or space through the points."""
+    """The barycentric weights of the point nearest the origin, on the line, plane or space through the points."""
     if len(points) == 2:
         edge = minus(points[1], points[0])
         return dot(points[1], edge), -dot(points[0], edge)
@@ -96,7 +96,7 @@ def _weights(points: list[Int3]) -> tuple[int, ...]:
 
 
 def _closest_with(new: Vertex, old: tuple[Vertex, ...]) -> Closest:
-    """On the simplex of all these. It always lies on a part that has the new vertex."""
+    """The simplex's closest point to the origin. It always lies on a face, edge or corner that has the new vertex."""
     for count in range(len(old), 0, -1):
         for kept in combinations(old, count):
             points = [new.at, *(vertex.at for vertex in kept)]

@@ -12,7 +12,7 @@ Triangle = tuple[Int3, Int3, Int3]
 
 
 def ring(points: Iterable[Int3]) -> list[Int3]:
-    """The hull's corners in x and y, with positive turns, from the least."""
+    """The corners of the 2D hull, in the order of positive area, starting from the smallest (x, y)."""
 
     def half(ordered: list[Int3]) -> list[Int3]:
         chain: list[Int3] = []
@@ -66,7 +66,7 @@ class GrowingHull:
         return face
 
     def grow(self, face: Triangle, support: Support) -> list[Triangle]:
-        """Takes in the farthest point beyond a face. Returns the new faces: none if that face is the set's own."""
+        """Adds the farthest point beyond a face, and returns the new faces. There are none if no point is beyond it."""
         normal, offset = self.planes[face]
         if dot(normal, point := support(normal)) <= offset:
             return []

@@ -1,4 +1,4 @@
-"""Floats as integers on one scale, the arithmetic of such vectors, and the way back."""
+"""Floats as integers on one scale, vector arithmetic on them, and conversion back to floats."""
 
 from collections.abc import Iterable, Sequence
 from math import isqrt
@@ -61,6 +61,6 @@ def unit(vector: Int3, dimension: int) -> Vector:
 
 
 def tie_order(direction: Int3) -> tuple[float, ...]:
-    """Sorts equally short ways out: x before y before z, and + before -."""
+    """Sorts equally short push-outs: x before y before z, and + before -."""
     x, y, z = unit(direction, 3)
     return -abs(x), -abs(y), -abs(z), -x, -y, -z

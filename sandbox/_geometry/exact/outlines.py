@@ -1,4 +1,4 @@
-"""How one outline lies to the polygon inside another. An outline may also be a segment or a point."""
+"""Finds whether an outline is inside, on or outside a polygon. An outline may also be a segment or a point."""
 
 from collections.abc import Iterator
 from itertools import pairwise, product
@@ -15,7 +15,7 @@ _KEPT_BITS = 60
 
 
 def crosses(a: Edge, b: Edge) -> bool:
-    """At a point inside both."""
+    """Whether two segments cross at a point that is an end of neither."""
     return sign(turn(*a, b[0])) * sign(turn(*a, b[1])) < 0 and sign(turn(*b, a[0])) * sign(turn(*b, a[1])) < 0
 
 
@@ -28,7 +28,7 @@ def edges_of(outline: list[Int3]) -> list[Edge]:
 
 
 def _locate_middle(a: Int3, b: Int3, edges: list[Edge]) -> int:
-    """Of the point halfway between two, by counting the edges that pass it on one side."""
+    """Locates the midpoint of `a` and `b` in the polygon, by counting edge crossings."""
     point, inside = plus(a, b), False
     for start, end in edges:
         low, high = 2 * start[1], 2 * end[1]
@@ -47,7 +47,7 @@ def _meeting(first: Any, second: Any) -> Iterator[tuple[int, int]]:
 
 
 def _near_pairs(mine: list[Edge], theirs: list[Edge]) -> Iterator[tuple[int, int]]:
-    """At least those edges whose bounds meet. Rounding keeps the order of numbers, so it loses none."""
+    """The pairs of edges whose bounds meet, and maybe more. Rounding keeps numbers in order, so none is lost."""
     if len(mine) * len(theirs) <= _BLOCK:
         yield from product(range(len(mine)), range(len(theirs)))
         return

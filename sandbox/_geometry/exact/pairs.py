@@ -56,7 +56,7 @@ class ExactPair:
         return max(gap, ulp(0)) * sign(excess)
 
     def push_out(self) -> tuple[Vector, float]:
-        """The way that the first must go, and how far. The depth is negative for a gap."""
+        """The direction in which the first shape must move, and how far. The depth is negative for a gap."""
         if (v := self._closest.vector) != ZERO:
             return unit(v, self._dimension), 0.0 - self.signed_gap()
         normal, offset = nearest_side(self._difference, self._scale, self._dimension)
@@ -83,12 +83,12 @@ class ExactPair:
         return offset * offset >= self._reach**2 * dot(normal, normal)
 
     def margin_along(self, motion: Int3) -> int:
-        """Between the second and all that the first passes through."""
+        """The margin between the second shape and the volume that the first sweeps out."""
         swept = self._difference.swept(motion)
         return self._margin_of(swept, swept.closest())
 
     def steps_to_pass(self, motion: Int3) -> int:
-        """So many times the motion, either way, leaves the two apart."""
+        """A multiple of the motion after which the two are apart, in either direction."""
         a, b = self._difference.a.points, self._difference.b.points
         extent = sum(max(max(map(abs, minus(point, a[0]))) for point in points) for points in (a, b))
         return (extent + self._reach) // max(map(abs, motion)) + 1
@@ -96,7 +96,7 @@ class ExactPair:
     def first_contact(self, motion: Int3, start: float = 0.0) -> tuple[float, Vector | None]:
         """For a path that is known to meet: the time and the normal, which is None if they meet at `start` already.
 
-        The gap is convex in time, so Newton's method comes up to the contact from before, and never passes it.
+        The gap is convex in time, so Newton's method approaches the contact from earlier times, and never passes it.
         """
         time, normal = start, None
         for _ in range(_MAX_STEPS):

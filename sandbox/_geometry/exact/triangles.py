@@ -30,7 +30,7 @@ def _quotient(top: int, bottom: int) -> float:
 
 
 def _along_plane(way: Int3, a: Int3, b: Int3, c: Int3) -> float:
-    """For a ray from zero that has a plane in common with each edge."""
+    """The hit time of a ray from the origin that is coplanar with each edge of its triangle."""
     edges, normal = ((a, b), (b, c), (c, a)), cross(minus(b, a), minus(c, a))
     if normal != ZERO and all(dot(cross(start, end), normal) >= 0 for start, end in edges):
         return 0.0
@@ -46,7 +46,7 @@ def _along_plane(way: Int3, a: Int3, b: Int3, c: Int3) -> float:
 
 
 def ray_times(origins: Floats, ways: Floats, corners: Floats) -> Floats:
-    """The multiple of each way at which its ray first meets its closed triangle; inf for never."""
+    """The multiple of each direction at which its ray first meets its triangle, edges included; inf for a miss."""
     origin, way, *ends = _integer_columns(np.concatenate([origins[:, None], ways[:, None], corners], axis=1))
     a, b, c = (minus(end, origin) for end in ends)
     bc, turned = cross(b, c), cross(way, a)

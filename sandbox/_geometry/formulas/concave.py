@@ -62,7 +62,7 @@ def margin(m: Ops, a: Concave, second: Any) -> Real:
 
 
 def _quick_margins(a: Concave, many: Convex) -> Any:
-    """What is clear of every edge is wholly inside or outside, and far enough from them for floats to tell which."""
+    """A shape that is clear of every edge is wholly inside or outside, and floats are enough to tell which."""
     x, y = many.points[0]
     edges, inside = np.full(len(x), -1.0), np.zeros(len(x), np.bool_)
     for k in range(len(a.points)):
@@ -87,7 +87,7 @@ def contains_points(m: Ops, a: Concave, points: Any) -> Any:
 
 
 def _by_nearness(form: Concave | Convex, bounds: Box) -> Iterator[tuple[float, int, Convex]]:
-    """Its convex parts, each after the least distance that it can have from the bounds."""
+    """Its convex parts, nearest first, each with a lower bound on its distance from `bounds`."""
     if isinstance(form, Convex):
         yield 0.0, 0, form
         return
@@ -96,7 +96,7 @@ def _by_nearness(form: Concave | Convex, bounds: Box) -> Iterator[tuple[float, i
 
 
 def nearest_parts(a: Concave, second: Any) -> tuple[float, int, Convex]:
-    """The distance from its outline, the edge that has it, and the other's nearest part."""
+    """The other shape's distance from the outline, the index of the nearest edge, and the other's nearest part."""
     b = _other(second)
     best: tuple[float, int, Convex] = inf, 0, a.hull
     for bound, _, part in _by_nearness(b, a.bounds):
@@ -127,7 +127,7 @@ def no_depth(m: Ops, a: Any, b: Any) -> NoReturn:
 
 
 def way_out(m: Ops, a: Concave, second: Any) -> tuple[Axes, float]:
-    """Parts the other from the edge that it is deepest in, or else takes it out by the nearest."""
+    """A rough push-out: from the edge that the other shape overlaps most deeply, or else through the nearest edge."""
     b = second.hull if isinstance(second, Concave) else as_convex(second)
     crossed = [k for k in _near_edges(a, b.bounds) if convex.margin(FLOATS, a.edge(k), b) > 0]
     pushes = []

@@ -31,7 +31,7 @@ class Pair(NamedTuple):
     push_out: Formula  # (normal, depth); meaningless unless the margin is above 0
     sweep: Callable[[Ops, Any, Axes, Any], sweeps.Sweep]  # takes the first shape's motion between the two
     closest_points: Callable[[Any, Any], tuple[Vector, Vector]]  # of two single shapes that do not overlap
-    # Where `push_out` has no meaning and raises: a move that does in play, and for the normal of a sweep from inside.
+    # An approximation for pairs whose `push_out` raises. Play mode uses it, and so does a sweep that starts inside.
     rough_push_out: Formula | None = None
 
     @property
@@ -176,5 +176,5 @@ def look_up(table: dict[tuple[type, type], T], a: object, b: object) -> T:
 
 
 def holds(m: Ops, outer: Any, inner: Any) -> Any:
-    """Whether one form contains another. A mesh holds nothing, where `CONTAINS` says that the question is wrong."""
+    """Whether one form contains another. A mesh gives False here, while its entry in `CONTAINS` raises."""
     return not isinstance(outer, MeshForm) and look_up(CONTAINS, outer, inner)(m, outer, inner)

@@ -49,7 +49,7 @@ def _seam_axes(form: Smooth) -> list[int]:
 
 
 def _across_seams(form: Smooth, a: Pixels, combine: np.ufunc) -> tuple[Bools, Any]:
-    """Solidity and margins around the form, with the two pixels on either side of a seam merged.
+    """The solid flags and the margins around the form, with the two pixels on either side of a seam merged.
 
     A zero-size shape on a seam only touches each square, yet lies inside the collider when both are solid.
     """
@@ -149,7 +149,7 @@ def sweep_by(sweep_boxes: Any) -> Any:
 
 
 def way_out(m: Ops, a: Pixels, b: Any) -> tuple[Axes, float]:
-    """By their bounds, as in play."""
+    """A rough push-out that uses only the bounds, as play mode does."""
     return box_box.push_out(FLOATS, a.bounds, b.bounds)
 
 

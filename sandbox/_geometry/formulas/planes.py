@@ -33,7 +33,7 @@ def _lifted(height: int, radius: int, length: int, squared: int, scale: int) -> 
     """`height / length + radius`, over the scale. `length` is the shifted root of `squared`."""
     if height * radius >= 0:
         top, bottom = (height << ROOT_BITS) + radius * length, length * scale
-    else:  # the two cancel, so go by their squares
+    else:  # the two terms nearly cancel, so use the difference of their squares
         top = (height * height - radius * radius * squared) << 2 * ROOT_BITS
         bottom = ((height << ROOT_BITS) - radius * length) * length * scale
     return max(abs(top / bottom), ulp(0)) * integers.sign(top * bottom) if top else 0.0
@@ -66,7 +66,7 @@ def vertex_heights(plane: PlaneForm, vertices: Floats) -> Floats:
     """Of (N, 3) points. Their signs are exact."""
     above = vertices @ plane.unit + plane.offset
     unsure = np.abs(above) <= (np.abs(vertices).max() + abs(plane.offset)) * _ROUNDING + _TINY
-    # All of a floor that lies in a level plane is then one point.
+    # Axes on which the normal is 0 do not matter. Without them, a flat floor's vertices need only one test.
     points, places = np.unique(vertices[unsure] * np.not_equal(plane.normal, 0) + 0.0, axis=0, return_inverse=True)
     above[unsure] = np.array([heights(plane, Convex((point,))).low for point in points.tolist()])[places.ravel()]
     return above
@@ -105,7 +105,7 @@ def push_out(m: Ops, a: PlaneForm, b: Any) -> tuple[Axes, float]:
 
 
 def no_depth(m: Ops, a: Any, b: Any) -> NoReturn:
-    raise TypeError("penetration has no meaning for two planes: no move parts two that cross")
+    raise TypeError("penetration has no meaning for two planes: no move separates two that cross")
 
 
 def no_way_out(m: Ops, a: Any, b: Any) -> tuple[Axes, float]:

@@ -13,7 +13,7 @@ Cast = tuple[Real, Axes, Axes]
 def slab(m: Ops, origin: Real, step: Real, lo: Real, hi: Real) -> tuple[Real, Real]:
     """The multiples of `step` at which a line enters and leaves `lo..hi`.
 
-    A parallel line is in the slab always or never. It gets no division: 0 times infinity is NaN.
+    A parallel line is always or never in the slab. It skips the division, since 0 times infinity is NaN.
     """
     divisor = m.divisor(step)
     to_lo, to_hi = (lo - origin) / divisor, (hi - origin) / divisor

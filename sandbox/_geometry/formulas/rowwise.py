@@ -35,7 +35,7 @@ def near_rows(a: Box, b: Box) -> Ints:
 
 
 def near_only(formula: Formula, when_apart: Any) -> Formula:
-    """For a formula with one value a row, whose answer for shapes with separate bounds is known."""
+    """Runs a formula only on the rows whose bounds meet. The other rows get `when_apart`."""
 
     def run(m: Ops, a: Form, b: Form) -> Any:
         if (count := row_count(a, b)) is None:

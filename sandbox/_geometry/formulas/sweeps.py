@@ -69,7 +69,7 @@ def _pass_origin(m: Ops, start: Axes, motion: Axes, radius: Real) -> _Passage:
 
 
 def _unit(m: Ops, vector: Axes, motion: Axes) -> Axes:
-    """Back along the motion, where the vector has rounded to nothing."""
+    """The unit vector. If it has rounded to zero, the direction opposite to the motion."""
     usable = dot(vector, vector) > 0
     vector = [m.where(usable, part, 0.0 - step) for part, step in zip(vector, motion, strict=True)]
     length = m.divisor(m.sqrt(dot(vector, vector)))

@@ -22,7 +22,7 @@ def check_pixel_count(what: str, width: int, height: int) -> None:
 
 
 def decode(data: bytes) -> Rgba:
-    """The first frame as (height, width, 4). Raises ValueError for what is no whole image."""
+    """The first frame as (height, width, 4). Raises ValueError unless the data is a complete image."""
     from PIL import Image, UnidentifiedImageError
 
     try:

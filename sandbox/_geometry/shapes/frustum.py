@@ -22,7 +22,7 @@ _FACES = ((0, 1, 2, 3), (4, 5, 6, 7), (0, 3, 7, 4), (1, 2, 6, 5), (0, 1, 5, 4), 
 Row = Any  # four fractions: a point p is inside where (*p, 1) · row >= 0
 
 
-def _meet(a: Row, b: Row, c: Row) -> Any:
+def _intersection(a: Row, b: Row, c: Row) -> Any:
     """The point on three planes, in fractions; None if they have no single one."""
     crosses = np.cross([b[:3], c[:3], a[:3]], [c[:3], a[:3], b[:3]])
     volume = a[:3] @ crosses[0]
@@ -32,7 +32,7 @@ def _meet(a: Row, b: Row, c: Row) -> Any:
 def _end(cap: Row, sides: list[Row], w: Row) -> list[Vector] | None:
     """The corners in the near or the far plane. None if they lie at infinity, or past it."""
     left, right, top, bottom = sides
-    corners = [_meet(cap, *pair) for pair in ((left, top), (right, top), (right, bottom), (left, bottom))]
+    corners = [_intersection(cap, *pair) for pair in ((left, top), (right, top), (right, bottom), (left, bottom))]
     if any(p is None or p @ w[:3] + w[3] <= 0 or abs(p).max() > MAX_COORDINATE for p in corners):
         return None
     return [tuple(float(part) + 0.0 for part in corner) for corner in corners]
@@ -45,7 +45,7 @@ def _planes(matrix: Any, depth_range: Vector, far: float | None) -> list[Row]:
         [z - w * low, w * high - z][:: 1 if depth_range[0] < depth_range[1] else -1],
         [w + x, w - x, w - y, w + y],
     )
-    eye = _meet(x, y, w)
+    eye = _intersection(x, y, w)
     if eye is not None and eye @ caps[0][:3] + caps[0][3] > 0:  # the near plane is the one that leaves out the eye
         caps.reverse()
     if far is not None:

@@ -1,4 +1,4 @@
-"""Rectangles and boxes that are turned about their centres."""
+"""Rectangles and boxes that are rotated about their centres."""
 
 from collections.abc import Sequence
 from typing import Any, ClassVar, Self
@@ -18,7 +18,7 @@ from .general import GeneralShape, bounds_of_array
 from .rectangle import RectangleArray
 
 
-def _turned_box(center: Axes, size: Axes, axes: Sequence[Axes]) -> Convex:
+def _rotated_box(center: Axes, size: Axes, axes: Sequence[Axes]) -> Convex:
     half, by_axis = [side / 2 for side in size], list(zip(*axes, strict=True))
     arms = [[way * length for way, length in zip(ways, half, strict=True)] for ways in BOX_CORNERS[len(half)]]
     corners = [tuple(plus(center, [dot(arm, parts) for parts in by_axis])) for arm in arms]
@@ -61,7 +61,7 @@ class OrientedRectangle(_Oriented):
         assign(self, "center", checks.vector("center", center, 2))
         assign(self, "size", _size(size, 2))
         assign(self, "rotation", checks.number("rotation", rotation))
-        self._set_form(_turned_box(self.center, self.size, axes_2d(self.rotation)))
+        self._set_form(_rotated_box(self.center, self.size, axes_2d(self.rotation)))
 
     @property
     def corners(self) -> tuple[Vector, ...]:
@@ -70,7 +70,7 @@ class OrientedRectangle(_Oriented):
 
 
 def _w_last(rotation: Numbers) -> Numbers:
-    """One quaternion, or a list of them. GLM's list w first."""
+    """Puts one quaternion, or a list of them, in the order (x, y, z, w). GLM's iterate with w first."""
     if isinstance(rotation, np.ndarray | str | dict | set) or not hasattr(rotation, "__len__"):
         return rotation
     if hasattr(rotation, "w") and hasattr(rotation, "x") and len(rotation) == 4:
@@ -99,7 +99,7 @@ class OrientedBox(_Oriented):
         assign(self, "rotation", checks.vector("rotation", _w_last(rotation), 3, 4))
         if len(self.rotation) == 4 and not any(self.rotation):
             raise checks.ImpossibleValueError("rotation is a quaternion of zeros; for no turn, write (0, 0, 0, 1)")
-        self._set_form(_turned_box(self.center, self.size, axes_3d(self.rotation)))
+        self._set_form(_rotated_box(self.center, self.size, axes_3d(self.rotation)))
 
     @property
     def corners(self) -> tuple[Vector, ...]:
@@ -130,7 +130,7 @@ class _OrientedArray(ShapeArray[Row]):
         assign(self, "size", sizes.T)
 
     def _set_form(self, axes: Sequence[Axes]) -> None:
-        assign(self, "_built", _turned_box(self.center.T, self.size.T, axes))
+        assign(self, "_built", _rotated_box(self.center.T, self.size.T, axes))
 
     @property
     def _form(self) -> Convex:

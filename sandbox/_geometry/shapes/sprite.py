@@ -145,7 +145,7 @@ class Sprite(Shape):
     def _solid_pixels(self) -> Pixels:
         """The mask in the world, whatever the collider."""
         resampler, threshold = self._resampler, self.threshold
-        # The digest stands for the texture, so that the cache keeps no image alive.
+        # The key holds the digest and not the texture, so that the cache keeps no image alive.
         mask = MASKS.get(
             (resampler.texture._digest, resampler[1:], threshold), lambda: Mask(resampler.alpha() > threshold)
         )

@@ -120,7 +120,7 @@ def test_the_function_gets_what_it_was_promised():
 
 
 def test_a_long_run_counts_what_it_does_not_keep(monkeypatch):
-    monkeypatch.setattr("sandbox._analysis.verify.run._KEPT", 50)
+    monkeypatch.setattr("sandbox._analysis.verify.run._MOST_KEPT", 50)
     calls = itertools.count()
     result = verify(lambda a, b: textbook.rects(a, b) if next(calls) < 100 else "late", Rectangle, Rectangle, cases=300)
     assert "wrong in 200 of 300 cases" in str(result) and result.failures[0].got == "late"

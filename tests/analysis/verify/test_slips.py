@@ -107,7 +107,7 @@ def test_the_wrapper_that_is_offered_for_a_ray_test_works():
         return textbook.slabs(ray, b) is not None
 
     [failure] = verify(function, Ray, Rectangle, "cast", cases=10).failures
-    wrapper = "lambda ray, b: " + dict(failure._advice())["cure"].partition("distance: ")[2].rstrip(".")
+    wrapper = "lambda ray, b: " + dict(failure._advice())["cure"].partition("from ray.cast: ")[2].rstrip(".")
     assert verify(eval(wrapper, {"function": function}), Ray, Rectangle, "cast", cases=200)
     assert not verify(eval(wrapper, {"function": lambda ray, b: True}), Ray, Rectangle, "cast", cases=20)
 

@@ -26,7 +26,7 @@ def slack_for(m: Ops, form: Convex, *points: Axes) -> Real:
 
 
 def from_axis(m: Ops, form: Convex, point: Axes) -> list[Real]:
-    """To a point, from the nearest point of a capsule's segment."""
+    """The vector to a point from the nearest point of a capsule's segment."""
     axis, offset = minus(form.points[-1], form.points[0]), minus(point, form.points[0])
     share = m.min(m.max(dot(offset, axis) / m.divisor(dot(axis, axis)), 0.0), 1.0)
     return [part - step * share for part, step in zip(offset, axis, strict=True)]
@@ -62,7 +62,7 @@ def _capsule_box(m: Ops, capsule: Convex, box: BoxFrame) -> Real:
 
 
 def separating_axes(form: Convex) -> tuple[Floats, Floats]:
-    """All the unit axes that can part a shape with planes from an axis-aligned box, and its reach along each."""
+    """All the unit axes that can separate a flat-sided shape from an axis-aligned box, and its extent along each."""
     points, eye = np.array(form.points), np.eye(form.dimension)
     axes = np.vstack([[normal for normal, _ in form.planes], eye, -eye])
     if form.dimension == 3:

@@ -74,7 +74,7 @@ def closest_points(first: Any, second: Any) -> tuple[Vector, Vector]:
 
 
 def against(motion: Axes) -> list[float]:
-    """The normal of an impact that has no surface of its own."""
+    """The unit vector opposite to the motion: the normal of an impact where no surface gives one."""
     largest = max(map(abs, motion)) or 1.0
     back = [0.0 - part / largest for part in motion]
     return [part / (dot(back, back) ** 0.5 or 1.0) for part in back]
@@ -93,7 +93,7 @@ def _holds(a: Convex, point: Axes, radius: float) -> bool:
 
 
 def contains(m: Ops, first: Any, second: Any) -> Flag:
-    """A convex shape holds another if it holds the ball at each of the other's corners."""
+    """A convex shape contains another if it contains the ball at each of the other's corners."""
     a, b = as_convex(first), as_convex(second)
     count = row_count(a, b)
     m = FLOATS if count is None else COLUMNS
