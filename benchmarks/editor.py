@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from itertools import count, product
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
 import moderngl
 import numpy as np
 import workloads
 from imgui_bundle import imgui
+from no_drawing import no_drawing
 from timing import Row, report, side_by_side
 
 from sandbox import BoundingBox, BoundingSphere, Capsule, ConvexHull, OrientedBox, Scene
@@ -25,8 +25,12 @@ from sandbox._render.renderer import camera_uniforms
 from sandbox._ui.main_window import MainWindow
 
 SIZE = (1280, 720)
-# With the draw calls taken out, what is left is our own work, uploads included.
-_NO_DRAWING = patch.object(moderngl.VertexArray, "render", lambda *arguments, **options: None)
+_CAMERA_MOVES = (
+    ("orbiting", "boxes", imgui.MouseButton_.right),
+    ("zooming", "boxes", None),
+    ("panning", "rectangles", imgui.MouseButton_.right),
+    ("zooming", "rectangles", None),
+)
 _BARE_VERTEX = """#version 330
 uniform mat4 to_clip; in vec3 corner; in vec3 center; in vec3 extent;
 void main() { gl_Position = to_clip * vec4(center + corner * extent, 1.0); }"""
@@ -34,30 +38,51 @@ _BARE_FRAGMENT = "#version 330\nout vec4 color; void main() { color = vec4(1.0);
 
 
 @contextmanager
-def dragging(ctx: moderngl.Context, *shapes: Any) -> Iterator[tuple[Callable[[], None], Workspace]]:
-    """A function that moves the mouse, with one shape held, and draws the whole window."""
+def moving(ctx: moderngl.Context, button: int | None, *shapes: Any) -> Iterator[tuple[Callable[[], None], Workspace]]:
+    """A function that moves the mouse with a button held, or else turns the wheel, and draws the whole window."""
     workspace = Workspace(Document(store_of(shapes)))
     main_window, target, steps = MainWindow(ctx, workspace), Target(ctx, SIZE), count()
     context, io = imgui.get_current_context(), imgui.get_io()
 
     def frame() -> None:
         imgui.set_current_context(context)
-        x, y = workspace.editor.cameras.active.area.center
-        io.add_mouse_pos_event(x + max(next(steps) - 5, 0) % 200, y)
+        (x, y), step = workspace.editor.cameras.active.area.center, next(steps)
+        if button is None:
+            io.add_mouse_pos_event(x, y)
+            io.add_mouse_wheel_event(0, 0.2 if step // 20 % 2 else -0.2)
+        else:
+            io.add_mouse_pos_event(x + max(step - 5, 0) % 200, y)
         main_window.frame(target.framebuffer, SIZE)
         ctx.finish()
 
     for step in range(12):
-        io.add_mouse_button_event(0, step > 2)
+        io.add_mouse_button_event(button or 0, button is not None and step > 2)
         frame()
-    assert workspace.controller.gesture and workspace.controller.gesture.label == "Move"
     yield frame, workspace
     main_window.release()
 
 
+@contextmanager
+def dragging(ctx: moderngl.Context, *shapes: Any) -> Iterator[tuple[Callable[[], None], Workspace]]:
+    """With one shape held."""
+    with moving(ctx, imgui.MouseButton_.left, *shapes) as (frame, workspace):
+        assert workspace.controller.gesture and workspace.controller.gesture.label == "Move"
+        yield frame, workspace
+
+
+def camera_cost(ctx: moderngl.Context, action: str, kind: str, button: int | None) -> Row:
+    few, many = (workloads.shapes(kind, "uniform", size).array() for size in (1000, 100_000))
+    with no_drawing(), moving(ctx, button, few) as (small, _), moving(ctx, button, many) as (large, workspace):
+        before = (view := workspace.editor.cameras.active).camera
+        large()
+        assert view.camera != before
+        times = side_by_side(large, small, 40)
+    return Row(f"Our CPU time for a frame of {action}, 100,000 {kind}", f"1,000 {kind}", *times, 1.5)
+
+
 def drag_cost(ctx: moderngl.Context) -> Row:
     few, many = (workloads.shapes("boxes", "uniform", size).array() for size in (1000, 100_000))
-    with _NO_DRAWING, dragging(ctx, few) as (small, _), dragging(ctx, many) as (large, _):
+    with no_drawing(), dragging(ctx, few) as (small, _), dragging(ctx, many) as (large, _):
         return Row(
             "Our CPU time for a frame of a drag, 100,000 boxes", "1,000 boxes", *side_by_side(large, small, 5), 3
         )
@@ -74,7 +99,7 @@ def mixed_drag(ctx: moderngl.Context) -> Iterator[Row]:
     )
     mixed = [makers[k % len(makers)](*row) for k, row in enumerate(zip(shapes.center, shapes.half, strict=True))]
     with dragging(ctx, shapes.array()) as (plain, _), dragging(ctx, *mixed) as (varied, _):
-        with _NO_DRAWING:
+        with no_drawing():
             ours = side_by_side(varied, plain, 40, 3)
         whole = side_by_side(varied, plain, 3, 3)
     yield Row("Our CPU time for a frame of a drag, 1,000 shapes of five types", "1,000 boxes", *ours, 2)
@@ -122,4 +147,5 @@ def opening() -> Row:
 if __name__ == "__main__":
     with offscreen_context() as gl:
         print(gl.info["GL_RENDERER"])
-        report([drag_cost(gl), *mixed_drag(gl), whole_frame(gl), opening()])
+        cameras = [camera_cost(gl, *move) for move in _CAMERA_MOVES]
+        report([*cameras, drag_cost(gl), *mixed_drag(gl), whole_frame(gl), opening()])

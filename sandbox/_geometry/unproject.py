@@ -1,5 +1,6 @@
 """From a pixel to a ray, keeping each intermediate stage so that it can be shown."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +23,12 @@ class Unprojection(NamedTuple):
 
 
 def inverse(field: str, value: Numbers) -> Floats:
-    matrix = checks.matrix(field, value)
+    return _inverse(field, checks.matrix(field, value).tobytes()).copy()
+
+
+@lru_cache(maxsize=8)  # a camera is asked for many rays, one at a time
+def _inverse(field: str, numbers: bytes) -> Floats:
+    matrix = np.frombuffer(numbers).reshape(4, 4)
     try:
         with np.errstate(all="ignore"):
             inverted = np.asarray(np.linalg.inv(matrix), np.float64)

@@ -25,7 +25,7 @@ def anchor_near(focus: Floats, pixel_size: float) -> Floats:
 
 
 def _same(a: Ints, b: Ints) -> bool:
-    return a is b or (len(a) == len(b) and bool((a == b).all()))
+    return a is b or (len(a) == len(b) and not np.count_nonzero(a != b))
 
 
 class Batch(Generic[Built]):
@@ -36,6 +36,7 @@ class Batch(Generic[Built]):
     def __init__(self) -> None:
         self.rows = NO_ROWS
         self.places = NO_ROWS  # of each of the scene's rows among those, or -1
+        self.all_places = NO_ROWS
         self.generation = 0  # rises when the places may have changed
         self.version = 0  # rises with every change to `built`
         self.patched: Ints | None = None  # the places that differ from the version before; None if any may
@@ -85,7 +86,7 @@ class Batch(Generic[Built]):
 
     def _hold(self, rows: Ints, scene_size: int) -> None:
         self.rows, self.places = rows, np.full(scene_size, -1)
-        self.places[rows] = np.arange(len(rows))
+        self.places[rows] = self.all_places = np.arange(len(rows))
         self.patched, self.version, self.generation = None, self.version + 1, self.generation + 1
 
 

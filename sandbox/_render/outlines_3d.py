@@ -57,4 +57,4 @@ class Outlines3D(GlResources):
         for fewer, most in pairwise(_EDGE_COUNTS) if has_general else ():
             if (group := (planes > 0) & (edges > fewer) & (edges <= most)).any():
                 groups.append(_Group(self._edges, instances.compress(group), True, int(edges[group].max())))
-        return groups
+        return [group for group in groups if len(group.instances)]

@@ -182,7 +182,7 @@ class Pass2D(GlResources):
         flats = batch.built
         if self._pile[0] != (view := (camera.lo.tobytes(), camera.hi.tobytes(), self._zoom, batch.generation)):
             self._pile = view, self._buried(flats)  # a drag does not look through a pile again
-        places = np.arange(len(flats))
+        places = batch.all_places
         if len(buried := self._pile[1]):
             places = np.delete(places, buried := np.setdiff1d(buried, batch.places[state.always_drawn]))
         sprites = rows.has_art(batch.rows)[places].nonzero()[0] if state.has_bodies else NO_ROWS
@@ -191,6 +191,7 @@ class Pass2D(GlResources):
         # A hitbox is drawn over its art, with the next run.
         starts = [0, *(sprites + (rows.kind[batch.rows[places[sprites]]] == Kind.PIXELS.value)).tolist()]
         runs = [places[start:stop] for start, stop in zip(starts, [*sprites.tolist(), None], strict=True)]
+        runs = runs if len(sprites) else [places]  # the same object, which need not be compared
         longest = max(runs, key=len)
         self._kept.update(batch, longest)
         for run, place in zip(runs, [*places[sprites].tolist(), None], strict=True):

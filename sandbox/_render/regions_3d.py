@@ -46,7 +46,9 @@ def contacts_3d(state: DrawState, anchor: Floats, forms: FormData) -> Contacts3D
     instances, pair_sizes = solid_instances(anchor, regions, of_pairs=True), np.zeros(len(i))
     style_regions(instances, highlights, quiet)
     for side, own in (("a", i), ("b", j)):
-        lo, hi = ((bound.take(own, axis=1) - anchor[:, None]).clip(-1e30, 1e30) for bound in (rows.lo, rows.hi))
+        lo, hi = (bound.take(own, axis=1) - anchor[:, None] for bound in (rows.lo, rows.hi))
+        if state.planes:
+            lo, hi = lo.clip(-1e30, 1e30), hi.clip(-1e30, 1e30)
         instances[f"{side}_lo"][:, :3], instances[f"{side}_hi"] = lo.T, hi.T
         instances[f"{side}_lo"][:, 3] = rows.kind.take(own) == Kind.SPHERE.value
         pair_sizes = np.maximum(pair_sizes, (hi - lo).max(axis=0))

@@ -28,7 +28,7 @@ class Sighting:
         self.ahead = along(camera.forward, middles)  # of the anchor
         self.depths = self.ahead + float(camera.depth(anchor))
         near, growth = camera.footprint
-        self.pixel_sizes = self.depths.clip(0) * growth + near
+        self.pixel_sizes = np.maximum(self.depths, 0) * growth + near
         self.pixels = sizes / self.pixel_sizes  # across
 
     @property

@@ -143,16 +143,17 @@ class Rows(Columns):
 
     def plain_groups(self, among: Bools | None = None) -> Iterator[tuple[Kind, Ints, Any]]:
         """Each plain kind that is present, with its rows and their form."""
-        for kind in PLAIN:
-            rows = np.flatnonzero(self.kind == kind if among is None else (self.kind == kind) & among)
+        present = self.kind.tobytes()  # far quicker to search than an array
+        for kind in (kind for kind in PLAIN if kind in present):
+            rows = (self.kind == kind.value if among is None else (self.kind == kind.value) & among).nonzero()[0]
             if rows.size:
                 yield kind, rows, self.forms(rows)
 
     def batches(self, among: Bools) -> Iterator[tuple[Ints, Any]]:
         """The colliders among some rows, in batches: each with its rows and their form."""
         yield from ((rows, form) for _, rows, form in self.plain_groups(among))
-        others = np.flatnonzero(among & self.collides & (self.kind >= Kind.GENERAL.value))
-        for places in equal_places(batch_keys(self.batch, others)):
+        others = (among & self.collides & (self.kind >= Kind.GENERAL.value)).nonzero()[0]
+        for places in equal_places(batch_keys(self.batch, others)) if len(others) else ():
             yield others[places], self.forms(others[places])
 
     def pair_batches(self, i: Ints, j: Ints) -> Iterator[tuple[Ints, Any, Any]]:

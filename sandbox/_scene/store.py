@@ -193,7 +193,7 @@ class Store:
             rows = self.rows_of(incoming.id[known])
             before = self.rows.take(rows)
             inverse.append(Put(before))
-            after = incoming.take(known)
+            after = incoming.take(known) if len(added) else incoming
             if (renamed := before.name != after.name).any():
                 self._unindex_names(before.take(renamed))
                 self._index_names(after.take(renamed))

@@ -15,10 +15,11 @@ from .._geometry.shapes.rectangle import Rectangle
 from .._scene.store import Change
 from .._text import exact, printable
 from .theme import REFUSED
-from .widgets import colored, fitted, paint_text, paragraph, pt, room, text, tooltip, width_of
+from .widgets import colored, fitted, packed, paint_text, paragraph, pt, room, text, tooltip, width_of
 
 Changes = Sequence[Change]
 ChangedBy = Callable[[Callable[[float], float]], Changes]
+_SELECT_ALL = imgui.InputTextFlags_.auto_select_all.value
 _MIXED = "mixed"
 _LABEL_WIDTH = 72  # points
 
@@ -55,26 +56,24 @@ class Form:
     ) -> None:
         """`accept` gets the text when the field is left, and raises ValueError to refuse it. None is several values."""
         hint, current = ("", current) if current is not None else (_MIXED, "")
-        was_active = imgui.internal.get_active_id() == imgui.get_id(f"##{key}")
+        was_active = imgui.internal.get_active_id() == imgui.get_id(label := f"##{key}")
         if key in self._refused and self._refused[key][1] != self.editor.store.revision:  # the scene has changed since
             self._forget(key)
-        shown = self._typed.get(key, "\n".join(map(printable, current.split("\n") if lines > 1 else [current])))
+        if (shown := self._typed.get(key)) is None:
+            shown = "\n".join(map(printable, current.split("\n"))) if lines > 1 else printable(current)
         imgui.set_next_item_width(width)
-        colors: dict[str, Color] = dict.fromkeys(
-            ("frame_bg", "frame_bg_hovered") if key in self._refused else (), REFUSED
-        )
+        colors: dict[str, Color] = {"frame_bg": REFUSED, "frame_bg_hovered": REFUSED} if key in self._refused else {}
         space = imgui.calc_item_width() - pt(10)
         # The field always holds every digit. Until it is entered, a long value is painted over it, cut short.
         cut = lines == 1 and width_of(shown) > space and not was_active
-        with colored(**colors, **({"text": (0, 0, 0, 0)} if cut else {})):
+        if cut:
+            colors["text"] = (0, 0, 0, 0)
+        with colored(**colors):
             if lines > 1:
                 size = (width, imgui.get_text_line_height() * lines + pt(6))
-                changed, typed = imgui.input_text_multiline(
-                    f"##{key}", shown, size, imgui.InputTextFlags_.word_wrap.value
-                )
+                changed, typed = imgui.input_text_multiline(label, shown, size, imgui.InputTextFlags_.word_wrap.value)
             else:
-                flags = imgui.InputTextFlags_.auto_select_all.value
-                changed, typed = imgui.input_text_with_hint(f"##{key}", hint, shown, flags)
+                changed, typed = imgui.input_text_with_hint(label, hint, shown, _SELECT_ALL)
         if imgui.is_item_activated():
             self._last_edit = None
         # ImGui reports the same text again once it is submitted, and "+=8" must add only once.
@@ -150,10 +149,10 @@ class Form:
 
             if k:
                 imgui.same_line(spacing=pt(4))
-            self._scrubber(f"{title}/{k}", first.letters[k], first.step or step, changed_by)
+            self._scrubber(key := f"{title}/{k}", first.letters[k], first.step or step, changed_by)
             imgui.same_line(spacing=0)
-            alike = all(other.values[k] == value for other in each)
-            self.field(f"{title}/{k}", exact(value) if alike else None, accept, share - pt(16))
+            alike = len(each) == 1 or all(other.values[k] == value for other in each)
+            self.field(key, exact(value) if alike else None, accept, share - pt(16))
         self.reasons(title)
 
     def box(self, box: Rectangle | BoundingBox, change: Callable[[Any], Changes], step: float) -> None:
@@ -165,12 +164,11 @@ class Form:
         corner = imgui.get_cursor_screen_pos()
         imgui.invisible_button(f"##scrub {key}", (pt(12), imgui.get_frame_height()))
         color = AXIS_COLORS["xyz".index(letter)] if letter in "xyz" else DIM_TEXT
-        with colored(text=color):
-            imgui.get_window_draw_list().add_text(
-                (corner.x, corner.y + pt(3)), imgui.get_color_u32(imgui.Col_.text), letter
-            )
+        imgui.get_window_draw_list().add_text((corner.x, corner.y + pt(3)), imgui.get_color_u32(packed(color)), letter)
         if imgui.is_item_hovered() or imgui.is_item_active():
             imgui.set_mouse_cursor(imgui.MouseCursor_.resize_ew)
+        elif not imgui.is_item_deactivated():
+            return
         if imgui.is_item_activated():
             self._scrubbed = change  # it holds the values from before the drag
         scrubbed, dragged = self._scrubbed or change, round(imgui.get_mouse_drag_delta().x / pt(1))

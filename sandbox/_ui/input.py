@@ -1,5 +1,7 @@
 """Hands what ImGui's panels did not want to the editor, as plain events and commands."""
 
+from functools import cache
+
 from imgui_bundle import imgui
 
 from .._editor import commands
@@ -33,6 +35,15 @@ def imgui_key(name: str) -> imgui.Key:
 
 _WATCHED = {name: imgui_key(name) for name in sorted({split_chord(chord)[-1] for chord in commands.BY_KEY})}
 _STEERING = {key: str(key.name).capitalize() for key in Keys}
+
+
+@cache
+def _bindings(ctrl: bool, shift: bool) -> list[tuple[str, imgui.Key, str, bool]]:
+    """With these modifiers: each key's name, the key, its command, and whether that repeats."""
+    prefix = "Ctrl+" * ctrl + "Shift+" * shift
+    chords = {name: name if name in _CHARACTER_KEYS and not ctrl else prefix + name for name in _WATCHED}
+    bound = {name: commands.BY_KEY[chord] for name, chord in chords.items() if chord in commands.BY_KEY}
+    return [(name, _WATCHED[name], command, commands.COMMANDS[command].repeats) for name, command in bound.items()]
 
 
 def _typed_characters() -> list[str]:
@@ -75,11 +86,8 @@ class Input:
             commands.run(workspace, name)
         if blocked:
             return
-        prefix = "Ctrl+" * io.key_ctrl + "Shift+" * io.key_shift
-        for key_name, key in _WATCHED.items():
-            chord = key_name if key_name in _CHARACTER_KEYS and not io.key_ctrl else prefix + key_name
-            bound = None if key_name in taken else commands.BY_KEY.get(chord)
-            if bound and imgui.is_key_pressed(key, commands.COMMANDS[bound].repeats):
+        for key_name, key, bound, repeats in _bindings(io.key_ctrl, io.key_shift):
+            if imgui.is_key_pressed(key, repeats) and key_name not in taken:
                 if not in_a_widget and key_name == "Space":
                     self._on_release = bound
                 elif not in_a_widget:

@@ -25,7 +25,7 @@ from .theme import apply_theme, load_fonts
 from .timeline import Timeline
 from .value_plot import draw_plot, plot_height
 from .viewport import Viewport
-from .widgets import pt
+from .widgets import pt, set_scale
 
 _STATUS_HEIGHT = 26  # points
 
@@ -73,6 +73,7 @@ class MainWindow(GlResources):
         if scale != self._scale:
             apply_theme(scale)
             self._scale = scale
+        set_scale(scale)
         self._times.begin()
         imgui.new_frame()
         try:

@@ -1,9 +1,10 @@
 """Paints a sketch on an ImGui draw list."""
 
+import math
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
-import numpy as np
 from imgui_bundle import imgui
 
 from .._editor.overlay.label_layout import lay_out
@@ -17,17 +18,36 @@ _DASH, _PERIOD = 5, 9  # points
 _LABEL_SIZE = FONT_SIZE - 1.5
 
 
-def _dashes(points: Any) -> list[list[Any]]:
-    reached = np.concatenate([[0], np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1))])
-    starts = np.arange(0, reached[-1], pt(_PERIOD))
-    stops = np.stack([starts, starts + pt(_DASH)], axis=1)
-    return np.stack([np.interp(stops, reached, points[:, k]) for k in (0, 1)], axis=2).tolist()  # type: ignore[no-any-return]
+def _dashes(points: list[Any]) -> Iterator[list[Any]]:
+    """Each is straight, and cuts a corner that it lies on."""
+    dash, period = pt(_DASH), pt(_PERIOD)
+    reached, begins, start = 0.0, 0.0, None  # lengths along the path, and the start of a dash that is under way
+    for (x, y), (x1, y1) in pairwise(points):
+        if not (length := math.hypot(x1 - x, y1 - y)):
+            continue
+        dx, dy = (x1 - x) / length, (y1 - y) / length
+        while (along := begins + (dash if start else 0) - reached) < length:
+            at = x + dx * along, y + dy * along
+            if start:
+                yield [start, at]
+                begins += period
+            start = None if start else at
+        reached += length
+    if start:
+        yield [start, points[-1]]
 
 
 def _clockwise(points: list[Any]) -> list[Any]:
     """ImGui smooths a filled polygon's edge only for this winding."""
     area = sum(a[0] * b[1] - b[0] * a[1] for a, b in pairwise([*points, points[0]]))
     return points if area >= 0 else points[::-1]
+
+
+def paint_line(canvas: imgui.ImDrawList, points: list[Any], color: int, width: float, *, dashed: bool = False) -> None:
+    """`width` is in points."""
+    width = pt(width)
+    for part in _dashes(points) if dashed else [points]:
+        canvas.add_polyline(part, color, width, 0)
 
 
 def paint_mark(canvas: imgui.ImDrawList, mark: Path | Dot | Quads) -> None:
@@ -44,8 +64,7 @@ def paint_mark(canvas: imgui.ImDrawList, mark: Path | Dot | Quads) -> None:
     elif mark.width == 0:
         canvas.add_convex_poly_filled(_clockwise(mark.points.tolist()), color)
     else:
-        for points in _dashes(mark.points) if mark.dashed else [mark.points.tolist()]:
-            canvas.add_polyline(points, color, pt(mark.width), 0)
+        paint_line(canvas, mark.points.tolist(), color, mark.width, dashed=mark.dashed)
 
 
 def paint_sketch(canvas: imgui.ImDrawList, sketch: Sketch, taken: list[Area]) -> None:

@@ -1,6 +1,7 @@
 """The one dark theme, its fonts and its icons."""
 
 import os
+from functools import cache
 from pathlib import Path
 
 import imgui_bundle
@@ -27,6 +28,7 @@ _FALLBACK_FONTS = (
 )
 
 
+@cache
 def icon(name: str) -> str:
     return str(getattr(icons_fontawesome_6, f"ICON_FA_{name.upper()}"))
 

@@ -20,11 +20,24 @@ FIXED = (
     | imgui.WindowFlags_.no_scroll_with_mouse.value
     | imgui.WindowFlags_.no_focus_on_appearing.value
 )
+_COLORS = {name: member.value for name, member in imgui.Col_.__members__.items()}
+_TEXT = _COLORS["text"]
+_ROW = imgui.SelectableFlags_.allow_overlap.value | imgui.SelectableFlags_.no_auto_close_popups.value
+_FOR_TOOLTIP = imgui.HoveredFlags_.for_tooltip.value
+
+
+_scale = 1.0  # asking ImGui for it takes several times as long, and a frame needs it 500 times
+
+
+def set_scale(scale: float) -> None:
+    """Window units a point, for the frame that begins."""
+    global _scale
+    _scale = scale
 
 
 def pt(points: float) -> float:
     """Points to window units."""
-    return points * imgui.get_style().font_scale_dpi
+    return points * _scale
 
 
 @lru_cache(maxsize=512)
@@ -51,14 +64,19 @@ def fitted(text: str, width: float) -> str:
     return text[: max(keep, 0)] + "…"
 
 
-@contextmanager
-def colored(**colors: Color) -> Iterator[None]:
-    for name, color in colors.items():
-        imgui.push_style_color(imgui.Col_[name], packed(color))
-    try:
-        yield
-    finally:
-        imgui.pop_style_color(len(colors))
+class colored:
+    """A class, since a frame enters a hundred of these and a generator takes three times as long."""
+
+    def __init__(self, **colors: Color) -> None:
+        self._colors = colors
+
+    def __enter__(self) -> None:
+        for name, color in self._colors.items():
+            imgui.push_style_color(_COLORS[name], packed(color))
+
+    def __exit__(self, *error: object) -> None:
+        if self._colors:
+            imgui.pop_style_color(len(self._colors))
 
 
 @contextmanager
@@ -74,8 +92,10 @@ def read_only(locked: bool) -> Iterator[None]:
 
 
 def text(content: str, color: Color = TEXT) -> None:
-    with colored(text=color):
-        imgui.text_unformatted(printable(content))
+    content = printable(content)
+    imgui.push_style_color(_TEXT, packed(color))
+    imgui.text_unformatted(content)
+    imgui.pop_style_color()
 
 
 def paragraph(content: str, color: Color = TEXT, width: float = 0) -> None:
@@ -103,6 +123,11 @@ def paint_text(x: float, y: float, content: str, color: Color = TEXT) -> None:
     imgui.get_window_draw_list().add_text((round(x), round(y)), packed(color), content)
 
 
+def tooltip_due() -> bool:
+    """For the last item, where its tooltip's text takes some work."""
+    return imgui.is_item_hovered(_FOR_TOOLTIP)
+
+
 def tooltip(content: str, keys: str = "") -> None:
     if imgui.begin_item_tooltip():
         paragraph(content, width=pt(340))
@@ -122,10 +147,13 @@ def shortcut(name: str) -> str:
 
 def flat_button(label: str, *, chosen: bool = False, width: float = 0, color: Color = TEXT) -> bool:
     """A button that has a background only while it is hovered or chosen."""
-    with colored(
-        button=CHOSEN if chosen else (0, 0, 0, 0), text=color, **({"button_hovered": CHOSEN} if chosen else {})
-    ):
-        return imgui.button(label, (width, 0))
+    imgui.push_style_color(_COLORS["button"], packed(CHOSEN) if chosen else 0)
+    imgui.push_style_color(_TEXT, packed(color))
+    if chosen:
+        imgui.push_style_color(_COLORS["button_hovered"], packed(CHOSEN))
+    pressed = imgui.button(label, (width, 0))
+    imgui.pop_style_color(2 + chosen)
+    return pressed
 
 
 def command_button(workspace: Workspace, name: str, label: str = "", *, flat: bool = True, width: float = 0) -> None:
@@ -135,7 +163,8 @@ def command_button(workspace: Workspace, name: str, label: str = "", *, flat: bo
     chosen = bool(command.checked and command.checked(workspace))
     pressed = flat_button(label, chosen=chosen, width=width) if flat else imgui.button(label)
     imgui.end_disabled()
-    tooltip(command.label.removesuffix("...") + (f": {refusal}" if refusal else ""), shortcut(name))
+    if tooltip_due():
+        tooltip(command.label.removesuffix("...") + (f": {refusal}" if refusal else ""), shortcut(name))
     if pressed:
         commands.run(workspace, name)
 
@@ -144,13 +173,20 @@ def list_row(key: int | str, *, chosen: bool = False, width: float = 0) -> tuple
     """A clickable row for the caller to paint on. Returns whether it was clicked, and where it is."""
     corner, height = imgui.get_cursor_screen_pos(), imgui.get_text_line_height()
     area = Area(corner.x, corner.y, width or room(), height)
-    flags = imgui.SelectableFlags_.allow_overlap.value | imgui.SelectableFlags_.no_auto_close_popups.value
     with colored(**({"header_hovered": CHOSEN} if chosen else {})):
-        return imgui.selectable(f"##{key}", chosen, flags, (width, height))[0], area
+        return imgui.selectable(f"##{key}", chosen, _ROW, (width, height))[0], area
+
+
+def visible_ranges(count: int) -> Iterator[range]:
+    """The rows of a long list that are in view. Each is one line of text high."""
+    clipper = imgui.ListClipper()
+    clipper.begin(count, imgui.get_text_line_height_with_spacing())
+    while clipper.step():
+        yield range(clipper.display_start, clipper.display_end)
 
 
 def visible_rows(count: int) -> Iterator[int]:
-    """The rows of a long list that are in view."""
+    """The same one by one, for rows that are all as high as the first."""
     clipper = imgui.ListClipper()
     clipper.begin(count)
     while clipper.step():

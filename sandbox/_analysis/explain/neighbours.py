@@ -34,12 +34,14 @@ def nearest_neighbour(store: Store, item: Item) -> Item | None:
         if (near := store.rows.take(store.rows_near(lo - reach, hi + reach))).in_level.any():
             store = Store(near.take(near.blocks | ~near.in_level))
     rows = store.rows
-    others = rows.collides & (rows.dimension == item.dimension) & (rows.id != item.id) & ~rows.hidden & ~rows.art
+    others = rows.collides & (rows.dimension == item.dimension) & (rows.id != item.id) & ~rows.hidden
+    if has_bodies := rows.has_body.any():  # else there is no art, and all is solid
+        others &= ~rows.art
     if isinstance(item.body, MissingFile) or not others.any():
         return None
-    if (others & (rows.mask != 0)).any():  # prefer items that can collide to those with a mask of 0
-        others &= rows.mask != 0
-    if (others & rows.solid).any():
+    if (tested := others & (rows.mask != 0)).any():  # prefer items that can collide to those with a mask of 0
+        others = tested
+    if has_bodies and (others & rows.solid).any():
         others &= rows.solid
     if isinstance(item.shape, Ray):
         return rows.item(_nearest_to_ray(store, item, item.shape, others))
@@ -50,18 +52,19 @@ def nearest_neighbour(store: Store, item: Item) -> Item | None:
     gaps = np.full(len(rows), np.inf)
     bounds = Box(rows.lo[: item.dimension], rows.hi[: item.dimension])
     # General shapes are slow to measure, so only the few whose bounds are nearest get measured.
-    if (slow := others & ((rows.kind == Kind.GENERAL) | isinstance(item.shape, GeneralShape))).any():
+    general = isinstance(item.shape, GeneralShape)
+    if (has_bodies or general) and (slow := others & ((rows.kind == Kind.GENERAL.value) | general)).any():
         rough = box_box.distance(COLUMNS, form.bounds, bounds)
         others[np.flatnonzero(slow)[np.argsort(rough[slow], kind="stable")[_MOST_EXACT:]]] = False
-    batches = list(rows.batches(others & (rows.kind != Kind.PIXELS)))
-    if (sprites := np.flatnonzero(others & (rows.kind == Kind.PIXELS))).size:
+    batches = list(rows.batches(others & (rows.kind != Kind.PIXELS.value)))
+    if has_bodies and (sprites := np.flatnonzero(others & (rows.kind == Kind.PIXELS.value))).size:
         batches.append((sprites, bounds.take(sprites)))
     for group, forms in batches:
         gaps[group] = look_up(PAIRS, form, forms).distance(COLUMNS, form, forms)
-    meeting = np.flatnonzero(gaps == 0)[:_MOST_RANKED]
-    if not meeting.size:
-        return rows.item(int(np.argmin(gaps)))
-    return max(rows.take(meeting).items(), key=lambda other: _rank(item, other))
+    meeting = (gaps == 0).nonzero()[0][:_MOST_RANKED].tolist()
+    if len(meeting) < 2:
+        return rows.item(meeting[0] if meeting else int(gaps.argmin()))
+    return max(map(rows.item, meeting), key=lambda other: _rank(item, other))
 
 
 def _close_to(rows: Rows, others: Bools, box: Box) -> Bools:

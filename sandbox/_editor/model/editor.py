@@ -100,6 +100,7 @@ class Editor:
         self._selection_before = NOTHING
         self.seam_count = 0  # of the contacts left out, between the tiles that a trace records in every frame
         self._contacts: tuple[object, ContactTable | None] = None, None  # by store and revision
+        self._only: tuple[object, Item | None] = None, None  # likewise, and by id
         self._wanted_names: list[str] | None = None  # the selection, of which a frame may lack some
         self.playback: Playback | None = None
         if document.footage is not None:
@@ -184,7 +185,11 @@ class Editor:
         return rows.take((rows.dimension == dimension) & ~rows.locked & ~rows.hidden)
 
     def only_selected(self) -> Item | None:
-        return self.store.item(int(self.selection[0])) if len(self.selection) == 1 else None
+        if len(self.selection) != 1:
+            return None
+        if self._only[0] != (key := (self.store, self.store.revision, int(self.selection[0]))):
+            self._only = key, self.store.item(key[2])
+        return self._only[1]
 
     def absence_of(self, name: str, place: str = "") -> str:
         """A message if no shape that is shown has that name, and else nothing."""

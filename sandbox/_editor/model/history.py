@@ -33,8 +33,12 @@ class History:
 
     def preview(self, changes: Sequence[Change]) -> None:
         """Shows changes in place of the last preview, without making a step of them."""
-        self.cancel()
-        self._pending = self._store.apply(changes)
+        match self._pending, changes:
+            case [Put(before)], [Put(after)] if before.id.tobytes() == after.id.tobytes():  # as in a drag
+                self._store.apply(changes)
+            case _:
+                self.cancel()
+                self._pending = self._store.apply(changes)
 
     def cancel(self) -> None:
         if self._pending is not None:

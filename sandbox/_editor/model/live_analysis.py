@@ -77,7 +77,8 @@ class LiveAnalysis:
 
     def _explain(self) -> ExplainedPair | str:
         store = self._editor.store
-        a, *rest = self._editor.selected_rows().items()
+        alone = self._editor.only_selected()
+        a, *rest = [alone] if alone else self._editor.selected_rows().items()
         if isinstance(a.body, MissingFile):
             return "It collides with nothing until its file is found."
         b = rest[0] if rest else nearest_neighbour(store, a)

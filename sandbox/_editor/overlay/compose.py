@@ -4,6 +4,7 @@ import numpy as np
 
 from ..._geometry.forms import Box
 from ..._geometry.shapes.frustum import BoundingFrustum
+from ..._geometry.shapes.plane import Plane
 from ..._scene.item import MissingFile
 from ..._scene.kinds import Kind
 from ..._scene.model import Model
@@ -15,7 +16,6 @@ from ..model.live_analysis import ExplainedPair, LiveAnalysis
 from ..tools.gesture import CameraDrag, Marquee
 from ..tools.handles import Handle, Style
 from ..tools.selection_handles import handles_of
-from ..view.extents import center_of
 from ..view.palette import ACCENT, BACKGROUND, DIM_TEXT, MEASURE, SELECTED, TEXT, WARNING, faded
 from ..view.views import Area, View
 from ..workspace import Workspace
@@ -44,7 +44,9 @@ def compose(workspace: Workspace, view: View, *, handles: bool = True) -> Sketch
         sketch.labels.append(Label(gesture.readout, TEXT, [(place, (0.5, 0))]))
     if workspace.live_check:
         draw_live_check(sketch, workspace.live_check)
-    _placeholders(sketch, editor)
+    has_bodies = editor.store.rows.has_body.any()  # else there is nothing but plain shapes to look through
+    if has_bodies:
+        _placeholders(sketch, editor)
     if view.dimension == 2 and editor.options.masks:
         _mask_bounds(sketch, editor)
     if (level := editor.store.settings.level) and view.dimension == 2:
@@ -52,9 +54,10 @@ def compose(workspace: Workspace, view: View, *, handles: bool = True) -> Sketch
             sketch.dot(np.array(point), WARNING, hollow=True)
     if view.dimension == 3:
         _drop_line(sketch, editor)
-        draw_planes_and_cameras(sketch, editor.store.rows)
-        if (verdicts := editor.view_content().culling()) is not None:
-            draw_culling_counts(sketch, verdicts)
+        if has_bodies:
+            draw_planes_and_cameras(sketch, editor.store.rows)
+            if (verdicts := editor.view_content().culling()) is not None:
+                draw_culling_counts(sketch, verdicts)
         if editor.store.settings.frozen:
             draw_frozen(sketch, workspace, editor.store.settings.frozen)
     if editor.options.partition and (partition := workspace.analysis.partition(view.dimension)):
@@ -68,7 +71,8 @@ def compose(workspace: Workspace, view: View, *, handles: bool = True) -> Sketch
     draw_hovered_triangle(sketch, workspace)
     draw_points(sketch, workspace)
     draw_motion(sketch, workspace)
-    draw_rays(sketch, workspace)
+    if has_bodies:
+        draw_rays(sketch, workspace)
     # A camera that is selected alone is being aimed, and its tints say all.
     aiming = (alone := editor.only_selected()) is not None and isinstance(alone.body, BoundingFrustum)
     pictured = bool(editor.finding_picture())
@@ -83,10 +87,11 @@ def compose(workspace: Workspace, view: View, *, handles: bool = True) -> Sketch
         sketch.marks += [Path(outline[:4], faded(ACCENT, 0.12), 0), Path(outline, ACCENT, 1)]
     elif handles:
         held = workspace.controller.handle if editor.cameras.active is view else None
-        for handle in reversed(handles_of(editor, view)):
+        # While something is dragged, its other handles would only hide the shared region.
+        shows_all = gesture is None or isinstance(gesture, CameraDrag)
+        for handle in reversed(handles_of(editor, view)) if shows_all or held else ():
             lit = held is not None and held.name == handle.name
-            # While something is dragged, its other handles would only hide the shared region.
-            if lit or gesture is None or isinstance(gesture, CameraDrag):
+            if lit or shows_all:
                 if handle.style is not Style.RING:
                     low, high = handle.points.min(axis=0) - 5 * view.scale, handle.points.max(axis=0) + 5 * view.scale
                     sketch.reserved.append(Area(*low, *(high - low)))
@@ -127,9 +132,9 @@ def _drop_line(sketch: Sketch, editor: Editor) -> None:
     item = editor.only_selected()
     if item is None or item.dimension != 3 or item.hidden:
         return
-    rows = editor.selected_rows()
-    center = center_of(rows, 3)
-    if (bottom := float(rows.lo[1, 0])) > 0:
+    rows, row = editor.store.rows, editor.store.rows_of(item.id)
+    if (bottom := float(rows.lo[1, row])) > 0 and not isinstance(item.body, Plane):
+        center = (rows.lo[:, row] + rows.hi[:, row]) / 2
         sketch.line((center[0], bottom, center[2]), center * (1, 0, 1), faded(DIM_TEXT, 0.7), 1, dashed=True)
         sketch.dot(center * (1, 0, 1), DIM_TEXT, 2)
     if isinstance(item.body, Model):
@@ -166,20 +171,32 @@ def _short(name: str) -> str:
     return printable(name if len(name) <= _NAME_LENGTH else name[: _NAME_LENGTH - 3] + "...")
 
 
+def _always_named(editor: Editor, dimension: int) -> list[int]:
+    rows = editor.store.rows
+    named = (rows.dimension == dimension) & ~rows.hidden & ~rows.in_level
+    if rows.has_body.any():
+        named &= ~rows.art
+    if np.count_nonzero(named) > _NAMED:
+        named[: editor.static_count] = False
+    if np.count_nonzero(named) > _SEARCHED_FOR_SINGLES:
+        return []
+    if len(others := np.flatnonzero(named)) > _NAMED:
+        others = others[singles_among(rows.name[others])]
+    return others.tolist() if len(others) <= _NAMED else []
+
+
 def _names(sketch: Sketch, editor: Editor, analysis: LiveAnalysis, pair: ExplainedPair | str) -> None:
     rows, view = editor.store.rows, sketch.view
     wanted = [*([] if editor.hover is None else [editor.hover]), *editor.selection[:_NAMED].tolist()]
     wanted += [] if editor.cameras.tracked is None else list(editor.store.ids_named([editor.cameras.tracked]))
     wanted += [pair.b.id] if isinstance(pair, ExplainedPair) else []
-    present = (rows.dimension == view.dimension) & ~rows.hidden
-    others = np.flatnonzero(present & ~rows.art & ~rows.in_level)
-    if len(others) > _NAMED:
-        others = others[others >= editor.static_count]
-    if _NAMED < len(others) <= _SEARCHED_FOR_SINGLES:
-        others = others[analysis.cached(("singles", view.dimension), lambda: singles_among(rows.name[others]))]
-    rest = others.tolist() if editor.options.labels and len(others) <= _NAMED else []
-    first = [row for row in editor.store.rows_of(wanted).tolist() if present[row]]
+    rest = analysis.cached(("named", view.dimension), lambda: _always_named(editor, view.dimension))
+    rest = rest if editor.options.labels else []
+    first = [row for row in editor.store.rows_of(wanted).tolist() if rows.dimension[row] == view.dimension]
+    first = [row for row in first if not rows.hidden[row]]
     chosen = list(dict.fromkeys(first + rest))
+    if not chosen:
+        return
     key = "names", view.camera, view.area, view.scale, editor.selection[:_NAMED].tobytes(), *chosen
     known = analysis.named_shapes[view.dimension]
     places = analysis.cached(key, lambda: name_places(view, rows.take(chosen), editor.selection, known))

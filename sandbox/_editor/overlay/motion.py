@@ -40,6 +40,8 @@ def _velocities(sketch: Sketch, workspace: Workspace) -> None:
         ("moving", dimension),
         lambda: np.flatnonzero(rows.moves & (rows.control == 0) & (rows.dimension == dimension) & ~rows.hidden),
     )
+    if not len(free):
+        return
     show_all = len(free) <= _FOLLOWED and editor.playback is None  # on the timeline, trails tell the motion
     shown = rows.take(free if show_all else free[np.isin(rows.id[free], editor.selection)])
     for row in range(min(len(shown), _FOLLOWED)):

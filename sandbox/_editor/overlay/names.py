@@ -1,10 +1,11 @@
 """Where each shape's name goes: on a large shape, and close beside a small one."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..._geometry.answers import Bools, Floats
+from ..._geometry.answers import Floats
 from ..._geometry.convex import Convex, as_convex
 from ..._geometry.forms import Box
 from ..._geometry.shapes.frustum import BoundingFrustum
@@ -24,11 +25,12 @@ _SPOTS = np.array([(x, y) for y in (0.5, 0.85, 0.15) for x in (0.5, 0.2, 0.8)])
 
 def _silhouette_points(view: View, rows: Rows, row: int) -> Floats | None:
     """On the screen. None where its bounds there are tight enough."""
-    if view.dimension == 3 and rows.are_meshes(np.array([row]))[0]:
+    general = rows.kind[row] == Kind.GENERAL.value
+    if general and view.dimension == 3 and rows.are_meshes(np.array([row]))[0]:
         mesh = rows.form(row)
         vertices = mesh.triangles.vertices
         return view.project(vertices[:: len(vertices) // _SAMPLED + 1] @ np.reshape(mesh.matrix, (3, 3)) + mesh.offset)
-    if rows.kind[row] == Kind.GENERAL:
+    if general:
         return view.project(np.vstack(OUTLINES.of(form := rows.form(row))(view, form)))
     if view.dimension == 3 and rows.collides[row] and isinstance(form := rows.form(row), Box):
         return view.project(corners_of(form))
@@ -91,13 +93,15 @@ def _spots_on(view: View, rows: Rows, row: int, lo: Floats, hi: Floats, points: 
     return spots[shape.contains(view.to_world(spots).clip(-1e15, 1e15))]  # type: ignore[attr-defined,no-any-return]
 
 
-def _places_beside(view: View, lo: Floats, hi: Floats, points: Floats | None, *, knob_on_top: bool) -> list[Place]:
-    middle, gap = (lo + hi) / 2, (6 if (hi > lo).any() else 11) * view.scale  # a point's mark needs room
+def _places_beside(view: View, lo: Any, hi: Any, points: Floats | None, *, knob_on_top: bool) -> list[Place]:
+    """`lo` and `hi` are finite, and the bounds of the `points`."""
+    middle = (lo[0] + hi[0]) / 2, (lo[1] + hi[1]) / 2
+    gap = (6 if hi != lo else 11) * view.scale  # a point's mark needs room
     top = bottom = middle[0]
-    if points is not None and np.isfinite(points).all():  # the middle of a slanted shape's bounds is far from it
-        x, y = points.T
-        reach = (hi[1] - lo[1]) * 0.1
-        top, bottom = ((x[near].min() + x[near].max()) / 2 for near in (y <= y.min() + reach, y >= y.max() - reach))
+    if points is not None:  # the middle of a slanted shape's bounds is far from it
+        reach, spots = (hi[1] - lo[1]) * 0.1, points.tolist()
+        highest, lowest = [x for x, y in spots if y <= lo[1] + reach], [x for x, y in spots if y >= hi[1] - reach]
+        top, bottom = ((min(near) + max(near)) / 2 for near in (highest, lowest))
     above, below = ((top, lo[1] - gap), (0.5, 1.0)), ((bottom, hi[1] + gap), (0.5, 0.0))
     beside = [((hi[0] + gap, middle[1]), (0.0, 0.5)), ((lo[0] - gap, middle[1]), (1.0, 0.5))]
     places: list[Place] = [below, *beside] if knob_on_top else [above, below, *beside]
@@ -130,24 +134,28 @@ def name_places(view: View, rows: Rows, selection: Any, known: dict[Any, Any]) -
     known.clear()
     known.update(fresh)
     shapes: list[_Seen] = [fresh[key][0] for key in keys]
-    lows, highs = (np.reshape([shape[side] for shape in shapes], (-1, 2)) for side in (0, 1))
-    areas, margin = (highs - lows).prod(axis=1), np.multiply((20, 8), view.scale)
+    boxes = [(*shape.lo.tolist(), *shape.hi.tolist()) for shape in shapes]
+    areas, margin = [(x1 - x0) * (y1 - y0) for x0, y0, x1, y1 in boxes], (20 * view.scale, 8 * view.scale)
 
-    def clear_first(places: list[Place], among: Bools, room: Any) -> list[Place]:
-        if not places:
-            return []
-        middles = np.array([at + np.subtract(0.5, part) * margin * 2 for at, part in places]).reshape(-1, 1, 2)
-        covering = ((lows[among] - room < middles) & (middles < highs[among] + room)).all(axis=2).any(axis=1)
-        return [places[k] for k in np.argsort(covering, kind="stable")]
+    def clear_first(places: list[Place], among: list[Any], room: tuple[float, float]) -> list[Place]:
+        def is_covered(place: Place) -> bool:
+            (x, y), part = place
+            x, y = x + (0.5 - part[0]) * margin[0] * 2, y + (0.5 - part[1]) * margin[1] * 2
+            return any(x0 - room[0] < x < x1 + room[0] and y0 - room[1] < y < y1 + room[1] for x0, y0, x1, y1 in among)
+
+        return sorted(places, key=is_covered)
 
     found = []
-    for row, (lo, hi, points, spots) in enumerate(shapes):
-        on_it = [(spot, _MIDDLE) for spot in spots if np.isfinite(spot).all()]
-        places = clear_first(on_it, ~(areas >= areas[row]) & (np.arange(len(rows)) != row), margin)
-        if np.isfinite(areas[row]):
+    for row, (_, _, points, spots) in enumerate(shapes):
+        lo, hi, places = boxes[row][:2], boxes[row][2:], list[Place]()
+        if on_it := [(spot, _MIDDLE) for spot in spots.tolist() if math.isfinite(sum(spot))]:
+            smaller = [box for k, box in enumerate(boxes) if k != row and not areas[k] >= areas[row]]
+            places = clear_first(on_it, smaller, margin)
+        if math.isfinite(areas[row]):
             beside = _places_beside(view, lo, hi, points, knob_on_top=view.dimension == 2 and rows.id[row] in selection)
             # In 3D a floor or a wall is behind everything, and is no reason to move.
-            places += clear_first(beside, (areas < areas[row] * 4) | (view.dimension == 2), 0)
+            near = [box for box, area in zip(boxes, areas, strict=True) if area < areas[row] * 4 or view.dimension == 2]
+            places += clear_first(beside, near, (0, 0))
             if lo[1] < (y := view.area.y + 24 * view.scale) < hi[1]:  # a wall that runs out of the view
                 places.append(((hi[0] + 6 * view.scale, y), (0.0, 0.5)))
         found.append(places)

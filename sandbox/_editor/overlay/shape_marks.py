@@ -57,7 +57,7 @@ def draw_points(sketch: Sketch, workspace: Workspace) -> None:
     )
     if not points.size:
         return
-    highlights = workspace.analysis.cached("highlights", lambda: item_highlights(editor.store, editor.contacts()))
+    highlights = item_highlights(editor.store, editor.contacts())
     for row, at in zip(points.tolist(), sketch.view.project(rows.lo[:dimension, points].T), strict=True):
         if sketch.view.area.holds(at):
             color = HIGHLIGHT_COLORS[Highlight(highlights[row])] if highlights[row] else TEXT

@@ -1,5 +1,6 @@
 """Marks in screen units, and a sketch that makes them from world positions."""
 
+import math
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -59,9 +60,12 @@ class Sketch:
             self.marks.append(Path(ends, color, width, dashed))
         return ends
 
+    def _is_near(self, projected: Floats) -> bool:
+        """Whether screen positions can be drawn without being cut."""
+        return bool(np.abs(projected - self.view.area.center).max() < 2 * max(self.view.area[2:]))
+
     def path(self, points: Floats, color: Color, width: float = 1.5, dashed: bool = False) -> None:
-        projected = self.view.project(points)
-        if np.abs(projected - self.view.area.center).max() < 2 * max(self.view.area[2:]):
+        if self._is_near(projected := self.view.project(points)):
             self.marks.append(Path(projected, color, width, dashed))
         else:
             for start, end in pairwise(points):
@@ -69,15 +73,16 @@ class Sketch:
 
     def arrow(self, start: Any, end: Any, color: Color, width: float = 2.0) -> None:
         ends = self.line(start, end, color, width)
-        if ends is not None and self.view.area.holds(self.view.project(end)):
+        if ends is not None and self.view.area.holds(self.view.project(end).tolist()):
             self.head(ends[0], ends[1], color)
 
     def head(self, start: Floats, tip: Floats, color: Color, size: float = _HEAD) -> None:
         """An arrow head, from screen positions."""
-        if (length := float(np.linalg.norm(tip - start))) > 2:
-            back = (start - tip) / length * min(size * self.view.scale, length)
-            side = np.array([-back[1], back[0]]) * 0.42
-            self.marks.append(Path(np.array([tip, tip + back - side, tip + back + side]), color, 0))
+        (x, y), (dx, dy) = tip.tolist(), (start - tip).tolist()
+        if (length := math.hypot(dx, dy)) > 2:
+            dx, dy = (part / length * min(size * self.view.scale, length) for part in (dx, dy))
+            corners = [(x, y), *((x + dx + dy * side, y + dy - dx * side) for side in (0.42, -0.42))]
+            self.marks.append(Path(np.array(corners), color, 0))
 
     def dot(self, at: Any, color: Color, radius: float = 3.5, hollow: bool = False) -> None:
         if self.view.area.holds(place := self.view.project(at)):
@@ -91,5 +96,9 @@ class Sketch:
             self.labels.append(Label(text, color, [(place, part) for part in AROUND]))
 
     def outline(self, form: Any, color: Color, width: float = 1.25, dashed: bool = False) -> None:
-        for points in OUTLINES.of(form)(self.view, form):
-            self.path(points, color, width, dashed)
+        paths = OUTLINES.of(form)(self.view, form)
+        if len(set(map(len, paths))) == 1 and self._is_near(projected := self.view.project(np.array(paths))):
+            self.marks += [Path(points, color, width, dashed) for points in projected]
+        else:
+            for points in paths:
+                self.path(points, color, width, dashed)

@@ -4,9 +4,7 @@ import math
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
-from ..._geometry.answers import Floats, Vector
+from ..._geometry.answers import Vector
 from ..view.views import OrbitView, View
 
 RADIUS, TIP_RADIUS = 38, 8  # points
@@ -19,20 +17,21 @@ class Tip(NamedTuple):
     sign: int
 
 
-def middle_of(view: View) -> Floats:
-    return np.array([view.area.x + _INSET * view.scale, view.area.y + view.area.height - _INSET * view.scale])
+def middle_of(view: View) -> tuple[float, float]:
+    return view.area.x + _INSET * view.scale, view.area.y + view.area.height - _INSET * view.scale
 
 
 def is_under(view: View, at: Vector) -> bool:
     return view.dimension == 3 and math.dist(at, middle_of(view)) <= RADIUS * view.scale
 
 
-def tips(view: OrbitView) -> dict[Tip, Floats]:
+def tips(view: OrbitView) -> dict[Tip, tuple[float, float]]:
     """Their places on screen, the farthest first."""
-    pose = view.pose
+    (x, y), pose, arm = middle_of(view), view.pose, _ARM * view.scale
+    right, up, back = pose.right.tolist(), pose.up.tolist(), pose.back.tolist()
     return {
-        Tip(k, sign): middle_of(view) + np.array([pose.right[k], -pose.up[k]]) * sign * _ARM * view.scale
-        for k, sign in sorted(_ANGLES, key=lambda tip: pose.back[tip[0]] * tip[1])
+        Tip(k, sign): (x + right[k] * sign * arm, y - up[k] * sign * arm)
+        for k, sign in sorted(_ANGLES, key=lambda tip: back[tip[0]] * tip[1])
     }
 
 

@@ -47,6 +47,8 @@ class Move(Gesture):
         if axes is None and isinstance(view, OrbitView) and (hit := surface_under(view, rows, press.at)):
             self._anchor = np.array(hit.point)
         self._start = view.point_at(press.at, self._anchor, self.axes)
+        self._has_pixels = bool((rows.kind == Kind.PIXELS).any())
+        self._shown: object = None
         self._snapped = _grid_point(rows, view.dimension)
 
     def drag(self, pointer: Pointer) -> None:
@@ -54,14 +56,18 @@ class Move(Gesture):
         if now is None or self._start is None:
             return
         step = self.editor.step(self.view, self._anchor, pointer)
-        if (self._rows.kind == Kind.PIXELS).any():
+        if self._has_pixels:
             step = max(step, 1.0)  # a fraction of a pixel would resample the mask, and show nothing
         base = self._snapped if self.editor.snaps_to_grid(pointer) else 0.0
-        offset = (rounded(base + now - self._start, step) - base) * np.isin(np.arange(len(now)), self.axes)
-        moved = self._rows.translated(tuple(offset))
-        if self.editor.options.contact_snap != pointer.shift:
+        offset = (rounded(base + now - self._start, step) - base) * [k in self.axes for k in range(len(now))]
+        offset, snaps = tuple(offset.tolist()), self.editor.options.contact_snap != pointer.shift
+        if self._shown == (offset, snaps, self.editor.store.revision):  # the cursor has not reached the next step
+            return
+        moved = self._rows.translated(offset)
+        if snaps:
             moved = self._in_contact(moved)
         self.editor.preview([Put(moved)])
+        self._shown = offset, snaps, self.editor.store.revision
         self.readout = brief_vector(self._offset_of(moved))
 
     def _offset_of(self, moved: Rows, before: Rows | None = None) -> Floats:

@@ -10,6 +10,7 @@ from ..._analysis.culling import cull
 from ..._geometry.answers import Ints
 from ..._geometry.shapes.frustum import BoundingFrustum
 from ..._geometry.shapes.plane import Plane
+from ..._scene.columns import one_of
 from ..._scene.contacts import ContactTable
 from ..._scene.item import layers_meet
 from ..._scene.store import Store
@@ -44,7 +45,8 @@ class ViewContent:
     @cached_property
     def camera_row(self) -> int | None:
         """The frustum whose culling is shown: a selected one, or else the first."""
-        rows = self.store.rows
+        if not (rows := self.store.rows).has_body.any():
+            return None
         cameras = np.flatnonzero(rows.of_type(BoundingFrustum) & ~rows.hidden)
         chosen = cameras[np.isin(rows.id[cameras], self.selection)] if cameras.size else cameras
         return next(iter([*chosen.tolist(), *cameras.tolist()]), None)
@@ -61,5 +63,5 @@ class ViewContent:
             table = table.take(((table.a != camera) & (table.b != camera)) | asked_for)
         if table is None or (self.light_all and self.light_touching):
             return table
-        ids = [*self.selection, -1 if self.hover is None else self.hover]
-        return table.take(np.isin(table.a, ids) | np.isin(table.b, ids) | (table.overlapping & self.light_all))
+        ids = self.selection if self.hover is None else np.append(self.selection, self.hover)
+        return table.take(one_of(table.a, ids) | one_of(table.b, ids) | (table.overlapping & self.light_all))

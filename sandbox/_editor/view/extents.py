@@ -18,24 +18,25 @@ from .views import View
 _TIP_DISTANCE = 150  # points from its origin to the handle of a ray with no length
 _OUTLINED_ONE_BY_ONE = 64  # general shapes; of more, the bounds will do
 _FRAMED_ONE_BY_ONE = 2000
+_HIGH = {d: np.array(list(np.ndindex(*[2] * d)), np.bool_) for d in (2, 3)}  # for each corner and axis
 ARROW_SECONDS = 0.25  # a velocity is drawn as far as it goes in this time
 
 
 def corners(lo: Floats, hi: Floats) -> Floats:
     """Axis-first (d, N) bounds to (N, 2**d, d) corners."""
-    high = np.array(list(np.ndindex(*[2] * len(lo))), np.bool_)
-    return np.where(high, hi.T[:, None], lo.T[:, None])
+    return np.where(_HIGH[len(lo)], hi.T[:, None], lo.T[:, None])
 
 
 def corners_of(form: Form) -> Floats:
     """The (2**d, d) corners of one shape's bounds."""
-    return corners(*np.array(form.bounds[:2])[..., None])[0]  # type: ignore[no-any-return]
+    lo, hi = np.array(form.bounds[:2])
+    return np.where(_HIGH[len(lo)], hi, lo)
 
 
 def finite_bounds(rows: Rows, dimension: int) -> tuple[Floats, Floats]:
     """A copy of the colliders' bounds. A plane has none, and counts as its nearest point to the origin."""
     lo, hi = rows.lo[:dimension].copy(), rows.hi[:dimension].copy()
-    for row in np.flatnonzero(rows.of_type(Plane)).tolist() if dimension == 3 else ():
+    for row in rows.of_type(Plane).nonzero()[0].tolist() if dimension == 3 else ():
         lo[:, row] = hi[:, row] = rows.form(row).anchor
     return lo, hi
 

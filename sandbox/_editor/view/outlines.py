@@ -55,7 +55,7 @@ def _convex(view: View, form: Convex) -> list[Floats]:
         return [np.vstack([first[18:55], last[54:], last[1:19], first[18]])]
     if form.dimension == 2:
         return [np.vstack([thinned_ring(form.points), form.points[0]])]
-    return [np.array([form.points[i], form.points[j]]) for i, j in form.edges or [(0, 0)]]
+    return list(np.array(form.points).take(form.edges or [(0, 0)], axis=0))
 
 
 def _mesh(view: View, mesh: MeshForm) -> list[Floats]:

@@ -47,7 +47,10 @@ def _rays_under(view: View, rows: Rows, at: Vector, able: Bools) -> list[int]:
 
 def _flat_under(rows: Rows, probe: Circle, able: Bools) -> list[int]:
     hit, form = np.zeros(len(rows), np.bool_), probe._form
-    near = able & (ball_box.margin(COLUMNS, form, Box(rows.lo[:2], rows.hi[:2])) >= 0)
+    near, reach = able.copy(), form.radius + sum(map(abs, (*form.center, form.radius))) * 2**-40
+    for axis, at in enumerate(form.center):  # comparing is far quicker than measuring
+        near &= (rows.lo[axis] <= at + reach) & (rows.hi[axis] >= at - reach)
+    near[near] = ball_box.margin(COLUMNS, form, Box(rows.lo[:2, near], rows.hi[:2, near])) >= 0
     for group, shapes in rows.batches(near & (rows.kind != Kind.PIXELS)):
         hit[group] = look_up(PAIRS, form, shapes).margin(COLUMNS, form, shapes) >= 0
     hit |= near & (rows.kind == Kind.MISSING)

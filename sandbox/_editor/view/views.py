@@ -82,6 +82,8 @@ class View(ABC):
 
     def visible_part(self, start: Floats, end: Floats) -> Floats | None:
         """The screen ends of a world segment, cut to the area: far ends would overflow what draws them."""
+        if all(map(self.area.holds, (whole := self.project(np.array([start, end]))).tolist())):
+            return whole
         if (ends := self._in_front(start, end)) is None:
             return None
         first, last = self.project(ends).tolist()
@@ -91,7 +93,9 @@ class View(ABC):
             *slabs(FLOATS, first, step, Box((x - 8, y - 8), (x + width + 8, y + height + 8))), strict=True
         )
         shares = max(0.0, *enter), min(1.0, *leave)
-        return first + np.outer(shares, step) if shares[0] <= shares[1] and math.isfinite(sum(step)) else None
+        if not (shares[0] <= shares[1] and math.isfinite(sum(step))):
+            return None
+        return np.array([(first[0] + share * step[0], first[1] + share * step[1]) for share in shares])
 
     def _in_front(self, start: Floats, end: Floats) -> Floats | None:
         return np.array([start, end])
@@ -174,11 +178,19 @@ class View2D(View):
         self.camera = Camera2D(_within_limits((lo + hi) / 2), min(float(height) or 64.0, MAX_COORDINATE))
 
 
+class _Projection(NamedTuple):
+    pose: Pose
+    axes: Floats  # the columns are right, down and ahead
+    slope: float
+    center: Floats
+
+
 class OrbitView(View):
     dimension = 3
     camera: Camera3D = Camera3D((0.0, 0.0, 0.0), 14.0, 30.0, 26.0)
 
     _borrowed: tuple[Camera3D, Lens] | None = None
+    _projected: tuple[object, _Projection] | None = None
 
     def use_lens(self, lens: Lens | None) -> None:
         """Its field of view stays until the view is next framed, and its roll until the view is turned."""
@@ -198,8 +210,17 @@ class OrbitView(View):
 
     @property
     def pose(self) -> Pose:
-        camera = replace(self.camera, distance=_usable_size(self.camera.distance, self.camera.target))
-        return _cached_pose(camera, self.area.width / self.area.height, self.lens)
+        return self._projection().pose
+
+    def _projection(self) -> _Projection:
+        """It is asked for hundreds of times a frame."""
+        if self._projected is None or self._projected[0] != (self.camera, self.area, self._borrowed):
+            camera = replace(self.camera, distance=_usable_size(self.camera.distance, self.camera.target))
+            pose = _cached_pose(camera, self.area.width / self.area.height, self.lens)
+            axes = np.array([pose.right, -pose.up, -pose.back]).T
+            projection = _Projection(pose, axes, self.lens.slope, self.area.center)
+            self._projected = (self.camera, self.area, self._borrowed), projection
+        return self._projected[1]
 
     def depth(self, points: Any) -> Any:
         pose = self.pose
@@ -207,22 +228,26 @@ class OrbitView(View):
 
     def unit_size(self, points: Floats) -> Any:
         depth = self.camera.distance if self.camera.orthographic else np.maximum(self.depth(points), self.pose.near)
-        return depth * 2 * self.lens.slope / self.area.height
+        return depth * 2 * self._projection().slope / self.area.height
 
     def project(self, points: Any) -> Floats:
-        pose, points = self.pose, np.asarray(points, np.float64)
-        offsets = points - pose.eye
-        flat = np.stack([offsets @ pose.right, offsets @ -pose.up], axis=-1)
-        size = np.where(self.depth(points) >= pose.near, self.unit_size(points), np.nan)
-        return flat / size[..., None] + self.area.center  # type: ignore[no-any-return]
+        pose, axes, slope, center = self._projection()
+        seen, spread = (points - pose.eye) @ axes, 2 * slope / self.area.height
+        if seen.ndim == 1:  # one point, as most are: plain floats are quicker
+            right, down, depth = seen.tolist()
+            size = (self.camera.distance if self.camera.orthographic else depth) * spread
+            return center + np.array([right / size, down / size]) if depth >= pose.near else np.full(2, np.nan)
+        depth = self.camera.distance if self.camera.orthographic else seen[..., 2:]
+        size = np.where(seen[..., 2:] >= pose.near, depth * spread, np.nan)
+        return seen[..., :2] / size + center  # type: ignore[no-any-return]
 
     def _in_front(self, start: Floats, end: Floats) -> Floats | None:
         ends = np.array([start, end], np.float64)
         near = self.pose.near
-        clearance = self.depth(ends) - (near + abs(near) / 16)
-        if clearance.max() <= 0:
+        clearance = (self.depth(ends) - (near + abs(near) / 16)).tolist()
+        if max(clearance) <= 0:
             return None
-        if clearance.min() < 0:
+        if min(clearance) < 0:
             ends[np.argmin(clearance)] = ends[0] + (ends[1] - ends[0]) * clearance[0] / (clearance[0] - clearance[1])
         return ends
 
@@ -230,19 +255,29 @@ class OrbitView(View):
         ray: Ray = Ray.from_screen(at, self.pose.view, self.pose.projection, self.area)
         return ray
 
+    def _line_under(self, at: Vector) -> tuple[Floats, Floats]:
+        """The origin and the direction of `ray`, but for rounding, without inverting any matrix."""
+        pose, axes, slope, center = self._projection()
+        right, down = ((at - center) * (2 * slope / self.area.height)).tolist()
+        if self.camera.orthographic:
+            distance = _usable_size(self.camera.distance, self.camera.target)
+            return pose.eye + axes @ (right * distance, down * distance, pose.near), -pose.back
+        step = axes @ (right, down, 1.0)
+        return pose.eye + step * pose.near, step / math.hypot(right, down, 1)
+
     def point_at(self, at: Vector, anchor: Any, axes: tuple[int, ...] | None = None) -> Floats | None:
-        ray, anchor, normal = self.ray(at), np.asarray(anchor, np.float64), self.pose.back
+        (origin, direction), anchor, normal = self._line_under(at), np.asarray(anchor, np.float64), self.pose.back
         if axes is not None and len(axes) == 2:
             normal = np.eye(3)[3 - sum(axes)]
         elif axes is not None:  # of the planes that hold the line, the one that is seen best
             normal = np.array(self.sight_line(anchor))
             normal[axes[0]] = 0
-        facing = float(normal @ ray.direction)
-        if abs(facing) <= _GRAZING * max(float(np.linalg.norm(normal)), _GRAZING):
+        facing = float(normal @ direction)
+        if abs(facing) <= _GRAZING * max(math.hypot(*normal.tolist()), _GRAZING):
             return None
-        if (distance := (anchor - ray.origin) @ normal / facing) < 0:
+        if (distance := (anchor - origin) @ normal / facing) < 0:
             return None
-        point = ray.origin + np.multiply(ray.direction, distance)
+        point = origin + direction * distance
         return np.where([axes is None or k in axes for k in range(3)], point, anchor)  # type: ignore[no-any-return]
 
     def sight_line(self, point: Floats) -> Floats:

@@ -1,5 +1,7 @@
 """The list of contacts. A click selects the pair."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from imgui_bundle import imgui
 
@@ -8,10 +10,25 @@ from ..._editor.model.editor import MAX_LIVE_CONTACTS
 from ..._editor.view.highlights import contact_highlights
 from ..._editor.view.palette import DIM_TEXT, TEXT, WARNING, Highlight
 from ..._editor.workspace import Workspace
+from ..._geometry.answers import Ints
 from ..._scene.contact import Contact, contacts_of
+from ..._scene.contacts import ContactTable
+from ..._scene.store import Store
 from ..._text import brief, counted, quoted
 from ..legend import paint_swatch
-from ..widgets import fitted, list_row, paint_text, pane, paragraph, pt, text, tooltip, visible_rows, width_of
+from ..widgets import (
+    fitted,
+    list_row,
+    paint_text,
+    pane,
+    paragraph,
+    pt,
+    text,
+    tooltip,
+    tooltip_due,
+    visible_ranges,
+    width_of,
+)
 
 _WATCHED_EXPECTATIONS = 200  # more would stall each edit; the Scene tab judges those in view
 
@@ -24,6 +41,16 @@ def _measure(contact: Contact, highlight: Highlight) -> str:
     if contact.depth is None:
         return "overlap" if contact.pixels is None else f"{contact.pixels:,} px"
     return f"depth {brief(contact.depth)}"
+
+
+def _visible(
+    store: Store, table: ContactTable, order: Ints
+) -> Iterator[tuple[int, tuple[int, int], Contact, Highlight]]:
+    """Each line that is in view: its number, its ids, its contact and its highlight."""
+    for lines in visible_ranges(len(table)):
+        part = table.take(order[lines.start : lines.stop])
+        pairs, highlights = zip(part.a.tolist(), part.b.tolist(), strict=True), contact_highlights(part).tolist()
+        yield from zip(lines, pairs, contacts_of(store, part), map(Highlight, highlights), strict=True)
 
 
 def contacts_pane(workspace: Workspace) -> None:
@@ -61,24 +88,19 @@ def contacts_pane(workspace: Workspace) -> None:
     with pane("pairs"):
         if not len(table):
             text("Nothing touches.", DIM_TEXT)
-        for k in visible_rows(len(table)):
-            row = table.take([order[k]])
-            pair, [contact], highlight = (
-                [int(row.a[0]), int(row.b[0])],
-                contacts_of(editor.store, row),
-                Highlight(contact_highlights(row)[0]),
-            )
+        for k, pair, contact, highlight in _visible(editor.store, table, order):
             clicked, area = list_row(k, chosen=bool(selected) and set(selected) <= set(pair))
-            tooltip(f"{quoted(contact.a)} and {quoted(contact.b)}: {describe(contact)}")
-            measure = _measure(contact, highlight)
+            if tooltip_due():
+                tooltip(f"{quoted(contact.a)} and {quoted(contact.b)}: {describe(contact)}")
+            measure_width = width_of(measure := _measure(contact, highlight))
             quiet = highlight is Highlight.TOUCHING and not set(selected) & set(pair)
             paint_swatch(area.x + pt(2), area.y, highlight, 0.45 if quiet else 1)
             paint_text(
                 area.x + pt(24),
                 area.y,
-                fitted(f"{contact.a}  ·  {contact.b}", area.width - width_of(measure) - pt(36)),
+                fitted(f"{contact.a}  ·  {contact.b}", area.width - measure_width - pt(36)),
                 DIM_TEXT if quiet else TEXT,
             )
-            paint_text(area.x + area.width - width_of(measure) - pt(4), area.y, measure, DIM_TEXT)
+            paint_text(area.x + area.width - measure_width - pt(4), area.y, measure, DIM_TEXT)
             if clicked:
                 editor.select(pair)

@@ -16,6 +16,7 @@ from ..._editor.workspace import Workspace
 from ..._formats.text import fields
 from ..._geometry.shapes.sprite import COLLIDERS, Sprite
 from ..._scene.item import CONTROLS, RESPONSES, Item
+from ..._scene.kinds import Part
 from ..._scene.model import MODEL_COLLIDERS, Model
 from ..._scene.rows import NO_COLOR, Rows
 from ..._scene.store import put
@@ -46,7 +47,7 @@ class Inspector:
             return
         imgui.push_id(str(editor.selection[0]))  # a field being typed in must not carry over to another item
         if item := editor.only_selected():
-            in_level = bool(editor.selected_rows().in_level[0])
+            in_level = int(editor.store.rows.part[editor.store.rows_of(item.id)]) != Part.OWN.value
             with read_only(editor.playback is not None or in_level):
                 form.text_row("Name", item.name, lambda name: actions.rename(editor, item, name))
                 self._body(item)

@@ -26,12 +26,14 @@ from ..widgets import (
     shortcut,
     text,
     tooltip,
+    tooltip_due,
     visible_rows,
     width_of,
 )
 from .item_views import ITEM_VIEWS
 
 _INDENT, _DEEPEST_INDENT = 13, 8  # points, and levels
+_KEPT_ITEMS = 256
 _FLAGS = (("hidden", "eye", "eye_slash", "hide"), ("locked", "lock_open", "lock", "lock"))
 
 
@@ -45,6 +47,8 @@ class Outliner:
         self._followed = b""
         self._groups = Groups()
         self._grouped: tuple[Any, tuple[Any, Any]] = None, ((), ())
+        self._items: dict[int, Item] = {}  # by id
+        self._items_of: tuple[object, int] = None, 0  # the store, and its revision
         self._folded: set[Key] = set()
         self._tree: tuple[Any, list[Line] | None] = (None, None)
 
@@ -75,6 +79,23 @@ class Outliner:
             )
         return self._grouped[1]
 
+    def _item(self, row: int) -> Item:
+        """Kept until it changes, since making one checks all of its fields."""
+        store = self._editor.store
+        if self._items_of != (store, store.revision):
+            changed = store.log.changed_since(self._items_of[1]) if self._items_of[0] is store else None
+            if changed is None or len(changed) > _KEPT_ITEMS:
+                self._items.clear()
+            else:
+                for item_id in changed.tolist():
+                    self._items.pop(item_id, None)
+            self._items_of = store, store.revision
+        if (item_id := int(store.rows.id[row])) not in self._items:
+            if len(self._items) >= _KEPT_ITEMS:
+                self._items.clear()
+            self._items[item_id] = store.rows.item(row)
+        return self._items[item_id]
+
     def line_count(self) -> int:
         return len(self._lines(rows := self._rows()) or self._group_lines(rows)[0])
 
@@ -94,9 +115,7 @@ class Outliner:
                 paragraph("No name matches the filter.", DIM_TEXT)
             self._follow_selection(rows)
             lines = self._lines(rows)
-            highlights = self._workspace.analysis.cached(
-                "highlights", lambda: item_highlights(editor.store, editor.contacts())
-            )
+            highlights = item_highlights(editor.store, editor.contacts())
             if lines is None:
                 self._draw_groups(rows, highlights)
                 return
@@ -105,7 +124,7 @@ class Outliner:
                 if line.row is None:
                     self._group_row(k, line)
                 else:
-                    self._row(editor.store.rows.item(line.row), Highlight(highlights[line.row]), rows, indent)
+                    self._row(self._item(line.row), Highlight(highlights[line.row]), rows, indent)
 
     def _draw_groups(self, rows: Any, highlights: Any) -> None:
         (lines, sizes), groups = self._group_lines(rows), self._groups
@@ -116,7 +135,7 @@ class Outliner:
             title = groups.titles[groups.codes[row]] if sizes[groups.codes[row]] else ""
             indent = pt(_INDENT) * bool(title)
             imgui.set_cursor_pos_x(imgui.get_cursor_pos_x() + indent)
-            self._row(self._editor.store.rows.item(row), Highlight(highlights[row]), lines, indent, title)
+            self._row(self._item(row), Highlight(highlights[row]), lines, indent, title)
 
     def _heading(self, code: int, size: int, rows: Any) -> None:
         title, io, count = self._groups.titles[code], imgui.get_io(), f"{size:,}"
@@ -175,7 +194,7 @@ class Outliner:
         if self._renaming == item.id:
             self._rename_field(item)
             return
-        clicked, area = list_row(item.id, chosen=item.id in editor.selection)
+        clicked, area = list_row(item.id, chosen=(chosen := item.id in editor.selection))
         hovered = imgui.is_item_hovered(imgui.HoveredFlags_.allow_when_overlapped_by_item.value)
         if double_clicked():
             self._renaming, self._new_name, self._rename_is_new = item.id, printable(item.name), True
@@ -183,7 +202,7 @@ class Outliner:
             self._choose(item.id, rows[rows >= 0])
         elif hovered and imgui.is_mouse_released(imgui.MouseButton_.right):
             self._workspace.controller.open_menu(editor.cameras.views[item.dimension], None, [item.id])
-        if highlight is Highlight.TOUCHING and item.id not in editor.selection:  # resting is the normal state
+        if highlight is Highlight.TOUCHING and not chosen:  # resting is the normal state
             highlight = Highlight.APART
         name = item.name.removeprefix(f"{group}/" * bool(group)) or item.name
         color = WARNING if isinstance(item.body, MissingFile) else HIGHLIGHT_COLORS[highlight]
@@ -195,7 +214,8 @@ class Outliner:
             if imgui.invisible_button(f"{column} {item.id}", (pt(20), area.height)):
                 with editor.reporting():
                     actions.toggle_flag(editor, editor.store.rows.take([editor.store.rows_of(item.id)]), column)
-            tooltip(commands.COMMANDS[command].label, shortcut(command))
+            if tooltip_due():
+                tooltip(commands.COMMANDS[command].label, shortcut(command))
             color = TEXT if raised or imgui.is_item_hovered() else faded(DIM_TEXT, 0.9 if hovered else 0.35)
             paint_text(area.x + x + pt(2), area.y, icon(on if raised else off), color)
 

@@ -36,6 +36,9 @@ Bar = tuple[float, float, Color]
 def _bar_row(letter: str, scale: tuple[float, float], bars: list[Bar], band: Bar | None, note: str, ink: Color) -> None:
     """Intervals on one number line, with a band behind them for their common part or their gap."""
     corner, canvas, height = imgui.get_cursor_screen_pos(), imgui.get_window_draw_list(), pt(16)
+    if not imgui.is_rect_visible((room(), height)):
+        imgui.dummy((room(), height))
+        return
     left, width = corner.x + pt(14), room() - pt(14 + _NOTE_WIDTH)
 
     def paint(bar: Bar, top: float, bottom: float) -> None:
