@@ -30,7 +30,7 @@ def corners(lo: Floats, hi: Floats) -> Floats:
 def corners_of(form: Form) -> Floats:
     """The (2**d, d) corners of one shape's bounds."""
     lo, hi = np.array(form.bounds[:2])
-    return np.where(_HIGH[len(lo)], hi, lo)
+    return np.asarray(np.where(_HIGH[len(lo)], hi, lo), np.float64)
 
 
 def finite_bounds(rows: Rows, dimension: int) -> tuple[Floats, Floats]:
