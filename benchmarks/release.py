@@ -12,6 +12,7 @@ import time
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import cycle
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,21 +20,21 @@ import numpy as np
 
 RELEASE = "9c2d731"
 _ROOT = Path(__file__).resolve().parent.parent
-_ROUNDS = 5
+_ROUNDS = 4
 
 
 class Job(NamedTuple):
     work: str
     boxes: int  # 0 for play
-    parts: int  # turns that make up a round. A drag repeats itself after 200 frames
+    parts: int  # turns that make up a round. Each round has the same frames
     frames: int  # in a turn
     at_most: float
 
 
 JOBS = {
     "drag": Job("Our CPU time for a frame of a drag, 1,000 boxes", 1000, 10, 20, 0.5),
-    "large-drag": Job("The same, 100,000 boxes", 100_000, 4, 10, 1),
-    "swarm": Job("A step of the scene `swarm`", 0, 4, 10, 1 / 3),
+    "large-drag": Job("The same, 100,000 boxes", 100_000, 10, 20, 1),
+    "swarm": Job("A step of the scene `swarm`", 0, 6, 20, 1 / 3),
 }
 
 
@@ -51,7 +52,8 @@ def _frames(job: Job, *, released: bool) -> Iterator[Callable[[], object]]:
     if not job.boxes:
         store = Scene.load("swarm")._store
         play = Play(store, store.settings.switches)
-        yield lambda: play.step_from(len(play) - 1, 0)
+        indices = cycle(range(job.parts * job.frames))
+        yield lambda: play.step_from(next(indices), 0)
         return
     shapes = workloads.shapes("boxes", "uniform", job.boxes)
     given: Any = shapes if released else shapes.array()

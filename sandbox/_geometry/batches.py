@@ -1,6 +1,7 @@
 """Sorts shapes of mixed forms into batches, so that each batch needs only one call of a formula."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -21,8 +22,9 @@ def equal_places(keys: Ints) -> Iterator[Ints]:
     if len(keys) and (keys == keys[0]).all():
         yield np.arange(len(keys))
     elif len(keys):
-        order = np.argsort(keys, kind="stable")
-        yield from np.split(order, np.flatnonzero(np.diff(keys[order])) + 1)
+        ordered = keys.take(order := keys.argsort(kind="stable"))
+        starts = (ordered[1:] != ordered[:-1]).nonzero()[0] + 1
+        yield from (order[start:stop] for start, stop in pairwise([0, *starts.tolist(), len(keys)]))
 
 
 def pair_places(first_keys: Ints, second_keys: Ints) -> Iterator[Ints]:

@@ -6,11 +6,14 @@ from typing import Any
 import numpy as np
 
 from .._geometry.answers import Floats, Ints
-from .._geometry.batches import ALONE, as_columns, batch_keys, pair_places
-from .._geometry.formulas.dispatch import PAIRS, Pair, look_up
-from .._geometry.ops import COLUMNS
+from .._geometry.batches import ALONE, as_columns, batch_keys, equal_places, pair_places
+from .._geometry.formulas.dispatch import PAIRS, look_up
+from .._geometry.ops import COLUMNS, dot
 from .._scene.kinds import PLAIN, Kind
 from .._scene.rows import Rows
+from .impacts import Meeting, general_impacts, plain_impacts
+
+_UNDERFLOW = 1e-70  # a product of four shorter lengths is lost
 
 
 def play_shapes(rows: Rows) -> tuple[Any, Floats]:
@@ -35,17 +38,26 @@ class Bodies:
 
     def __init__(self, rows: Rows, kinds: Any, numbers: Floats, dimension: int) -> None:
         self.kinds, self.numbers, self.dimension, self._rows = kinds, numbers, dimension, rows
-        self._groups = {Kind(kind): kinds == kind for kind in np.unique(kinds).tolist() if kind in PLAIN}
-        self._general = kinds == Kind.GENERAL
+        present = kinds.tobytes()
+        self._groups = {kind: kinds == kind.value for kind in PLAIN if kind in present}
+        self._general, self._has_general = kinds == Kind.GENERAL.value, Kind.GENERAL in present
         self._keys = np.where(self._general, ALONE, kinds.astype(np.int8))
+        self._radii = numbers[dimension] * (kinds == (Kind.CIRCLE if dimension == 2 else Kind.SPHERE).value)
         self._moved: dict[int, tuple[list[float], Any]] = {}
+        self._bounds: tuple[Floats, Floats] | None = None
 
     def bounds(self) -> tuple[Floats, Floats]:
-        d = self.dimension
-        lo, hi = self._rows.lo[:d] + self.numbers[:d], self._rows.hi[:d] + self.numbers[:d]
-        for kind, group in self._groups.items():
-            lo[:, group], hi[:, group], _ = PLAIN[kind].form(self.numbers[:, group]).bounds
-        return lo, hi
+        """Not to be changed."""
+        if self._bounds is None:
+            d, found = self.dimension, None
+            if self._has_general or not self._groups:
+                found = self._rows.lo[:d] + self.numbers[:d], self._rows.hi[:d] + self.numbers[:d]
+            for kind, group in self._groups.items():  # of every row, which is quicker than picking them out
+                lo, hi = map(np.array, PLAIN[kind].form(self.numbers).bounds[:2])
+                found = (lo, hi) if found is None else (np.where(group, lo, found[0]), np.where(group, hi, found[1]))
+            self._bounds = found
+        assert self._bounds
+        return self._bounds
 
     def least_move(self, rows: Ints, normals: Floats) -> Floats:
         """A shorter move along the normal would be rounded away."""
@@ -56,9 +68,12 @@ class Bodies:
 
     def move(self, offsets: Floats) -> None:
         for kind, group in self._groups.items():
+            own = offsets * group
             for start in PLAIN[kind].points:
-                self.numbers[start : start + self.dimension] += offsets * group
-        self.numbers[: self.dimension, self._general] += offsets[:, self._general]
+                self.numbers[start : start + self.dimension] += own
+        if self._has_general:
+            self.numbers[: self.dimension, self._general] += offsets[:, self._general]
+        self._bounds = None
 
     def _form(self, rows: Ints) -> Any:
         """Of rows of one batch. A general shape is moved as the frame will show it, so that both round alike."""
@@ -70,17 +85,21 @@ class Bodies:
             self._moved[row] = offset, self._rows.collider(row).translated(offset)._form
         return self._moved[row][1]
 
-    def _batches(self, i: Ints, j: Ints) -> Iterator[tuple[Ints, Pair, Any, Any]]:
-        for chosen in pair_places(batch_keys(self._keys, i), batch_keys(self._keys, j)):
-            a, b = self._form(i[chosen]), self._form(j[chosen])
-            yield chosen, look_up(PAIRS, a, b), a, b
+    def _batches(self, i: Ints, j: Ints) -> Iterator[tuple[Ints, Any, Any]]:
+        if self._has_general:
+            batches = pair_places(batch_keys(self._keys, i), batch_keys(self._keys, j))
+        else:  # one byte for each pair, which sorts far faster
+            batches = equal_places(self.kinds.take(i) * len(Kind) + self.kinds.take(j))
+        for chosen in batches:
+            yield chosen, self._form(i[chosen]), self._form(j[chosen])
 
     def depths(self, i: Ints, j: Ints) -> tuple[Floats, Floats]:
         """How deep each i lies in its j, which is 0 for a touch and -1 when apart, and its way out."""
         depths, normals = np.empty(len(i)), np.zeros((self.dimension, len(i)))
-        for chosen, pair, a, b in self._batches(i, j):
+        for chosen, a, b in self._batches(i, j):
+            pair = look_up(PAIRS, a, b)
             depths[chosen] = np.sign(margins := pair.margin(COLUMNS, a, b))
-            if np.any(margins > 0):
+            if np.count_nonzero(margins > 0):
                 normal, depth = pair.way_out(COLUMNS, a, b)
                 normals[:, chosen], depths[chosen] = as_columns(normal), np.where(margins > 0, depth, depths[chosen])
         return depths, normals
@@ -90,26 +109,43 @@ class Bodies:
         lo, hi = self.bounds()
         return (np.minimum(hi[:, i], hi[:, j]) - np.maximum(lo[:, i], lo[:, j])).prod(axis=0)  # type: ignore[no-any-return]
 
-    def impacts(self, i: Ints, j: Ints, motion: Floats, skin: Floats) -> tuple[Floats, Floats]:
-        """When each i, moving by `motion` against its j, runs into it, and the normal. The time is inf for never.
-
-        Whether and where is judged with i shrunk by `skin`. Else a shape that rounding has sunk into a floor by its
-        last digit would snag on the side of the next tile.
-        """
-        times, normals = np.full(len(i), np.inf), np.zeros((self.dimension, len(i)))
+    def _may_hit(self, i: Ints, j: Ints, motion: Floats, skins: Floats) -> Ints:
+        """The places of the pairs that are worth an exact sweep, which has a high fixed cost."""
         lo, hi = self.bounds()
-        # Most pairs are settled by the bounds of the path, and the exact sweep has a high fixed cost.
-        behind, ahead = lo[:, i] + np.minimum(motion, 0), hi[:, i] + np.maximum(motion, 0)
-        near = np.flatnonzero(((behind <= hi[:, j]) & (lo[:, j] <= ahead)).all(axis=0))
-        for among, pair, a, b in self._batches(i[near], j[near]):
-            chosen = near[among]
-            step, core = motion[:, chosen], a.shrunk(skin[chosen] if a.rows else float(skin[chosen[0]]))
-            with np.errstate(over="ignore", invalid="ignore"):
-                core_time, normal = pair.sweep(COLUMNS, core, step, b)
-                time = pair.sweep(COLUMNS, a, step, b)[0] if (core_time <= 1).any() else core_time
-            time = np.where(pair.margin(COLUMNS, a, b) > 0, 0.0, time)
-            if np.any(sunk := pair.margin(COLUMNS, core, b) > 0):
-                normal = np.where(sunk, as_columns(pair.way_out(COLUMNS, core, b)[0]), normal)
-            times[chosen] = np.where(sunk | (core_time <= 1), np.minimum(time, core_time), np.inf)
-            normals[:, chosen] = normal
-        return times, normals
+        a_lo, a_hi, b_lo, b_hi = (side.take(rows, axis=1) for rows in (i, j) for side in (lo, hi))
+        near = ((a_lo + np.minimum(motion, 0) <= b_hi) & (b_lo <= a_hi + np.maximum(motion, 0))).all(axis=0)
+        if self._has_general:
+            return near.nonzero()[0]
+        # Each is a box with a radius around it. A core that does not close the gap to the other cannot hit it.
+        skin, a_radius, b_radius = skins.take(i), self._radii.take(i), self._radii.take(j)
+        inset = np.minimum(skin, (a_hi - a_lo) / 2 - a_radius) + a_radius + b_radius
+        away = np.maximum(a_lo - b_hi + inset, 0) - np.maximum(b_lo - a_hi + inset, 0)
+        length = np.sqrt(dot(away, away))
+        rounding = skin / 4 + skins.take(j) / 1024 + _UNDERFLOW
+        gap = length - np.maximum(a_radius - skin, 0) - b_radius - rounding
+        return (near & ((gap <= 0) | (gap * length + dot(away, motion) <= 0))).nonzero()[0]  # type: ignore[no-any-return]
+
+    def impacts(self, i: Ints, j: Ints, motion: Floats, skins: Floats) -> tuple[Ints, Floats, Floats]:
+        """Of each i, moving by `motion` against its j: the places of those that may hit it, when, and the normal.
+
+        `skins` are of all the rows.
+        """
+        near, skin = self._may_hit(i, j, motion, skins), skins.take(i)
+        times, normals = np.empty(len(near)), np.empty((self.dimension, len(near)))
+        plain: list[tuple[Ints, Meeting]] = []
+        with np.errstate(over="ignore", invalid="ignore"):
+            for among, a, b in self._batches(i[near], j[near]):
+                chosen = near[among]
+                meeting = (
+                    a,
+                    a.shrunk(skin[chosen] if a.rows else float(skin[chosen[0]])),
+                    motion.take(chosen, axis=1),
+                    b,
+                )
+                if self._general[i[chosen[0]]] or self._general[j[chosen[0]]]:
+                    times[among], normals[:, among] = general_impacts(*meeting)
+                else:
+                    plain.append((among, meeting))
+            for (among, _), found in zip(plain, plain_impacts([meeting for _, meeting in plain]), strict=True):
+                times[among], normals[:, among] = found
+        return near, times, normals

@@ -4,7 +4,7 @@ from collections import OrderedDict
 from collections.abc import Collection
 from dataclasses import replace
 from enum import IntFlag
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from .._text import quoted
 from .bodies import Bodies, play_shapes
 from .frames import STEP, Footage, Frame
 from .motion import Step
+from .near_pairs import NearPairs
 
 CONTROL_SPEEDS = {2: 200.0, 3: 4.0}  # units a second, for a controlled item with no velocity
 MAX_FRAMES = 1_000_000  # four and a half hours
@@ -38,6 +39,11 @@ def _first_bit(control: int) -> int:
     return 4 * (control - CONTROLS.index("arrows"))
 
 
+def _index_of(flags: Bools) -> Any:
+    """A slice if it can be, which numpy takes ten times as fast."""
+    return slice(None) if flags.all() else np.flatnonzero(flags)
+
+
 class _State(NamedTuple):
     """Of the rows that play can change."""
 
@@ -54,7 +60,7 @@ class Play(Footage):
         self._rows, self._settings = scene.rows.take(~scene.rows.in_level), scene.settings
         self._kinds, self._numbers = play_shapes(self._rows)
         changing = self._rows.moves | (self._rows.response != RESPONSES.index("none"))
-        self._changing = np.flatnonzero(changing)
+        self._changing = _index_of(changing)
         self._movers = self._rows.take(changing)
         controls = set(self._movers.control.tolist()) - {CONTROLS.index("none")}
         self.steering = sum(15 << _first_bit(control) for control in controls)
@@ -62,9 +68,9 @@ class Play(Footage):
             self.search_refusal = f"A scene in which more than {MAX_SEARCHED_MOVERS} shapes move is not searched."
         self._mover_rows = {name: row for row, name in enumerate(self._movers.name.tolist())}
         self._spaces = {
-            dimension: (chosen, self._rows.take(chosen))
+            dimension: (_index_of(chosen), self._rows.take(chosen), NearPairs())
             for dimension in np.unique(self._movers.dimension).tolist()
-            for chosen in [np.flatnonzero(self._rows.dimension == dimension)]
+            for chosen in [self._rows.dimension == dimension]
         }
         self._still = self._store_of(scene.rows.take(~np.isin(scene.rows.id, self._movers.id)))
         self._keys = bytearray()  # held in the step from each frame to the next
@@ -161,17 +167,18 @@ class Play(Footage):
         alive = np.ones(len(self._rows), np.bool_)
         numbers[:, changing], alive[changing] = state.numbers, state.alive
         velocity[:, changing] = self._steered(state.velocity, keys)
-        for dimension, (chosen, rows) in self._spaces.items():
-            bodies = Bodies(rows, self._kinds[chosen], numbers.take(chosen, axis=1), dimension)
-            speeds, present = velocity[:dimension].take(chosen, axis=1), alive[chosen]
+        for dimension, (chosen, rows, near) in self._spaces.items():
+            own = slice(len(rows))
+            bodies = Bodies(rows, self._kinds[chosen], numbers[:, chosen].copy(), dimension)
+            speeds, present = velocity[:dimension, chosen].copy(), alive[chosen].copy()
             if dimension == 2 and self._settings.level and len(walls := self._level_near(rows, bodies, speeds)):
+                near = NearPairs(ahead=False)  # the next step has other walls
                 kinds, columns = np.append(bodies.kinds, walls.kind), np.hstack([bodies.numbers, walls.numbers])
                 bodies = Bodies(rows := Rows.join([rows, walls]), kinds, columns, dimension)
                 speeds, present = np.hstack([speeds, walls.velocity[:2]]), np.append(present, walls.collides)
             Step(rows, bodies, speeds, present, self.switches).run(
-                self._settings.arenas.get(dimension), touching_hits(dimension, self._settings.touching)
+                near, self._settings.arenas.get(dimension), touching_hits(dimension, self._settings.touching)
             )
-            own = slice(len(chosen))
             numbers[:, chosen], alive[chosen] = bodies.numbers[:, own], present[own]
             velocity[:dimension, chosen] = speeds[:, own]
         if not (within := (np.abs(np.vstack([numbers, velocity])) <= MAX_COORDINATE).all(axis=0)).all():

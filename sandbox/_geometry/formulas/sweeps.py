@@ -116,7 +116,9 @@ def sweep_ball_box(m: Ops, a: Ball, motion: Axes, b: Box) -> Sweep:
     if m is FLOATS:
         time, outward = min(starmap(entering, pairwise(ends)), key=lambda found: found[0])
     else:  # all the stretches in one go: on the few rows of a step of play, each numpy call costs the same
-        table = np.array(np.broadcast_arrays(*ends, np.atleast_1d(a.radius))[:-1])
+        table = np.empty((len(ends), max(np.size(cuts[0]), np.size(a.radius))))
+        for row, end in zip(table, ends, strict=True):
+            row[:] = end
         times, outwards = entering(table[:-1], table[1:])
         first = times.argmin(axis=0), np.arange(table.shape[1])
         time, outward = times[first], [part[first] for part in outwards]
