@@ -88,8 +88,8 @@ def _test(line: Any, first: int, cell: Any, shapes: Any, balls: bool, row: Any, 
         work[_GAP, lane] = enter - min(min(max(x0, x1), max(y0, y1)), min(max(z0, z1), work[_BEST, lane]))
     close = _lanes_within(work, _GAP, 0.0)
     while close:
-        lane = np.uint64(lowest_bit(close))
-        ray, close = np.uint64(first) + lane, close & close - 1
+        lane = lowest_bit(close)
+        ray, close = np.uint64(first + lane), close & close - 1
         origin, unit, raw = triple(line[0], ray), triple(line[1], ray), triple(line[2], ray)
         t = walk.cast_ball(origin, raw, shapes, row)[0] if balls else walk.cast_box(origin, unit, raw, shapes, row)[0]
         if walk.is_nearer(t, row, work[_BEST, lane], index[ray]):

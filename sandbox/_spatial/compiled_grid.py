@@ -74,9 +74,9 @@ def _complete(line: Any, begin: int, end: int, shapes: Any, balls: bool, hits: A
         if index[ray] < 0:
             distance[ray] = inf
         elif balls:
-            walk.ball_surface(origin, unit, raw, shapes, np.uint64(index[ray]), point[ray], normal[ray])
+            walk.ball_surface(origin, unit, raw, shapes, index[ray], point[ray], normal[ray])
         else:
-            walk.box_surface(origin, unit, raw, shapes, np.uint64(index[ray]), point[ray], normal[ray])
+            walk.box_surface(origin, unit, raw, shapes, index[ray], point[ray], normal[ray])
 
 
 def cast(line: Any, begin: int, end: int, grids: Any, shapes: Any, balls: bool, limit: float, hits: Any) -> None:
