@@ -90,6 +90,8 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     render.add_argument("-o", "--output", metavar="OUT.png", required=True, help="a .png or a .gif")
     render.add_argument("--frame", metavar="N", type=int, help="of a trace or a played scene; a GIF ends on it")
     render.add_argument("--size", metavar="WxH", type=_size, default=(1280, 720), help="default: 1280x720")
+    # Scripts may shorten --size to this, which --solid would make ambiguous.
+    render.add_argument("--s", dest="size", type=_size, default=argparse.SUPPRESS, help=argparse.SUPPRESS)
 
     add_verify_arguments(add(verify, "check your own collision function", "verify game.py:hits circle rect"))
 
