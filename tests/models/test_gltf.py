@@ -4,7 +4,8 @@ import sys
 import numpy as np
 import pytest
 
-from sandbox import BoundingBox, LimitError, Mesh, Scene, SceneError
+from sandbox import BoundingBox, LimitError, Mesh, Scene, SceneError, check
+from tests.support.damage import assert_survives
 from tests.support.meshes import TETRAHEDRON, TETRAHEDRON_FACES, Gltf, torus
 
 CORNERS = TETRAHEDRON[TETRAHEDRON_FACES]
@@ -236,3 +237,20 @@ def test_instances_count_towards_the_limit(tmp_path):
     g["nodes"] = [{"mesh": g.mesh(ring.vertices, ring.faces)}] * 2001
     with pytest.raises(LimitError, match="10,005,000 triangles"):
         Scene.load(g.write(tmp_path / "a.glb"))
+
+
+def instanced(g):
+    rows = {"TRANSLATION": g.accessor([(0, 0, 0), (9, 0, 0)]), "ROTATION": g.accessor([QUARTER_ABOUT_Y] * 2)}
+    g.add("nodes", mesh=g.mesh(mode=5), extensions={"EXT_mesh_gpu_instancing": {"attributes": rows}})
+    g["scene"] = g.add("scenes", nodes=[0])
+
+
+@pytest.mark.parametrize("way", [*WAYS, instanced])
+def test_damage(way, tmp_path):
+    way(g := Gltf())
+    assert_survives(check, g.write(tmp_path / "a.glb"), rounds=10)
+    document = json.loads((path := g.write(tmp_path / "a.gltf")).read_text())
+    document["buffers"][0]["uri"] = "a.bin"
+    path.write_text(json.dumps(document))
+    (tmp_path / "a.bin").write_bytes(g.binary)
+    assert_survives(check, path, path, path, tmp_path / "a.bin", rounds=30)

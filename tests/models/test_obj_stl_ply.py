@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 import shapely
 
-from sandbox import BoundingBox, LimitError, Mesh, Scene, SceneError
+from sandbox import BoundingBox, LimitError, Mesh, Scene, SceneError, check
+from tests.support.damage import assert_survives
 from tests.support.meshes import TETRAHEDRON, TETRAHEDRON_FACES
 
 QUAD = [[(1, 2, 3), (4, 2, 3), (4, 6, 8)], [(1, 2, 3), (4, 6, 8), (1, 6, 8)]]
@@ -152,3 +153,22 @@ def test_faults_are_refused_by_name(tmp_path, name, content, cause):
 def test_a_count_past_the_limit_is_refused_before_the_data(tmp_path):
     with pytest.raises(LimitError, match="limit of 10,000,000"):
         load(tmp_path, "a.ply", HEAD.format("ascii", 10**9))
+
+
+STRIPS = HEAD.format("binary_big_endian", 1).replace("face", "tristrips").replace("uchar int", "int int")
+SAMPLES = {
+    "a.obj": f"o a\n{OBJ}g b\no b\nv 2 3 4\nv 9 2 3\nf -1/1 1//2 \\\n 2 -2 3\nl 1 2\n".encode(),
+    "text.stl": TEXT_STL.encode(),
+    "binary.stl": STL,
+    "text.ply": PLY.encode(),
+    "binary.ply": HEAD.format("binary_little_endian", 2).encode()
+    + TETRAHEDRON.tobytes()
+    + struct.pack("<B3iBB4iB", 3, 3, 2, 1, 9, 4, 0, 1, 2, 3, 9),
+    "strips.ply": STRIPS.encode() + TETRAHEDRON.astype(">f4").tobytes() + struct.pack(">6iB", 5, 0, 1, 2, 3, -1, 9),
+}
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_damage(tmp_path, name):
+    (tmp_path / name).write_bytes(SAMPLES[name])
+    assert_survives(check, tmp_path / name, rounds=150)

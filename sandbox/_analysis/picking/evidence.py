@@ -75,6 +75,11 @@ class Evidence:
         self._eye_distance = float(np.linalg.norm(self.model.unview[0, 3, :3]))
         # Code that inverts view * projection subtracts numbers of the eye's size to get one of this size.
         self._depth = abs(2 * self.model.unprojection[0, 2, 2]) if case.is_orthographic else abs(self.model.near)
+        if not self._depth:
+            raise ValueError(
+                "projection has a near distance of 0, which only an orthographic one can have: "
+                "check depth_range, and that an orthographic matrix has (0, 0, 0, 1) for its last column"
+            )
         largest = max(self._eye_distance, float(length(self.origins).max()) * case.is_orthographic)
         self._turn_error = _LEAST_ERROR + self._rounding * (1 + largest / self._depth)
         self._direction_error = self._turn_error + np.where(self.has_direction, self.length_error / self.lengths, 0)

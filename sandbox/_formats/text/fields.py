@@ -57,6 +57,8 @@ def whole(field: str, value: Any) -> int:
     if isinstance(value, str) and re.fullmatch(r"-?(0x[0-9a-f]{1,16}|0b[01]{1,64}|[1-9]\d{0,19})", value.lower()):
         return int(value, 0)
     if isinstance(value, int) and not isinstance(value, bool):
+        if value.bit_length() > 64:
+            raise ValueError(f"{field} must fit in 64 bits")
         return value
     if not (result := number(field, value)).is_integer():
         raise ValueError(f"{field} must be a whole number, not {shown(value)}")

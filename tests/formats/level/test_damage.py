@@ -1,18 +1,14 @@
 """Seeded damage to a file of each reader: it opens, or is refused by name, and nothing else happens."""
 
-import os
-import random
-import re
+import base64
+import zlib
 
 import pytest
 
-from sandbox import LimitError, SceneError, check
+from sandbox import check
 from sandbox._formats.bundled import bundled_levels
-from tests.support.levels import ldtk_entity, ldtk_layer, ldtk_level, ldtk_project, write_json, write_map
-
-ROUNDS = int(os.environ.get("SANDBOX_DAMAGE_ROUNDS", "60"))
-VALUES = ["0", "-1", "1e300", "1e-300", "0.5", "99999999999999999999", "4294967295", "null", "[]", "{}", '""', "true"]
-TOKEN = re.compile(r'-?\d+\.?\d*|"[^"]*"(?=\s*[,}\]])|\[[^][]*\]|\{[^{}]*\}|<[^<>]*>| \w+="[^"]*"')
+from tests.support.damage import assert_survives
+from tests.support.levels import ldtk_entity, ldtk_layer, ldtk_level, ldtk_project, objects, write_json, write_map
 
 
 def tiled_json(folder):
@@ -73,14 +69,43 @@ def atlas_xml(folder):
 @pytest.mark.parametrize("write", [tiled_json, tiled_xml, ldtk, atlas_json, atlas_xml])
 def test_damage(tmp_path, write):
     write_map(tmp_path)
-    text = (path := write(tmp_path)).read_text()
-    check(path)
-    spans, chance = [match.span() for match in TOKEN.finditer(text)], random.Random(0)
-    spans += [match.span() for match in re.finditer(r'(?<==")[^"]*|(?<=: )[-\w.]+', text)]
-    for _ in range(ROUNDS):
-        start, end = chance.choice(spans)
-        path.write_text(text[:start] + chance.choice([*VALUES, "", text[start:end] * 2]) + text[end:])
-        try:
-            check(path)
-        except (SceneError, LimitError) as error:
-            assert str(error).startswith(str(path))
+    assert_survives(check, write(tmp_path))
+
+
+TILESET = """<tileset name="set" tilewidth="16" tileheight="16" tilecount="4" columns="4" spacing="0" margin="0"
+ objectalignment="center" tilerendersize="grid" fillmode="preserve-aspect-fit"><tileoffset x="1" y="2"/>
+<grid orientation="isometric" width="16" height="8"/><image source="tiles.png" trans="ffffff" width="64" height="16"/>
+<tile id="1" type="solid"><properties><property name="solid" type="bool" value="true"/></properties><objectgroup>
+<object x="1" y="1" width="8" height="4" rotation="20"><ellipse/></object><object template="line.tx"/></objectgroup></tile>
+</tileset>"""  # noqa: E501
+LINKED = {
+    "set.tsx": TILESET,
+    "set.tsj": '{"tilewidth": 16, "tileheight": 16, "tiles": [{"id": 0, "image": "tiles.png", "x": 0, "width": 8}]}',
+    "line.tx": '<template><object x="1" y="2"><polyline points="0,0 4,4 8,0"/></object></template>',
+    "tile.tj": '{"tileset": {"firstgid": 1, "source": "set.tsx"}, "object": {"gid": 2, "width": 9, "height": 7}}',
+}
+
+
+@pytest.mark.parametrize("orientation", ["isometric", "staggered", "oblique"])
+def test_damage_to_a_packed_map_and_to_its_tilesets_and_templates(tmp_path, orientation):
+    for name, text in LINKED.items():
+        (tmp_path / name).write_text(text)
+    cells = base64.b64encode(zlib.compress(bytes([2, 0, 0, 0, 5, 0, 0, 0, 2, 0, 0, 160, 0, 0, 0, 0]))).decode()
+    layer = (
+        f'<layer name="Walls" width="2" height="2"><data encoding="base64" compression="zlib">{cells}</data></layer>'
+    )
+    things = objects('<object id="1" template="line.tx"/>', '<object id="2" name="player" template="tile.tj" x="3"/>')
+    tilesets = '<tileset firstgid="1" source="set.tsx"/><tileset firstgid="5" source="set.tsj"/>'
+    slant = {"staggeraxis": "x", "staggerindex": "even", "skewx": 2, "skewy": 1}
+    path = write_map(tmp_path, layer, things, tileset=tilesets, orientation=orientation, **slant)
+    assert_survives(check, path, path, *(tmp_path / name for name in LINKED))
+
+
+def test_damage_to_an_ldtk_world_with_its_levels_in_files_of_their_own(tmp_path):
+    write_map(tmp_path)
+    old_grid = ldtk_layer("Walls", "IntGrid", intGrid=[{"coordId": 1, "v": 0}], __pxTotalOffsetX=1, __opacity=1)
+    backdrop = {"bgRelPath": "tiles.png", "__bgPos": {"cropRect": [0, 0, 8, 8], "scale": [1, 1], "topLeftPx": [0, 0]}}
+    stub = ldtk_level("A") | backdrop | {"layerInstances": None, "externalRelPath": "a/A.ldtkl"}
+    world = {"identifier": "W", "worldLayout": "LinearVertical", "levels": [stub]}
+    path = write_json(tmp_path / "a.ldtk", ldtk_project() | {"worlds": [world]})
+    assert_survives(check, path, path, write_json(tmp_path / "a/A.ldtkl", ldtk_level("A", old_grid)))
