@@ -6,6 +6,7 @@ import tracemalloc
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
+from unittest import mock
 
 import numpy as np
 import peers
@@ -117,6 +118,9 @@ def rays() -> Iterator[Row]:
             assert (theirs()["primID"] // 12 == hits.index)[outside].mean() > 0.999  # Embree is float32
             times = side_by_side(on(backend, index.cast, many), theirs, 1, 2)
             yield Row(f"A million {kind} rays, {backend}", "embreex", *times, target)
+        with mock.patch("os.cpu_count", return_value=1):
+            times = side_by_side(on("numba", index.cast, many), theirs, 1, 2)
+        yield Row(f"A million {kind} rays, numba on one thread", "embreex", *times, 1)
 
     picks: list[Ray] = list(RayArray(*workloads.rays("coherent", side))[::20_011])
     singles = [(np.array([ray.origin], np.float32), np.array([ray.direction], np.float32)) for ray in picks]
@@ -138,5 +142,5 @@ def rays() -> Iterator[Row]:
 
 if __name__ == "__main__":
     parts = {part.__name__: part for part in (pairs, warp, growth, rays)}
-    print(f"Threads: {os.cpu_count()} for our rays on numba; 1 for all else")
+    print(f"Threads: {os.cpu_count()} for our pairs and rays on numba; 1 for all else")
     report([row for name in sys.argv[1:] or parts for row in parts[name]()])

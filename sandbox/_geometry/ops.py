@@ -18,16 +18,17 @@ class Ops:
     max: Callable[[Real, Real], Real]
     sqrt: Callable[[Real], Real]
     where: Callable[[Flag, Real, Real], Real]
+    any: Callable[[Flag], Any]
     may_compile: bool = False  # the editor cannot wait for numba; a program that asks about arrays can
 
     def divisor(self, value: Real) -> Real:
         """`value`, with zero replaced: `where` evaluates the branch that it does not take, too."""
-        return self.where(value == 0, 1.0, value)
+        return self.where(zero, 1.0, value) if self.any(zero := value == 0) else value
 
 
-FLOATS = Ops(min, max, math.sqrt, lambda flag, yes, no: yes if flag else no)
-COLUMNS = Ops(np.minimum, np.maximum, np.sqrt, np.where)
-COMPILED_COLUMNS = Ops(np.minimum, np.maximum, np.sqrt, np.where, may_compile=True)
+FLOATS = Ops(min, max, math.sqrt, lambda flag, yes, no: yes if flag else no, bool)
+COLUMNS = Ops(np.minimum, np.maximum, np.sqrt, np.where, np.count_nonzero)
+COMPILED_COLUMNS = Ops(np.minimum, np.maximum, np.sqrt, np.where, np.count_nonzero, may_compile=True)
 
 
 def dot(a: Axes, b: Axes) -> Real:

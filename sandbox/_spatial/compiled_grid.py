@@ -8,6 +8,7 @@ import numpy as np
 
 from .._backend import compiled, inlined
 from . import walk
+from .compiled_beams import follow_beams, triple
 from .grid import PADDING
 
 for _shared in (
@@ -16,6 +17,8 @@ for _shared in (
     walk.misses_box,
     walk.cast_box,
     walk.cast_ball,
+    walk.is_nearer,
+    walk.extent,
     walk.first_cell,
     walk.walk,
     walk.box_surface,
@@ -54,20 +57,32 @@ def fill_grid(corner: Any, cell: Any, dims: Any, lo: Any, hi: Any, rows: Any) ->
     return starts, entries
 
 
-@inlined
-def _triple(vectors: Any, ray: int) -> tuple[float, float, float]:
-    return vectors[0, ray], vectors[1, ray], vectors[2, ray] if len(vectors) == 3 else 0.0
-
-
 @partial(compiled, _nrt=False)  # it makes no array, so need not count references to any
-def walk_rays(line: Any, begin: int, end: int, grid: Any, shapes: Any, balls: bool, hits: Any, last: bool) -> None:
-    """Improves some rays' hits by one grid. After the `last` grid it completes them."""
+def _walk_rays(line: Any, rays: Any, grid: Any, shapes: Any, balls: bool, hits: Any) -> None:
+    index, distance = hits[:2]
+    for signed in rays:
+        ray = np.uint64(signed)  # an unsigned index spares numba's test for a negative one
+        own = triple(line[0], ray), triple(line[1], ray), triple(line[2], ray)
+        distance[ray], index[ray] = walk.walk(own, grid, shapes, balls, distance[ray], index[ray], not balls)
+
+
+@partial(compiled, _nrt=False)
+def _complete(line: Any, begin: int, end: int, shapes: Any, balls: bool, hits: Any) -> None:
     index, distance, point, normal = hits
-    for ray in range(begin, end):
-        origin, unit, raw = _triple(line[0], ray), _triple(line[1], ray), _triple(line[2], ray)
-        best, row = walk.walk(origin, unit, raw, grid, shapes, balls, distance[ray], index[ray])
-        index[ray], distance[ray] = row, inf if last and row < 0 else best
-        if last and row >= 0 and balls:
-            walk.ball_surface(origin, unit, raw, shapes, row, point[ray], normal[ray])
-        elif last and row >= 0:
-            walk.box_surface(origin, unit, raw, shapes, row, point[ray], normal[ray])
+    for ray in range(np.uint64(begin), np.uint64(end)):
+        origin, unit, raw = triple(line[0], ray), triple(line[1], ray), triple(line[2], ray)
+        if index[ray] < 0:
+            distance[ray] = inf
+        elif balls:
+            walk.ball_surface(origin, unit, raw, shapes, index[ray], point[ray], normal[ray])
+        else:
+            walk.box_surface(origin, unit, raw, shapes, index[ray], point[ray], normal[ray])
+
+
+def cast(line: Any, begin: int, end: int, grids: Any, shapes: Any, balls: bool, limit: float, hits: Any) -> None:
+    """Fills some rows of `hits`."""
+    hits.index[begin:end], hits.distance[begin:end] = -1, limit
+    for grid in map(tuple, grids):
+        alone = follow_beams(line, begin, end, grid, shapes, balls, tuple(hits))
+        _walk_rays(line, alone, grid, shapes, balls, tuple(hits))
+    _complete(line, begin, end, shapes, balls, tuple(hits))

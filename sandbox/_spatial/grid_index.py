@@ -22,7 +22,8 @@ _WALKED_IN_PYTHON = 32  # rays; for more, numpy's overhead for each step pays
 _LOOPS = f"{__package__}.compiled_grid"
 _MOST_CORNERS = 16
 _MANY_CELLS = 2000
-_CHUNK = 2**16  # rays that march together, or that one thread takes
+_CHUNK = 2**18  # rays at a time in numpy
+_TASK = 2**15  # rays that a thread takes at a time
 
 
 def _in_3d(axes: Any) -> Any:
@@ -106,32 +107,25 @@ class GridIndex:
         grids, shapes = self._unboxed
         distance, row = limit, -1
         for grid in grids:
-            distance, row = walk.walk(origin, unit, raw, grid, shapes, self._balls, distance, row)
+            distance, row = walk.walk((origin, unit, raw), grid, shapes, self._balls, distance, row, filtered=False)
         hits.index[at], hits.distance[at] = row, distance if row >= 0 else math.inf
         if row >= 0:
             surface = walk.ball_surface if self._balls else walk.box_surface
             surface(origin, unit, raw, shapes, row, hits.point[at], hits.normal[at])
 
     def _walk_compiled(self, loops: Any, line: HalfLine, limit: float, hits: Hits) -> None:
-        hits.index[:], hits.distance[:] = -1, limit
         vectors, count = tuple(map(read_only, line)), len(hits.index)
 
         def walk_chunk(begin: int) -> None:
-            end = min(begin + _CHUNK, count)
-            for grid in self._grids:
-                last = grid is self._grids[-1]
-                loops.walk_rays(vectors, begin, end, tuple(grid), self._shapes, self._balls, tuple(hits), last)
+            loops.cast(vectors, begin, min(begin + _TASK, count), self._grids, self._shapes, self._balls, limit, hits)
 
         with threads_for(count) as (_, run):
-            list(run(walk_chunk, range(0, count, _CHUNK)))
+            list(run(walk_chunk, range(0, count, _TASK)))
 
     def _march(self, line: HalfLine, limit: float, hits: Hits) -> None:
         hits.index[:], hits.distance[:] = NO_ROW, limit
-        marcher = Marcher(line, self._forms, self._bounds, hits.distance, hits.index)
+        marcher = Marcher(line, self._forms, self._bounds, hits)
         for grid in self._grids:
             marcher.through(grid)
         missed = hits.index == NO_ROW
         hits.index[missed], hits.distance[missed] = -1, math.inf
-        hit = np.flatnonzero(~missed)
-        _, point, normal = self._forms.cast(line.take(hit), hits.index[hit])
-        hits.point[hit], hits.normal[hit] = np.transpose(point), np.transpose(normal)

@@ -1,37 +1,76 @@
 """Many rays through a grid in numpy: all of them step to their next cell together."""
 
+from typing import Any
+
 import numpy as np
 
-from .._geometry.answers import Floats, Ints
+from .._geometry.answers import Floats, Hits, Ints
 from .._geometry.forms import Box, HalfLine
+from .beams import PACKET, beams_of
 from .form_set import FormSet
 from .grid import PADDING, REACH, Grid
 from .ranges import expand
 
 NO_ROW = 2**62  # above every row, so that a minimum replaces it
-_MIN_TESTS = 1024  # fewer exact tests than this are not worth the formula's hundred numpy calls
-_MAX_TESTS = 2**15  # at a time: they stay in the cache, and crowded cells take no more memory
+_MIN_TESTS = 2048  # fewer exact tests than this are not worth the formula's hundred numpy calls
+_MARCHING = 2**16  # rays that step together
+_MAX_TESTS = 2**14  # at a time: they stay in the cache, and crowded cells take no more memory
+
+
+def _packets(columns: Any) -> Any:
+    """A view whose last axis is cut into whole packets."""
+    count = columns.shape[-1] // PACKET
+    return columns[..., : count * PACKET].reshape(*columns.shape[:-1], count, PACKET)
 
 
 class Marcher:
-    """Keeps each ray's nearest hit so far in `best` and `best_row`, which it changes in place."""
+    """Keeps each ray's nearest hit so far in `hits`, which it changes in place."""
 
-    def __init__(self, line: HalfLine, forms: FormSet, bounds: Box, best: Floats, best_row: Ints) -> None:
-        self._line, self._forms, self._bounds = line, forms, bounds
-        self._best, self._best_row = best, best_row
+    def __init__(self, line: HalfLine, forms: FormSet, bounds: Box, hits: Hits) -> None:
+        self._line, self._forms, self._bounds, self._hits = line, forms, bounds, hits
+        self._best, self._best_row = hits.distance, hits.index
+        self._inverse = 1 / np.where(np.abs(line.unit) < 1e-100, 1e-100, line.unit)
         self._waiting: list[tuple[Ints, Ints]] = []
 
     def through(self, grid: Grid) -> None:
-        origin, unit = self._line.origin, self._line.unit
+        self._slack = np.array(grid.cell) * PADDING
+        alone = np.ones(len(self._best), np.bool_)
+        for seen, beams in beams_of(grid, self._line.origin, self._line.unit) if len(alone) >= _MIN_TESTS else ():
+            _packets(alone)[beams.packet] = False
+            for packet, row in seen.candidates(beams, self._bounds, _packets(self._best)):
+                for start in range(0, len(row), step := _MAX_TESTS // PACKET):
+                    self._test_packets(packet[start : start + step], row[start : start + step])
+        rays = np.flatnonzero(alone)
+        for start in range(0, len(rays), _MARCHING):
+            self._each_through(grid, rays[start : start + _MARCHING])
+        self._test_waiting()
+
+    def _test_packets(self, packet: Ints, row: Ints) -> None:
+        origins, inverses = (_packets(field).take(packet, axis=1) for field in (self._line.origin, self._inverse))
+        close = self._close(origins, inverses, row[:, None], _packets(self._best).take(packet, axis=0))
+        pair, lane = np.divmod(close, PACKET)
+        ray, row = packet.take(pair) * PACKET + lane, row.take(pair)
+        fresh = np.flatnonzero(self._best_row.take(ray) != row)
+        self._wait(ray.take(fresh), row.take(fresh))
+
+    def _close(self, origins: Floats, inverses: Floats, row: Ints, limit: Floats | float) -> Ints:
+        """A cheap test of rays against rows' bounds, which errs towards a hit."""
+        enter, leave = 0.0, limit
+        for start, inverse, lo, hi, slack in zip(origins, inverses, *self._bounds[:2], self._slack, strict=False):
+            low, high = (lo.take(row) - slack - start) * inverse, (hi.take(row) + slack - start) * inverse
+            enter, leave = np.maximum(enter, np.minimum(low, high)), np.minimum(leave, np.maximum(low, high))
+        return np.flatnonzero(enter <= leave)
+
+    def _each_through(self, grid: Grid, rays: Ints) -> None:
+        origin, unit, inverse = (field.take(rays, axis=1) for field in (*self._line[:2], self._inverse))
         corner, cell, dims = (np.array(field[: len(origin)])[:, None] for field in grid[:3])
         far_away = (np.abs(origin - corner) > cell * REACH).any(axis=0)
-        for ray in np.flatnonzero(far_away).tolist():  # a walk from there cannot be trusted
+        for ray in rays[far_away].tolist():  # a walk from there cannot be trusted
             self._test(np.full(len(grid.entries), ray), grid.entries)
 
-        inverse = 1 / np.where(np.abs(unit) < 1e-100, 1e-100, unit)
         to_low, to_high = (corner - origin) * inverse, (corner + cell * dims - origin) * inverse
         enter = np.minimum(to_low, to_high).max(axis=0).clip(0)
-        leave = np.minimum(np.maximum(to_low, to_high).min(axis=0), self._best)
+        leave = np.minimum(np.maximum(to_low, to_high).min(axis=0), self._best.take(rays))
         live = np.flatnonzero((enter <= leave) & ~far_away)
         start, ahead = (origin - corner).take(live, axis=1), inverse.take(live, axis=1)
         index = ((start + unit.take(live, axis=1) * enter[live]) / cell).clip(0, dims - 1).astype(np.int32)
@@ -42,7 +81,7 @@ class Marcher:
         # Within a padding of the far side no shape is left, and stopping there keeps every step inside the grid.
         ends = (np.maximum(to_low, to_high).take(live, axis=1) - lengths * (PADDING / 2)).min(axis=0)
         here = (index * strides).sum(axis=0)
-        self._inverse, self._slack = inverse, cell * PADDING
+        live = rays.take(live)
         while live.size:
             begins = grid.starts.take(here)
             self._test_cells(grid, live, begins, grid.starts.take(here + 1) - begins)
@@ -56,23 +95,19 @@ class Marcher:
             exits.reshape(-1)[crossing] = nearest + lengths.take(crossing)
             live, here, ends = live.take(going), here.take(going), ends.take(going)
             exits, lengths, steps = (table.take(going, axis=1) for table in (exits, lengths, steps))
-        self._test_waiting()
 
     def _test_cells(self, grid: Grid, live: Ints, begins: Ints, counts: Ints) -> None:
         occupied = np.flatnonzero(counts)
         for part in np.array_split(occupied, int(counts.sum()) // _MAX_TESTS + 1):
             ray, entry = expand(live.take(part), begins.take(part), counts.take(part))
             row = grid.entries.take(entry).astype(np.intp)
-            enter, leave = 0.0, np.inf
-            for axis, origin in enumerate(self._line.origin):  # a cheap test on the bounds, erring towards a hit
-                start, inverse = origin.take(ray), self._inverse[axis].take(ray)
-                low = (self._bounds.lo[axis].take(row) - start - self._slack[axis]) * inverse
-                high = (self._bounds.hi[axis].take(row) - start + self._slack[axis]) * inverse
-                enter, leave = np.maximum(enter, np.minimum(low, high)), np.minimum(leave, np.maximum(low, high))
-            close = np.flatnonzero(enter <= leave)
-            self._waiting.append((ray.take(close), row.take(close)))
-            if sum(len(rays) for rays, _ in self._waiting) >= _MIN_TESTS:
-                self._test_waiting()
+            close = self._close(self._line.origin.take(ray, axis=1), self._inverse.take(ray, axis=1), row, np.inf)
+            self._wait(ray.take(close), row.take(close))
+
+    def _wait(self, ray: Ints, row: Ints) -> None:
+        self._waiting.append((ray, row))
+        if sum(len(rays) for rays, _ in self._waiting) >= _MIN_TESTS:
+            self._test_waiting()
 
     def _test_waiting(self) -> None:
         """Until its test is run a ray marches on, which costs a few steps and changes no answer."""
@@ -81,10 +116,17 @@ class Marcher:
         self._waiting = []
 
     def _test(self, ray: Ints, row: Ints) -> None:
-        t = self._forms.cast(self._line.take(ray), row)[0]
+        t, point, normal = self._forms.cast(self._line.take(ray), row)
         before = self._best.take(ray)
         np.minimum.at(self._best, ray, t)
         after = self._best.take(ray)
         self._best_row[ray[after < before]] = NO_ROW
         nearest = np.flatnonzero((t == after) & (t < np.inf))
         np.minimum.at(self._best_row, ray.take(nearest), row.take(nearest))
+        won = nearest[self._best_row.take(ray.take(nearest)) == row.take(nearest)]
+        winners = ray.take(won)
+        for axis in range(len(point)):
+            self._hits.point[:, axis][winners], self._hits.normal[:, axis][winners] = (
+                point[axis][won],
+                normal[axis][won],
+            )

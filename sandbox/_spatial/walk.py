@@ -2,7 +2,7 @@
 
 Python runs this for a single pick, where numpy's overhead would dominate, and numba compiles the same source
 for many. The two casts repeat formulas/rays.py operation for operation, and a test holds them to its bits.
-A shape is a row of six numbers: a box's two corners, or a ball's centre and radius.
+A shape is a row of six numbers: a box's two corners, or a ball's centre and three times its radius.
 """
 
 from math import inf, sqrt
@@ -68,6 +68,16 @@ def cast_ball(origin: Triple, raw: Triple, shapes: Any, row: int) -> tuple[float
     return distance, along, half_chord, entering
 
 
+def is_nearer(t: float, row: int, best: float, best_row: int) -> bool:
+    """Than a hit, or than a `max_distance` with row -1. A tie goes to the lower row."""
+    return t < best or (t == best and t < inf and (best_row < 0 or row < best_row))
+
+
+def extent(shapes: Any, row: Any, axis: int, balls: bool) -> tuple[float, float]:
+    first, second = shapes[row, axis], shapes[row, 3 + axis]
+    return (first - second, first + second) if balls else (first, second)
+
+
 def first_cell(
     origin: float, unit: float, t: float, corner: float, cell: float, count: int
 ) -> tuple[int, int, float, float]:
@@ -79,10 +89,13 @@ def first_cell(
 
 
 def walk(
-    origin: Triple, unit: Triple, raw: Triple, grid: Any, shapes: Any, balls: bool, best: float, best_row: int
+    line: Any, grid: Any, shapes: Any, balls: bool, best: float, best_row: int, filtered: bool
 ) -> tuple[float, int]:
-    """Improves on a hit (or on a `max_distance` with row -1). A tie goes to the lower row."""
-    corner, cell, dims, starts, entries = grid
+    """Improves on a hit, or on a `max_distance` with row -1.
+
+    `filtered` tries `misses_box` before each cast, which pays only in compiled code.
+    """
+    (origin, unit, raw), (corner, cell, dims, starts, entries) = line, grid
     enter, leave, far_away = 0.0, inf, False
     for k in range(3):
         near, far = slab(origin[k], unit[k], corner[k], corner[k] + cell[k] * dims[k])
@@ -101,10 +114,10 @@ def walk(
         begin, end = (starts[0], starts[len(starts) - 1]) if far_away else (starts[here], starts[here + 1])
         for entry in range(begin, end):
             row = entries[entry]
-            if not balls and misses_box(origin, steps, shapes, row):
+            if filtered and misses_box(origin, steps, shapes, row):
                 continue
             t = cast_ball(origin, raw, shapes, row)[0] if balls else cast_box(origin, unit, raw, shapes, row)[0]
-            if t < best or (t == best and t < inf and (best_row < 0 or row < best_row)):
+            if is_nearer(t, row, best, best_row):
                 best, best_row = t, row
         if far_away or best < min(next_x, next_y, next_z):
             return best, best_row

@@ -17,6 +17,8 @@ def slab(m: Ops, origin: Real, step: Real, lo: Real, hi: Real) -> tuple[Real, Re
     """
     divisor = m.divisor(step)
     to_lo, to_hi = (lo - origin) / divisor, (hi - origin) / divisor
+    if not m.any(step == 0):
+        return m.min(to_lo, to_hi), m.max(to_lo, to_hi)
     always = m.where((lo <= origin) & (origin <= hi), inf, -inf)
     return m.where(step == 0, -always, m.min(to_lo, to_hi)), m.where(step == 0, always, m.max(to_lo, to_hi))
 

@@ -1,15 +1,13 @@
 """Rays against a mesh. Floats answer where they prove the nearest hit, and integers at edges and ties."""
 
-import os
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from math import inf
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...._backend import compiled_for
+from ...._backend import compiled_for, read_only, threads_for
 from ...answers import Floats, Hits, Ints, Vector
 from ...exact.triangles import ray_times
 from ...forms import HalfLine
@@ -141,18 +139,14 @@ def nearest_hits(
         arrays = tree.boxes, tree.children, tree.order, tree.corners
         placing = mesh.matrix + mesh.offset, mesh.is_placed, mesh.is_mirrored
         into_tree = (*space.inverse.ravel().tolist(), *(-tree.center).tolist()), space.slack, space.reach
-        starts, steps = (np.require(rows.T, requirements="C").view() for rows in (origins, ways))
-        starts.flags.writeable = steps.flags.writeable = False  # one signature, so one compilation
+        starts, steps = read_only(origins.T), read_only(ways.T)
 
         def run(start: int) -> None:
             rows = starts, steps, limit, start, min(start + _RAYS_A_TASK, count)
             loops.cast(tree.depth, (*arrays, *placing, *into_tree, *rows, *hits))
 
-        if count <= _RAYS_A_TASK:
-            run(0)
-        else:
-            with ThreadPoolExecutor(os.cpu_count()) as pool:  # the loop lets go of the GIL
-                list(pool.map(run, range(0, count, _RAYS_A_TASK)))
+        with threads_for(count * _WORK_A_RAY if count > _RAYS_A_TASK else 0) as (_, each):
+            list(each(run, range(0, count, _RAYS_A_TASK)))
     left = np.flatnonzero(hits.index == _UNSETTLED)
     with np.errstate(all="ignore"):
         for start in range(0, len(left), _RAYS_AT_ONCE):
