@@ -5,9 +5,11 @@ import importlib.util
 import os
 import warnings
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from types import ModuleType
@@ -25,6 +27,28 @@ _WORTH_LOADING = 500_000  # shapes and rays done in numpy, which by then has cos
 class _Usage:
     done_in_numpy = 0
     is_loaded = False
+    has_cache = True
+
+
+class Background:
+    """The modules whose loops are all compiled and loaded, and a way to ask for more without waiting."""
+
+    def __init__(self) -> None:
+        self.ready: set[str] = set()
+        self.request: Callable[[str], None] | None = None
+        self._done_in_numpy: Counter[str] = Counter()
+
+    def module_for(self, work: int, module: str) -> ModuleType | None:
+        if module in self.ready:
+            return importlib.import_module(module)
+        self._done_in_numpy[module] += work
+        if self.request and self._done_in_numpy[module] >= _WORTH_LOADING:
+            self.request(module)
+        return None
+
+
+background = Background()
+always_compiled = ContextVar("always_compiled", default=False)  # as SANDBOX_BACKEND=numba, for one thread
 
 
 def wanted_backend() -> str:
@@ -53,10 +77,15 @@ def _numba_imports() -> bool:
 
 
 def compiled_for(work: int, *, may_compile: bool, module: str) -> ModuleType | None:
-    """A module of numba loops, or None for numpy's. A first use compiles for seconds, so only if `may_compile`."""
-    wanted = wanted_backend()
-    if wanted == "numpy" or not may_compile or (wanted == "auto" and work < _SMALL):
+    """A module of numba loops, or None for numpy's.
+
+    A first use compiles for seconds. A caller that may not wait for that gets only what `background` has made ready.
+    """
+    wanted = "numba" if always_compiled.get() else wanted_backend()
+    if wanted == "numpy" or (work < _SMALL and (wanted == "auto" or not may_compile)):
         return None
+    if not may_compile:
+        return background.module_for(work, module)
     if not _Usage.is_loaded:
         _Usage.done_in_numpy += work
         _Usage.is_loaded = wanted == "numba" or (_Usage.done_in_numpy >= _WORTH_LOADING and _numba_imports())
@@ -75,7 +104,13 @@ def compiled(function: Function, signature: Any = None, **options: Any) -> Funct
     try:
         return cast(Function, njit(signature, cache=True, nogil=True, error_model="numpy", **options)(function))
     except RuntimeError:  # nowhere to keep a cache
+        _Usage.has_cache = False
         return cast(Function, njit(signature, nogil=True, error_model="numpy", **options)(function))
+
+
+def has_cache() -> bool:
+    """Whether all that was compiled could be kept on disk."""
+    return _Usage.has_cache
 
 
 def inlined(function: Function) -> Function:

@@ -1,8 +1,6 @@
 """Runs the editor in a process of its own. GLFW's state is global, so a caller's windows would not survive ours."""
 
-import os
 import pickle
-import subprocess
 import sys
 import tempfile
 import threading
@@ -13,6 +11,7 @@ from .._editor.model.document import Document
 from .._scene.store import Store
 from .graphics import GraphicsError
 from .launch import open_window
+from .python_process import start_module
 
 _WINDOW_LIBRARIES = {"glfw", "moderngl", "OpenGL", "pygame", "pyglet", "raylib", "sdl2", "sdl3"}
 _WINDOW_LIBRARIES |= {"dearpygui", "gi", "kivy", "panda3d", "PyQt5", "PyQt6", "PySide6", "tkinter", "wx"}
@@ -34,8 +33,12 @@ def edit_in_process(document: Document) -> Store:
     with tempfile.TemporaryDirectory() as folder:
         exchange = Path(folder) / "scene.pickle"
         exchange.write_bytes(pickle.dumps((_scene_of(document.store), document.featured)))
-        environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
-        if status := subprocess.run([sys.executable, "-P", "-m", __name__, exchange], env=environment).returncode:
+        with start_module(__name__, str(exchange)) as editor:
+            try:
+                status = editor.wait()
+            finally:
+                editor.kill()  # after Ctrl+C
+        if status:
             raise RuntimeError(f"the editor ended with status {status}")
         if isinstance(result := pickle.loads(exchange.read_bytes()), str):
             raise GraphicsError(result)

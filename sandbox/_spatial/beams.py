@@ -36,7 +36,7 @@ class Beams(NamedTuple):
     high_slope: Floats
 
     def take(self, rows: Ints) -> "Beams":
-        return self._make(field.take(rows, axis=-1) for field in self)
+        return Beams._make(field.take(rows, axis=-1) for field in self)
 
     def across(self, near: Any, far: Any) -> tuple[Floats, Floats]:
         """The bounds between two depths."""

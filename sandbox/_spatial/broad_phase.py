@@ -1,11 +1,13 @@
 """The broad phase: chooses the way to find the pairs whose bounds meet."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import combinations_with_replacement, product
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from .._backend import compiled_for
 from .._geometry.answers import Floats, Ints
 from .._geometry.forms import Box
 from .._geometry.formulas import box_box
@@ -17,6 +19,7 @@ from .ranges import CHUNK
 from .sweep import Sweep
 
 AnySweep = TypeVar("AnySweep", bound=Sweep)
+SWEEP_LOOPS = f"{__package__}.compiled_sweep"
 _TRIAL = 8192  # shapes on which a finer grid is tried
 
 
@@ -82,8 +85,12 @@ def meeting_bounds(a: Bounds, b: Bounds | None = None) -> Iterator[tuple[Ints, I
     sets = [Box(*bounds) for bounds in (a, b) if bounds is not None]
     if any(bounds.rows == 0 for bounds in sets):
         return
-    sweep = best_sweep(sets, Sweep)
-    for i, j in sweep.pairs() if sweep else pairs_by_class(sets, Sweep):
+    loops = compiled_for(max(a.rows, (b or a).rows), may_compile=False, module=SWEEP_LOOPS)
+    make: Any = partial(loops.CompiledSweep, closed=True) if loops else Sweep
+    if (sweep := best_sweep(sets, make)) and loops:
+        yield from sweep.pairs()
+        return
+    for i, j in sweep.pairs() if sweep else pairs_by_class(sets, make):
         kept = np.flatnonzero(box_box.margin(COLUMNS, sets[0].take(i), sets[-1].take(j)) >= 0)
         i, j = i.take(kept), j.take(kept)
         yield (np.minimum(i, j), np.maximum(i, j)) if b is None else (i, j)

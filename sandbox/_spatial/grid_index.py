@@ -19,7 +19,7 @@ from .grid import build_grids, cells_in, fill_with_numpy, rows_in
 from .march import NO_ROW, Marcher
 
 _WALKED_IN_PYTHON = 32  # rays; for more, numpy's overhead for each step pays
-_LOOPS = f"{__package__}.compiled_grid"
+GRID_LOOPS = f"{__package__}.compiled_grid"
 _MOST_CORNERS = 16
 _MANY_CELLS = 2000
 _CHUNK = 2**18  # rays at a time in numpy
@@ -44,7 +44,7 @@ class GridIndex:
         self._bounds = Box(lo, hi)
         self._shapes = np.empty((forms.count, 6))
         self._shapes.T[:3], self._shapes.T[3:] = (_in_3d(form.center), form.radius) if self._balls else (lo, hi)
-        loops = compiled_for(forms.count, may_compile=may_compile, module=_LOOPS)
+        loops = compiled_for(forms.count, may_compile=may_compile, module=GRID_LOOPS)
         self._grids = list(build_grids(lo, hi, np.arange(forms.count), loops.fill_grid if loops else fill_with_numpy))
 
     @cached_property
@@ -80,7 +80,7 @@ class GridIndex:
             self._march_all(HalfLine(*map(as_columns, rays._form)), limit, hits)
         elif isinstance(rays, Ray):
             self._walk(rays._form, limit, hits, 0)
-        elif self._grids and (loops := compiled_for(count, may_compile=self._may_compile, module=_LOOPS)):
+        elif self._grids and (loops := compiled_for(count, may_compile=self._may_compile, module=GRID_LOOPS)):
             self._walk_compiled(loops, rays._form, limit, hits)
         elif count <= _WALKED_IN_PYTHON:
             for row, line in enumerate(zip(*(field.T.tolist() for field in rays._form), strict=True)):

@@ -10,7 +10,7 @@ from .._backend import compiled_for
 from .._geometry.answers import Ints, touching_hits
 from .._geometry.forms import Ball, Box
 from .._limits import MAX_PAIRS, LimitError
-from .broad_phase import best_sweep, pairs_by_class
+from .broad_phase import SWEEP_LOOPS, best_sweep, pairs_by_class
 from .form_set import FormSet, Shapes
 from .sweep import Sweep
 
@@ -62,7 +62,7 @@ def overlapping_pairs(
         raise TypeError(f"{type(a).__name__} and {type(b).__name__} are 2D and 3D: the two spaces never meet")
     closed = touching_hits(first.dimension or 2, touching)
     most = max(first.count, second.count)
-    loops = compiled_for(most, may_compile=True, module=f"{__package__}.compiled_sweep")
+    loops = compiled_for(most, may_compile=True, module=SWEEP_LOOPS)
     found, total = [np.empty(0, np.int64)], 0
     for keys in _hits([first] if b is None else [first, second], closed, loops) if first.count and second.count else ():
         found.append(keys)

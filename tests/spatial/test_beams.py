@@ -60,7 +60,7 @@ def test_bundles_at_shapes_without_a_loop_of_their_own():
 def test_a_cameras_rays_do_not_walk_alone(axis, sign, monkeypatch):
     alone = []
     monkeypatch.setattr(Marcher, "_each_through", lambda self, grid, rays: alone.extend(rays))
-    if loops := grid_index.compiled_for(1, may_compile=True, module=grid_index._LOOPS):
+    if loops := grid_index.compiled_for(1, may_compile=True, module=grid_index.GRID_LOOPS):
         monkeypatch.setattr(loops, "_walk_rays", lambda line, rays, *rest: alone.extend(rays))
     lo = np.random.default_rng(13).uniform(-10, 10, (200, 3))
     pixels = (np.indices((20, 128)).reshape(2, -1).T - (10, 64)) / (40, 256)

@@ -19,6 +19,7 @@ from ..rays import Cast
 
 _RAYS_AT_ONCE = 2**12  # in numpy
 _PAIRS_AT_ONCE = 2**11  # of a ray and a node, which keeps the temporaries in the processor's cache
+MESH_LOOPS = "sandbox._geometry.mesh.compiled"
 _RAYS_A_TASK = 2**14  # for one thread
 _WORK_A_RAY = 8  # in the back end's units: a ray costs numpy as much as this many boxes do
 _FLOAT32_ROUNDING = 2**-20  # relative, of a few operations
@@ -135,7 +136,7 @@ def nearest_hits(
     (mesh, space), (origins, ways) = form.for_rays, _as_rows(rays)
     count, tree = len(ways), mesh.triangles.tree
     hits = Hits(np.full(count, _UNSETTLED), np.empty(count), np.empty((count, 3)), np.empty((count, 3)))
-    if loops := compiled_for(count * _WORK_A_RAY, may_compile=may_compile, module="sandbox._geometry.mesh.compiled"):
+    if loops := compiled_for(count * _WORK_A_RAY, may_compile=may_compile, module=MESH_LOOPS):
         arrays = tree.boxes, tree.children, tree.order, tree.corners
         placing = mesh.matrix + mesh.offset, mesh.is_placed, mesh.is_mirrored
         into_tree = (*space.inverse.ravel().tolist(), *(-tree.center).tolist()), space.slack, space.reach
