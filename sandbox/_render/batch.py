@@ -15,6 +15,7 @@ from .styles import DrawState
 Built = TypeVar("Built", bound=Columns)
 NO_ROWS: Ints = np.empty(0, np.int64)
 _ANCHOR_CELL = 2**12  # pixels at the least, and 16 times that at the most: float32 then holds 1/500 of a pixel
+_MOST_PATCHED = 0.5  # of the instances; past that, building all is as quick
 _MOST_WRITES = 64  # instances that are uploaded one by one
 
 
@@ -52,7 +53,7 @@ class Batch(Generic[Built]):
         """`key` has all that `build` depends on but the rows and their looks. `stale` rows are built in any case."""
         key = state.store, state.store.naming, key
         changed = self._changed(state) if key == self._key else None
-        if changed is None:
+        if changed is None or len(changed) > max(len(rows), _MOST_WRITES) * _MOST_PATCHED:
             self.built = build(rows)
             self._hold(rows, len(state.store))
         elif not _same(rows, self.rows):

@@ -22,6 +22,8 @@ class Columns:
         return type(self)(*[array.take(indices, -1) for array in vars(self).values()])
 
     def overwrite(self, rows: Any, source: Self) -> None:
+        if len(rows) == len(self) and np.array_equal(rows, np.arange(len(rows))):  # as in play
+            rows = slice(None)
         for mine, theirs in zip(self._arrays(), source._arrays(), strict=True):
             mine[..., rows] = theirs
 

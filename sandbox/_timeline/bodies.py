@@ -115,7 +115,7 @@ class Bodies:
         a_lo, a_hi, b_lo, b_hi = (side.take(rows, axis=1) for rows in (i, j) for side in (lo, hi))
         near = ((a_lo + np.minimum(motion, 0) <= b_hi) & (b_lo <= a_hi + np.maximum(motion, 0))).all(axis=0)
         if self._has_general:
-            return near.nonzero()[0]
+            return np.flatnonzero(near)
         # Each is a box with a radius around it. A core that does not close the gap to the other cannot hit it.
         skin, a_radius, b_radius = skins.take(i), self._radii.take(i), self._radii.take(j)
         inset = np.minimum(skin, (a_hi - a_lo) / 2 - a_radius) + a_radius + b_radius

@@ -1,7 +1,7 @@
 """Successive frames of one run, in arrays."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +16,8 @@ from .._geometry.shapes.sphere import BoundingSphere
 from .._limits import MAX_COORDINATE
 from .._scene.columns import Columns
 from .._scene.item import ROLES, Item, solid_shape
+from .._scene.kinds import PLAIN
+from .._scene.rows import Rows
 from .._scene.store import Store
 
 if TYPE_CHECKING:
@@ -25,6 +27,15 @@ FAR = 4 * MAX_COORDINATE  # stands for the infinite bounds of a plane
 # The share of each side of its bounds that a shape surely fills, about their middle. It spares exact tests, and
 # any other shape has 0, which spares none.
 CORES: dict[type, float] = {Rectangle: 1.0, BoundingBox: 1.0, Circle: 0.7, BoundingSphere: 0.57}
+_PLAIN_CORES = np.array([CORES[PLAIN[kind].array_type._row_type] for kind in sorted(PLAIN)])
+
+
+@dataclass(frozen=True, eq=False)
+class Moved:
+    """The shapes of one frame of play. Few are ever asked for, so none is made before that."""
+
+    item: Callable[[int], Item]  # of a row
+    shape: Callable[[int], Any]  # the same item's, and far quicker
 
 
 @dataclass(eq=False)
@@ -41,7 +52,7 @@ class Places(Columns):
     mask: NDArray[np.uint64]
     role: NDArray[np.uint8]  # an index into ROLES
     teleported: Bools
-    source: NDArray[np.object_]  # its item, or the array of shapes that holds it
+    source: NDArray[np.object_]  # its item, or the array of shapes or the `Moved` that holds it
     row: Ints  # in that array
 
     @classmethod
@@ -84,13 +95,28 @@ class Places(Columns):
         places.source.fill(array)
         return places
 
+    @classmethod
+    def of_rows(cls, rows: Rows) -> "Places":
+        """Of rows without bodies, for `moved` to give a frame and a source."""
+        places = cls._blank(np.zeros(len(rows)), rows.name)
+        places.dimension, places.layer, places.mask, places.role = rows.dimension, rows.layer, rows.mask, rows.role
+        places.core = _PLAIN_CORES.take(rows.kind)
+        return places
+
+    def moved(self, index: int, lo: Floats, hi: Floats, source: Moved) -> "Places":
+        return replace(self, index=np.full(len(self), index), lo=lo, hi=hi, source=np.full(len(self), source))
+
     def shape(self, row: int) -> Any:
         """What collides."""
         source = self.source[row]
+        if isinstance(source, Moved):
+            return source.shape(int(self.row[row]))
         return solid_shape(source) if isinstance(source, Item) else source[int(self.row[row])]
 
     def item(self, row: int) -> Item:
         source = self.source[row]
+        if isinstance(source, Moved):
+            return source.item(int(self.row[row]))
         return source if isinstance(source, Item) else Item(0, self.name[row], self.shape(row))
 
 
@@ -143,15 +169,16 @@ class Clip:
             *contents_of(dict(enumerate(frames, start))),
         )
 
-    def followed_by(self, later: "Clip") -> "Clip":
+    def followed_by(self, *later: "Clip") -> "Clip":
+        clips = self, *later
         return replace(
             self,
-            numbers=self.numbers + later.numbers,
-            times=self.times + later.times,
-            in_world=self.in_world + later.in_world,
-            places=Places.join([self.places, later.places]),
-            answers=Answers.join([self.answers, later.answers]),
-            invalid=self.invalid | later.invalid,
+            numbers=[number for clip in clips for number in clip.numbers],
+            times=[time for clip in clips for time in clip.times],
+            in_world=[flag for clip in clips for flag in clip.in_world],
+            places=Places.join([clip.places for clip in clips]),
+            answers=Answers.join([clip.answers for clip in clips]),
+            invalid={index: shapes for clip in clips for index, shapes in clip.invalid.items()},
         )
 
     def since(self, start: int) -> "Clip":

@@ -49,7 +49,6 @@ class Footage(ABC):
     endless = False  # whether `advance` makes a frame past the last
     camera_follows = True  # whether a view that the user has not set keeps what moves in sight
     steering = 0  # the bits of the `Keys` that move something
-    search_refusal = ""  # why its frames are not searched for findings, if they are not
 
     @abstractmethod
     def __len__(self) -> int: ...

@@ -4,25 +4,27 @@ from collections import OrderedDict
 from collections.abc import Collection
 from dataclasses import replace
 from enum import IntFlag
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._geometry.answers import Bools, Floats, touching_hits
+from .._geometry.answers import Bools, Floats, Ints, touching_hits
 from .._limits import MAX_COORDINATE, LimitError
-from .._scene.item import CONTROLS, RESPONSES, ROLES
+from .._scene.item import CONTROLS, RESPONSES, ROLES, Item
+from .._scene.kinds import PLAIN, Kind
 from .._scene.rows import Rows
 from .._scene.settings import Switches
 from .._scene.store import Change, Put, Remove, Store
 from .._text import quoted
 from .bodies import Bodies, play_shapes
+from .clip import Answers, Clip, Moved, Places
 from .frames import STEP, Footage, Frame
 from .motion import Step
 from .near_pairs import NearPairs
 
 CONTROL_SPEEDS = {2: 200.0, 3: 4.0}  # units a second, for a controlled item with no velocity
 MAX_FRAMES = 1_000_000  # four and a half hours
-MAX_SEARCHED_MOVERS = 200  # the search for findings would slow the play of more
 _ON_TOP = 1e-6  # pixels by which rounding may sink a shape into what it stands on
 _BUDGET = 32 * 2**20  # bytes for the recent states, and as many for the checkpoints
 _RECENT = (32, 600)  # states: the minimum, which trails need, and the maximum
@@ -64,8 +66,6 @@ class Play(Footage):
         self._movers = self._rows.take(changing)
         controls = set(self._movers.control.tolist()) - {CONTROLS.index("none")}
         self.steering = sum(15 << _first_bit(control) for control in controls)
-        if len(self._movers) > MAX_SEARCHED_MOVERS:
-            self.search_refusal = f"A scene in which more than {MAX_SEARCHED_MOVERS} shapes move is not searched."
         self._mover_rows = {name: row for row, name in enumerate(self._movers.name.tolist())}
         self._spaces = {
             dimension: (_index_of(chosen), self._rows.take(chosen), NearPairs())
@@ -76,7 +76,7 @@ class Play(Footage):
         self._keys = bytearray()  # held in the step from each frame to the next
         start = _State(self._numbers[:, changing], self._movers.velocity, np.ones(len(self._movers), np.bool_))
         self._capacity = _BUDGET // (sum(part.nbytes for part in start) + 600)
-        self._checkpoints, self._interval = {0: start}, 30
+        self._start, self._checkpoints, self._interval = start, {0: start}, 30
         self._recent: OrderedDict[int, _State] = OrderedDict()
 
     def _store_of(self, rows: Rows) -> Store:
@@ -186,13 +186,12 @@ class Play(Footage):
             raise LimitError(f"{quoted(name)} would move past the limit of {MAX_COORDINATE:.0e} on coordinates")
         return _State(numbers[:, changing], velocity[:, changing], alive[changing])
 
-    def _moved(self, index: int, among: Bools | bool = True) -> Rows:
-        state = self._state(index)
-        chosen = np.flatnonzero(state.alive & among)
-        rows, numbers = self._movers.take(chosen), state.numbers[:, chosen]
-        offsets = numbers - self._checkpoints[0].numbers[:, chosen]
+    def _moved(self, state: _State, chosen: Ints) -> Rows:
+        """It reads nothing that play changes, so the search may call it on another thread."""
+        rows, numbers = self._movers.take(chosen), state.numbers.take(chosen, axis=1)
+        offsets = numbers - self._start.numbers.take(chosen, axis=1)
         rows.numbers = np.where(rows.has_body, rows.numbers, numbers)
-        rows.velocity = np.where(rows.control != 0, rows.velocity, state.velocity[:, chosen])
+        rows.velocity = np.where(rows.control != 0, rows.velocity, state.velocity.take(chosen, axis=1))
         for row in np.flatnonzero(rows.has_body & offsets.any(axis=0)).tolist():
             rows.shift_body(row, tuple(offsets[: rows.dimension[row], row].tolist()))
         rows.measure()
@@ -201,13 +200,47 @@ class Play(Footage):
     def frame(self, index: int, names: Collection[str] | None = None) -> Frame:
         among = np.full(len(self._movers), names is None)
         among[[self._mover_rows[name] for name in names or () if name in self._mover_rows]] = True
-        items = {item.name: item for item in self._moved(index, among).items()}
-        return Frame(index, self._still, items, index * STEP)
+        state = self._state(index)
+        items = self._moved(state, np.flatnonzero(among & state.alive)).items() if among.any() else []
+        return Frame(index, self._still, {item.name: item for item in items}, index * STEP)
+
+    @cached_property
+    def _plain(self) -> tuple[Ints, Places, dict[Kind, Bools]]:
+        """The movers without bodies: their rows, what stays of their places, and which are of each kind."""
+        rows = self._movers.take(chosen := np.flatnonzero(~self._movers.has_body))
+        return chosen, Places.of_rows(rows), {kind: rows.kind == kind.value for kind, _, _ in rows.plain_groups()}
+
+    def _plain_item(self, state: _State, place: int) -> Item:
+        return self._moved(state, self._plain[0][place : place + 1]).item(0)
+
+    def _plain_shape(self, state: _State, place: int) -> Any:
+        row = self._plain[0][place]
+        return PLAIN[Kind(int(self._movers.kind[row]))].shape(state.numbers[:, row].tolist())
+
+    def _places(self, index: int) -> Places:
+        state, (plain, places, kinds) = self._state(index), self._plain
+        numbers, bounds = state.numbers.take(plain, axis=1), np.zeros((2, 3, len(plain)))
+        for kind, group in kinds.items():
+            own = np.array(PLAIN[kind].form(numbers).bounds[:2])
+            np.copyto(bounds[:, : own.shape[1]], own, where=group)
+        source = Moved(partial(self._plain_item, state), partial(self._plain_shape, state))
+        places = places.moved(index, bounds[0], bounds[1], source)
+        if not (alive := state.alive[plain]).all():
+            places = places.take(alive)
+        if len(others := np.flatnonzero(state.alive & self._movers.has_body)):
+            rest = Places.of_items(np.full(len(others), index), self._moved(state, others).items())
+            places = Places.join([places, rest]).take(np.argsort(np.concatenate([plain[alive], others])))
+        return places
+
+    def clip(self, start: int, stop: int) -> Clip:
+        indices = list(range(start, stop))
+        places, times = Places.join(list(map(self._places, indices))), [index * STEP for index in indices]
+        return Clip(self._still, start, indices, times, [False] * len(indices), places, Answers.of([]), {})
 
     def as_scene(self, index: int, scene: Store | None = None) -> Store:
         scene = self._store_of(self._still.rows) if scene is None else scene
-        gone = self._movers.id[~self._state(index).alive]
+        gone = self._movers.id[~(state := self._state(index)).alive]
         gone = gone[scene.present(gone)]
         removal: list[Change] = [Remove(gone)] if gone.size else []
-        scene.apply([*removal, Put(self._moved(index))])
+        scene.apply([*removal, Put(self._moved(state, np.flatnonzero(state.alive)))])
         return scene

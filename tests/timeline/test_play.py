@@ -10,6 +10,7 @@ from sandbox._analysis.findings.detector import Detector
 from sandbox._formats.scene.reader import scene_of
 from sandbox._scene.settings import Switches
 from sandbox._timeline import play as play_module
+from sandbox._timeline.frames import Footage
 from sandbox._timeline.play import Keys, Play
 from tests.support.traces import ball, rect
 
@@ -179,3 +180,17 @@ def test_nothing_runs_into_a_frustum():
     sphere = {"name": "b", "type": "sphere", "center": [0, 0, -3], "radius": 0.5}
     assert run(play_of(moving(sphere, [60, 0, 0]), view), 6)["b"].body.center == pytest.approx((6, 0, -3))
     assert run(play_of(sphere, moving(view, [60, 0, 0])), 6)["view"].body.contains((6, 0, -1.1))
+
+
+def test_a_clip_holds_what_its_frames_do():
+    rod = {"name": "rod", "type": "capsule", "start": [0, 50], "end": [9, 50], "radius": 1}
+    coin = moving(ball("coin", (20, 0), 1), [0, 6], "remove", role="trigger")
+    play = play_of(coin, moving(rod, [60, 0]), moving(rect("b", 0, -2, 4, 4), [300, 0], layer=3))
+    play.index_of(8)
+    ours, plain = play.clip(1, 9), Footage.clip(play, 1, 9)
+    assert ours.places.name.tolist()[:3] == ["coin", "rod", "b"] and ours.places.name.tolist()[-3:] == ["b", "rod", "b"]
+    assert (ours.start, ours.numbers, ours.times) == (plain.start, plain.numbers, plain.times)
+    for column in vars(plain.places).keys() - {"source", "row"}:
+        assert getattr(ours.places, column).tolist() == getattr(plain.places, column).tolist()
+    for row in range(len(plain.places)):
+        assert (ours.places.item(row), ours.places.shape(row)) == (plain.places.item(row), plain.places.shape(row))

@@ -22,10 +22,11 @@ class Detector:
         self.warnings: list[str] = []
         self.log = Log(self._number_of)
         self._clip: Clip | None = None
+        self._unjoined: list[Clip] = []  # those after it
         self._scenery: Scenery | None = None
         self._settled = 0  # the frames before this have had their last judgement
         self._judged = 0  # and those before this have had one
-        self._crowd = SLICE_SHAPES  # shapes a frame
+        self.crowd = SLICE_SHAPES  # shapes a frame
 
     @property
     def findings(self) -> list[Finding]:
@@ -45,21 +46,44 @@ class Detector:
 
         If frame `seen` cannot be read, raises ValueError.
         """
-        if self.seen >= stop:
-            return
-        clip = footage.clip(self.seen, min(self.seen + min(max(shapes // self._crowd, 1), _MOST_FRAMES), stop))
-        self._crowd = max((len(clip.places) + len(clip.answers)) // len(clip.numbers), 1)
-        if self._clip is None or self._clip.still is not clip.still or self._clip.stop != clip.start:
+        if self.seen < stop:
+            self.read(footage, stop, shapes)
+            if self.seen == stop or self.is_due:
+                self.judge(to_the_end=self.seen == stop)
+
+    def read(self, footage: Footage, stop: int, shapes: int) -> None:
+        """The first half of `advance`, and the only one that uses the footage."""
+        clip = footage.clip(self.seen, min(self.seen + min(max(shapes // self.crowd, 1), _MOST_FRAMES), stop))
+        self.crowd = max((len(clip.places) + len(clip.answers)) // len(clip.numbers), 1)
+        last = self._unjoined[-1] if self._unjoined else self._clip
+        if last is None or last.still is not clip.still or last.stop != clip.start:
             self._start_afresh(clip)
         else:
-            self._clip = self._clip.followed_by(clip)
+            self._unjoined.append(clip)
         self.seen = clip.stop
-        share = min(_MOST_HELD / (self._crowd * (BEHIND + AHEAD)), 1)
-        ahead, behind = max(int(AHEAD * share), 2), max(int(BEHIND * share), 4)
-        if self.seen == stop or self.seen - self._settled >= ahead + behind // 2:
-            self._judge(self.seen if self.seen == stop else self.seen - ahead)
-            self._settled = max(self.seen - ahead, self._settled)
-            self._clip = self._clip and self._clip.since(self._settled - behind)
+
+    def _margins(self) -> tuple[int, int]:
+        """How many frames ahead and behind are looked at."""
+        share = min(_MOST_HELD / (self.crowd * (BEHIND + AHEAD)), 1)
+        return max(int(AHEAD * share), 2), max(int(BEHIND * share), 4)
+
+    @property
+    def is_due(self) -> bool:
+        """Whether enough has been read to be worth judging."""
+        ahead, behind = self._margins()
+        return self.seen - self._settled >= ahead + behind // 2
+
+    @property
+    def unjudged(self) -> bool:
+        """Whether frames have been read that have had no judgement."""
+        return bool(self._unjoined) or (self._clip is not None and self._judged < self._clip.stop)
+
+    def judge(self, *, to_the_end: bool) -> None:
+        """The second half. Without `to_the_end`, the newest frames wait for those after them."""
+        ahead, behind = self._margins()
+        self._judge(self.seen if to_the_end else self.seen - ahead)
+        self._settled = max(self.seen - ahead, self._settled)
+        self._clip = self._clip and self._clip.since(self._settled - behind)
 
     def skip(self) -> None:
         """Passes over a frame that cannot be read."""
@@ -68,13 +92,15 @@ class Detector:
 
     def _start_afresh(self, clip: Clip) -> None:
         if self._clip:
-            self._judge(self._clip.stop)
+            self._judge((self._unjoined or [self._clip])[-1].stop)
         if self._scenery is None or self._scenery.store is not clip.still:
             self._scenery = Scenery(clip.still)
             self.log.start_run()
         self._clip, self._settled, self._judged = clip, clip.start, clip.start
 
     def _judge(self, stop: int) -> None:
+        if self._clip and self._unjoined:
+            self._clip, self._unjoined = self._clip.followed_by(*self._unjoined), []
         if not self._clip or not self._scenery or self._judged >= min(stop, self._clip.stop):
             return
         window = Window(self._clip, self._scenery, self._settled, stop)

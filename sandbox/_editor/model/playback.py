@@ -2,6 +2,8 @@
 
 import contextlib
 import time
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any
 
 import numpy as np
@@ -20,6 +22,8 @@ from .value_history import ValueHistory
 
 # Five minutes on each side of a frame. A rule may take evidence from far away, as rounding does.
 _CONTEXT_FRAMES = 18_000
+_CROWD = 100  # shapes a frame; more are judged on another thread
+_MOST_FOLLOWED = 200  # moving items of a played scene whose way the camera takes in
 
 
 class Playback:
@@ -33,6 +37,7 @@ class Playback:
         self.chosen: Finding | None = None
         self.frame_gone = False  # the frame that is shown has gone from its file
         self.nearby = range(-30, 61, 10)  # the frames, from this one, whose moving things the camera takes in
+        self._thread = ThreadPoolExecutor(1, "findings")  # it starts only if it is used
         self.search_again()
 
     def search_again(self) -> None:
@@ -41,7 +46,8 @@ class Playback:
         self.values = ValueHistory(lambda index: self.frame(index, ()))
         self._picture: tuple[Finding | None, list[Mark]] = None, []
         self.problem = ""  # the first frame that could not be searched
-        self.searchable = not self.footage.search_refusal
+        self.searchable = True
+        self._judging: Future[None] | None = None  # the detector is not read into meanwhile
 
     @property
     def last(self) -> int:
@@ -67,16 +73,36 @@ class Playback:
 
     @property
     def searching(self) -> bool:
-        return self.searchable and self.detector.seen < len(self.footage)
+        detector = self.detector
+        return self.searchable and (bool(self._judging) or detector.unjudged or detector.seen < len(self.footage))
 
-    def search(self, seconds: float) -> None:
-        deadline = time.perf_counter() + seconds
-        while self.searching and time.perf_counter() < deadline:
-            self._search_some(len(self.footage), SLICE_SHAPES)
+    def search(self, seconds: float, *, playing: bool = False) -> None:
+        """A crowd's frames take too long to judge for any window's frame, so that is done on another thread."""
+        deadline, detector = time.perf_counter() + seconds, self.detector
+        while self.searching and (left := deadline - time.perf_counter()) > 0:
+            with self._noting_problems():
+                if judging := self._judging:
+                    if not wait([judging], 0 if playing else left).done:
+                        return
+                    self._judging = None
+                    judging.result()
+                    continue
+                if detector.seen < len(self.footage):
+                    detector.read(self.footage, len(self.footage), SLICE_SHAPES)
+                crowded, at_the_end = detector.crowd > _CROWD, detector.seen >= len(self.footage)
+                # Judging to the end is done over again when more has come, which a playing crowd has no time for.
+                to_the_end = at_the_end and not (crowded and playing)
+                if crowded and (to_the_end or detector.is_due):
+                    self._judging = self._thread.submit(detector.judge, to_the_end=to_the_end)
+                elif to_the_end or detector.is_due:
+                    detector.judge(to_the_end=to_the_end)
+                elif at_the_end:
+                    return
 
-    def _search_some(self, stop: int, shapes: int) -> None:
+    @contextlib.contextmanager
+    def _noting_problems(self) -> Iterator[None]:
         try:
-            self.detector.advance(self.footage, stop, shapes)
+            yield
         except LimitError as error:
             self.problem, self.searchable = str(error), False
         except ValueError as error:
@@ -87,8 +113,10 @@ class Playback:
         """One that begins in this frame. With `name`, one of that shape."""
         self.detector, stop = Detector(), min(self.index + _CONTEXT_FRAMES, len(self.footage))
         self.detector.seen = max(self.index - _CONTEXT_FRAMES, 0)
-        while self.searching and self.detector.seen < stop:
-            self._search_some(stop, BATCH_SHAPES)
+        self._judging = None
+        while self.searchable and self.detector.seen < stop:
+            with self._noting_problems():
+                self.detector.advance(self.footage, stop, BATCH_SHAPES)
         here = (finding for finding in self.detector.findings if finding.index == self.index)
         return next((finding for finding in here if name is None or name in finding.shapes), None)
 
@@ -104,6 +132,9 @@ class Playback:
 
     def nearby_points(self, dimension: int) -> Floats:
         """Where things are a little before and after this frame."""
-        frames = [self.frame(min(max(self.index + step, 0), self.last)) for step in self.nearby if self.searchable]
+        steps = (
+            self.nearby if self.searchable and not (self.footage.endless and self.moving_count > _MOST_FOLLOWED) else ()
+        )
+        frames = [self.frame(min(max(self.index + step, 0), self.last)) for step in steps]
         items = [item for frame in frames if frame for item in frame.items.values() if item.dimension == dimension]
         return points_to_frame(Rows.of_items(items), dimension) if items else np.empty((0, dimension))

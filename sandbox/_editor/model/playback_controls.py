@@ -14,9 +14,9 @@ from .playback import Playback
 
 SPEEDS = (1.0, 1 / 4, 1 / 16)
 _MAX_LAG = 0.1  # seconds that a slow window catches up on; past it, play slows down instead
-_STEP_BUDGET = 0.015  # seconds of a window's frame for steps
+_STEP_BUDGET = 0.025  # seconds of a window's frame for steps
 _SEARCH_EVERY = 8  # new frames, in play: a search costs some milliseconds however few it takes in
-_SEARCH_BUDGET = {True: 0.006, False: 0.03}  # likewise for the search, by whether it plays
+_SEARCH_BUDGET = {True: 0.003, False: 0.03}  # likewise for the search, by whether it plays
 
 
 class PlaybackControls:
@@ -119,14 +119,17 @@ class PlaybackControls:
                     self._play_for(playback, min(seconds, _MAX_LAG) * self.speed)
             playback.values.load(_SEARCH_BUDGET[True])
             if not self.playing or len(playback.footage) - playback.detector.seen >= _SEARCH_EVERY:
-                playback.search(_SEARCH_BUDGET[self.playing])
+                playback.search(_SEARCH_BUDGET[self.playing], playing=self.playing)
 
     def _play_for(self, playback: Playback, seconds: float) -> None:
         self._running, self._seconds_due = None, self._seconds_due + seconds  # an error leaves it paused
         index, deadline = playback.index, time.perf_counter() + _STEP_BUDGET
         while self._seconds_due >= (duration := playback.footage.duration(index)):
             index = self._next_index(playback, index)
-            self._seconds_due = self._seconds_due - duration if time.perf_counter() < deadline else 0.0
+            self._seconds_due -= duration
+            if time.perf_counter() >= deadline:  # whole steps are dropped, and play slows down
+                self._seconds_due %= duration
+                break
         if index != playback.index:
             self._editor.show_frame(index)
         if playback.footage.endless or index < playback.last:

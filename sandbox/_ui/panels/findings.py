@@ -29,9 +29,7 @@ _LISTED = 5  # rows, before the list scrolls
 
 def _summary(playback: Playback) -> None:
     found, seen = len(playback.detector.findings), playback.detector.seen
-    if not playback.searchable and not playback.problem:
-        paragraph(playback.footage.search_refusal, DIM_TEXT)
-    elif seen + 30 < len(playback.footage) and playback.searching:
+    if seen + 30 < len(playback.footage) and playback.searching:
         text(f"Searching, {seen / len(playback.footage):.0%} done: {counted(found, 'finding')}", DIM_TEXT)
     elif found:
         text(f"{counted(found, 'finding')} in {counted(seen, 'frame')}", DIM_TEXT)
