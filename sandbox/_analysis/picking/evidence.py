@@ -77,8 +77,8 @@ class Evidence:
         self._depth = abs(2 * self.model.unprojection[0, 2, 2]) if case.is_orthographic else abs(self.model.near)
         if not self._depth:
             raise ValueError(
-                "projection has a near distance of 0, which only an orthographic one can have: "
-                "check depth_range, and that an orthographic matrix has (0, 0, 0, 1) for its last column"
+                "projection has a near distance of 0, and is not orthographic. Check its last column, which is "
+                "(0, 0, 0, 1) in an orthographic matrix, and (0, 0, -1, 0) or (0, 0, 1, 0) in a perspective"
             )
         largest = max(self._eye_distance, float(length(self.origins).max()) * case.is_orthographic)
         self._turn_error = _LEAST_ERROR + self._rounding * (1 + largest / self._depth)

@@ -143,7 +143,7 @@ def test_one_bad_click_among_many_is_neither_missed_nor_explained():
 
 
 def test_a_perspective_with_no_near_distance_is_refused():
-    slanted = [1, 0, 0, 0.001, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]
+    slanted = [1, 0, 0, 1e-300, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]
     fields = {"view": np.eye(4).tolist(), "projection": slanted, "depth_range": [0, 1], "window": [8, 6]}
     case = case_of(fields | {"click": [1, 2], "ray": {"origin": [0, 0, 0], "direction": [0, 0, 1]}})[0]
     with pytest.raises(ValueError, match="projection has a near distance of 0"):
