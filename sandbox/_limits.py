@@ -29,7 +29,7 @@ class LimitError(ValueError):
 MAX_COORDINATE = 1e15  # below 2**53, so whole pixels stay exact
 MAX_PIXELS = 64_000_000  # of an image, or of one sprite's footprint in the world
 MAX_PAIRS = 20_000_000
-MAX_LISTED_CONTACTS = 10_000_000  # as Python objects
+MAX_LISTED_CONTACTS = 8_000_000  # as Python objects, of up to 400 bytes each
 MAX_REPORTED_CONTACTS = 3_000_000  # as objects and as text
 MAX_ITEMS = 1_000_000
 MAX_POINTS = 100_000  # of a polygon or a hull

@@ -178,7 +178,7 @@ class Scene(Pictured):
         """Returns a `Contact` for each pair that touches or overlaps, in scene order, even if the touch is no hit.
 
         A pair is tested only if each one's `layer` shares a bit with the other's `mask`. More than `max_pairs` contacts
-        raise `LimitError`. If `max_pairs` is left as it is, the limit is 10 million, as those already take 3 GB.
+        raise `LimitError`. If `max_pairs` is left as it is, the limit is 8 million, as those already take 3 GB.
 
         >>> scene = Scene()
         >>> scene["wall"], scene["puck"] = Rectangle(0, 0, 40, 40), Circle((50, 20), 10)

@@ -11,7 +11,7 @@ from .._geometry.answers import Ints, touching_hits
 from .._geometry.forms import Ball, Box
 from .._limits import MAX_PAIRS, LimitError
 from .broad_phase import SWEEP_LOOPS, best_sweep, pairs_by_class
-from .form_set import FormSet, Shapes
+from .form_set import FormSet, Shapes, safe_bounds
 from .sweep import Sweep
 
 
@@ -19,22 +19,26 @@ def too_many_pairs(limit: int) -> LimitError:
     return LimitError(f"more than {limit:,} pairs meet, which is the limit for one query")
 
 
+def _open_bounds(balls: Ball) -> Box:
+    """Bounds that overlap whenever the balls do. Those of a point are the point."""
+    return Box(*(np.where(balls.radius > 0, side, balls.center) for side in safe_bounds(balls)[:2]))
+
+
 def _hits(sets: list[FormSet], closed: bool, loops: Any) -> Iterator[Ints]:
     """In chunks, as `i << 32 | j`."""
     forms = [form for each in sets for _, form in each.batches]
     kinds = set(map(type, forms)) if len(forms) == len(sets) else set()
-    if not (fused := loops and kinds in ({Box}, {Ball})):
-        forms = [each.bounds for each in sets]
-    bounds_closed = closed or kinds != {Box}
-    make: Any = partial(loops.CompiledSweep, closed=closed or not fused) if loops else Sweep
-    if (sweep := best_sweep(forms, make, bounds_closed)) and fused:
+    # Points never overlap each other, so a pile of them need not be looked at pair by pair.
+    has_points = not closed and kinds == {Ball} and not all(form.radius.all() for form in forms)
+    if not (fused := loops and kinds in ({Box}, {Ball}) and not has_points):
+        forms = list(map(_open_bounds, forms)) if has_points else [each.bounds for each in sets]
+    bounds_closed = closed or not (kinds == {Box} or has_points)
+    of_bounds: Any = partial(loops.CompiledSweep, closed=True) if loops else Sweep
+    sweep = best_sweep(forms, partial(of_bounds, closed=closed) if fused else of_bounds, bounds_closed)
+    if sweep and fused:
         yield from sweep.pair_keys()
         return
-    for i, j in (
-        sweep.pairs()
-        if sweep
-        else pairs_by_class(forms, partial(loops.CompiledSweep, closed=True) if loops else Sweep, bounds_closed)
-    ):
+    for i, j in sweep.pairs() if sweep else pairs_by_class(forms, of_bounds, bounds_closed):
         margins = sets[0].margins(i, sets[-1], j)
         kept = np.flatnonzero(margins >= 0 if closed else margins > 0)
         i, j = i.take(kept), j.take(kept)

@@ -17,6 +17,7 @@ from sandbox import (
 )
 from sandbox._spatial import broad_phase
 from sandbox._spatial.compiled_sweep import CompiledSweep
+from sandbox._spatial.form_set import FormSet
 from sandbox._spatial.sweep import Sweep
 from tests.support import oracle
 from tests.support.layouts import LAYOUTS, layout
@@ -134,6 +135,15 @@ def test_a_pile_that_only_touches_is_not_walked_pair_by_pair():
     pile = RectangleArray(*np.zeros((4, 30_000)))
     assert broad_phase.best_sweep([pile._form], Sweep, closed=False) is None
     assert overlapping_pairs(pile).tolist() == []
+
+
+def test_nor_is_a_pile_of_points(monkeypatch):
+    tested, margins = [], FormSet.margins
+    monkeypatch.setattr(FormSet, "margins", lambda self, i, *rest: tested.append(len(i)) or margins(self, i, *rest))
+    pile = CircleArray(np.full((30_000, 2), 7.0), np.r_[1e-9, np.zeros(29_999)])
+    assert overlapping_pairs(pile).tolist() == [[0, k] for k in range(1, 30_000)]
+    assert sum(tested) < 100_000
+    assert overlapping_pairs([Circle((7, 7), 0), Circle((7, 7), 1), Circle((8, 7), 0)]).tolist() == [[0, 1]]
 
 
 def test_threads_give_the_pairs_of_a_lattice():

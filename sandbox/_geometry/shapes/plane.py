@@ -68,7 +68,7 @@ class Plane(GeneralShape):
         """A plane has no bounds, so this raises `AttributeError`."""
         raise AttributeError("a Plane has no bounds: it goes on for ever")
 
-    def side(self, other: Any) -> Any:
+    def side(self, shape_or_point: Any) -> Any:
         """Returns the `Side` of the plane that a shape or a point is on. The front is where the normal points.
 
         What only touches the plane is `INTERSECTING`. An array of shapes or points gives an array of strings.
@@ -79,7 +79,7 @@ class Plane(GeneralShape):
         >>> floor.side(SphereArray([(0, 1, 0), (0, -2, 0)], 1)).tolist()
         ['intersecting', 'back']
         """
-        _, form, count = queries.operands_or_points("side", self, other)
+        _, form, count = queries.operands_or_points("side", self, shape_or_point)
         low, high = planes.signs(FLOATS, self._form, form)
         sides = np.where(low > 0, Side.FRONT, np.where(high < 0, Side.BACK, Side.INTERSECTING))
         return Side(sides.item()) if count is None else sides
