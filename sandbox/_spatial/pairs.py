@@ -21,7 +21,8 @@ def too_many_pairs(limit: int) -> LimitError:
 
 def _open_bounds(balls: Ball) -> Box:
     """Bounds that overlap whenever the balls do. Those of a point are the point."""
-    return Box(*(np.where(balls.radius > 0, side, balls.center) for side in safe_bounds(balls)[:2]))
+    lo, hi, _ = safe_bounds(balls)
+    return Box(np.where(balls.radius > 0, lo, balls.center), np.where(balls.radius > 0, hi, balls.center))
 
 
 def _hits(sets: list[FormSet], closed: bool, loops: Any) -> Iterator[Ints]:
