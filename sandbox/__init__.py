@@ -6,8 +6,13 @@ The examples in the docstrings assume `from sandbox import *`.
 
 from ._analysis.explain.explanation import Explanation
 from ._analysis.explain.pairs import explain
+from ._analysis.picking.function import PickingResult as _PickingResult
 from ._analysis.picking.function import verify_picking
+from ._analysis.report import Report as _Report
+from ._analysis.report import ReportedFinding as _ReportedFinding
 from ._analysis.report import check
+from ._analysis.verify.result import Failure as _Failure
+from ._analysis.verify.result import Verification as _Verification
 from ._analysis.verify.run import verify
 from ._api.pickles import publish as _publish
 from ._api.scene import Scene
@@ -33,6 +38,7 @@ from ._limits import LimitError, SceneError
 from ._notebook import set_painter as _set_painter
 from ._scene.casting import NamedHit as _NamedHit
 from ._scene.contact import Contact
+from ._scene.settings import Expectation as _Expectation
 from ._spatial.index import SpatialIndex
 from ._spatial.pairs import overlapping_pairs
 
@@ -85,4 +91,5 @@ __all__ = [
 ]
 
 _set_painter(_notebook_picture)
-_publish({name: globals()[name] for name in __all__} | {"_NamedHit": _NamedHit})
+_RESULTS = _Expectation, _Failure, _NamedHit, _PickingResult, _Report, _ReportedFinding, _Verification
+_publish({name: globals()[name] for name in __all__} | {f"_{kind.__name__}": kind for kind in _RESULTS})

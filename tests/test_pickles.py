@@ -1,12 +1,15 @@
 import copy
 import pickle
 import pickletools
+import re
 import warnings
 from pathlib import Path
 
 import numpy as np
 import pytest
+from pyglm import glm
 
+import sandbox
 from sandbox import (
     BoundingBox,
     BoundingSphere,
@@ -78,7 +81,22 @@ def test_a_scene_saves_as_the_file_that_it_came_from(loaded, name, tmp_path, mon
     assert loaded[name].contacts() == fresh.contacts()
 
 
+def modules_in_pickle_of(thing):
+    texts = {argument for _, argument, _ in pickletools.genops(pickle.dumps(thing)) if isinstance(argument, str)}
+    return {text for text in texts if re.fullmatch(r"sandbox[\w.]*", text)}
+
+
 def test_new_pickles_name_no_private_module(loaded):
     del loaded["value_error"], loaded["coordinate_error"]  # their classes are private, and they are caught by a base
-    texts = {argument for _, argument, _ in pickletools.genops(pickle.dumps(loaded)) if isinstance(argument, str)}
-    assert {text for text in texts if text.startswith("sandbox")} == {"sandbox"}
+    assert modules_in_pickle_of(loaded) == {"sandbox"}
+
+
+def test_nor_do_those_of_results():
+    camera = glm.lookAt((0, 0, 5), (0, 0, 0), (0, 1, 0)), glm.perspective(1, 4 / 3, 0.1, 100), (800, 600)
+    results = [
+        *map(sandbox.check, ("cave", "snag", DATA / "scene-v1/scene.json")),
+        sandbox.verify(lambda a, b: True, Circle, Circle, cases=50),
+        sandbox.verify_picking(lambda x, y: ((0, 0, 5), (0, 0, -1)), *camera),
+    ]
+    assert modules_in_pickle_of(results) == {"sandbox"}
+    assert list(map(str, pickle.loads(pickle.dumps(results)))) == list(map(str, results))

@@ -17,7 +17,6 @@ from .._geometry.answers import State
 from .._limits import MAX_REPORTED_CONTACTS, LimitError
 from .._scene.casting import NamedHit, nearest_hit, seen_by
 from .._scene.contact import Contact, contacts_of
-from .._scene.level import Level
 from .._scene.model import Model
 from .._scene.settings import Expectation
 from .._scene.store import Store
@@ -91,7 +90,7 @@ class Report:
     _expectation_count: int = 0
     _notes_left_out: int = 0
     _file: str = ""
-    _level: Level | None = field(default=None, repr=False)  # of a scene
+    _level_names: list[str] | None = field(default=None, repr=False)  # of the colliders of a scene's level
     _stand_ins: dict[str, str] = field(default_factory=dict)  # the models that answer as a volume, and which
 
     @property
@@ -139,8 +138,8 @@ class Report:
         if self.frames is not None:
             parts = [f"{counted(self.frames, 'frame')}, {counted(len(self.findings), 'finding')}"]
             parts[0] += f", {counted(len(self.notes) + self._notes_left_out, 'note')}" * bool(self.notes)
-        elif self._level:
-            counts = [(len(self._level.rows), "collider"), (len(self.findings), "finding")]
+        elif self._level_names is not None:
+            counts = [(len(self._level_names), "collider"), (len(self.findings), "finding")]
             counts.append((len(self.notes) + self._notes_left_out, "note"))
             parts = [", ".join(counted(*count) for count in counts), *(parts if contacts else ())]
         if self._expectation_count:
@@ -150,7 +149,7 @@ class Report:
 
     def _own_contacts(self) -> list[Contact]:
         """Not those within a level, whose flaws say what there is to say of them."""
-        names = set(self._level.rows.name.tolist()) if self._level and self.contacts else ()
+        names = set(self._level_names or ()) if self.contacts else ()
         return [contact for contact in self.contacts if contact.a not in names or contact.b not in names]
 
     def _lines(self) -> list[str]:
@@ -170,7 +169,7 @@ class Report:
                 f"FAILED  {quoted(expectation.a)} and {quoted(expectation.b)}: expected {a_hit(expectation.hit)}"
             )
             lines += [f"        {line}" for line in str(why).split("\n")]
-        if self._level:
+        if self._level_names is not None:
             shown = self.notes[:_LEVEL_NOTES_SHOWN]
             lines += [f"{found.kind:6}  {found.message}" for found in self.findings]
             lines += [f"note: {note.kind}: {note.message}" for note in shown]
@@ -238,7 +237,8 @@ def check_scene(store: Store) -> Report:
     report._stand_ins = {name: model.stand_in for name, model in models if model.stand_in}
     if level := store.settings.level:
         findings, notes, report._notes_left_out = level_flaws(level)
-        report.findings, report.notes, report._level = _reported(findings), _reported(notes), level
+        report.findings, report.notes = _reported(findings), _reported(notes)
+        report._level_names = level.rows.name.tolist()
     return report
 
 
