@@ -1,4 +1,4 @@
-"""Makes numba's loops ready while the editor or a check goes on in numpy.
+"""Makes numba's loops ready while the editor goes on in numpy.
 
 The compiler is written in Python, so on a thread it would stall every frame for ten seconds. It runs in a second
 process, which fills numba's cache, and a thread then loads the loops from there.

@@ -22,7 +22,6 @@ from .._formats.text.fields import at
 from .._scene.store import Store
 from .._text import printable
 from .._timeline.play import Play
-from .background_numba import numba_in_background
 from .doctor import diagnose_machine
 from .graphics import NoDisplayError
 from .launch import open_window, render_document
@@ -104,7 +103,6 @@ def _expanded(pattern: str) -> list[str]:
     return [pattern] if os.path.lexists(pattern) else sorted(glob.glob(pattern, recursive=True)) or [pattern]  # noqa: PTH207
 
 
-@numba_in_background()
 def check(arguments: Namespace) -> int:
     """Lists a scene's contacts and what its rays hit, or a trace's findings. Exits 1 for a finding or a failure."""
     status, names = SUCCESS, [name for pattern in arguments.files for name in _expanded(pattern)]
