@@ -1,5 +1,6 @@
 """Wavefront OBJ. Each object is a node; in a file without objects, each group."""
 
+import io
 import re
 from array import array
 from collections.abc import Iterator
@@ -7,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .._limits import MAX_ITEMS, LimitError
+from .._limits import MAX_ITEMS, MAX_TRIANGLES, LimitError
 from .._text import counted, quoted
 from .data import MeshData, ModelData, Node, check_size, check_vertices, distinct_names
 from .polygons import triangulated
@@ -17,6 +18,7 @@ _MOST_GROUPS = 1000  # more are one for each material or face, and no parts of a
 _CHECKED_EVERY = 2**16  # lines, against the limits
 _COMMENT = re.compile(r"(?<!\d\.)#|#(?![IQSJ])")  # older Windows runtimes print NaN as 1.#QNAN or -1.#IND
 _COMMENT_AFTER_NAME = re.compile(r"\s#(?!\d)")  # 3ds Max numbers names: "Wall #2"
+_PLAIN_FACE = b"f -/0123456789\r\n"
 _UNSPACED = re.compile(r"[vf][-+.,:\d]")
 
 
@@ -95,7 +97,15 @@ def _nodes(vertices: Any, faces: Any, counts: Any, starts: list[tuple[int, str]]
     return [Node(name, MeshData.of(vertices[used], own)) for name, (used, own) in zip(names, found, strict=True)]
 
 
+def _check_face_count(data: bytes) -> None:
+    """Counts the plainly written faces of a file that may have too many. Parsing them takes ten times as long."""
+    if data.count(b" ") - 2 * data.count(b"\nf ") - 3 * data.count(b"\nv ") > MAX_TRIANGLES:
+        plain = (line for line in io.BytesIO(data) if line[:2] == b"f " and not line.translate(None, _PLAIN_FACE))
+        check_size(sum(max(len(line.split()) - 3, 0) for line in plain if line.count(b"f") == 1))
+
+
 def read_obj(data: bytes, stem: str) -> ModelData:
+    _check_face_count(data)
     parser = _Parser()
     for number, line in _statements(data):
         try:

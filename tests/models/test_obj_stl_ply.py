@@ -172,3 +172,11 @@ SAMPLES = {
 def test_damage(tmp_path, name):
     (tmp_path / name).write_bytes(SAMPLES[name])
     assert_survives(check, tmp_path / name, rounds=150)
+
+
+def test_too_many_faces_in_an_obj_are_refused_before_it_is_parsed(tmp_path, monkeypatch):
+    monkeypatch.setattr("sandbox._models.obj.MAX_TRIANGLES", 4)
+    monkeypatch.setattr("sandbox._models.data.MAX_TRIANGLES", 4)
+    assert len(load(tmp_path, "a.obj", OBJ + "f 1 2 3\nf 1 2 3 # 4 1 2\n").faces) == 4
+    with pytest.raises(LimitError, match="5 triangles"):
+        load(tmp_path, "a.obj", "v not a vertex\n" + OBJ + "f 1/1 2/1 3/1 4/1\r\nf -1 -2 -3\n")
