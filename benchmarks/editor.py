@@ -25,6 +25,7 @@ from sandbox._render.renderer import camera_uniforms
 from sandbox._ui.main_window import MainWindow
 
 SIZE = (1280, 720)
+STRIDE = 3  # pixels that the mouse moves in a frame. With fewer, a dragged shape would stand still in some
 _CAMERA_MOVES = (
     ("orbiting", "boxes", imgui.MouseButton_.right),
     ("zooming", "boxes", None),
@@ -51,7 +52,7 @@ def moving(ctx: moderngl.Context, button: int | None, *shapes: Any) -> Iterator[
             io.add_mouse_pos_event(x, y)
             io.add_mouse_wheel_event(0, 0.2 if step // 20 % 2 else -0.2)
         else:
-            io.add_mouse_pos_event(x + max(step - 5, 0) % 200, y)
+            io.add_mouse_pos_event(x + max(step - 5, 0) * STRIDE % 200, y)
         main_window.frame(target.framebuffer, SIZE)
         ctx.finish()
 
@@ -100,8 +101,8 @@ def mixed_drag(ctx: moderngl.Context) -> Iterator[Row]:
     mixed = [makers[k % len(makers)](*row) for k, row in enumerate(zip(shapes.center, shapes.half, strict=True))]
     with dragging(ctx, shapes.array()) as (plain, _), dragging(ctx, *mixed) as (varied, _):
         with no_drawing():
-            ours = side_by_side(varied, plain, 40, 3)
-        whole = side_by_side(varied, plain, 3, 3)
+            ours = side_by_side(varied, plain, 200, 3)
+        whole = side_by_side(varied, plain, 20, 3)
     yield Row("Our CPU time for a frame of a drag, 1,000 shapes of five types", "1,000 boxes", *ours, 2)
     yield Row("A whole frame of that drag", "1,000 boxes", *whole, 2)
 

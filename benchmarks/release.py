@@ -12,7 +12,7 @@ import time
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from itertools import cycle
+from itertools import chain, count, cycle
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -57,6 +57,8 @@ def _frames(job: Job, *, released: bool) -> Iterator[Callable[[], object]]:
         return
     shapes = workloads.shapes("boxes", "uniform", job.boxes)
     given: Any = shapes if released else shapes.array()
+    if released:  # its mouse moves a pixel for each of these numbers after 5, and is to take today's `STRIDE`
+        vars(editor)["count"] = lambda: chain(range(5), count(5, 3))
     with offscreen_context() as ctx, no_drawing(), editor.dragging(ctx, given) as (frame, _):
         yield frame
 

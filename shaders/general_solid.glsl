@@ -29,7 +29,7 @@ Span in_general(Ray ray, vec4 place, vec3 form) {
     ray.origin -= place.xyz;
     if (form.y == 0.0) return in_capsule(ray, texel(first).xyz, texel(first + 1).xyz, place.w);
     Span span = Span(-1e30, 1e30, vec3(0.0));
-    for (int k = 0; k < int(form.y); k++) {
+    for (int k = 0; k < int(form.y) && span.enter <= span.leave; k++) {
         vec4 plane = texel(first + k);
         float rate = dot(plane.xyz, ray.direction);
         float t = (plane.w + place.w - dot(plane.xyz, ray.origin)) / (abs(rate) > 1e-12 ? rate : 1e-12);

@@ -21,8 +21,8 @@ Span in_region(Ray ray) {
     if (v_ball_a.w >= 0.0) span = shared_by(span, in_ball(ray, v_ball_a));
     if (v_ball_b.w >= 0.0) span = shared_by(span, in_ball(ray, v_ball_b));
 #ifdef GENERAL
-    if (is_general(v_form_a)) span = shared_by(span, in_general(ray, v_place_a, v_form_a));
-    if (is_general(v_form_b)) span = shared_by(span, in_general(ray, v_place_b, v_form_b));
+    if (is_general(v_form_a) && seen(span)) span = shared_by(span, in_general(ray, v_place_a, v_form_a));
+    if (is_general(v_form_b) && seen(span)) span = shared_by(span, in_general(ray, v_place_b, v_form_b));
 #endif
     return span;
 }

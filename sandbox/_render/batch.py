@@ -61,8 +61,8 @@ class Batch(Generic[Built]):
             self._carry_over(rows, build)
             self._hold(rows, len(state.store))
         elif len(changed) or len(stale):
-            stale = np.concatenate([changed, stale])
-            if len(stale := np.unique(stale[self.places[stale] >= 0])):
+            stale = np.array(sorted({*changed.tolist(), *stale.tolist()}))
+            if len(stale := stale[self.places[stale] >= 0]):
                 self.patched, self.version = self.places[stale], self.version + 1
                 self.built.overwrite(self.patched, build(stale))
         self._key, self._state, self._revision = key, state, state.store.revision
@@ -99,18 +99,21 @@ class KeptInstances(GlResources):
         self.buffer = self.own(ctx.buffer(reserve=16, dynamic=True))
         self.dtype: Any = None
         self._places, self._version = NO_ROWS, 0
+        self._slots = NO_ROWS  # of each of the batch's places in the buffer, or -1
 
     def __len__(self) -> int:
         return len(self._places)
 
     def update(self, batch: Batch[Any], places: Ints) -> None:
-        """`places` are sorted."""
         instances, patched = batch.built.instances, batch.patched
         behind = batch.version - self._version if _same(places, self._places) else math.inf
         if behind == 1 and patched is not None and len(patched) <= _MOST_WRITES:
-            for place, at in zip(patched.tolist(), places.searchsorted(patched).tolist(), strict=True):
-                if at < len(places) and places[at] == place:
-                    self.buffer.write(instances[place].tobytes(), at * instances.itemsize)
-        elif behind and len(places):
-            upload(self.buffer, instances if len(places) == len(instances) else instances.take(places))
+            for place, slot in zip(patched.tolist(), self._slots[patched].tolist(), strict=True):
+                if slot >= 0:
+                    self.buffer.write(instances[place].tobytes(), slot * instances.itemsize)
+        elif behind:
+            self._slots = np.full(len(instances), -1)
+            self._slots[places] = np.arange(len(places))
+            if len(places):
+                upload(self.buffer, instances if places is batch.all_places else instances.take(places))
         self._places, self._version, self.dtype = places, batch.version, instances.dtype

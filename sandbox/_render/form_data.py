@@ -3,6 +3,7 @@
 Each is stored relative to its own anchor, so the texture outlives camera moves, and float32 holds far from the origin.
 """
 
+import struct
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -100,6 +101,8 @@ class FormData(GlResources):
         super().__init__(ctx)
         self.generation = 0  # rises when the places of all forms have changed
         self._entries: dict[Any, tuple[float, ...]] = {}
+        self._by_body: dict[int, bytes] = {}  # the same by `id`, which spares a frame asking each body for its form
+        self._bodies: list[object] = []  # held, so that no other takes an id
         self._texels = np.zeros((WIDTH, 4), np.float32)
         self._used = self._uploaded = 0
         self._needed: int | None = None  # for the first frame of this generation
@@ -112,6 +115,7 @@ class FormData(GlResources):
         if self._needed and self._used > 2 * self._needed + _SPARE_TEXELS:
             self.generation += 1
             self._entries, self._used, self._uploaded, self._needed = {}, 0, 0, None
+            self._by_body, self._bodies = {}, []
 
     def entry(self, form: Any) -> tuple[float, ...]:
         if form not in self._entries:
@@ -126,8 +130,13 @@ class FormData(GlResources):
     def places(self, rows: Rows, chosen: Ints) -> Floats:
         """(K, 7): the anchor, the radius, the first texel, and how many planes and edges. Zeros for a plain row."""
         places = np.zeros((len(chosen), 7))
-        if (general := np.flatnonzero(rows.kind[chosen] == Kind.GENERAL.value)).size:
-            places[general] = [self.entry(rows.form(row)) for row in chosen[general].tolist()]
+        if (general := chosen.compress(is_general := rows.kind.take(chosen) == Kind.GENERAL.value)).size:
+            keys = list(map(id, rows.body.take(general).tolist()))
+            for key, row in zip(keys, general.tolist(), strict=True):
+                if key not in self._by_body:
+                    self._bodies.append(rows.body[row])
+                    self._by_body[key] = struct.pack("7d", *self.entry(rows.form(row)))
+            places[is_general] = np.frombuffer(b"".join(map(self._by_body.__getitem__, keys))).reshape(-1, 7)
         return places
 
     def bind(self) -> None:

@@ -52,8 +52,8 @@ class Shader(GlResources):
 
     def set(self, **uniforms: Any) -> None:
         """Skips what the compiler has optimised away. Matrices go as they are: rows here, columns in GLSL."""
-        for name, value in uniforms.items():
-            if name in self._uniforms and self._values.get(name) is not value:  # no array is changed in place
+        for name in self._uniforms.keys() & uniforms.keys():
+            if self._values.get(name) is not (value := uniforms[name]):  # no array is changed in place
                 self._values[name] = value
                 self._uniforms[name].value = value.ravel().tolist() if isinstance(value, np.ndarray) else value
 

@@ -32,6 +32,8 @@ class Outlines3D(GlResources):
         self._silhouettes.set(**uniforms)
 
     def draw(self, instances: Any) -> None:
+        if not len(instances):
+            return
         chosen = instances["style"][:, 2] > 0
         self._draw(self._groups(instances.compress(~chosen)), 1.0)
         if groups := self._groups(instances.compress(chosen)):  # last, so that no neighbour's edge covers theirs

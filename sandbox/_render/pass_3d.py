@@ -40,6 +40,7 @@ class Pass3D(GlResources):
         self._meshes = self.own(MeshPass(ctx))
         self._solids = [self.own(ViewSolids(ctx, self._forms)) for _ in ("the view's", "the inset's")]
         self._contacts: dict[bool, tuple[object, Contacts3D | None]] = {}
+        self._uniforms_of: object = None
         self._smooth_targets = self.own(Pool())
 
     def draw(
@@ -57,21 +58,26 @@ class Pass3D(GlResources):
         anchor, height = anchor_near(focus, pixel_size), pixel_size * target.size[1]
         self.ctx.depth_func = "<="
         shadows = self._cast_shadows(camera, state, focus, height * max(target.size) / target.size[1])
-        uniforms = camera.uniforms | shadows | {"point_size": point_size, "eye": camera.eye - anchor}
-        uniforms |= {"least_size": _LEAST_SIZE, "outlined_from": float(smallest_outlined(state))}
-        for quads in (self._fill, self._crowd_fill, self._outlines, self._regions):
-            quads.set(**uniforms)
+        if self._uniforms_of != (key := (camera, anchor.tobytes(), point_size, smallest_outlined(state))):
+            self._uniforms_of, uniforms = key, camera.uniforms | NO_SHADOWS | {"eye": camera.eye - anchor}
+            uniforms |= {
+                "point_size": point_size,
+                "least_size": _LEAST_SIZE,
+                "outlined_from": float(smallest_outlined(state)),
+            }
+            for quads in (self._fill, self._shadowed_fill, self._crowd_fill, self._outlines, self._regions):
+                quads.set(**uniforms)
         self._draw_ground_and_meshes(target, camera, state, focus, point_size, shadows)
         solids = self._solids[inset]
         patches = {row: patch_of(state.rows.form(row), focus, height) for row in state.planes}
         solids.arrange(state, camera, anchor, patches, point_size)
         self.ctx.enable_only(moderngl.DEPTH_TEST)
         if len(solids) <= MOST_CASTERS:
-            self._shadowed_fill.set(floor_grid=floor_grid(camera, focus, point_size), **uniforms)
+            self._shadowed_fill.set(floor_grid=floor_grid(camera, focus, point_size), **shadows)
             self._shadowed_fill.draw_by_kind(solids.opaque)
         else:
             self._fill.draw_by_kind(solids.opaque)
-            solids.draw_crowd(self._crowd_fill)
+            solids.draw_crowd(self._crowd_fill, camera)
         self.ctx.enable(moderngl.BLEND)
         target.framebuffer.depth_mask = False
         try:

@@ -43,17 +43,16 @@ def contacts_3d(state: DrawState, anchor: Floats, forms: FormData) -> Contacts3D
         with_meshes = i[~solid & ~quiet], j[~solid & ~quiet], highlights[~solid & ~quiet]
         i, j, highlights, quiet = i[solid], j[solid], highlights[solid], quiet[solid]
     regions = state.regions(i, j, highlights, 3, forms)
-    instances, pair_sizes = solid_instances(anchor, regions, of_pairs=True), np.zeros(len(i))
+    instances, both = solid_instances(anchor, regions, of_pairs=True), np.concatenate([i, j])
     style_regions(instances, highlights, quiet)
-    for side, own in (("a", i), ("b", j)):
-        lo, hi = (bound.take(own, axis=1) - anchor[:, None] for bound in (rows.lo, rows.hi))
-        if state.planes:
-            lo, hi = lo.clip(-1e30, 1e30), hi.clip(-1e30, 1e30)
-        instances[f"{side}_lo"][:, :3], instances[f"{side}_hi"] = lo.T, hi.T
-        instances[f"{side}_lo"][:, 3] = rows.kind.take(own) == Kind.SPHERE.value
-        pair_sizes = np.maximum(pair_sizes, (hi - lo).max(axis=0))
+    bounds = np.array([rows.lo.take(both, axis=1), rows.hi.take(both, axis=1)]) - anchor[:, None]
+    lo, hi = bounds.clip(-1e30, 1e30) if state.planes else bounds
+    columns = np.concatenate([lo, [rows.kind.take(both) == Kind.SPHERE.value], hi], dtype=np.float32)
+    for side, own in (("a", columns[:, : len(i)]), ("b", columns[:, len(i) :])):
+        instances[f"{side}_lo"], instances[f"{side}_hi"] = own[:4].T, own[4:].T
+    pair_sizes = (hi - lo).reshape(6, -1).max(axis=0)
     instances["style"][:, 2] = _THROUGH["overlap"]
-    if (touching := highlights == Highlight.TOUCHING.value).any():
+    if np.count_nonzero(touching := highlights == Highlight.TOUCHING.value):
         instances["growth"] = touch_growth(regions) * np.where(quiet, 0.7, 1.6)
         beads = quiet & (regions.balls[:, 0, -1] >= 0)  # they lie between two round faces, and would be hidden
         instances["fill"][quiet, 3] *= np.where(beads[quiet], 2, 0.55)  # a lit solid needs less than a flat fill
@@ -75,7 +74,7 @@ class Regions3D(GlResources):
         )
 
     def set(self, **uniforms: Any) -> None:
-        self._large.set(samples=1, **uniforms)
+        self._large.set(**uniforms)
         self._small.set(samples=1, **uniforms)
 
     def draw(self, contacts: Contacts3D, camera: CameraUniforms, anchor: Floats, point_size: float) -> None:
@@ -83,14 +82,14 @@ class Regions3D(GlResources):
         seen = Sighting(camera, anchor, contacts.middles, contacts.sides.max(axis=0))
         points = seen.pixel_sizes * point_size
         # Far to near, by the far side: what lies inside a large region is then painted after it.
-        backs = seen.ahead + along(facing / 2, contacts.sides) + instances["growth"] * points * facing.sum()
-        order = np.argsort(-backs)
+        backs = seen.ahead + along(facing / 2, contacts.sides) + instances["growth"] * points * sum(facing.tolist())
+        order = (-backs).argsort()
         if len(buried := buried_3d(seen, order)):
             order = order[~np.isin(order, buried)]
         if len(order) <= _SMOOTH_REGIONS:
-            self._large.draw_by_kind(instances.take(order[quiet[order]]))
+            self._large.draw_by_kind(instances.take(order[quiet[order]]), samples=1)
             self._large.draw(instances.take(order[~quiet[order]]), samples=4)
             return
         small = (contacts.pair_sizes < SMALLEST_OUTLINED_IN_A_CROWD * points)[order]
-        self._large.draw(instances.take(order[~small]))
+        self._large.draw(instances.take(order[~small]), samples=1)
         self._small.draw(instances.take(order[small]))

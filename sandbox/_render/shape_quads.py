@@ -24,7 +24,7 @@ class ShapeQuads(GlResources):
     def __init__(self, ctx: moderngl.Context, vertex: str, fragment: str, forms: FormData, define: str = "") -> None:
         super().__init__(ctx)
         self._files, self._forms, self._define = (vertex, fragment), forms, define
-        self._variants: dict[tuple[Any, bool], Quads] = {}
+        self._variants: dict[tuple[int, bool], Quads] = {}
         self._current: set[Quads] = set()  # the variants that have the latest uniforms
         self._uniforms: dict[str, Any] = {"form_data": TEXTURE_UNIT}
 
@@ -34,7 +34,7 @@ class ShapeQuads(GlResources):
 
     def _variant(self, layout: Any, general: bool) -> Quads:
         general = general and "form_a" in layout.names
-        if (key := (layout, general)) not in self._variants:
+        if (key := (layout.itemsize, general)) not in self._variants:  # a record type is slow to hash
             define = f"{self._define} {'GENERAL' * general}"
             self._variants[key] = self.own(Quads(self.ctx, *self._files, layout, define))
         if (variant := self._variants[key]) not in self._current:
@@ -49,13 +49,13 @@ class ShapeQuads(GlResources):
         if len(instances):
             self._variant(instances.dtype, general).draw(instances, quads, **uniforms)
 
-    def draw_by_kind(self, instances: Any) -> None:
+    def draw_by_kind(self, instances: Any, **uniforms: Any) -> None:
         """With a depth buffer the order is free, so boxes and spheres need not wait in the slower shader."""
         if len(instances) and "form_a" in instances.dtype.names:
             general = (instances["form_a"][:, 1:] + instances["form_b"][:, 1:]).any(axis=1)
-            self.draw(instances.compress(~general), general=False)
+            self.draw(instances.compress(~general), general=False, **uniforms)
             instances = instances.compress(general)
-        self.draw(instances)
+        self.draw(instances, **uniforms)
 
     def draw_kept(self, kept: KeptInstances, *, general: bool = True, switches: moderngl.Buffer | None = None) -> None:
         if len(kept):

@@ -36,7 +36,7 @@ class Sighting:
         return self.depths > self.sizes * -0.5  # type: ignore[no-any-return]
 
     def far_to_near(self, places: Ints) -> Ints:
-        return places[np.argsort(-self.ahead[places])]
+        return places[(-self.ahead[places]).argsort()]  # type: ignore[no-any-return]
 
     def in_view(self, point_size: float) -> Bools:
         """False only for what is certainly not."""

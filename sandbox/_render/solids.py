@@ -15,10 +15,11 @@ from .gpu import GlResources, upload
 from .overdraw import buried_3d
 from .shadows import MOST_CASTERS
 from .shape_quads import ShapeQuads
-from .sighting import Sighting
+from .sighting import Sighting, along
 from .solid_styles import Solids, smallest_outlined, styled_solids
 from .styles import DrawState
 
+_WELL_ORDERED = 0.95  # the cosine of the angle between the line of sight and the one that the crowd is sorted along
 _CULLED_FROM = 1000  # solids outside the crowd; fewer are quicker drawn than looked through
 
 
@@ -37,12 +38,12 @@ class _Crowd(KeptInstances):
     def __init__(self, ctx: moderngl.Context) -> None:
         super().__init__(ctx)
         self.switches = self.own(ctx.buffer(reserve=16, dynamic=True))
-        self._shown = b""
+        self._shown: tuple[bytes, Ints] = b"", NO_ROWS
 
-    def show(self, shown: Bools) -> None:
-        if (flags := shown.tobytes()) != self._shown:
-            upload(self.switches, shown.astype(np.float32))
-            self._shown = flags
+    def show(self, shown: Bools, places: Ints) -> None:
+        if (flags := shown.tobytes()) != self._shown[0] or places is not self._shown[1]:
+            upload(self.switches, shown.take(places).astype(np.float32))
+            self._shown = flags, places
 
 
 class ViewSolids(GlResources):
@@ -52,7 +53,9 @@ class ViewSolids(GlResources):
         super().__init__(ctx)
         self._forms, self._batch = forms, Batch[Solids]()
         self._crowds = self.own(_Crowd(ctx)), self.own(_Crowd(ctx))  # boxes and spheres have a faster shader
-        self._members: tuple[bytes, list[Ints]] = b"", []  # which solids are general, and so those of each crowd
+        self._members: tuple[object, list[Ints]] = None, []  # the places of each crowd, after what they depend on
+        self._ordered_along: Floats = np.zeros(3)
+        self._last_camera: CameraUniforms | None = None
         self._pile: tuple[object, Ints] = None, NO_ROWS
         self._in_crowd: Any = None
         self.skipped = 0
@@ -91,14 +94,17 @@ class ViewSolids(GlResources):
         self.opaque = instances.compress(opaque)
         self.translucent = instances.compress(~opaque) if len(self.opaque) else instances
 
-    def draw_crowd(self, quads: ShapeQuads) -> None:
-        if self._in_crowd is None or not self._in_crowd.any():
+    def draw_crowd(self, quads: ShapeQuads, camera: CameraUniforms) -> None:
+        """Roughly near to far, which spares shading most of it. An orbit changes that order only at a right angle."""
+        if self._in_crowd is None or not np.count_nonzero(self._in_crowd):
             return
-        general = self._batch.built.general
-        if self._members[0] != (kinds := general.tobytes()):
-            self._members = kinds, [np.flatnonzero(~general), np.flatnonzero(general)]
+        solids, at_rest, self._last_camera = self._batch.built, camera is self._last_camera, camera
+        turned = self._ordered_along @ camera.forward < (_WELL_ORDERED if at_rest else 0)
+        if self._members[0] != (key := (self._batch.generation, solids.general.tobytes())) or turned:
+            self._ordered_along, order = camera.forward, along(camera.forward, solids.middles).argsort()
+            self._members = key, [order.compress(solids.general.take(order) == slow) for slow in (False, True)]
         for crowd, members, slow in zip(self._crowds, self._members[1], (False, True), strict=True):
             if len(members):
                 crowd.update(self._batch, members)
-                crowd.show(self._in_crowd if len(members) == len(general) else self._in_crowd.take(members))
+                crowd.show(self._in_crowd, members)
                 quads.draw_kept(crowd, general=slow, switches=crowd.switches)

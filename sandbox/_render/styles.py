@@ -100,7 +100,7 @@ class DrawState:
     @cached_property
     def has_bodies(self) -> bool:
         """False if there are only rectangles, circles, boxes and spheres, which spares much looking."""
-        return bool(self.rows.has_body.any())
+        return bool(np.count_nonzero(self.rows.has_body))
 
     @cached_property
     def highlights(self) -> Any:
@@ -139,7 +139,8 @@ class DrawState:
         found = (rows.role == ROLES.index("trigger")) | self.see_through
         if self.has_bodies:
             found |= rows.of_type(BoundingFrustum) | rows.of_type(Plane) | rows.of_type(Model)
-        if (table := self.every_contact or self.contacts) is not None:
+        table = self.every_contact or self.contacts
+        if table is not None and np.count_nonzero(table.a_inside | table.b_inside):
             found[self.store.rows_of(np.concatenate([table.a[table.b_inside], table.b[table.a_inside]]))] = True
         return found  # type: ignore[no-any-return]
 
@@ -168,7 +169,7 @@ class DrawState:
         """Sets the `fill`, `line` and `style` fields."""
         highlights, colors = self.highlights[rows], self.rows.color[rows]
         instances["fill"] = (*SHAPE_FILL[:3], opacity)
-        if (colored := colors != NO_COLOR).any():
+        if np.count_nonzero(colored := colors != NO_COLOR):
             instances["fill"][colored, :3] = (colors[colored, None] >> np.array([16, 8, 0]) & 255) / 255
             instances["fill"][colored, 3] *= 1.5
         if self.has_bodies:
@@ -195,7 +196,7 @@ class DrawState:
         """The rows and highlights of the contacts to light, in the order to paint them."""
         contacts = ContactTable.empty() if self.contacts is None else self.contacts
         visible = (self.rows.dimension == dimension) & ~self.rows.hidden
-        if visible.all():
+        if np.count_nonzero(visible) == len(visible):
             shown = np.arange(len(contacts))
         else:
             first, second = (visible.take(self.store.rows_of(ids)) for ids in (contacts.a, contacts.b))
@@ -220,8 +221,8 @@ class DrawState:
         lo, hi = self.rows.lo[:dimension], self.rows.hi[:dimension]
         lo = np.maximum(lo.take(i, axis=1), lo.take(j, axis=1)).T
         hi = np.minimum(hi.take(i, axis=1), hi.take(j, axis=1)).T
-        a, b = self.balls(i, dimension).T, self.balls(j, dimension).T
-        balls = np.where(a[-1] < 0, (b, a), (a, b)).transpose(2, 0, 1)
+        balls = self.balls(np.concatenate([i, j]), dimension).T.reshape(dimension + 1, 2, -1)
+        balls = np.where(balls[-1, 0] < 0, balls[:, ::-1], balls).T
         forms, beads = None, (highlights == Highlight.TOUCHING.value) & (balls[:, 0, -1] >= 0)
         if self.has_general:
             forms = data.places(self.rows, np.concatenate([i, j])).reshape(2, -1, 7).swapaxes(0, 1)

@@ -24,6 +24,8 @@ class Columns:
     def overwrite(self, rows: Any, source: Self) -> None:
         if len(rows) == len(self) and np.array_equal(rows, np.arange(len(rows))):  # as in play
             rows = slice(None)
+        elif len(rows) == 1:  # as in a drag
+            rows = slice(int(rows[0]), int(rows[0]) + 1)
         for mine, theirs in zip(self._arrays(), source._arrays(), strict=True):
             mine[..., rows] = theirs
 

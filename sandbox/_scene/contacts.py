@@ -103,7 +103,7 @@ def testable_bounds(rows: Rows, dimension: int, among: Any = True) -> tuple[Ints
 
 def _candidates(rows: Rows, changed: Bools) -> Iterator[tuple[Ints, Ints]]:
     """Rows i < j whose bounds meet, and of which at least one has changed."""
-    for dimension in (2, 3):
+    for dimension in sorted(set(rows.dimension[changed].tobytes())):
         fresh, moved = testable_bounds(rows, dimension, changed)
         if not fresh.size:
             continue

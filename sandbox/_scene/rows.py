@@ -269,11 +269,16 @@ class Rows(Columns):
         return [self.item(row) for row in range(len(self))]
 
     def copy(self) -> "Rows":
-        return self.take(np.arange(len(self)))
+        return Rows(*[array.copy() for array in vars(self).values()])
 
     def translated(self, offset: Vector) -> "Rows":
         """Moves the rows of the offset's dimension, and leaves the others as they are."""
         moved, moving = self.copy(), self.dimension == len(offset)
+        if len(self) == 1 and moving[0] and not self.has_body[0]:  # as in a drag: one shape is quicker than an array
+            shape = PLAIN[Kind(int(self.kind[0]))].shape(self.numbers[:, 0].tolist()).translated(offset)
+            moved._store_body(0, shape)
+            moved.lo[: len(offset), 0], moved.hi[: len(offset), 0], _ = shape._form.bounds
+            return moved
         for kind, rows, _ in self.plain_groups(moving & ~self.has_body):
             numbers = self.numbers.take(rows, axis=1)
             PLAIN[kind].store(PLAIN[kind].array(numbers).translated(offset), numbers)

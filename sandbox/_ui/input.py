@@ -116,6 +116,13 @@ class Input:
         controls.hold(Keys(sum(key for key in keys if imgui.is_key_down(imgui_key(_STEERING[key])))))
         return [_STEERING[key] for key in keys]
 
+    def _situation(self, pointer: Pointer) -> tuple[object, ...]:
+        """What is under a still cursor changes with the scene and the camera too; a drag's result does not."""
+        editor = self._workspace.editor
+        if self._workspace.controller.busy:
+            return (pointer,)
+        return pointer, editor.store.revision, editor.cameras.active.camera, editor.tool, len(editor.selection)
+
     def mouse(self) -> None:
         """After the panels: a field that a click leaves must submit its value before the click selects."""
         io, editor, controller = imgui.get_io(), self._workspace.editor, self._workspace.controller
@@ -129,15 +136,9 @@ class Input:
             return
         space = imgui.is_key_down(imgui.Key.space)
         pointer = Pointer((io.mouse_pos.x, io.mouse_pos.y), io.key_shift, io.key_ctrl, io.key_alt, space)
-        # What is under a still cursor changes with the scene and the camera too; a drag's result does not.
-        under = (
-            ()
-            if controller.busy
-            else (editor.store.revision, editor.cameras.active.camera, editor.tool, len(editor.selection))
-        )
-        if (pointer, under) != self._last:
+        if (situation := self._situation(pointer)) != self._last:
             controller.move(pointer)
-            self._last = pointer, under
+            self._last = situation
         for button, index in _BUTTONS.items():
             if imgui.is_mouse_clicked(index):
                 if editor.notice and not editor.notice.problem:
@@ -147,5 +148,6 @@ class Input:
                 controller.release(pointer, button)
         if io.mouse_wheel or io.mouse_wheel_h:
             controller.scroll(pointer, io.mouse_wheel_h, io.mouse_wheel)
+            self._last = self._situation(pointer)  # it has looked what is under the cursor now
         if controller.axis_tip or (controller.handle and editor.tool is Tool.SELECT):
             imgui.set_mouse_cursor(imgui.MouseCursor_.hand)

@@ -9,6 +9,7 @@ from .sketch_painter import paint_line
 from .widgets import packed, paint_text, pt, width_of
 
 _ORDER = (Highlight.APART, Highlight.TOUCHING, Highlight.OVERLAPPING, Highlight.CONTAINED)
+_NAMES = {highlight: highlight.name.lower() for highlight in _ORDER}
 _FILLS = {Highlight.OVERLAPPING: 1, Highlight.CONTAINED: 0.55}  # opacity
 _SWATCH = 13  # points
 
@@ -28,7 +29,7 @@ def paint_swatch(x: float, y: float, highlight: Highlight, strength: float = 1) 
 
 
 def _entry_width(highlight: Highlight) -> float:
-    return pt(_SWATCH + 18) + width_of(highlight.name.lower())
+    return pt(_SWATCH + 18) + width_of(_NAMES[highlight])
 
 
 def legend_width() -> float:
@@ -38,5 +39,5 @@ def legend_width() -> float:
 def paint_legend(x: float, y: float) -> None:
     for highlight in _ORDER:
         paint_swatch(x, y, highlight)
-        paint_text(x + pt(_SWATCH + 6), y, highlight.name.lower(), DIM_TEXT)
+        paint_text(x + pt(_SWATCH + 6), y, _NAMES[highlight], DIM_TEXT)
         x += _entry_width(highlight)

@@ -63,8 +63,9 @@ def test_a_camera_move_builds_and_uploads_no_shape_and_a_drag_only_its_own(rende
         move()
         built, uploaded = work_of(renderer, d, view)
         assert built == 0 and uploaded < 400  # the one shared region
-    nudge(d, 500, (0.25,) * dimension)
-    built, uploaded = work_of(renderer, d, view)
+    for _ in range(2):  # the first frame at rest sorts a 3D crowd for the new line of sight
+        nudge(d, 500, (0.25,) * dimension)
+        built, uploaded = work_of(renderer, d, view)
     assert built == 1 and uploaded < 400
 
 

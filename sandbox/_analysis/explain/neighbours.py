@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..._geometry import queries
-from ..._geometry.answers import Bools, State
+from ..._geometry.answers import Bools, Floats, State
 from ..._geometry.forms import Box
 from ..._geometry.formulas import box_box
 from ..._geometry.formulas.dispatch import PAIRS, look_up
@@ -49,22 +49,36 @@ def nearest_neighbour(store: Store, item: Item) -> Item | None:
     form = item.shape.bounds._form if isinstance(form, Pixels) else form
     if np.count_nonzero(others) > _MOST_MEASURED:
         others = _close_to(rows, others, form.bounds)
-    gaps = np.full(len(rows), np.inf)
-    bounds = Box(rows.lo[: item.dimension], rows.hi[: item.dimension])
-    # General shapes are slow to measure, so only the few whose bounds are nearest get measured.
-    general = isinstance(item.shape, GeneralShape)
-    if (has_bodies or general) and (slow := others & ((rows.kind == Kind.GENERAL.value) | general)).any():
-        rough = box_box.distance(COLUMNS, form.bounds, bounds)
-        others[np.flatnonzero(slow)[np.argsort(rough[slow], kind="stable")[_MOST_EXACT:]]] = False
-    batches = list(rows.batches(others & (rows.kind != Kind.PIXELS.value)))
-    if has_bodies and (sprites := np.flatnonzero(others & (rows.kind == Kind.PIXELS.value))).size:
-        batches.append((sprites, bounds.take(sprites)))
-    for group, forms in batches:
-        gaps[group] = look_up(PAIRS, form, forms).distance(COLUMNS, form, forms)
+    gaps = _gaps(rows, others, form, general=isinstance(item.shape, GeneralShape))
     meeting = (gaps == 0).nonzero()[0][:_MOST_RANKED].tolist()
     if len(meeting) < 2:
         return rows.item(meeting[0] if meeting else int(gaps.argmin()))
     return max(map(rows.item, meeting), key=lambda other: _rank(item, other))
+
+
+def _gaps(rows: Rows, among: Bools, form: Any, *, general: bool) -> Floats:
+    """From the form to each of some rows; inf for the others, and for some that are not the nearest."""
+    gaps, dimension = np.full(len(rows), np.inf), len(form.bounds.lo)
+    bounds = Box(rows.lo[:dimension], rows.hi[:dimension])
+
+    def measure(chosen: Bools) -> None:
+        by_pixels = chosen & (rows.kind == Kind.PIXELS.value)
+        batches = list(rows.batches(chosen ^ by_pixels))
+        if (sprites := by_pixels.nonzero()[0]).size:
+            batches.append((sprites, bounds.take(sprites)))
+        for group, forms in batches:
+            gaps[group] = look_up(PAIRS, form, forms).distance(COLUMNS, form, forms)
+
+    slow = among & ((rows.kind == Kind.GENERAL.value) | general)
+    measure(among ^ slow)
+    if slow.any():  # only the few whose bounds are nearest, and of those only what may be nearer than the best so far
+        rough = box_box.distance(COLUMNS, form.bounds, bounds)
+        nearest = np.flatnonzero(slow)[np.argsort(rough[slow], kind="stable")[:_MOST_EXACT]]
+        rounding = np.abs(form.bounds[:2]).max() * 2**-40
+        for turn in np.split(nearest, [int(np.count_nonzero(rough[nearest] <= rounding)) or 1]):
+            if len(turn := turn[rough[turn] <= gaps.min() * (1 + 2**-40) + rounding]):
+                measure(np.bincount(turn, minlength=len(rows)) > 0)
+    return gaps
 
 
 def _close_to(rows: Rows, others: Bools, box: Box) -> Bools:

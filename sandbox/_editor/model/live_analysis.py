@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ..._analysis.explain.explanation import Explanation
 from ..._analysis.explain.neighbours import nearest_neighbour
 from ..._analysis.explain.pairs import explain_items
@@ -97,6 +99,9 @@ class LiveAnalysis:
 
         if not self._editor.options.light_all:
             return "Only the selection's contacts are lit. O lights them all."
+
+        if len(contacts) <= most_lit and np.count_nonzero(rows.rays) <= MAX_DRAWN_RAYS:
+            return ""
 
         def count() -> str:
             here = rows.dimension == dimension

@@ -44,7 +44,9 @@ def compose(workspace: Workspace, view: View, *, handles: bool = True) -> Sketch
         sketch.labels.append(Label(gesture.readout, TEXT, [(place, (0.5, 0))]))
     if workspace.live_check:
         draw_live_check(sketch, workspace.live_check)
-    has_bodies = editor.store.rows.has_body.any()  # else there is nothing but plain shapes to look through
+    has_bodies = (
+        np.count_nonzero(editor.store.rows.has_body) > 0
+    )  # else there is nothing but plain shapes to look through
     if has_bodies:
         _placeholders(sketch, editor)
     if view.dimension == 2 and editor.options.masks:
@@ -174,7 +176,7 @@ def _short(name: str) -> str:
 def _always_named(editor: Editor, dimension: int) -> list[int]:
     rows = editor.store.rows
     named = (rows.dimension == dimension) & ~rows.hidden & ~rows.in_level
-    if rows.has_body.any():
+    if np.count_nonzero(rows.has_body):
         named &= ~rows.art
     if np.count_nonzero(named) > _NAMED:
         named[: editor.static_count] = False

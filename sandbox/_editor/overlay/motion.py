@@ -36,12 +36,12 @@ def draw_motion(sketch: Sketch, workspace: Workspace) -> None:
 def _velocities(sketch: Sketch, workspace: Workspace) -> None:
     editor, dimension = workspace.editor, sketch.view.dimension
     rows = editor.store.rows
+    if not workspace.analysis.cached("any velocity", rows.velocity.any):
+        return
     free = workspace.analysis.cached(
         ("moving", dimension),
         lambda: np.flatnonzero(rows.moves & (rows.control == 0) & (rows.dimension == dimension) & ~rows.hidden),
     )
-    if not len(free):
-        return
     show_all = len(free) <= _FOLLOWED and editor.playback is None  # on the timeline, trails tell the motion
     shown = rows.take(free if show_all else free[np.isin(rows.id[free], editor.selection)])
     for row in range(min(len(shown), _FOLLOWED)):

@@ -72,8 +72,11 @@ class Move(Gesture):
 
     def _offset_of(self, moved: Rows, before: Rows | None = None) -> Floats:
         """Of the first row."""
-        now, then = (finite_bounds(rows, self.view.dimension)[0] for rows in (moved, before or self._rows))
-        return now[:, 0] - then[:, 0]
+        dimension = self.view.dimension
+        now, then = (
+            finite_bounds(rows, dimension)[0] if rows.has_body[0] else rows.lo for rows in (moved, before or self._rows)
+        )
+        return now[:dimension, 0] - then[:dimension, 0]
 
     def _in_contact(self, moved: Rows) -> Rows:
         rows, dimension = self.editor.store.rows, self.view.dimension

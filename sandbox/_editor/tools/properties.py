@@ -36,7 +36,7 @@ class Property(NamedTuple):
 
 def _tidy(values: Floats, bounds: Floats) -> Vector:
     """Without the rounding of the sums that gave them: 0.4 - 0.1 is shown as 0.3."""
-    sizes = np.abs(bounds).max(axis=0).tolist()
+    sizes = [max(abs(lo), abs(hi)) for lo, hi in bounds.T.tolist()]
     digits = [14 - math.ceil(math.log10(size)) if size else 0 for size in sizes]
     return tuple(round(value, places) + 0.0 for value, places in zip(values.tolist(), digits, strict=True))
 
@@ -46,8 +46,8 @@ def _bounds(body: Any) -> Floats:
 
 
 def _anchor(body: Any) -> Floats:
-    lo, hi = _bounds(body)
-    return np.where((True, False, True), (lo + hi) / 2, lo) if len(lo) == 3 else np.array(lo)
+    lo, hi, _ = body._form.bounds
+    return np.array(((lo[0] + hi[0]) / 2, lo[1], (lo[2] + hi[2]) / 2) if len(lo) == 3 else lo)
 
 
 def _position(body: Any) -> Property:

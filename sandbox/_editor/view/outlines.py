@@ -19,6 +19,8 @@ _TURNS = np.linspace(0, 2 * np.pi, 73)
 _CIRCLE = np.stack([np.cos(_TURNS), np.sin(_TURNS)], axis=1)
 _PATCH = 0.36  # half its side, as a share of the view's height
 _MOST_OUTLINED_TRIANGLES = 64  # a mesh of more is outlined by its bounds
+_CUBE = as_convex(Box((0, 0, 0), (1, 1, 1)))
+_BOX_EDGES = np.array(_CUBE.points, np.bool_).take(_CUBE.edges, axis=0)  # for each end and axis: whether it is high
 MAX_DRAWN_CORNERS = 512  # of a 2D outline; more are thinned out
 
 
@@ -58,6 +60,12 @@ def _convex(view: View, form: Convex) -> list[Floats]:
     return list(np.array(form.points).take(form.edges or [(0, 0)], axis=0))
 
 
+def _box(view: View, box: Box) -> list[Floats]:
+    if len(box.lo) == 2:
+        return _convex(view, as_convex(box))
+    return list(np.asarray(np.where(_BOX_EDGES, box.hi, box.lo), np.float64))
+
+
 def _mesh(view: View, mesh: MeshForm) -> list[Floats]:
     if mesh.count > _MOST_OUTLINED_TRIANGLES:
         return _convex(view, as_convex(mesh.bounds))
@@ -80,7 +88,7 @@ def patch_in(view: View, plane: PlaneForm) -> Convex:
 OUTLINES: TypeTable[Callable[[View, Any], list[Floats]]] = TypeTable(
     "outline",
     {
-        Box: lambda view, box: _convex(view, as_convex(box)),
+        Box: _box,
         Ball: _ball,
         **dict.fromkeys((Convex, Concave, NearlyConvex), _convex),
         PlaneForm: lambda view, plane: _convex(view, patch_in(view, plane)),

@@ -45,12 +45,16 @@ def _rays_under(view: View, rows: Rows, at: Vector, able: Bools) -> list[int]:
     return found[::-1]
 
 
+def _flat_near(rows: Rows, at: Floats, reach: float) -> Ints:
+    """All that may be within reach. Rays, and the art of sprites, go past their bounds."""
+    (x, y), reach = at.tolist(), reach * 2 + float(np.abs(at).max()) * 2**-40
+    near = (((rows.lo[0] <= x + reach) & (rows.hi[0] >= x - reach)) | rows.has_body).nonzero()[0]
+    return near[((rows.lo[1, near] <= y + reach) & (rows.hi[1, near] >= y - reach)) | rows.has_body[near]]  # type: ignore[no-any-return]
+
+
 def _flat_under(rows: Rows, probe: Circle, able: Bools) -> list[int]:
     hit, form = np.zeros(len(rows), np.bool_), probe._form
-    near, reach = able.copy(), form.radius + sum(map(abs, (*form.center, form.radius))) * 2**-40
-    for axis, at in enumerate(form.center):  # comparing is far quicker than measuring
-        near &= (rows.lo[axis] <= at + reach) & (rows.hi[axis] >= at - reach)
-    near[near] = ball_box.margin(COLUMNS, form, Box(rows.lo[:2, near], rows.hi[:2, near])) >= 0
+    near = able & (ball_box.margin(COLUMNS, form, Box(rows.lo[:2], rows.hi[:2])) >= 0)
     for group, shapes in rows.batches(near & (rows.kind != Kind.PIXELS)):
         hit[group] = look_up(PAIRS, form, shapes).margin(COLUMNS, form, shapes) >= 0
     hit |= near & (rows.kind == Kind.MISSING)
@@ -88,6 +92,8 @@ def _solids_under(view: OrbitView, rows: Rows, at: Vector, able: Bools) -> list[
 
 def ids_under(view: View, rows: Rows, at: Vector) -> list[int]:
     """Nearest first."""
+    if isinstance(view, View2D) and len(rows) >= _INDEXED_FROM:
+        rows = rows.take(_flat_near(rows, view.to_world(at), _SLACK * view.point_size(view.focus)))
     able = pickable(rows, view.dimension)
     found = _rays_under(view, rows, at, able)
     if isinstance(view, OrbitView):

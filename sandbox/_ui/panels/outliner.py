@@ -26,13 +26,14 @@ from ..widgets import (
     shortcut,
     text,
     tooltip,
-    tooltip_due,
     visible_rows,
     width_of,
 )
 from .item_views import ITEM_VIEWS
 
 _INDENT, _DEEPEST_INDENT = 13, 8  # points, and levels
+_FLAG_COLORS = faded(DIM_TEXT, 0.35), faded(DIM_TEXT, 0.9)  # by whether the row is hovered
+_EVEN_WHILE_HELD = imgui.HoveredFlags_.allow_when_blocked_by_active_item.value
 _KEPT_ITEMS = 256
 _FLAGS = (("hidden", "eye", "eye_slash", "hide"), ("locked", "lock_open", "lock", "lock"))
 
@@ -194,9 +195,9 @@ class Outliner:
         if self._renaming == item.id:
             self._rename_field(item)
             return
-        clicked, area = list_row(item.id, chosen=(chosen := item.id in editor.selection))
+        clicked, area = list_row(item.id, chosen=(chosen := bool(np.count_nonzero(editor.selection == item.id))))
         hovered = imgui.is_item_hovered(imgui.HoveredFlags_.allow_when_overlapped_by_item.value)
-        if double_clicked():
+        if hovered and double_clicked():
             self._renaming, self._new_name, self._rename_is_new = item.id, printable(item.name), True
         elif clicked:
             self._choose(item.id, rows[rows >= 0])
@@ -208,16 +209,22 @@ class Outliner:
         color = WARNING if isinstance(item.body, MissingFile) else HIGHLIGHT_COLORS[highlight]
         paint_text(area.x + pt(2), area.y, ITEM_VIEWS.of(item.body).icon, color)
         paint_text(area.x + pt(24), area.y, fitted(name, area.width - pt(74)), DIM_TEXT if item.hidden else TEXT)
+        has_buttons = imgui.is_window_hovered(_EVEN_WHILE_HELD)
         for k, (column, off, on, command) in enumerate(_FLAGS):
             x, raised = area.width - pt(44 - 22 * k), getattr(item, column)
-            imgui.same_line(x + indent)
-            if imgui.invisible_button(f"{column} {item.id}", (pt(20), area.height)):
-                with editor.reporting():
-                    actions.toggle_flag(editor, editor.store.rows.take([editor.store.rows_of(item.id)]), column)
-            if tooltip_due():
-                tooltip(commands.COMMANDS[command].label, shortcut(command))
-            color = TEXT if raised or imgui.is_item_hovered() else faded(DIM_TEXT, 0.9 if hovered else 0.35)
+            lit = has_buttons and self._flag_button(item, column, command, x + indent, area.height)
+            color = TEXT if raised or lit else _FLAG_COLORS[hovered]
             paint_text(area.x + x + pt(2), area.y, icon(on if raised else off), color)
+
+    def _flag_button(self, item: Item, column: str, command: str, x: float, height: float) -> bool:
+        """Returns whether it is under the cursor."""
+        editor = self._editor
+        imgui.same_line(x)
+        if imgui.invisible_button(f"{column} {item.id}", (pt(20), height)):
+            with editor.reporting():
+                actions.toggle_flag(editor, editor.store.rows.take([editor.store.rows_of(item.id)]), column)
+        tooltip(commands.COMMANDS[command].label, shortcut(command))
+        return imgui.is_item_hovered()
 
     def _choose(self, item_id: int, rows: Any) -> None:
         editor, io = self._editor, imgui.get_io()
