@@ -50,7 +50,7 @@ void main() {
     vec3 axis = vec3(equal(ivec3(edge >> 2), ivec3(0, 1, 2)));
     vec3 left = axis.yzx * float((edge & 1) * 2 - 1);
     vec3 right = axis.zxy * float((edge & 2) - 1);
-    float padding = padding_of(longest(in_hi - in_lo), point_in(lo, hi));
+    float padding = padding_of(longest(in_hi - in_lo), point_in(in_lo, in_hi));
     vec3 start = mix(lo - padding, hi + padding, greaterThan(left + right, vec3(0.0)));
     vec3 end = mix(start, hi + padding, bvec3(axis));
 #endif

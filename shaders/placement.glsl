@@ -4,8 +4,8 @@ uniform vec4 near_plane;   // times (position, 1): the depth
 uniform float point_size;
 uniform float least_size;  // points: a solid is enlarged to it, or it would slip between the pixels' rays
 
-// A point's size in the world, in the middle of a box that is relative to the eye.
-float point_in(vec3 lo, vec3 hi) { return pixel_size(dot(vec4((lo + hi) * 0.5, 1.0), near_plane)) * point_size; }
+// A point's size in the world, in the middle of an instance's box. A plane's is so large that its sides lose the eye.
+float point_in(vec3 lo, vec3 hi) { return pixel_size(dot(vec4((lo + hi) * 0.5 - eye, 1.0), near_plane)) * point_size; }
 
 float longest(vec3 sides) { return max(sides.x, max(sides.y, sides.z)); }
 

@@ -51,7 +51,7 @@ in float in_shown;
 void main() {
     vec3 lo = in_lo - eye;
     vec3 hi = in_hi - eye;
-    float point = point_in(lo, hi);
+    float point = point_in(in_lo, in_hi);
     v_line = in_line;
     v_style = in_style;
 #ifdef PAIR

@@ -65,6 +65,7 @@ class Batch(Generic[Built]):
             if len(stale := stale[self.places[stale] >= 0]):
                 self.patched, self.version = self.places[stale], self.version + 1
                 self.built.overwrite(self.patched, build(stale))
+        self.rows = rows  # the same object need not be compared
         self._key, self._state, self._revision = key, state, state.store.revision
         self._looks, self._highlighted = state.looks, state.highlighted
 

@@ -35,12 +35,9 @@ def buried_2d(lo: Floats, hi: Floats, size: Any) -> Ints:
 def buried_3d(seen: Sighting, order: Ints | None = None) -> Ints:
     """The same, by a rough measure of size on screen. They are painted in `order`, or else far to near."""
     size = seen.camera.size
-    if len(seen.pixels) <= _FEW:
+    if not may_pile_up(len(pixels := seen.pixels), float(np.einsum("n,n", pixels, pixels)), size):
         return NO_ROWS
-    pixels = seen.pixels * seen.in_front
-    if not may_pile_up(len(pixels), float(np.einsum("n,n", pixels, pixels)), size):
-        return NO_ROWS
-    in_view = seen.in_view(0)
+    in_view = seen.in_view & seen.in_front
     places = np.flatnonzero(in_view) if order is None else order[in_view[order]]
     sides = pixels[places].clip(0, max(size))
     if not may_pile_up(len(places), float(np.einsum("n,n", sides, sides)), size):

@@ -28,6 +28,7 @@ class Contacts3D(NamedTuple):
     instances: Any
     middles: Any  # (3, K), from the anchor
     sides: Any  # (3, K)
+    sizes: Any  # the longest of those
     pair_sizes: Any  # the longest side of the two solids' bounds
     quiet: Bools
     with_meshes: tuple[Ints, Ints, Any] | None  # as `DrawState.lit_pairs`, for the mesh pass to draw
@@ -61,8 +62,9 @@ def contacts_3d(state: DrawState, anchor: Floats, forms: FormData) -> Contacts3D
     if state.has_bodies:  # a model lies within its volume, and is covered only while the pair is what is asked about
         on_art = (rows.has_art(i) | rows.has_art(j)) & ~(state.in_focus[i] & state.in_focus[j])
         instances["fill"][on_art, 3] *= 0.4
-    lo, hi = regions.lo.T, regions.hi.T
-    return Contacts3D(instances, (lo + hi) / 2 - anchor[:, None], hi - lo, pair_sizes, quiet, with_meshes)
+    middles = ((regions.lo.T + regions.hi.T) / 2 - anchor[:, None]).astype(np.float32)
+    sides = (regions.hi.T - regions.lo.T).clip(max=1e30).astype(np.float32)
+    return Contacts3D(instances, middles, sides, sides.max(axis=0), pair_sizes, quiet, with_meshes)
 
 
 class Regions3D(GlResources):
@@ -79,7 +81,7 @@ class Regions3D(GlResources):
 
     def draw(self, contacts: Contacts3D, camera: CameraUniforms, anchor: Floats, point_size: float) -> None:
         instances, quiet, facing = contacts.instances, contacts.quiet, np.abs(camera.forward)
-        seen = Sighting(camera, anchor, contacts.middles, contacts.sides.max(axis=0))
+        seen = Sighting(camera, anchor, contacts.middles, contacts.sizes)
         points = seen.pixel_sizes * point_size
         # Far to near, by the far side: what lies inside a large region is then painted after it.
         backs = seen.ahead + along(facing / 2, contacts.sides) + instances["growth"] * points * sum(facing.tolist())

@@ -1,5 +1,6 @@
 """Many boxes as one camera sees them, roughly. It is all the work that a camera move does for each, so in float32."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ from .._geometry.answers import Bools, Floats, Ints
 from .camera_uniforms import CameraUniforms
 
 _HALF_DIAGONAL = 0.87  # of a cube of side 1
-_MARGIN = 8  # points: more than lines and halos reach past a shape
+_MARGIN = 32  # pixels: more than lines and halos reach past a shape, at four to a point
 
 
 def along(direction: Floats, points: Any) -> Any:
@@ -26,22 +27,24 @@ class Sighting:
     def __init__(self, camera: CameraUniforms, anchor: Floats, middles: Any, sizes: Any) -> None:
         self.camera, self.middles, self.sizes, self._eye = camera, middles, sizes, camera.eye - anchor
         self.ahead = along(camera.forward, middles)  # of the anchor
-        self.depths = self.ahead + float(camera.depth(anchor))
-        near, growth = camera.footprint
-        self.pixel_sizes = np.maximum(self.depths, 0) * growth + near
+        self._near_plane, (near, growth) = -float(camera.depth(anchor)), camera.footprint
+        self.pixel_sizes = self.ahead * growth
+        self.pixel_sizes += near - self._near_plane * growth
+        np.maximum(self.pixel_sizes, near, out=self.pixel_sizes)
         self.pixels = sizes / self.pixel_sizes  # across
 
     @property
     def in_front(self) -> Bools:
-        return self.depths > self.sizes * -0.5  # type: ignore[no-any-return]
+        return self.ahead + self.sizes * 0.5 > self._near_plane  # type: ignore[no-any-return]
 
     def far_to_near(self, places: Ints) -> Ints:
         return places[(-self.ahead[places]).argsort()]  # type: ignore[no-any-return]
 
-    def in_view(self, point_size: float) -> Bools:
+    @cached_property
+    def in_view(self) -> Bools:
         """False only for what is certainly not."""
-        reach = self.sizes * -_HALF_DIAGONAL - self.pixel_sizes * (_MARGIN * point_size)
-        found, (x, y, _, w) = self.depths > reach, np.transpose(self.camera.uniforms["to_clip"])
+        reach = self.sizes * -_HALF_DIAGONAL - self.pixel_sizes * _MARGIN
+        found, (x, y, _, w) = self.ahead - reach > self._near_plane, np.transpose(self.camera.uniforms["to_clip"])
         for side in (w + x, w - x, w + y, w - y):
             side = side / np.linalg.norm(side[:3])
             found &= along(side[:3], self.middles) - reach > float(side[:3] @ self._eye - side[3])

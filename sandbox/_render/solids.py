@@ -84,7 +84,7 @@ class ViewSolids(GlResources):
         if self._in_crowd is not None:
             rest ^= self._in_crowd
         if np.count_nonzero(rest) > _CULLED_FROM:
-            rest &= seen.in_view(point_size)
+            rest &= seen.in_view
         order = seen.far_to_near(rest.nonzero()[0])
         instances, opaque = solids.instances.take(order), solids.opaque.take(order)
         if len(around := _around(camera.eye - anchor, instances, opaque & ~solids.general.take(order))):

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from sandbox import BoundingBox, BoundingSphere, Capsule, Mesh, OrientedBox, Sprite
+from sandbox import BoundingBox, BoundingSphere, Capsule, Mesh, OrientedBox, Plane, Sprite
 from sandbox._render.camera_uniforms import SUN
 from sandbox._scene.item import Item
 from sandbox._scene.settings import Camera2D
@@ -52,6 +52,13 @@ def test_an_overlap_shows_through_its_pair_but_not_through_a_wall_until_x_is_pre
     assert not is_lit(picture(ctx, d, 3)).any()
     d.keys("X")
     assert is_lit(at(picture(ctx, d, 3), d, (0, 0, 0)))
+
+
+def test_the_line_in_which_two_planes_meet_is_lit(ctx):
+    d = Driver(floor=Plane((0, 1, 0), 0), wall=Plane((1, 0, 0), 0))
+    look(d, yaw=30, pitch=30, distance=300)
+    pixels = picture(ctx, d, 3)
+    assert np.mean([np.subtract(*at(pixels, d, (0, 0, z))[::2]) > 40 for z in range(-40, 40)]) > 0.8  # red over blue
 
 
 def test_resting_is_quiet_until_it_is_selected_or_under_the_cursor(ctx):

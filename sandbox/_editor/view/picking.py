@@ -47,7 +47,7 @@ def _rays_under(view: View, rows: Rows, at: Vector, able: Bools) -> list[int]:
 
 def _flat_near(rows: Rows, at: Floats, reach: float) -> Ints:
     """All that may be within reach. Rays, and the art of sprites, go past their bounds."""
-    (x, y), reach = at.tolist(), reach * 2 + float(np.abs(at).max()) * 2**-40
+    (x, y), reach = at.tolist(), reach * 1.001 + float(np.abs(at).max()) * 2**-40
     near = (((rows.lo[0] <= x + reach) & (rows.hi[0] >= x - reach)) | rows.has_body).nonzero()[0]
     return near[((rows.lo[1, near] <= y + reach) & (rows.hi[1, near] >= y - reach)) | rows.has_body[near]]  # type: ignore[no-any-return]
 
