@@ -19,14 +19,14 @@ from imgui_bundle import imgui  # before glfw: see glfw_input
 # isort: split
 import glfw
 
-from sandbox import Recorder
+from sandbox import Capsule, ConvexHull, Mesh, OrientedBox, OrientedRectangle, Plane, Polygon, Recorder, Scene
 from sandbox._app.window import Loop, editor_window
 from sandbox._editor.commands import BY_KEY
 from sandbox._editor.files.open_document import open_document
 from sandbox._editor.model.document import Document
 from sandbox._editor.model.editor import Options
 from sandbox._editor.view.extents import screen_bounds
-from sandbox._formats.bundled import bundled_scenes
+from sandbox._formats.bundled import bundled_lessons, bundled_levels, bundled_scenes
 from sandbox._ui.input import imgui_key, split_chord
 
 _GL_KINDS = ("Texture", "Buffer", "Framebuffer", "Renderbuffer", "VertexArray", "Program")
@@ -153,13 +153,39 @@ def _trace(path: Path) -> Path:
     return path
 
 
+def _shapes(path: Path) -> Path:
+    """Capsules, rotated shapes, a concave polygon, a hull, a mesh and a plane, all in each other."""
+    corners = [(0, 0, 0), (3, 0, 0), (0, 3, 0), (0, 0, 3)]
+    scene = Scene()
+    for shape in (
+        Capsule((0, 0), (90, 40), 20),
+        OrientedRectangle((50, 50), (120, 30), 30),
+        Polygon([(0, 0), (150, 0), (40, 40), (0, 150)]),
+        Capsule((0, 0, 0), (2, 2, 2), 0.5),
+        OrientedBox((1, 1, 1), (2, 1, 3), (10, 20, 30)),
+        ConvexHull(corners),
+        Mesh(corners, [(0, 2, 1), (0, 1, 3), (0, 3, 2), (1, 2, 3)]),
+        Plane((0, 1, 0), -1),
+    ):
+        scene.add(shape)
+    scene.save(path)
+    return path
+
+
+def _files(folder: Path) -> list[Path]:
+    """Levels and models come several times, or the many scenes would crowd them out."""
+    scenes = bundled_scenes()
+    art = sorted((scenes["welcome"].parent / "art").iterdir())
+    models = [path for path in art if path.suffix != ".png"]
+    rare = [*bundled_levels().values(), *models, _shapes(folder / "shapes.json")]
+    return [*scenes.values(), *bundled_lessons().values(), _trace(folder / "t.jsonl"), *art, *rare * 4]
+
+
 def main(gestures: int = 10_000, seed: int = 0) -> int:
     with tempfile.TemporaryDirectory() as name:
         os.chdir(folder := Path(name))
-        scenes = bundled_scenes()
-        files = [*scenes.values(), _trace(folder / "t.jsonl"), *(scenes["welcome"].parent / "art").iterdir()]
         with editor_window(Document(), [], folder) as loop:
-            monkey, counts = Monkey(loop, sorted(files), seed), []
+            monkey, counts = Monkey(loop, _files(folder), seed), []
             print("| Gestures | Resident | C heap in use | Python blocks | GL objects |\n" + "| --- " * 5 + "|")
             for done in range(1, gestures + 1):
                 # The second half repeats the first: a shader is made on first use, which must not pass for a leak.
