@@ -2,12 +2,21 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from sandbox._app.graphics import GraphicsError, offscreen_context
-from tests.support.graphics import missing
+from tests.support.graphics import INSTALL, in_ci, missing
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    """ImGui cannot be imported without X11's libraries. One module that fails to load would stop the whole run."""
+    report = yield
+    if report.failed and "imgui_bundle._imgui_bundle import" in str(report.longrepr) and not in_ci():
+        report.outcome, report.longrepr = "skipped", (str(collector.path), 1, f"needs X11's libraries: {INSTALL}")
+    return report
 
 
 @pytest.fixture(scope="session")

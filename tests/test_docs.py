@@ -7,6 +7,7 @@ are what it prints. A console block holds commands and their output. In any outp
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -15,6 +16,7 @@ import pytest
 
 from sandbox._app import subcommands
 from sandbox._app.cli import main
+from tests.support.graphics import missing
 
 ROOT = Path(__file__).parents[1]
 PAGES = {page.name: page.read_text(encoding="utf-8") for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
@@ -37,6 +39,8 @@ def run_console(text, capsys):
     for command, expected in re.findall(r"^\$ (.*)\n((?:[^$].*\n|\n)*)", text, re.MULTILINE):
         command, _, saved_as = command.partition(" > ")
         program, *words = shlex.split(command)
+        if program == "cc" and not shutil.which(program):
+            missing("a C compiler", "sudo apt-get install gcc libc6-dev")
         program = [sys.executable, "-m", program] if program in ("sandbox", "pytest") else [program]
         environment = {key: value for key, value in os.environ.items() if "DISPLAY" not in key}
         environment |= {"SDL_VIDEODRIVER": "dummy", "PYTHONUTF8": "1", "COLUMNS": "80"}

@@ -1,7 +1,6 @@
 """Compiles and runs each adapter, under a locale that writes one half as 0,5."""
 
 import json
-import os
 import shlex
 import shutil
 import subprocess
@@ -11,6 +10,7 @@ import pytest
 
 from sandbox import BoundingBox, BoundingSphere, Capsule, Circle, Polygon, Rectangle, Scene, check
 from sandbox._app.cli import main
+from tests.support.graphics import missing
 
 PROGRAMS = Path(__file__).parent / "adapters"
 STRICT = "-Wall -Wextra -Werror -pedantic -O2 -I. -o game"
@@ -21,19 +21,20 @@ LANGUAGES = {
     "csharp": ("csharp", "Sandbox.cs", "mcs -warnaserror -out:game.exe Sandbox.cs Game.cs", "mono game.exe"),
     "js": ("js", "sandbox.js", "node --check sandbox.js", "node game.mjs"),
 }
+PACKAGES = {"mcs": "mono-mcs mono-runtime", "node": "nodejs", "localedef": "locales"}
 
 
 def need(program):
     if not shutil.which(program):
-        assert not os.environ.get("CI"), f"{program} is not installed"
-        pytest.skip(f"{program} is not installed")
+        missing(program, f"sudo apt-get install {PACKAGES.get(program, program)}")
 
 
 @pytest.fixture(scope="module")
 def german(tmp_path_factory):
     need("localedef")
     folder = tmp_path_factory.mktemp("locales")
-    subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", folder / "de_DE.UTF-8"], check=True)
+    if subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", folder / "de_DE.UTF-8"]).returncode:
+        missing("the sources of the German locale", "sudo apt-get install locales")
     return {"LOCPATH": str(folder), "LC_ALL": "de_DE.UTF-8", "LANG": "de_DE.UTF-8"}
 
 

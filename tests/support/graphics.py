@@ -7,5 +7,10 @@ import pytest
 INSTALL = "sudo apt-get install libegl1 libgl1 libgl1-mesa-dri xvfb xdotool x11-xserver-utils"
 
 
-def missing(what):
-    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"needs {what}: {INSTALL}")
+def in_ci():
+    """There nothing may be skipped."""
+    return os.environ.get("CI") == "true"
+
+
+def missing(what, install=INSTALL):
+    (pytest.fail if in_ci() else pytest.skip)(f"needs {what}: {install}")
