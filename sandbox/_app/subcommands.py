@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from .._analysis.explain.members import pair_named
 from .._analysis.explain.pairs import explain_items
 from .._analysis.picking.diagnosis import diagnose
 from .._analysis.picking.wording import click_lines, stage_lines, verdict_lines
@@ -124,13 +125,10 @@ def check(arguments: Namespace) -> int:
 
 
 def explain(arguments: Namespace) -> int:
-    """Says why two items of a scene, or of one frame, do or do not hit."""
+    """Says why two items of a scene, or of one frame, do or do not hit. A group stands for its nearest member."""
     store = _scene(arguments.file, arguments.frame, _level(arguments))
     with at(arguments.file):
-        try:
-            a, b = store.named(arguments.a), store.named(arguments.b)
-        except KeyError as error:
-            raise ValueError(error.args[0]) from None
+        a, b = pair_named(store, arguments.a, arguments.b)
         why = explain_items(a, b, store.settings.touching)
     if arguments.json:
         verdict = {name: getattr(why, name) for name in ("hit", "state", "borderline", "values")}

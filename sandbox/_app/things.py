@@ -12,10 +12,10 @@ from .._analysis.verify.failure_scene import scene_of_failure
 from .._analysis.verify.result import Failure
 from .._api.scene import Scene
 from .._editor.model.document import Document
+from .._formats.game_objects import read_object
 from .._geometry.checks import is_point
 from .._geometry.shapes.base import Shape, ShapeArray
 from .._geometry.shapes.ray import Ray, RayArray
-from .._geometry.shapes.rectangle import Rectangle
 from .._scene.item import Item, type_name
 from .._scene.store import Store
 from .._text import quoted
@@ -23,22 +23,23 @@ from .._text import quoted
 
 def _flattened(thing: Any, name: str = "") -> Iterator[tuple[str, Any]]:
     """Each single thing, with its name if it has one."""
-    if hasattr(thing, "colliderect"):  # pygame's
-        yield name, Rectangle(*thing)
-    elif isinstance(thing, Shape | Ray | ShapeArray | Scene | Explanation | Failure):
+    if isinstance(thing, Shape | Ray | ShapeArray | Scene | Explanation | Failure):
         yield name, thing
     elif isinstance(thing, Mapping):
         for key, value in thing.items():
             yield from _flattened(value, f"{name}/{key}" if name else str(key))
     elif is_point(thing):
         yield name or "point", ball_at(thing)
-    elif isinstance(thing, list | tuple | RayArray) or (isinstance(thing, np.ndarray) and thing.ndim == 2):
+    elif (hasattr(thing, "colliderect") or not hasattr(thing, "__len__")) and (found := read_object(thing)):
+        yield name, found.shape
+    elif isinstance(thing, list | tuple | RayArray) or hasattr(thing, "sprites") or getattr(thing, "ndim", 0) == 2:
         for k, part in enumerate(thing):
             yield from _flattened(part, name and f"{name}[{k}]")
     else:
         raise TypeError(
             f"cannot show {quoted(name) + ', of type ' if name else ''}{type(thing).__name__}: give scenes, shapes, "
-            "arrays, rays, points of 2 or 3 numbers, explanations or failures, or lists and dicts of them"
+            "arrays, rays, points of 2 or 3 numbers, explanations or failures, pygame's rectangles and sprites, "
+            "or lists and dicts of them"
         )
 
 

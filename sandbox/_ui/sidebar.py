@@ -1,5 +1,6 @@
 """The sidebar: the list of shapes, the list of contacts, and the tabs below them."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 
@@ -27,10 +28,8 @@ from .theme import RULE
 from .widgets import double_clicked, packed, pane, pt, room, window
 
 _WIDTH = 344  # points
-_SHARES = {
-    "shapes": (0.2, 0.32),
-    "contacts": (0.15, 0.15),  # an edit changes their number, and must not move the field under the cursor
-}  # of the height: the least and the most, until one is dragged
+_SHARES = {"shapes": 0.32, "contacts": 0.15}  # of the height: the most, until one is dragged
+_LEAST_ROWS = {"shapes": 2, "contacts": 1}
 _ALL_LISTS = 0.8
 _COMPARED_NAMES = 8  # are enough to tell one selection from another
 
@@ -66,23 +65,29 @@ class Sidebar:
     def _shares(self, height: float) -> dict[str, float]:
         """Of the height. A list that has not been given a size grows with its rows."""
         editor = self._workspace.editor
-        contacts = editor.contacts()
         if self._most_rows[0] is not editor.document:
-            self._most_rows = editor.document, dict.fromkeys(_SHARES, 0)
+            self._most_rows = editor.document, dict(_LEAST_ROWS)
         most = self._most_rows[1]
         # It never shrinks, and waits for the mouse, so that what is below does not move about.
         if not imgui.is_any_mouse_down() and not imgui.is_any_item_active():
             most["shapes"] = max(most["shapes"], self._outliner.line_count())
-            most["contacts"] = max(most["contacts"], 0 if contacts is None else len(contacts))
+            most["contacts"] = max(most["contacts"], self._contact_rows())
         shares = {}
-        for name, (least, largest) in _SHARES.items():
+        for name, largest in _SHARES.items():
             heading = (
                 imgui.get_frame_height_with_spacing() if name == "shapes" else imgui.get_text_line_height_with_spacing()
             )
             wanted = (heading + most[name] * imgui.get_text_line_height_with_spacing()) / height
-            shares[name] = self._layout.sizes.get(name, min(max(wanted, least), largest))
+            shares[name] = self._layout.sizes.get(name, min(wanted, largest))
         shares["contacts"] = min(shares["contacts"], _ALL_LISTS - shares["shapes"])
         return shares
+
+    def _contact_rows(self) -> int:
+        """In a scene, as many as there can be: an edit changes their number, and must not move the field in use."""
+        editor = self._workspace.editor
+        if editor.document.read_only and (contacts := editor.contacts()) is not None:
+            return len(contacts)
+        return math.comb(len(editor.store), 2)
 
     def _resize(self, name: str, size: float, dragged: float) -> None:
         """After its splitter. A double click on that gives the size back to the editor."""

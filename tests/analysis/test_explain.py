@@ -1,11 +1,12 @@
 import io
 import json
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sandbox import BoundingBox, BoundingSphere, Circle, Ray, Rectangle, Sprite, explain
+from sandbox import BoundingBox, BoundingSphere, Capsule, Circle, Ray, Rectangle, Sprite, Texture, explain
 from sandbox._analysis.explain.pairs import explain_items
 from sandbox._analysis.export.python_code import as_python
 from sandbox._scene.item import Item
@@ -93,3 +94,41 @@ def test_it_prints_under_any_code_page(encoding, sum_, monkeypatch):
     monkeypatch.setattr("sys.stdout", stream := io.TextIOWrapper(io.BytesIO(), encoding, write_through=True))
     print(explain(Circle((50, 50), 10), Rectangle(0, 0, 40, 40)))
     assert sum_ in stream.buffer.getvalue().decode(encoding)
+
+
+BOUNDS = "A test of the bounds alone says a hit."
+CORNERLESS = Sprite(Texture(np.array([[[255] * 4, [255] * 4], [[255] * 4, [0] * 4]], np.uint8)), (0, 0))
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "misleads"),
+    [
+        (Circle((0, 0), 10), Circle((15, 15), 10), True),
+        (Circle((0, 0), 10), Circle((21, 15), 10), False),
+        (Circle((0, 0), 10), Circle((14, 14), 10), False),
+        (Rectangle(8, 8, 20, 20), Circle((0, 0), 10), True),
+        (Circle((0, 0), 10), (9, 9), True),
+        (BoundingSphere((0, -1, -1), 1.5), K, True),
+        (Ray((0, 18), (1, -1)), Circle((0, 0), 10), True),
+        (Ray((0, 21), (1, -1)), Circle((0, 0), 10), False),
+        (CORNERLESS, Rectangle(1.25, 1.25, 5, 5), True),
+        (CORNERLESS, Rectangle(2.25, 1.25, 5, 5), False),
+    ],
+)
+def test_a_false_hit_of_the_bounds_is_named(a, b, misleads):
+    why = explain(a, b)
+    assert (BOUNDS in str(why)) is misleads is (why.values["bounds_hit"] and not why.hit)
+
+
+def test_rounding_noise_is_not_spelt_out_but_a_deciding_digit_is():
+    slope = Capsule((40, 90), (160, 30), 0)  # x + 2y = 220, which is 220 / sqrt(5) from the origin
+    assert "[-98.387, -98.387]" in str(explain(Capsule((100, 20), (100, 50), 10), slope))
+    assert "[0.3, 5] and [0.3, 1.3]" in str(explain(Rectangle(0.1 + 0.2, 0, 4.7, 1), Rectangle(0.3, 0, 1, 1)))
+    assert "[0.1, 0.30000000000000004] and [0.3, 1.3]" in str(
+        explain(Rectangle(0.1, 0, 0.2, 1), Rectangle(0.3, 0, 1, 1))
+    )
+
+
+def test_a_depth_beyond_what_is_shared_is_called_a_move():
+    x, y = str(explain(Rectangle(100, 270, 24, 32), Rectangle(0, 300, 640, 32))).splitlines()[1:3]
+    assert x.endswith("depth 124, the move along x that would part them") and y.endswith("depth 2")

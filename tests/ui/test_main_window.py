@@ -41,7 +41,7 @@ def test_typing_a_value_and_having_one_refused(open_window, pixel_ratio):
         frames(4)
 
     def type_radius(text):
-        click(900, 355)
+        click(900, 256)
         io.add_input_characters_utf8(text)
         for down in (True, False):
             io.add_key_event(imgui.Key.enter, down)

@@ -12,9 +12,9 @@ from ..._geometry.shapes.base import Shape
 from ..._geometry.shapes.frustum import BoundingFrustum
 from ..._text import brief, brief_vector
 from ..culling import six_planes_keep
-from .explanation import Explanation, ExplanationBuilder, a_hit, compared, distinct_digits
+from .explanation import NOISE, Explanation, ExplanationBuilder, compared, intervals_text
 from .figures import Interval, Shadows
-from .shape_pairs import begin_pair, finish_pair, squared_radii
+from .shape_pairs import begin_pair, bounds_shortcut, finish_pair, squared_radii
 
 _PARALLEL = 1e-9  # directions are parallel if the sine of their angle is below this
 _MOST_PROJECTIONS = 4_000_000  # corners times axes; past it, only the closest points are used
@@ -118,16 +118,19 @@ def _axis_step(builder: ExplanationBuilder, a: Convex, b: Convex, axis: Axis, st
         "closest points": "the line through the closest points",
     }[axis.source]
     title = "axis of least depth" if state is State.OVERLAPPING else "separating axis"
-    outcome = f"{'depth' if depth > 0 else 'separated by'} {brief(abs(depth))}" if depth else "they meet"
-    a_lo, a_hi, b_lo, b_hi = distinct_digits(*shadows[0], *shadows[1])
     builder.steps.append(f"{title} {brief_vector(direction)}, {source}")
-    builder.steps.append(f"shadows on it: [{a_lo}, {a_hi}] and [{b_lo}, {b_hi}]: {outcome}")
+    first, second = _without_noise(shadows, depth, NOISE * np.abs([*a.bounds[:2], *b.bounds[:2]]).max())
+    builder.steps.append(f"shadows on it: {intervals_text(first, second, depth, 'it', 'they meet')}")
 
 
-def bounds_shortcut(builder: ExplanationBuilder, a: Shape, b: Shape, closed: bool, hit: bool) -> None:
-    builder.values["bounds_hit"] = by_bounds = a.bounds.intersects(b.bounds, touching=closed)
-    if by_bounds != hit:
-        builder.cautions.append(f"A test of the bounds alone says {a_hit(by_bounds)}.")
+def _without_noise(shadows: tuple[Interval, Interval], depth: float, noise: float) -> tuple[Interval, Interval]:
+    """Ends that only rounding has parted from 0, or from each other, are made equal. Not for a depth as small."""
+    if 0 < abs(depth) <= noise:
+        return shadows
+    ends = [0.0]
+    for end in (*shadows[0], *shadows[1]):
+        ends.append(next((known for known in ends if abs(known - end) <= noise), end))
+    return (ends[1], ends[2]), (ends[3], ends[4])
 
 
 def _faces_shortcut(builder: ExplanationBuilder, a: Convex, b: Convex, state: State, axis: Axis, faces: Any) -> None:

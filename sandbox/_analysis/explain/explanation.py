@@ -1,12 +1,15 @@
 """What an explanation is made of."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Any
 
 from ..._geometry.answers import State
 from ..._notebook import Pictured
 from ..._text import brief, exact, for_stdout
-from .figures import Figure
+from .figures import Figure, Interval
+
+NOISE = 1e-12  # of a computed number: what rounding alone may have changed
 
 
 @dataclass(frozen=True)
@@ -62,9 +65,26 @@ class ExplanationBuilder:
 
 
 def distinct_digits(*values: float) -> list[str]:
-    """The numbers as short text, or with all their digits if two different ones would otherwise look equal."""
-    short = [brief(value) for value in values]
-    return short if len(set(short)) == len(set(values)) else [exact(value) for value in values]
+    """The numbers as short text, or with more digits if two different ones would otherwise look equal."""
+    for text in (brief, lambda value: exact(float(f"{value:.9g}"))):
+        if len(set(short := list(map(text, values)))) == len(set(values)):
+            return short
+    return [exact(value) for value in values]
+
+
+def span_text(low: float, high: float) -> str:
+    """The ends of a computed interval, such as a flat shape's, which rounding alone may have parted."""
+    return " to ".join(distinct_digits(low, low if math.isclose(low, high, rel_tol=NOISE) else high))
+
+
+def intervals_text(a: Interval, b: Interval, depth: float, axis: str, meeting: str) -> str:
+    """Two shapes on one axis. Only the ends that a test compares need digits that tell them apart."""
+    (a_lo, b_hi), (a_hi, b_lo) = distinct_digits(a[0], b[1]), distinct_digits(a[1], b[0])
+    outcome = f"{'depth' if depth > 0 else 'separated by'} {brief(abs(depth))}" if depth else meeting
+    shared = min(a[1], b[1]) - max(a[0], b[0])
+    if depth > 0 and (a[0] - b[0]) * (a[1] - b[1]) < 0 and brief(shared) != brief(depth):  # one is within the other
+        outcome += f", the move along {axis} that would part them"
+    return f"[{a_lo}, {a_hi}] and [{b_lo}, {b_hi}]: {outcome}"
 
 
 def compared(left: float, right: float) -> str:

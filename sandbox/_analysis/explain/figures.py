@@ -26,6 +26,12 @@ class SharedPixels(NamedTuple):
     count: int  # type: ignore[assignment]
 
 
+class MisleadingBounds(NamedTuple):
+    """The bounds that give a hit where their shapes do not. A rectangle's or a box's own are left out."""
+
+    boxes: tuple[Box, ...]
+
+
 class Shadows(NamedTuple):
     """Both shapes projected onto one axis."""
 
@@ -61,4 +67,4 @@ class SlabEnd(NamedTuple):
     caption: str
 
 
-Figure = Gap | PushOut | SharedPixels | Shadows | Part | Behind | Approach | SlabEnd
+Figure = Gap | PushOut | SharedPixels | MisleadingBounds | Shadows | Part | Behind | Approach | SlabEnd

@@ -15,10 +15,9 @@ from ..._geometry.shapes.base import Shape
 from ..._geometry.shapes.ray import Ray
 from ..._text import brief_vector, counted
 from .approach import closest_approach
-from .convex_pairs import bounds_shortcut
 from .explanation import Explanation, ExplanationBuilder
 from .figures import Part
-from .shape_pairs import begin_pair, finish_pair
+from .shape_pairs import begin_pair, bounds_shortcut, finish_pair
 from .stretches import segment_past
 
 

@@ -11,10 +11,9 @@ from ..._geometry.ops import FLOATS
 from ..._geometry.plane import PlaneForm
 from ..._geometry.shapes.base import Shape
 from ..._text import brief, brief_vector
-from .convex_pairs import bounds_shortcut
-from .explanation import Explanation, ExplanationBuilder, distinct_digits
+from .explanation import Explanation, ExplanationBuilder, span_text
 from .figures import Part
-from .shape_pairs import begin_pair, finish_pair
+from .shape_pairs import begin_pair, bounds_shortcut, finish_pair
 
 
 def explain_concave(builder: ExplanationBuilder, a: Shape, b: Shape, closed: bool) -> Explanation:
@@ -58,7 +57,7 @@ def explain_plane(builder: ExplanationBuilder, a: Shape, b: Shape, closed: bool)
             side, "on both sides" if low < 0 < high else "on it"
         )
         builder.steps.append(f"{name} has the unit normal {brief_vector(plane.unit)}, and d = {brief(plane.offset)}")
-        span = f"is {brief(low)} at" if low == high else f"runs from {' to '.join(distinct_digits(low, high))} over"
+        span = f"is {brief(low)} at" if low == high else f"runs from {span_text(low, high)} over"
         builder.steps.append(f"normal · p + d {span} {other_name}")
         builder.steps.append(f"{where}: {outcome}")
     if side == "back":

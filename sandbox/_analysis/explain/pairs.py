@@ -7,7 +7,6 @@ from typing import Any
 
 from ..._geometry import queries
 from ..._geometry.answers import State, touching_hits
-from ..._geometry.checks import Numbers, is_point
 from ..._geometry.concave import Concave, NearlyConvex
 from ..._geometry.convex import Convex
 from ..._geometry.forms import Ball, Box
@@ -17,15 +16,17 @@ from ..._geometry.plane import PlaneForm
 from ..._geometry.shapes.base import Shape
 from ..._geometry.shapes.ray import Ray
 from ..._scene.item import ALL_LAYERS, Item, MissingFile, layers_meet, untestable
-from ..._scene.item_types import TYPE_OF, TypeTable
+from ..._scene.item_types import TypeTable
 from ..._scene.model import Model
 from ..._text import quoted
 from .convex_pairs import explain_convex
 from .explanation import Explanation, ExplanationBuilder
+from .figures import MisleadingBounds
 from .mesh_pairs import explain_mesh
+from .operands import operand, with_sources
 from .other_pairs import explain_concave, explain_plane
 from .pixel_pairs import explain_pixels
-from .point_pairs import ball_at, between_points, with_containment
+from .point_pairs import between_points, with_containment
 from .ray_pairs import explain_ray
 from .shape_pairs import explain_shapes
 
@@ -45,13 +46,12 @@ _EXPLAINERS: TypeTable[Callable[[ExplanationBuilder, Any, Any, bool], Explanatio
 )
 
 
-def explain(
-    a: Shape | Ray | Numbers, b: Shape | Ray | Numbers, *, touching: bool | None = None, max_distance: float = math.inf
-) -> Explanation:
+def explain(a: Any, b: Any, *, touching: bool | None = None, max_distance: float = math.inf) -> Explanation:
     """Returns an `Explanation` of why two shapes, a ray and a shape, or a point and a shape, hit or do not.
 
-    `touching` is as for `intersects`, and `max_distance` is as for `Ray.cast`. A point hits a shape that `contains` it.
-    An array, or a 2D and a 3D shape, raises `TypeError`.
+    A shape may be the game's own: a pygame `Rect`, (x, y, width, height), or an object with a `.rect`, whose pygame
+    `.mask` is tested if it has one. `touching` is as for `intersects`, and `max_distance` is as for `Ray.cast`. A point
+    hits a shape that `contains` it. An array, a group, or a 2D and a 3D shape, raises `TypeError`.
 
     >>> print(explain(Circle((0, 0), 2), Rectangle(5, -1, 2, 2)))
     No hit: the circle and the rectangle are apart by 3.
@@ -59,11 +59,9 @@ def explain(
     >>> explain((4, 2), Rectangle(0, 0, 4, 4)).hit  # a rectangle leaves out its right edge
     False
     """
-    for thing in (a, b):
-        if not isinstance(thing, Shape | Ray) and not is_point(thing):
-            raise TypeError(f"explain() takes single shapes, rays and points, not {type(thing).__name__}")
-    nouns = first, second = [_noun(thing) if isinstance(thing, Shape | Ray) else "point" for thing in (a, b)]
-    bodies: list[Any] = [thing if isinstance(thing, Shape | Ray) else ball_at(thing) for thing in (a, b)]
+    operands = operand(a), operand(b)
+    nouns = first, second = [each.noun for each in operands]
+    bodies = [each.body for each in operands]
     names = (f"the first {first}", "the second") if first == second else (f"the {first}", f"the {second}")
     if "point" in nouns and len({body._dimension for body in bodies}) > 1:
         raise TypeError(f"{names[0]} is {bodies[0]._dimension}D and {names[1]} is {bodies[1]._dimension}D")
@@ -72,11 +70,8 @@ def explain(
         why = between_points(why, touching)
     elif "point" in nouns and isinstance(bodies[other := 1 - nouns.index("point")], Shape):
         why = with_containment(why, bodies[1 - other].center, bodies[other], names[other], touching)
+    why = with_sources(why, operands, names)
     return replace(why, _subjects=tuple(zip(nouns, bodies, strict=True)), _touching=touching)
-
-
-def _noun(thing: Shape | Ray) -> str:
-    return TYPE_OF[next((base for base in type(thing).__mro__ if base in TYPE_OF), type(thing))].noun
 
 
 def _explained(names: tuple[str, str], a: Any, b: Any, touching: bool | None, max_distance: float) -> Explanation:
@@ -122,6 +117,7 @@ def explain_items(a: Item, b: Item, touching: bool | None) -> Explanation:
     values = {**plain.values, "filtered": True}
     if "miss" in values and plain.hit:
         values["miss"] = "filtered"
+    plain = replace(plain, _figures=tuple(f for f in plain._figures if not isinstance(f, MisleadingBounds)))
     if plain.state is State.APART:
         return replace(plain, borderline=False, values=values, _steps=(*plain._steps, *reasons), _cautions=())
     verb = "overlap" if plain.state is State.OVERLAPPING else "touch"

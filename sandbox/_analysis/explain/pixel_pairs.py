@@ -12,7 +12,9 @@ from ..._text import brief, counted
 from ..other_engines import PYGAME_THRESHOLD, at_pygame_threshold
 from .explanation import Explanation, ExplanationBuilder, a_hit
 from .figures import SharedPixels
-from .shape_pairs import containment_step, record_axes, touching_reason
+from .shape_pairs import bounds_shortcut, containment_step, record_axes, touching_reason
+
+ALPHA_RULE = "a pixel is solid where alpha is above"
 
 
 def threshold_note(builder: ExplanationBuilder, hit: bool, pygame_hit: bool) -> None:
@@ -42,9 +44,7 @@ def explain_pixels(builder: ExplanationBuilder, a: Shape, b: Shape, closed: bool
         builder.steps.append(f"bounds share {brief(width)} x {brief(height)}; {common}")
         reason = f"the bounds of {builder.a} and {builder.b} meet, but they have {common}"
     thresholds = dict.fromkeys(str(shape.threshold) for shape in (a, b) if isinstance(shape, Sprite))
-    builder.steps.append(
-        f"a pixel is solid where alpha is above {' and '.join(thresholds)}" + ", in that order" * (len(thresholds) > 1)
-    )
+    builder.steps.append(f"{ALPHA_RULE} {' and '.join(thresholds)}" + ", in that order" * (len(thresholds) > 1))
     if any(isinstance(form, Pixels) and not form.mask.count for form in (first, second)):
         builder.cautions.append("A sprite here has no solid pixel at all, so it can hit nothing.")
     containment_step(builder, a, b)
@@ -52,5 +52,6 @@ def explain_pixels(builder: ExplanationBuilder, a: Shape, b: Shape, closed: bool
         reason = f"{builder.a} and {builder.b} " + (f"share {counted(count, 'pixel')}" if count else "overlap")
     elif state is State.TOUCHING:
         reason = touching_reason(builder, closed)
+    bounds_shortcut(builder, a, b, closed, hit)
     threshold_note(builder, hit, at_pygame_threshold(a).intersects(at_pygame_threshold(b), touching=closed))
     return builder.finish(hit, state, reason)

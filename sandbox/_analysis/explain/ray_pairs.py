@@ -22,11 +22,11 @@ from ..._scene.item_types import TypeTable
 from ..._text import brief, brief_vector
 from ..other_engines import at_pygame_threshold, float32_cast_hits
 from .approach import closest_approach
-from .explanation import Explanation, ExplanationBuilder, compared, distinct_digits
+from .explanation import Explanation, ExplanationBuilder, compared, distinct_digits, span_text
 from .figures import Approach, Behind, SlabEnd
 from .mesh_pairs import mesh_ray_steps
 from .pixel_pairs import threshold_note
-from .shape_pairs import float32_note
+from .shape_pairs import bounds_note, float32_note
 from .stretches import segment_past, slab_distances, stretches_inside
 
 Miss = tuple[str, str]  # the code for `values["miss"]`, and the reason as a sentence
@@ -113,7 +113,7 @@ def _pixel_steps(builder: ExplanationBuilder, ray: Ray, sprite: Shape) -> tuple[
 def _general_steps(builder: ExplanationBuilder, ray: Ray, shape: Shape) -> tuple[Miss | None, bool]:
     form, stretches = shape._form, stretches_inside(ray, shape._form)
     for enter, leave in stretches[:_LISTED_STRETCHES]:
-        builder.steps.append(f"inside from t = {' to '.join(distinct_digits(enter, leave))}")
+        builder.steps.append(f"inside from t = {span_text(enter, leave)}")
     if stretches:
         builder.values |= {"enter": stretches[0][0], "leave": stretches[-1][1]}
     path = segment_past(ray, form.bounds)
@@ -169,6 +169,8 @@ def explain_ray(builder: ExplanationBuilder, ray: Ray, shape: Shape, max_distanc
     grazes = hit is not None and (grazes or hit.distance == max_distance)
     if grazes:
         builder.mark_borderline("the ray only touches the surface, so a strict comparison would give a miss")
+    if not isinstance(form, Box | PlaneForm):
+        bounds_note(builder, bool(hit), bool(ray.cast(shape.bounds, max_distance=max_distance)), shape)
     if isinstance(form, Pixels):
         threshold_note(builder, bool(hit), bool(ray.cast(at_pygame_threshold(shape), max_distance=max_distance)))
     else:

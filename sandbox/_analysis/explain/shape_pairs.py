@@ -12,8 +12,8 @@ from ..._geometry.ops import FLOATS, dot, minus
 from ..._geometry.shapes.base import Shape
 from ..._text import brief, brief_vector
 from ..other_engines import float32_hit, truncation
-from .explanation import Explanation, ExplanationBuilder, a_hit, compared, distinct_digits
-from .figures import Gap, PushOut
+from .explanation import Explanation, ExplanationBuilder, a_hit, compared, intervals_text
+from .figures import Gap, MisleadingBounds, PushOut
 
 
 def record_axes(builder: ExplanationBuilder, a: Box, b: Box) -> None:
@@ -25,10 +25,8 @@ def record_axes(builder: ExplanationBuilder, a: Box, b: Box) -> None:
 
 def _axis_steps(builder: ExplanationBuilder) -> None:
     for axis in builder.values["axes"]:
-        a_lo, a_hi, b_lo, b_hi = distinct_digits(*axis["a"], *axis["b"])
-        depth = axis["depth"]
-        outcome = "meet exactly" if depth == 0 else f"{'depth' if depth > 0 else 'separated by'} {brief(abs(depth))}"
-        builder.steps.append(f"{axis['axis']}: [{a_lo}, {a_hi}] and [{b_lo}, {b_hi}]: {outcome}")
+        text = intervals_text(axis["a"], axis["b"], axis["depth"], axis["axis"], "meet exactly")
+        builder.steps.append(f"{axis['axis']}: {text}")
 
 
 def squared_radii(a: float, b: float) -> str:
@@ -81,6 +79,17 @@ def float32_note(builder: ExplanationBuilder, hit: bool, hit_in_float32: bool) -
         builder.mark_borderline(f"in float32, as most engines compute it, this is {a_hit(hit_in_float32)}")
 
 
+def bounds_note(builder: ExplanationBuilder, hit: bool, hit_by_bounds: bool, *shapes: Shape) -> None:
+    builder.values["bounds_hit"] = hit_by_bounds
+    if hit_by_bounds and not hit:
+        builder.cautions.append("A test of the bounds alone says a hit.")
+        builder.figures.append(MisleadingBounds(tuple(s.bounds._form for s in shapes if not isinstance(s._form, Box))))
+
+
+def bounds_shortcut(builder: ExplanationBuilder, a: Shape, b: Shape, closed: bool, hit: bool) -> None:
+    bounds_note(builder, hit, a.bounds.intersects(b.bounds, touching=closed), a, b)
+
+
 def _truncation_note(builder: ExplanationBuilder, a: Shape, b: Shape, closed: bool, hit: bool) -> None:
     if not (cut := truncation(a, b, closed)):
         return
@@ -105,7 +114,7 @@ def begin_pair(builder: ExplanationBuilder, a: Shape, b: Shape) -> str:
     return {State.APART: f"apart by {brief(gap)}", State.TOUCHING: "touching"}.get(queries.state(a, b), "overlap")
 
 
-def _push_out_figure(a: Shape, b: Shape, normal: Vector, depth: float) -> PushOut:
+def push_out_figure(a: Shape, b: Shape, normal: Vector, depth: float) -> PushOut:
     """The deepest point is where the two touch once the first has moved out."""
     move = np.multiply(normal, depth)
     freed = a._form.moved((move * (1 + 2**-20)).tolist())
@@ -120,7 +129,7 @@ def finish_pair(builder: ExplanationBuilder, a: Shape, b: Shape, closed: bool, o
         reason = f"{builder.a} and {builder.b} {outcome}"
         if normal := values["normal"]:
             builder.steps.append(f"push-out: move {builder.a} by {brief(values['depth'])} along {brief_vector(normal)}")
-            builder.figures.append(_push_out_figure(a, b, normal, values["depth"]))
+            builder.figures.append(push_out_figure(a, b, normal, values["depth"]))
     else:
         values["closest_a"], values["closest_b"] = ends = queries.closest_points(a, b)
         builder.figures.append(Gap(*ends, values["gap"]))
@@ -138,4 +147,5 @@ def explain_shapes(builder: ExplanationBuilder, a: Shape, b: Shape, closed: bool
         _axis_steps(builder)
     else:
         _round_step(builder, a._form, b._form, outcome)
+        bounds_shortcut(builder, a, b, closed, a.intersects(b, touching=closed))
     return finish_pair(builder, a, b, closed, outcome)

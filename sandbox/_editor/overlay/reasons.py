@@ -10,8 +10,10 @@ from ..._scene.item_types import TypeTable
 from ..._scene.model import Model
 from ..._text import brief, counted
 from ..model.live_analysis import ExplainedPair
-from ..view.palette import AXIS_COLORS, DIM_TEXT, HIGHLIGHT_COLORS, MEASURE, SHAPE_FILL, TEXT, Highlight, faded
+from ..view.extents import corners_of
+from ..view.palette import AXIS_COLORS, DIM_TEXT, HIGHLIGHT_COLORS, MEASURE, SHAPE_FILL, TEXT, WARNING, Highlight, faded
 from ..view.views import OrbitView
+from .finding import caption_shape
 from .sketch import Sketch
 
 _AXIS_DISTANCE = 46  # points from the shapes, which leaves room for their handles
@@ -38,6 +40,13 @@ def _shared_pixels(sketch: Sketch, shared: figures.SharedPixels) -> None:
     sketch.outline(shared.bounds, MEASURE, dashed=True)
     text = counted(shared.count, "pixel") if shared.count else "no pixel shared"
     sketch.label((shared.bounds.hi[0], shared.bounds.lo[1]), text, MEASURE)
+
+
+def _misleading_bounds(sketch: Sketch, bounds: figures.MisleadingBounds) -> None:
+    for box in bounds.boxes:
+        sketch.outline(box, faded(WARNING, 0.8), dashed=True)
+    for box in bounds.boxes[:1]:
+        caption_shape(sketch, corners_of(box), "bounds", WARNING, above=True)
 
 
 def _shadows(sketch: Sketch, shadows: figures.Shadows) -> None:
@@ -96,6 +105,7 @@ _DRAW: TypeTable[Callable[[Sketch, Any], None]] = TypeTable(
         figures.Gap: _gap,
         figures.PushOut: _push_out,
         figures.SharedPixels: _shared_pixels,
+        figures.MisleadingBounds: _misleading_bounds,
         figures.Shadows: _shadows,
         figures.Part: lambda sketch, part: sketch.outline(part.form, MEASURE, 3),
         figures.Behind: _behind,

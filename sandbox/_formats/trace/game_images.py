@@ -1,6 +1,5 @@
 """pygame's masks and surfaces as embedded images. A game may change either in place, so their bytes are compared."""
 
-import sys
 from collections.abc import Hashable
 from typing import Any, NamedTuple
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from ..._cache import ByteCache
 from ..._geometry.images.codec import Rgba
+from ..._geometry.images.pygame_images import is_mask, is_surface, solid_pixels, surface_rgba
 from ..._geometry.images.texture import Texture
 from ..embedded_images import EmbeddedImage
 
@@ -28,35 +28,12 @@ class _Seen(NamedTuple):
     image: EmbeddedImage
 
 
-def is_mask(thing: object) -> bool:
-    """Many games have a `.mask` that holds layer bits."""
-    return hasattr(thing, "overlap_area") and hasattr(thing, "get_size")
-
-
-def is_surface(thing: object) -> bool:
-    return isinstance(thing, getattr(sys.modules.get("pygame"), "Surface", ()))
-
-
 def _mask_rgba(mask: Any) -> Rgba:
-    width, height = mask.get_size()
-    rgba = np.zeros((max(height, 1), max(width, 1), 4), np.uint8)  # a PNG cannot be empty
-    if width and height:
-        words = np.asarray(memoryview(mask)).T  # a row of words for each row of pixels, with x = 0 in the lowest bit
-        data = np.ascontiguousarray(words, words.dtype.newbyteorder("<")).view(np.uint8)
-        solid = np.unpackbits(data, axis=1, count=width, bitorder="little").astype(np.bool_)
-        around = np.pad(solid, 1)
-        rgba[solid] = _MASK_EDGE
-        rgba[solid & around[:-2, 1:-1] & around[2:, 1:-1] & around[1:-1, :-2] & around[1:-1, 2:]] = _MASK_FILL
+    solid = solid_pixels(mask)
+    rgba, around = np.zeros((*solid.shape, 4), np.uint8), np.pad(solid, 1)
+    rgba[solid] = _MASK_EDGE
+    rgba[solid & around[:-2, 1:-1] & around[2:, 1:-1] & around[1:-1, :-2] & around[1:-1, 2:]] = _MASK_FILL
     return rgba
-
-
-def _surface_rgba(surface: Any) -> Rgba:
-    """As a blit shows it: with its colour key, palette and overall alpha applied."""
-    pygame = sys.modules["pygame"]
-    canvas = pygame.Surface(surface.get_size(), pygame.SRCALPHA, 32)
-    canvas.blit(surface, (0, 0))
-    to_bytes = getattr(pygame.image, "tobytes", None) or pygame.image.tostring
-    return np.frombuffer(to_bytes(canvas, "RGBA"), np.uint8).reshape(canvas.get_height(), canvas.get_width(), 4)
 
 
 def _cached(rgba: Rgba, key: bytes) -> _Cached:
@@ -103,7 +80,7 @@ class GameImages:
             pixels = buffer.raw
             del buffer  # it locks the surface, and a locked one cannot be blitted
             content = settings, surface.get_masks(), pixels
-            cached = self._by_content.get(content, lambda: _cached(_surface_rgba(surface), pixels))
+            cached = self._by_content.get(content, lambda: _cached(surface_rgba(surface), pixels))
             seen = _Seen(surface, settings, pixels, cached.image)
         self._seen[id(surface)] = seen
         return seen.image

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from itertools import repeat
 from typing import Any
 
+from ..._geometry.images.pygame_images import is_mask
 from ..._text import quoted
-from .game_images import is_mask
 
 _ADVICE = {
     "hitbox": "record thing.hitbox in place of the thing",

@@ -11,14 +11,16 @@ from ..._files import PathLike, read_file
 from ..._limits import MAX_PIXELS, LimitError, SceneError
 from ..value import assign
 from . import codec
+from .pygame_images import is_surface, surface_rgba
 
 _MAX_FILE_BYTES = MAX_PIXELS * 8 + 2**20  # the largest image, uncompressed at 16 bits a channel
 
 
 class Texture:
-    """An immutable image for sprites. `rgba` is a (height, width, 4) array of uint8; any other raises `ValueError`.
+    """An immutable image for sprites. `rgba` is a (height, width, 4) array of uint8, or a pygame `Surface`.
 
-    `path` is the file that it was loaded from, or None. Textures with the same pixels are equal.
+    Anything else raises `ValueError`. `path` is the file that it was loaded from, or None. Textures with the same
+    pixels are equal.
 
     >>> import numpy as np
     >>> texture = Texture(np.zeros((2, 3, 4), np.uint8))
@@ -37,7 +39,12 @@ class Texture:
     _frame: str | None  # its name, if `path` is an atlas
 
     def __init__(self, rgba: Any) -> None:
-        pixels = np.asarray(rgba)
+        pixels = surface_rgba(rgba) if is_surface(rgba) else np.asarray(rgba)
+        if pixels.ndim == 0:
+            raise ValueError(
+                f"rgba must be (height, width, 4) uint8 or a pygame Surface, not {type(rgba).__name__}: "
+                "Texture.load(path) reads a file"
+            )
         if pixels.ndim != 3 or pixels.shape[2] != 4 or pixels.dtype != np.uint8:
             raise ValueError(f"rgba must be (height, width, 4) uint8, not {pixels.shape} {pixels.dtype}")
         codec.check_pixel_count("rgba", pixels.shape[1], pixels.shape[0])

@@ -10,6 +10,7 @@ from ..checks import Numbers
 from ..forms import Box
 from ..formulas import pixels
 from ..images.codec import check_pixel_count
+from ..images.pygame_images import is_surface
 from ..images.resample import Resampler, split
 from ..images.texture import Texture
 from ..mask import Mask, Pixels, Window
@@ -99,7 +100,8 @@ class Sprite(Shape):
         shrink: float = 0,
     ) -> None:
         if not isinstance(texture, Texture):
-            raise TypeError(f"texture must be a Texture, not {type(texture).__name__}: use Texture.load(path)")
+            remedy = "Texture(surface)" if is_surface(texture) else "Texture.load(path)"
+            raise TypeError(f"texture must be a Texture, not {type(texture).__name__}: use {remedy}")
         if collider not in COLLIDERS:
             raise ValueError(f'collider must be "pixels", "rect" or "circle", not {collider!r}')
         assign(self, "texture", texture)

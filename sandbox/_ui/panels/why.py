@@ -56,6 +56,17 @@ def _bar_row(letter: str, scale: tuple[float, float], bars: list[Bar], band: Bar
     imgui.dummy((room(), height))
 
 
+def axis_note(depth: float, shared: float, *, decides: bool) -> tuple[str, Color]:
+    """Only the axis that gives the verdict has a contact's colour and words."""
+    if depth < 0:
+        return f"gap {brief(-depth)}", MEASURE
+    if not decides:
+        return f"share {brief(shared)}" if depth else "meet", DIM_TEXT
+    if depth:
+        return f"depth {brief(depth)}", HIGHLIGHT_COLORS[Highlight.OVERLAPPING]
+    return "touching", HIGHLIGHT_COLORS[Highlight.TOUCHING]
+
+
 def _axis_bars(pair: ExplainedPair) -> None:
     share = room() / 2 - pt(20)
     for k, (item, color) in enumerate(((pair.a, _FIRST), (pair.b, _SECOND))):
@@ -63,14 +74,16 @@ def _axis_bars(pair: ExplainedPair) -> None:
             imgui.same_line(spacing=pt(14))
         text(f"{icon('minus')} {fitted(item.name, share)}", color)
     values = pair.why.values
-    for axis in [values["axis"] | {"axis": "n"}] if "axis" in values else values["axes"]:
-        (a_lo, a_hi), (b_lo, b_hi), depth = axis["a"], axis["b"], axis["depth"]
-        ink = MEASURE if depth < 0 else HIGHLIGHT_COLORS[Highlight.OVERLAPPING if depth else Highlight.TOUCHING]
+    only_bounds = "axis" not in values and "bounds_hit" in values
+    axes = [values["axis"] | {"axis": "n"}] if "axis" in values else values["axes"]
+    least = min(axis["depth"] for axis in axes)
+    for axis in axes:
+        (a_lo, a_hi), (b_lo, b_hi) = axis["a"], axis["b"]
         start, end = sorted((max(a_lo, b_lo), min(a_hi, b_hi)))
-        note = f"{'depth' if depth > 0 else 'gap'} {brief(abs(depth))}" if depth else "touching"
+        note, ink = axis_note(axis["depth"], end - start, decides=axis["depth"] == least and not only_bounds)
         bars = [(a_lo, a_hi, _FIRST), (b_lo, b_hi, _SECOND)]
         _bar_row(axis["axis"], (min(a_lo, b_lo), max(a_hi, b_hi)), bars, (start, end, faded(ink, 0.55)), note, ink)
-    if "axis" not in values and ("squared_distance" in values or "bounds_hit" in values) and not values["filtered"]:
+    if only_bounds and not values["filtered"]:
         paragraph("Those are only the bounds. This decides:", DIM_TEXT)
 
 
@@ -122,6 +135,8 @@ def why_pane(workspace: Workspace, *, buttons: bool = True) -> None:
         why._verdict,
         TEXT if why.state == "apart" or why.values["filtered"] else HIGHLIGHT_COLORS[_STATE_HIGHLIGHTS[why.state]],
     )
+    for caution in why._cautions:
+        paragraph(caution, WARNING)
     if buttons:
         _buttons(workspace, pair)
     if "slabs" in why.values:
@@ -130,8 +145,6 @@ def why_pane(workspace: Workspace, *, buttons: bool = True) -> None:
         _axis_bars(pair)
     for step in why._steps:
         paragraph(step, faded(TEXT, 0.85))
-    for caution in why._cautions:
-        paragraph(caution, WARNING)
 
 
 def _buttons(workspace: Workspace, pair: ExplainedPair) -> None:
