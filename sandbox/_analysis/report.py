@@ -174,8 +174,13 @@ class Report:
             lines += [f"{found.kind:6}  {found.message}" for found in self.findings]
             lines += [f"note: {note.kind}: {note.message}" for note in shown]
             return lines + self._more_notes(len(shown))
+        first_alike: dict[tuple[str, ...], ReportedFinding] = {}
         for finding in self.findings:
-            lines += _finding_lines(finding, "")
+            advice = finding.message.rpartition(". ")[2]
+            first = first_alike.setdefault((finding.kind, advice, *map(group_of, finding.shapes)), finding)
+            title, *text = _finding_lines(finding, "")
+            again = f"{title}: {' and '.join(map(quoted, finding.shapes[:2]))}, as at frame {first.frame}"
+            lines += [title, *text] if first is finding else [again]
         first_of_group: dict[tuple[str, str], ReportedFinding] = {}
         for note in self.notes:
             first_of_group.setdefault((note.kind, group_of(note.shapes[0])), note)

@@ -19,6 +19,7 @@ _CREEPING = 1 / 80  # slower than anything is made to move
 _LEAST_GROWTH = 1 / 200  # of its size, in all
 _BACKGROUND = 4  # times as long as a solid, beyond which a shape passes behind it
 RESTED = 8  # frames
+_BOUNCING = 16  # frames before a creep
 WATER = 'So this may be water; if not, give it the role "solid".'
 
 
@@ -47,6 +48,9 @@ class Creep:
             start -= 1
             depth -= steps[start]
         self._before, self._steps, self._pause = steps[:start], steps[start:stop], _longest_pause(steps[behind:stop])
+        # Its bounces died down inside, until it turned in every frame. No swimmer does that.
+        turns = self._before[-_BOUNCING:-1] * self._before[1:][1 - _BOUNCING :] < 0
+        self.bounced = bool((turns[:-2] & turns[1:-1] & turns[2:]).any() and depth <= self._span / 2)
         self.may_be_water = False  # known once `doubt` has been asked
         self.first, self.last = row - behind + start, row - behind + stop  # rows
         self.depths = depth + np.cumsum(np.append(0, self._steps))
@@ -70,6 +74,8 @@ class Creep:
         rate = self.step / self._span
         if not self._is_steady():
             return None
+        if self.bounced and rate <= _SLOW and not self._both_move:
+            return ""
         if not len(self._before):
             return "" if role == SOLID or (not inside_another and self._creeps_from_the_start()) else None
         if not len(before := self._came_in()):

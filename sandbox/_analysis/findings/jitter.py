@@ -28,6 +28,7 @@ _SLOW_LEGS, _SLOW_FRAMES = 10, 5  # of up to so many frames each, as when gravit
 _LEAST_LEGS = 3  # where they are all that was recorded of the shape
 _LOOK_EVERY = 8  # legs
 _JOSTLED = 1 / 8  # of its size
+_UNSEEN = 1 / 1024  # of its size
 _ONE_EVENT = 30  # frames
 
 
@@ -120,12 +121,12 @@ def _account(shake: _Shake, axis: int, quick: bool, doubt: str) -> Account:
     a, b = quoted(shake.a.name), quoted(shake.b.name)
     facts = (
         f"{a} shakes {'inside' if shake.inside else 'against'} {b}: it goes back and forth along {AXES[axis]} by "
-        f"{amount(abs(shake.swing[axis]))}, {'turning in every frame' if quick else 'every few frames'}."
+        f"{amount(abs(shake.swing[axis]))}, {'reversing in every frame' if quick else 'every few frames'}."
     )
     if shake.inside:
         advice = (
-            "The code reverses it whenever the two overlap, or it overshoots what it steers for, so the next frame "
-            "undoes this one. Turn it only while the two approach, and push them apart."
+            "The code probably reverses it whenever the two overlap, so the next frame undoes this one. Reverse it "
+            "only while the two approach, and push them apart. If it steers for the other, stop it when it gets there."
         )
     else:
         advice = (
@@ -176,6 +177,8 @@ class Jitter(Finding):
                 quick = len(turns) <= _LEGS + 1  # which is the code's own doing, even in a crowd
                 slight = not quick and abs(shake.swing[axis]) <= _JOSTLED * t.size[row]
                 doubt = crowd_doubt(t, turns, other, -shake.swing) if slight else ""
+                if abs(shake.swing[axis]) < _UNSEEN * t.size[row]:
+                    doubt = "But that is too little to see, as is what a solver leaves over."
                 log.add(cls, name, _account(shake, axis, quick, doubt), first, last, index)
             return
 

@@ -122,6 +122,7 @@ def _account(window: Window, rows: list[int], hit: bool) -> Account:
             and geometry_says(old_a, old_b, window.touching) == hit
         ):
             advice.insert(0, "That was right a frame earlier: was something moved between the test and the record?")
+        advice += ["If the two must never overlap, this frame's push-out is missing."] * (not hit)
     return Account((a.name, b.name), facts, " ".join(advice), (a, b, window.touching), causes=tuple(causes))
 
 

@@ -4,12 +4,16 @@ A position that is cut towards zero after each step gains n in one direction and
 between the two.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
+from ..._geometry.answers import Bools, Floats, Ints
+from ..._geometry.batches import equal_places
 from ..._geometry.checks import AXES
+from ..._scene.columns import Columns
 from ..._scene.item import Item, solid_shape
 from ..._scene.settings import Settings
 from ..._text import quoted
@@ -23,24 +27,30 @@ from .tracks import Tracks, group_of
 from .window import Window
 
 _HELD = 8  # frames at one step, for which a speed counts once
+_MIXED = 16  # frames of two neighbouring steps, for which their mean counts once
 _SHOWN = 20  # frames of motion in the picture and the test
 
 
 @dataclass
 class _Speed:
-    """One step along one axis, which a shape has held."""
+    """One step along one axis, which a shape has held. A half stands for a mix of the two nearest whole steps."""
 
-    count: int  # of spells of _HELD frames
+    count: int  # of spells
+    total: float  # of their mean steps
     first: int  # the index and the number of the frame where it began
     number: int
     last: int
     item: Item
     side: int  # the sign of its coordinate; 0 under a scrolling view, where that is not known
 
+    @property
+    def mean(self) -> float:
+        return float(self.total / self.count)
+
 
 @dataclass
 class _Tally:
-    speeds: dict[tuple[int, int], _Speed] = field(default_factory=dict)  # by axis and step
+    speeds: dict[tuple[int, float], _Speed] = field(default_factory=dict)  # by axis and step
     falls: bool = False  # under gravity, up and down differ on purpose
 
 
@@ -51,39 +61,69 @@ class _Tallies:
     reported: dict[str, tuple[str, Finding]] = field(default_factory=dict)  # by group, with the member's name
 
 
+@dataclass(eq=False)
+class _Spells(Columns):
+    """Stretches of frames at one speed."""
+
+    row: Ints  # the last
+    start: Ints
+    step: Floats
+    mean: Floats
+
+
 class _Bias(NamedTuple):
     item: Item
     axis: int
-    slow: int  # the two steps, with their signs
-    fast: int
+    slow: float  # the two steps, with their signs
+    fast: float
+
+
+def _held_spells(t: Tracks, whole: Floats, fresh: Bools) -> _Spells:
+    places = np.arange(len(whole))
+    since = places - np.maximum.accumulate(np.where(np.diff(whole, prepend=0) == 0, 0, places)) + 1
+    counted = (since == _HELD) | (t.index % _HELD == 0) & (since >= 1.5 * _HELD)
+    rows = np.flatnonzero(fresh & (np.abs(whole) > 0) & counted)
+    return _Spells(rows, rows - since[rows] + 1, whole[rows], whole[rows])
+
+
+def _mixed_spells(t: Tracks, whole: Floats, fresh: Bools) -> _Spells:
+    """A time step of 16 or 17 ms can take the speed to either side of a whole number."""
+    rows = np.flatnonzero(fresh & (t.index % _HELD == 0))
+    rows = rows[t.has_step(rows, 1 - _MIXED)]
+    steps = whole[rows - np.arange(_MIXED)[:, None]]
+    mixed = (np.ptp(steps, axis=0) == 1) & (np.count_nonzero(np.diff(steps, axis=0), axis=0) >= 4)
+    # What steers for a target has any speed along an axis, so only straight motion counts.
+    mixed &= np.count_nonzero(t.travel_between(rows - _MIXED, rows), axis=0) == 1
+    rows, steps = rows[mixed], steps[:, mixed]
+    return _Spells(rows, rows + 1 - _MIXED, steps.min(axis=0) + 0.5, steps.mean(axis=0))
+
+
+def _add(t: Tracks, tallies: _Tallies, axis: int, spells: _Spells) -> Iterator[str]:
+    """Yields the names whose tallies change."""
+    if not t.scrolls:
+        places = t.lo[axis, spells.row]
+        spells = spells.take(np.abs(places - places.round()) <= t.noise[spells.row])
+    keys = t.code[spells.row] << 32 | (2 * spells.step).clip(-(2**30), 2**30).astype(np.int64) + 2**31
+    for same in equal_places(keys):
+        row, start, last = int(spells.row[same[0]]), int(spells.start[same[0]]), int(t.index[spells.row[same[-1]]])
+        yield (name := t.name(row))
+        speeds, key = tallies.shapes.setdefault(name, _Tally()).speeds, (axis, float(spells.step[same[0]]))
+        if key not in speeds:
+            side, first = 0 if t.scrolls else 1 if t.lo[axis, row] >= 0 else -1, int(t.index[start])
+            speeds[key] = _Speed(0, 0.0, first, t.window.number(first), last, t.item(start), side)
+        speed = speeds[key]
+        speed.count, speed.total, speed.last = speed.count + len(same), speed.total + spells.mean[same].sum(), last
 
 
 def _count(t: Tracks, tallies: _Tallies) -> set[str]:
     """Returns the names whose tallies have changed."""
-    changed, places = set(), np.arange(len(t.index))
+    changed: set[str] = set()
     fresh = t.judged & (t.index > tallies.counted)
     for axis, steps in enumerate(t.step):
         whole = steps.round()
-        whole[(np.abs(steps - whole) > t.noise) | t.resized] = 0
-        since = places - np.maximum.accumulate(np.where(np.diff(whole, prepend=0) == 0, 0, places)) + 1
-        rows = np.flatnonzero(
-            fresh
-            & (whole != 0)
-            & (since >= _HELD)
-            & ((since == _HELD) | (t.index % _HELD == 0) & (since >= 1.5 * _HELD))
-        )
-        if not t.scrolls:
-            rows = rows[np.abs(t.lo[axis, rows] - t.lo[axis, rows].round()) <= t.noise[rows]]
-        keys = t.code[rows] << 32 | whole[rows].clip(-(2**30), 2**30).astype(np.int64) + 2**31
-        _, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
-        lasts = len(rows) - 1 - np.unique(keys[::-1], return_index=True)[1]
-        for row, last, count in zip(rows[firsts].tolist(), t.index[rows[lasts]].tolist(), counts.tolist(), strict=True):
-            changed.add(name := t.name(row))
-            speeds, key = tallies.shapes.setdefault(name, _Tally()).speeds, (axis, int(whole[row]))
-            if key not in speeds:
-                start, side = row - int(since[row]) + 1, 0 if t.scrolls else 1 if t.lo[axis, row] >= 0 else -1
-                speeds[key] = _Speed(0, int(t.index[start]), t.window.number(t.index[start]), last, t.item(start), side)
-            speeds[key].count, speeds[key].last = speeds[key].count + count, last
+        whole[(np.abs(steps - whole) > t.noise) | t.resized] = np.nan
+        for spells in (_held_spells, _mixed_spells):
+            changed.update(_add(t, tallies, axis, spells(t, whole, fresh)))
     gains = np.sign(np.diff(t.step[1], prepend=0)) * t.linked
     falling = np.abs(gains + np.roll(gains, 1) + np.roll(gains, 2) + np.roll(gains, 3) + np.roll(gains, 4)) >= 4
     rows = np.flatnonzero(falling & fresh)
@@ -93,34 +133,47 @@ def _count(t: Tracks, tallies: _Tallies) -> set[str]:
     return changed
 
 
+def _all_are_paired(own: dict[float, _Speed], sign: int) -> bool:
+    """Whether each of several speeds, such as the straight and the diagonal one, is 1 more against `sign`."""
+    forth, back = ({abs(step) for step in own if step * way > 0} for way in (sign, -sign))
+    return len(forth) > 1 and {step + 1 for step in forth} == back and sum(it.count for it in own.values()) >= 12
+
+
+def _is_biased(own: dict[float, _Speed], step: float, sign: int) -> bool:
+    slow, fast = own[step], own[-step - sign]
+    least = min(slow.count, fast.count)
+    if least < (4 if step % 1 else 2) or abs(abs(slow.mean + fast.mean) - 1) > 0.2:
+        return False
+    if 3 * sum(own[other].count for other in (-step, step + sign) if other in own) >= least:
+        return _all_are_paired(own, sign)
+    # A ball that gains a unit at each bounce has such a pair too, but never goes back to a speed.
+    unpaired = sum(speed.count for other, speed in own.items() if -other not in own) - slow.count - fast.count
+    return (slow.first < fast.last and fast.first < slow.last) or 4 * unpaired <= least
+
+
 def _bias(tally: _Tally) -> tuple[_Bias, _Speed] | None:
     """With the later of its two speeds."""
     found = []
     for (axis, step), slow in tally.speeds.items():
-        sign, own = (1 if step > 0 else -1), {key[1]: speed for key, speed in tally.speeds.items() if key[0] == axis}
-        fast = own.get(-step - sign)
+        own = {other: speed for (along, other), speed in tally.speeds.items() if (along, other % 1) == (axis, step % 1)}
+        fast = own.get(-step - (sign := 1 if step > 0 else -1))
         if not fast or slow.side == -sign or fast.side == -sign or (axis == 1 and tally.falls):
             continue
-        least = min(slow.count, fast.count)
-        if least < 2 or 3 * sum(own[other].count for other in (-step, step + sign) if other in own) >= least:
-            continue
-        # A ball that gains a unit at each bounce has such a pair too, but never goes back to a speed.
-        unpaired = sum(speed.count for other, speed in own.items() if -other not in own) - slow.count - fast.count
-        if 4 * unpaired <= least or (slow.first < fast.last and fast.first < slow.last):
+        if _is_biased(own, step, sign):
             later = max(slow, fast, key=lambda speed: speed.first)
-            found.append((_Bias(later.item, axis, step, -step - sign), later))
+            found.append((_Bias(later.item, axis, round(slow.mean, 1), round(fast.mean, 1)), later))
     return min(found, key=lambda pair: pair[1].first, default=None)
 
 
 def _account(bias: _Bias) -> Account:
     item, axis, slow, fast = bias
     facts = (
-        f"{quoted(item.name)} moves {slow:+} a frame along {AXES[axis]}, but {fast:+} the other way, and its position "
-        "is always a whole number."
+        f"{quoted(item.name)} moves {slow:+g} a frame along {AXES[axis]}, but {fast:+g} the other way, and its "
+        "position is always a whole number."
     )
     advice = (
-        f"A speed between {abs(slow)} and {abs(fast)} is added to an integer position, such as a pygame Rect's, which "
-        "drops the fraction in every frame. Keep the position in floats, and round only a copy of it."
+        f"A speed between {abs(slow):g} and {abs(fast):g} is added to an integer position, such as a pygame Rect's, "
+        "which drops the fraction in every frame. Keep the position in floats, and round only a copy of it."
     )
     return Account((item.name,), facts, advice, bias, causes=("truncation",))
 
@@ -151,7 +204,7 @@ class Rounding(Finding):
                 as_vector(centre),
                 as_vector(centre + along * step * _SHOWN),
                 tone,
-                f"{step * _SHOWN:+} in {_SHOWN} frames",
+                f"{step * _SHOWN:+g} in {_SHOWN} frames",
             )
             for step, tone in ((slow, Tone.MEASURE), (fast, Tone.FAULT))
         ]

@@ -17,6 +17,7 @@ from .finding import Finding, Regression
 from .log import Account, Log
 from .neighbours import Pairs, depths, near, not_triggers
 from .pair_regression import pair_regression
+from .passage import Passage, passages
 from .picture import Arrow, Mark, Outline, Tone
 from .solids import as_vector, axis_directions, corners, deeper_than, middle, moved, push_out
 from .tracks import SOLID, Tracks, group_of, norm
@@ -107,7 +108,47 @@ def _way_in(t: Tracks, row: int, pairs: Pairs, k: int, creeps: Floats) -> tuple[
     return -np.array(pushes[0].normal), pushes[0].depth
 
 
-def _account(t: Tracks, row: int, other: int, direction: Floats, creep: Creep, doubt: str, role: int) -> Account:
+def _advice(solid: str, *, carried: bool, pressed: bool, bounced: bool = False) -> str:
+    if carried:
+        return (
+            f"{quoted(solid)} moves into it, and the code probably pushes out only after its own steps, or compares it "
+            "with where the solid is now. Carry it along with what it stands on, and push it out after the solids have "
+            "moved."
+        )
+    if pressed:
+        return (
+            "Others of its group press it in, and nothing pushes it back out. Push each one out of the solids after "
+            "they have been separated from each other."
+        )
+    cure = "reverse only a velocity that points in" if bounced else "zero the velocity along the normal"
+    return (
+        f"The code probably {'reverses' if bounced else 'stops'} the velocity on contact but leaves the position, or "
+        "corrects only part of it, so each frame's acceleration takes it a little deeper. Move it out by the whole "
+        f"depth, and then {cure}."
+    )
+
+
+def _passage_account(t: Tracks, passage: Passage) -> Account:
+    row, other, _, direction, into, rested, carried, doubt = passage
+    descent = _Descent(t.item(row), t.item(other), direction, into.clip(0))
+    a, b = quoted(descent.a.name), quoted(descent.b.name)
+    facts = (
+        f"{a} {f'was at rest against {b}, and then went into it' if rested else f'went through the solid {b}'} along "
+        f"{heading(direction)}: after {len(into) - 1} frames it was wholly past the surface."
+    )
+    pressed = bool(crowd_doubt(t, np.arange(row, row + len(into)), other, direction))
+    advice = _advice(descent.b.name, carried=carried, pressed=pressed)
+    if not (carried or pressed):
+        advice = (
+            "The code held it until then, so the contact was missed once, and what is already inside is not pushed "
+            "out. Look at what changed in this frame, and push out whatever overlaps, however it got in."
+        )
+    return Account((descent.a.name, descent.b.name), facts, advice, descent, doubt)
+
+
+def _account(
+    t: Tracks, row: int, other: int, direction: Floats, creep: Creep, doubt: str, role: int, pressed: bool
+) -> Account:
     then = t.later(other, creep.first - row)
     b = t.item(other, t.scroll_between(row, creep.first)) if then is None else t.item(then)
     descent = _Descent(t.item(creep.first), b, direction, creep.depths.clip(0))
@@ -116,16 +157,7 @@ def _account(t: Tracks, row: int, other: int, direction: Floats, creep: Creep, d
         f"{amount(creep.step, 3)} a frame: from a depth of {amount(descent.depths[0], 3)} to "
         f"{amount(descent.depths[-1], 3)} in {len(creep.depths) - 1} frames."
     )
-    advice = (
-        "The code probably stops the velocity on contact but leaves the position, or corrects only part of it, so "
-        "each frame's acceleration takes it a little deeper. Move it out by the whole depth, and then zero the "
-        "velocity along the normal."
-    )
-    if creep.carried:
-        advice = (
-            f"{quoted(b.name)} moves into it, and the code probably pushes out only after its own steps. Carry it "
-            "along with what it stands on, and push it out after the solids have moved."
-        )
+    advice = _advice(b.name, carried=creep.carried, bounced=creep.bounced, pressed=pressed)
     excuses: tuple[Hashable, ...] = (
         () if role == SOLID else (("rests within", descent.a.name, int(t.index[creep.first])),)
     )
@@ -188,6 +220,10 @@ class Sink(Finding):
             for k in np.flatnonzero(creeps.any(axis=0)).tolist():
                 others = around[slice(*np.searchsorted(pairs.row, pairs.row[k] + np.arange(2)))]
                 cls._report(t, log, pairs, k, creeps[:, k], others.tolist())
+            for passage in passages(t):
+                name, first = t.name(passage.row), int(t.index[passage.row])
+                if not log.extend(cls, name, first, last := first + len(passage.depths) - 1):
+                    log.add(cls, name, _passage_account(t, passage), first, last, int(t.index[passage.seen]))
             _note_rests(t, log)
             _note_landings(t, log)
 
@@ -205,9 +241,10 @@ class Sink(Finding):
         inside = any(deeper_than(t.shape(creep.first), t.shape(third), deep) for third in then if third is not None)
         doubt = creep.doubt(role, inside_another=inside)
         if doubt is not None and not log.extend(cls, name, first, last):
-            if not doubt and role != SOLID:
-                doubt = crowd_doubt(t, np.arange(creep.first, creep.last + 1, _EVERY), other, way_in[0])
-            log.add(cls, name, _account(t, row, other, way_in[0], creep, doubt, role), first, last, index)
+            crowd = crowd_doubt(t, np.arange(creep.first, creep.last + 1, _EVERY), other, way_in[0])
+            doubt = doubt or crowd * (role != SOLID)
+            account = _account(t, row, other, way_in[0], creep, doubt, role, bool(crowd))
+            log.add(cls, name, account, first, last, index)
             log.state(_Open)[name] = first, way_in[0], float(np.diff(creep.depths).max())
 
     def picture(self, footage: Footage) -> list[Mark]:

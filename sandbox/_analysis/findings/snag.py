@@ -17,7 +17,19 @@ from .finding import Finding, Regression
 from .log import Account, Log
 from .neighbours import Pairs, depths, near, not_triggers
 from .picture import Arrow, Mark, Segment, Tone
-from .solids import as_vector, axis_directions, corners, deeper_than, middle, moved, overlap, push_out, way_out, within
+from .solids import (
+    as_vector,
+    axis_directions,
+    corners,
+    deeper_than,
+    middle,
+    moved,
+    overlap,
+    push_out,
+    span,
+    way_out,
+    within,
+)
 from .stops import Stops, stops_along
 from .tracks import Tracks, group_of
 from .window import AHEAD, BEHIND, Window
@@ -125,7 +137,10 @@ def _note_going_on(t: Tracks, axis: int, log: Log) -> None:
     """A phantom wall stays there. What waits, and then slides on over the seam, had stopped by choice."""
     held = log.state(_Held)
     for (name, _), (since, way) in [entry for entry in held.items() if entry[0][1] == axis]:
-        rows = np.flatnonzero((t.code == t.window.codes.get(name, -1)) & (t.index > since) & (t.speed > 0))
+        own = np.flatnonzero((t.code == t.window.codes.get(name, -1)) & (t.index > since))
+        rows = own[t.speed[own] > 0]
+        if (waiting := own[own < rows[0]] if rows.size else own).size:
+            log.extend(Snag, name, since, int(t.index[waiting[-1]]))
         if rows.size:
             del held[name, axis]
             if t.index[row := rows[0]] > since + _WAITS and t.step[axis, row] * way > 0.9 * t.speed[row]:
@@ -151,6 +166,11 @@ def _account(t: Tracks, axis: int, stop: Stops, catch: _Catch) -> Account:
     doubt = ""
     if stop.uncut[0]:
         doubt = "But its last step was a whole one, so a key may have been released just there."
+    elif (
+        catch.due >= t.extent[axis, row]
+        and abs(catch.due - span(solid_shape(catch.ahead), catch.direction)) <= t.skin[row]
+    ):
+        doubt = "But its steps were one tile long, so it moves on a grid, or a push-out throws it from tile to tile."
     elif _moves_by_cells(t, axis, row, catch):
         doubt = "But it fills one cell and went from cell to cell, so it may move on a grid."
     excuses = ("goes on", group_of(catch.a.name)), *([_habit(t, axis, row)] * bool(stop.whole[0]))

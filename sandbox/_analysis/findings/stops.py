@@ -67,6 +67,9 @@ def stops_along(t: Tracks, axis: int) -> Stops:
     short = (cut < least - np.maximum(4 * noise, least * timed / 50)) & ~(whole & (braking | repeated & ~speeding_up))
     halts = following == 0
     stumbles = short & known[1] & (np.abs(following - cut) > 4 * noise) & ((following > cut) | (then > following))
+    # A slower pace, such as 1.5 on a diagonal, has such short steps again and again.
+    later = t.step[axis].take(rows - shifts, mode="clip") * way
+    stumbles &= ~(whole & (np.abs(later - cut - 0.5) < 1).all(axis=0) & (np.abs(later[1:] - cut) <= noise).any(axis=0))
     # Floats end exactly on a seam by no chance, so a varying time step need not hide a stop there.
     slowest = np.where(known, earlier, np.inf).min(axis=0)
     stumbles |= ~whole & known[3] & (np.minimum(cut, following) < slowest / 2) & (then > np.minimum(cut, following))

@@ -34,6 +34,32 @@ class _Wedge(NamedTuple):
     push: Penetration
 
 
+class _Inside(dict[str, tuple[str | int, int]]):
+    """Those that were stuck when last seen. By name: the other's name, or its row of the scenery; and that frame."""
+
+
+def _follow(t: Tracks, log: Log) -> None:
+    """Lengthens each finding for as long as its shape stays inside."""
+    inside = log.state(_Inside)
+    for name, (other, last) in list(inside.items()):
+        rows = np.flatnonzero((t.code == t.window.codes.get(name, -1)) & (t.index > last))
+        others = None if isinstance(other, int) else np.flatnonzero(t.code == t.window.codes.get(other, -1))
+        checked = 0
+        # Long strides first, and then single frames up to the one in which it gets free.
+        for stride in (_HELD, 1):
+            while checked + stride <= len(rows):
+                row = int(rows[checked + stride - 1])
+                there = [other] if others is None else others[t.index[others] == t.index[row]].tolist()
+                followed = t.index[row] == last + checked + stride and there
+                if not followed or not deeper_than(t.shape(row), t.shape(int(there[0])), t.skin[row]):
+                    break
+                checked += stride
+        log.extend(Stuck, name, last, last + checked)
+        inside[name] = other, last + checked
+        if checked < len(rows) or name not in t.window.codes:
+            del inside[name]
+
+
 def _begins(t: Tracks) -> Bools:
     """Rows at which a shape appears, or is put somewhere."""
     begins = t.judged & ~t.linked & (t.role == 0)
@@ -86,13 +112,13 @@ def _account(t: Tracks, row: int, other: int, role: int, begins: bool, push: Pen
         before = t.item(row - 1, t.step[:, row] + t.scroll[:, t.frame[row]])
         turned = not np.array_equal(getattr(t.shape(row), "rotation", 0), getattr(t.shape(row - 1), "rotation", 0))
         change = (
-            "turned"
+            "rotated, which took it"
             if turned
             else f"changed from {sides(t.extent[:, row - 1])} to {sides(t.extent[:, row])}, which took it"
         )
         facts = f"{a} {change} into {b}, {depth}"
         advice = (
-            f"The code tests for collisions when it moves, but not when it {'turns' if turned else 'changes shape'}. "
+            f"The code tests for collisions when it moves, but not when it {'rotates' if turned else 'changes shape'}. "
             "Test the new shape first, and keep the old one while there is no room; or push it out afterwards."
         )
         history = slice(max(t.begin[row], row - BEHIND), row)
@@ -125,7 +151,9 @@ class Stuck(Finding):
                     if (begins[row] or _has_grown_into(t, row, other)) and (stay := _stay(t, row, other)):
                         account = _account(t, row, other, int(pairs.role[k]), bool(begins[row]), stay[1])
                         log.add(cls, name, account, index, index + stay[0], index)
+                        log.state(_Inside)[name] = other if other < 0 else t.name(other), index + int(stay[0])
                         break
+            _follow(t, log)
 
     def picture(self, footage: Footage) -> list[Mark]:
         a, _, before, (normal, depth) = self.event

@@ -10,6 +10,7 @@ from ..._geometry.answers import Bools, Floats, Ints
 from ..._scene.item import Item, solid_shape
 from ..._text import quoted
 from ..._timeline.frames import STEP, Footage
+from .creep import RESTED
 from .crossing import boxes_cross, passes_through
 from .finding import Finding, Regression
 from .jump import are_jumps
@@ -105,6 +106,16 @@ def _doubt(t: Tracks, row: int, other: int, role: int, fast: Bools) -> str | Non
     return ""
 
 
+def _was_held(t: Tracks, row: int, other: int, crossing: _Crossing) -> bool:
+    """Whether it had long been flush with the other, and goes on as fast as it left."""
+    axis = int(np.abs(crossing.a_step).argmax())
+    steps = t.relative_steps(row, other, np.arange(-RESTED, 2))[axis]
+    flush = crossing.time * length(crossing.a_step) <= t.skin[row]
+    return bool(
+        flush and t.has_step(row, -RESTED) and not steps[:RESTED].any() and steps[-1] / crossing.a_step[axis] >= 1
+    )
+
+
 def _account(t: Tracks, row: int, other: int, crossing: _Crossing, role: int, doubt: str) -> Account:
     a, b, motion = quoted(t.name(row)), quoted(t.name(other)), crossing.a_step - crossing.b_step
     facts = (
@@ -118,6 +129,11 @@ def _account(t: Tracks, row: int, other: int, crossing: _Crossing, role: int, do
         advice = (
             f"This frame took {amount(round(pace, 1))} times as long as the one before, and the step grew with it. "
             "Limit the time step, or test the path with a sweep."
+        )
+    elif _was_held(t, row, other, crossing):
+        advice = (
+            f"It had been at rest on {b}, so its speed probably kept growing while each push-out put it back, until "
+            "one step was long enough. Zero the velocity along the normal on contact, and limit the speed."
         )
     elif 0 < usual < length(crossing.a_step) - t.skin[row] and within(t.shape(row), t.shape(other), t.skin[row]):
         advice = (
