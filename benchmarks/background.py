@@ -11,7 +11,7 @@ from editor import dragging
 from no_drawing import no_drawing
 from timing import Row, on, report, side_by_side
 
-from sandbox._app.background_numba import numba_in_background
+from sandbox._app.background_numba import numba_for_scenes
 from sandbox._app.graphics import offscreen_context
 from sandbox._backend import background
 from sandbox._editor.view.pick_map import PickMap
@@ -21,7 +21,7 @@ from sandbox._spatial.grid_index import GRID_LOOPS
 
 def rows() -> Iterator[Row]:
     boxes = workloads.shapes("boxes", "uniform", 100_000).array()
-    with offscreen_context() as ctx, no_drawing(), dragging(ctx, boxes) as (frame, workspace), numba_in_background():
+    with offscreen_context() as ctx, no_drawing(), dragging(ctx, boxes) as (frame, workspace), numba_for_scenes():
         assert background.request
         background.request(SWEEP_LOOPS)
         background.request(GRID_LOOPS)

@@ -16,6 +16,7 @@ from ._analysis.verify.result import Verification as _Verification
 from ._analysis.verify.run import verify
 from ._api.pickles import publish as _publish
 from ._api.scene import Scene
+from ._app.background_numba import enable_background as _enable_background
 from ._app.launch import notebook_picture as _notebook_picture
 from ._app.launch import render, show
 from ._formats.atlas.atlas import Atlas
@@ -91,5 +92,6 @@ __all__ = [
 ]
 
 _set_painter(_notebook_picture)
+_enable_background()
 _RESULTS = _Expectation, _Failure, _NamedHit, _PickingResult, _Report, _ReportedFinding, _Verification
 _publish({name: globals()[name] for name in __all__} | {f"_{kind.__name__}": kind for kind in _RESULTS})

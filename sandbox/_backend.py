@@ -13,7 +13,7 @@ from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from types import ModuleType
-from typing import Any, TypeVar, cast
+from typing import Any, ClassVar, TypeVar, cast
 
 import numpy as np
 
@@ -21,13 +21,14 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 _SMALL = 1000  # shapes or rays; `auto` keeps less than this in numpy
 _WORK_A_THREAD = 20_000
+_WORTH_WAITING = 100_000  # shapes or rays in one call, which is then no frame of a game
 _WORTH_LOADING = 500_000  # shapes and rays done in numpy, which by then has cost what loading numba does
 
 
 class _Usage:
     done_in_numpy = 0
-    is_loaded = False
     has_cache = True
+    waited_for: ClassVar[set[str]] = set()  # modules
 
 
 class Background:
@@ -35,16 +36,14 @@ class Background:
 
     def __init__(self) -> None:
         self.ready: set[str] = set()
-        self.request: Callable[[str], None] | None = None
+        self.request: Callable[[str], None] | None = None  # None where no second Python can be started
+        self.serves_scenes = False  # as in the editor. A program's own scenes never load numba.
         self._done_in_numpy: Counter[str] = Counter()
 
-    def module_for(self, work: int, module: str) -> ModuleType | None:
-        if module in self.ready:
-            return importlib.import_module(module)
+    def count(self, work: int, module: str) -> None:
         self._done_in_numpy[module] += work
-        if self.request and self._done_in_numpy[module] >= _WORTH_LOADING:
+        if self.request and self.serves_scenes and self._done_in_numpy[module] >= _WORTH_LOADING and has_numba():
             self.request(module)
-        return None
 
 
 background = Background()
@@ -61,7 +60,7 @@ def wanted_backend() -> str:
 
 
 def has_numba() -> bool:
-    return _Usage.is_loaded or importlib.util.find_spec("numba") is not None
+    return importlib.util.find_spec("numba") is not None
 
 
 @cache
@@ -79,17 +78,25 @@ def _numba_imports() -> bool:
 def compiled_for(work: int, *, may_compile: bool, module: str) -> ModuleType | None:
     """A module of numba loops, or None for numpy's.
 
-    A first use compiles for seconds. A caller that may not wait for that gets only what `background` has made ready.
+    A first use compiles for seconds. Only a large call that `may_compile` waits for that, since small ones may be a
+    game's, one in each frame. The others go on in numpy until `background` has the module ready.
     """
     wanted = "numba" if always_compiled.get() else wanted_backend()
     if wanted == "numpy" or (work < _SMALL and (wanted == "auto" or not may_compile)):
         return None
+    if module in background.ready or (may_compile and (wanted == "numba" or module in _Usage.waited_for)):
+        return importlib.import_module(module)
     if not may_compile:
-        return background.module_for(work, module)
-    if not _Usage.is_loaded:
-        _Usage.done_in_numpy += work
-        _Usage.is_loaded = wanted == "numba" or (_Usage.done_in_numpy >= _WORTH_LOADING and _numba_imports())
-    return importlib.import_module(module) if _Usage.is_loaded else None
+        background.count(work, module)
+        return None
+    _Usage.done_in_numpy += work
+    if _Usage.done_in_numpy < _WORTH_LOADING or not _numba_imports():
+        return None
+    if work < _WORTH_WAITING and background.request:
+        background.request(module)
+        return None
+    _Usage.waited_for.add(module)
+    return importlib.import_module(module)
 
 
 @cache

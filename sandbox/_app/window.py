@@ -10,7 +10,7 @@ from typing import Any
 
 from imgui_bundle import imgui  # before glfw: see glfw_input
 
-from .background_numba import numba_in_background
+from .background_numba import numba_for_scenes
 
 # isort: split
 import glfw
@@ -175,5 +175,5 @@ def run_window(
         editor.cameras.track(track)
         if track is not None and not document.live and (problem := editor.absence_of(track)):
             editor.report_problem(f"--track: {problem}")  # it may yet appear
-        with numba_in_background(), closing(check(editor)) if check else nullcontext() as loop.workspace.live_check:
+        with numba_for_scenes(), closing(check(editor)) if check else nullcontext() as loop.workspace.live_check:
             loop.run()

@@ -10,10 +10,11 @@ from ...answers import Vector
 from ...convex import Convex, as_convex
 from ...exact.pairs import ExactPair
 from ...ops import COLUMNS, FLOATS, Axes, Flag, Ops, Real, dot, minus
+from .. import box_box
 from ..rowwise import each_distance, each_sweep, fill, row_count
 from .filters import is_measurable, kernel_for, outside_by, quick_margin, slack_for
 
-_LOOPS = f"{__package__}.compiled"
+CONVEX_LOOPS = f"{__package__}.compiled"
 _CHUNK = 4096  # rows at a time, which keeps the temporaries in the processor's cache
 _FEW = 6  # rows that are not worth numpy's fixed cost
 _LOOPED_CORNERS = 64  # more are tested for containment as one array
@@ -25,7 +26,7 @@ def _exact(a: Convex, b: Convex) -> ExactPair:
 
 def quick_margins(m: Ops, a: Convex, b: Convex, count: int) -> Any:
     """1 or -1 for the rows that floats settle, and 0 for the others."""
-    if (found := kernel_for(a, b)) and (loops := compiled_for(count, may_compile=m.may_compile, module=_LOOPS)):
+    if (found := kernel_for(a, b)) and (loops := compiled_for(count, may_compile=m.may_compile, module=CONVEX_LOOPS)):
         return loops.run(*found, count)
     margins = np.empty(count)
     with np.errstate(all="ignore"):
@@ -35,6 +36,20 @@ def quick_margins(m: Ops, a: Convex, b: Convex, count: int) -> Any:
     return margins
 
 
+def _is_its_bounds(box: Convex) -> Flag:
+    """Whether its corners are exactly those of its bounds, as at any multiple of 90 degrees."""
+    lo, hi = (np.reshape(side, (box.dimension, -1)) for side in box.bounds[:2])
+    corners = np.reshape(box.points, (len(box.points), box.dimension, -1))
+    which = 2 ** np.arange(box.dimension) @ (corners == hi)
+    all_differ = (1 << which).sum(axis=0) == 2 ** len(corners) - 1
+    return all_differ & ((corners == lo) | (corners == hi)).all(axis=(0, 1))
+
+
+def _are_flush(a: Convex, b: Convex) -> Flag:
+    """Whether two boxes surely just touch. The tiles of a level all do, and exact arithmetic is slow."""
+    return _is_its_bounds(a) & _is_its_bounds(b) & (box_box.margin(COLUMNS, a.bounds, b.bounds) == 0)
+
+
 def margin(m: Ops, first: Any, second: Any) -> Real:
     a, b = as_convex(first), as_convex(second)
     if (count := row_count(a, b)) is None:
@@ -42,7 +57,9 @@ def margin(m: Ops, first: Any, second: Any) -> Real:
     if count <= _FEW:
         return np.array([margin(FLOATS, a.row(row), b.row(row)) for row in range(count)])
     margins = quick_margins(m, a, b, count)
-    return fill(margins, np.flatnonzero(margins == 0), lambda row: _exact(a.row(row), b.row(row)).margin())
+    if len(unsure := np.flatnonzero(margins == 0)) > _FEW and a.frame and b.frame:
+        unsure = unsure[~_are_flush(a.take(unsure), b.take(unsure))]
+    return fill(margins, unsure, lambda row: _exact(a.row(row), b.row(row)).margin())
 
 
 @each_distance
