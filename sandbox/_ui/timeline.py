@@ -82,7 +82,7 @@ class Timeline:
             paint_text(track.x + pt(6), corner.y + pt(4), "Space plays", DIM_TEXT)
             return
         span = max(playback.last, _MIN_SPAN if playback.footage.endless else 1)
-        searched = playback.detector.seen - 1 if playback.searching else playback.last
+        searched = playback.searched - 1 if playback.searching else playback.last
         for index, strength in ((playback.last, 0.1), (searched, 0.16)):
             end = (track.x + track.width * max(index, 0) / span, track.y + height - pt(4))
             canvas.add_rect_filled((track.x, track.y + pt(4)), end, packed(faded(ACCENT, strength)))

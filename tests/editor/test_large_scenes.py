@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from sandbox import Capsule
 from sandbox._analysis.explain.neighbours import nearest_neighbour
 from sandbox._editor import commands
 from sandbox._scene.store import Store
@@ -40,3 +41,25 @@ def test_hover_neighbours_and_drags_in_a_crowd():
     gaps = [item.shape.distance(d.scene[name]) for name in d.scene if name != item.name]
     assert item.shape.distance(nearest_neighbour(store, item).shape) == min(gaps)
     assert d.editor.contacts().same_as(Store(store.rows.items()).contacts())
+
+
+def test_hover_in_a_flat_crowd_finds_the_topmost_shape():
+    d, hits = scattered(2, 6000), 0
+    shapes = {name: d.scene[name] for name in d.scene}
+    for at in np.random.default_rng(3).uniform((200, 100), (600, 500), (12, 2)):
+        d.hover(at)
+        point = d.editor.cameras.flat.to_world(at)
+        if under := [name for name, shape in shapes.items() if shape.contains(point)]:
+            hits += 1
+            assert d.editor.hover == d.editor.store.named(under[-1]).id
+    assert hits
+
+
+def test_the_nearest_of_general_shapes_is_found_though_other_bounds_are_nearer():
+    random = np.random.default_rng(4)
+    starts = random.uniform(0, 30, (12, 3))
+    rods = {f"rod {k}": Capsule(start, start + random.uniform(-12, 12, 3), 0.2) for k, start in enumerate(starts)}
+    store = Driver(**rods).editor.store
+    for name, rod in rods.items():
+        gaps = [rod.distance(other) for other in rods.values() if other is not rod]
+        assert rod.distance(nearest_neighbour(store, store.named(name)).shape) == min(gaps)

@@ -25,7 +25,7 @@ class Detector:
         self._unjoined: list[Clip] = []  # those after it
         self._scenery: Scenery | None = None
         self._settled = 0  # the frames before this have had their last judgement
-        self._judged = 0  # and those before this have had one
+        self.judged = 0  # and those before this have had one
         self.crowd = SLICE_SHAPES  # shapes a frame
 
     @property
@@ -76,7 +76,7 @@ class Detector:
     @property
     def unjudged(self) -> bool:
         """Whether frames have been read that have had no judgement."""
-        return bool(self._unjoined) or (self._clip is not None and self._judged < self._clip.stop)
+        return bool(self._unjoined) or (self._clip is not None and self.judged < self._clip.stop)
 
     def judge(self, *, to_the_end: bool) -> None:
         """The second half. Without `to_the_end`, the newest frames wait for those after them."""
@@ -96,12 +96,12 @@ class Detector:
         if self._scenery is None or self._scenery.store is not clip.still:
             self._scenery = Scenery(clip.still)
             self.log.start_run()
-        self._clip, self._settled, self._judged = clip, clip.start, clip.start
+        self._clip, self._settled, self.judged = clip, clip.start, clip.start
 
     def _judge(self, stop: int) -> None:
         if self._clip and self._unjoined:
             self._clip, self._unjoined = self._clip.followed_by(*self._unjoined), []
-        if not self._clip or not self._scenery or self._judged >= min(stop, self._clip.stop):
+        if not self._clip or not self._scenery or self.judged >= min(stop, self._clip.stop):
             return
         window = Window(self._clip, self._scenery, self._settled, stop)
         if not self.warnings and not window.follows[1:].all():
@@ -111,5 +111,5 @@ class Detector:
         self.log.reopen(self._settled)
         for kind in KINDS:
             kind.search(window, self.log)
-        self._judged = stop
+        self.judged = stop
         self.log.publish(self._clip.start)

@@ -76,6 +76,11 @@ class Playback:
         detector = self.detector
         return self.searchable and (bool(self._judging) or detector.unjudged or detector.seen < len(self.footage))
 
+    @property
+    def searched(self) -> int:
+        """How many frames. Of a crowd, many more may have been read."""
+        return self.detector.judged if self.searching else self.detector.seen
+
     def search(self, seconds: float, *, playing: bool = False) -> None:
         """A crowd's frames take too long to judge for any window's frame, so that is done on another thread."""
         deadline, detector = time.perf_counter() + seconds, self.detector

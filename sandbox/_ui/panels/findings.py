@@ -28,7 +28,7 @@ _LISTED = 5  # rows, before the list scrolls
 
 
 def _summary(playback: Playback) -> None:
-    found, seen = len(playback.detector.findings), playback.detector.seen
+    found, seen = len(playback.detector.findings), playback.searched
     if seen + 30 < len(playback.footage) and playback.searching:
         text(f"Searching, {seen / len(playback.footage):.0%} done: {counted(found, 'finding')}", DIM_TEXT)
     elif found:

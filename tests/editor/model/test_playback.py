@@ -37,13 +37,14 @@ def test_a_crowd_is_searched_and_play_does_not_wait_for_that(monkeypatch):
     for _ in range(10):
         d.workspace.tick(1 / 60 + 1e-9)
     assert entered.is_set() and playback.index >= before + 9 and not playback.detector.findings
+    assert playback.searched == 0 < playback.detector.seen
     go_on.set()
     d.keys("Space")
     wait(d.workspace, 1)
     assert [(found.kind, found.frame, found.shapes) for found in playback.detector.findings] == [
         ("tunnel", 5, ("bullet", "wall"))
     ]
-    assert playback.detector.seen == len(playback.footage) and not d.workspace.controls.busy
+    assert playback.searched == len(playback.footage) and not d.workspace.controls.busy
 
 
 def test_a_pause_has_the_newest_frames_of_a_crowd_judged():
