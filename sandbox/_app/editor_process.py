@@ -48,7 +48,7 @@ def edit_in_process(document: Document) -> Store:
 def main(exchange: Path) -> None:
     scene, featured = pickle.loads(exchange.read_bytes())
     document = Document(scene._store)
-    document.featured = featured
+    document.featured, document.from_code = featured, True
     try:
         open_window(document, [])
     except GraphicsError as error:

@@ -39,6 +39,7 @@ def show(*things: Any, **named: Any) -> None:
     from .things import document_of, scene_alone
 
     document = document_of(given := [*things, named])
+    document.from_code = True
     if not needs_own_process() or display_name() is None:
         open_window(document, [])
     else:

@@ -150,7 +150,9 @@ class Loop:
 
 
 @contextmanager
-def editor_window(document: Document, notes: list[str], state_folder: Path) -> Iterator[Loop]:
+def editor_window(
+    document: Document, notes: list[str], state_folder: Path, *, ask_to_recover: bool = True
+) -> Iterator[Loop]:
     logging.getLogger("moderngl_window").setLevel(logging.WARNING)
     workspace = Workspace(document, state_folder, Clipboard(read_clipboard, write_clipboard))
     workspace.files.warn(notes)
@@ -163,14 +165,18 @@ def editor_window(document: Document, notes: list[str], state_folder: Path) -> I
         cleanup.callback(
             lambda: workspace.autosave.close(None if workspace.files.closing else workspace.editor.document)
         )
-        offer_recovery(workspace.files, workspace.autosave)
+        if ask_to_recover:
+            offer_recovery(workspace.files, workspace.autosave)
+        elif workspace.autosave.orphans():
+            workspace.editor.notify("An earlier window left unsaved work. File > Recover unsaved work opens it.")
         yield loop
 
 
 def run_window(
     document: Document, notes: list[str], track: str | None, check: Callable[[Editor], LiveCheck] | None = None
 ) -> None:
-    with editor_window(document, notes, user_state_path("collision-sandbox", appauthor=False)) as loop:
+    state_folder = user_state_path("collision-sandbox", appauthor=False)
+    with editor_window(document, notes, state_folder, ask_to_recover=not document.from_code) as loop:
         editor = loop.workspace.editor
         editor.cameras.track(track)
         if track is not None and not document.live and (problem := editor.absence_of(track)):

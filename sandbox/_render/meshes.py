@@ -79,13 +79,12 @@ class MeshPass(GlResources):
         uploaded.draw(shader, np.reshape(mesh.matrix, (3, 3)), mesh.offset - camera.eye)
 
     def draw(self, camera: CameraUniforms, state: DrawState, shown: list[int], shadows: dict[str, Any]) -> None:
-        self.ctx.enable_only(
-            (moderngl.BLEND if state.see_through else moderngl.DEPTH_TEST) | moderngl.PROGRAM_POINT_SIZE
-        )
-        self._shaded.set(opacity=_SEE_THROUGH if state.see_through else 1.0, **camera.uniforms, **shadows)
-        for row, ink in zip(shown, _inks(state, shown), strict=True):
-            self._shaded.set(ink=ink)
-            self._draw_one(self._shaded, camera, state.rows.surface(row))
+        clear, inks = np.isin(shown, state.occluders) | state.see_through, _inks(state, shown)
+        self._shaded.set(**camera.uniforms, **shadows)
+        for k in np.argsort(clear, kind="stable").tolist():  # the opaque ones first
+            self.ctx.enable_only((moderngl.BLEND if clear[k] else moderngl.DEPTH_TEST) | moderngl.PROGRAM_POINT_SIZE)
+            self._shaded.set(ink=inks[k], opacity=_SEE_THROUGH if clear[k] else 1.0)
+            self._draw_one(self._shaded, camera, state.rows.surface(shown[k]))
 
     def draw_depths(self, sun: CameraUniforms, rows: Rows, shown: list[int]) -> None:
         self._depth.set(**sun.uniforms)

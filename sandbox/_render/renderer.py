@@ -66,6 +66,7 @@ class Renderer(GlResources):
                 content.seams,
                 see_through=content.see_through,
                 every_contact=content.contacts,
+                occluders=content.occluders,
             )
             self._state = content.key, state
         return self._state[1]

@@ -31,6 +31,8 @@ _LINES = np.array([(1.25, SOLID, 0), (2, DASHED, 0), (1.5, SOLID, 0), (2, SOLID,
 _PAINTING_ORDER = np.array([0, 2, 0, 1], np.uint8)  # likewise: large regions first, touches on top
 _ALWAYS_DRAWN = 8  # of the selected
 _QUIET = 0.4  # the opacity of a touch that nobody has asked about
+_OCCLUDER_OPACITY = 0.25  # of a translucent solid's, since a finding may lie behind several
+_OCCLUDER_LOOK = 128  # above every other look
 _HALO = {"selected": 0.95, "hovered": 0.4}
 
 
@@ -57,6 +59,7 @@ class DrawState:
     seams: bool = False
     see_through: bool = False
     every_contact: ContactTable | None = None  # lit or not
+    occluders: tuple[int, ...] = ()  # rows that stand in front of a finding
 
     @property
     def rows(self) -> Rows:
@@ -137,6 +140,8 @@ class DrawState:
         """The solids that are there to be looked into: volumes, triggers, and whatever contains another."""
         rows = self.rows
         found = (rows.role == ROLES.index("trigger")) | self.see_through
+        if self.occluders:
+            found[list(self.occluders)] = True
         if self.has_bodies:
             found |= rows.of_type(BoundingFrustum) | rows.of_type(Plane) | rows.of_type(Model)
         table = self.every_contact or self.contacts
@@ -148,6 +153,8 @@ class DrawState:
     def looks(self) -> Any:
         """A number for each row, which changes when its style does."""
         looks = self.highlights * 2 + self.translucent
+        if self.occluders:
+            looks[list(self.occluders)] += _OCCLUDER_LOOK
         return looks if self.culling is None else looks + self.culling * 2 * len(Highlight)
 
     @cached_property
@@ -177,6 +184,9 @@ class DrawState:
         instances["line"], instances["style"] = COLORS.take(highlights, axis=0), _LINES.take(highlights, axis=0)
         if self.culling is not None:
             self._tint_by_culling(instances, rows)
+        if self.occluders:
+            for field in ("fill", "line"):
+                instances[field][np.isin(rows, self.occluders), 3] *= _OCCLUDER_OPACITY
         ids = self.rows.id[rows]
         if self.hover is not None:
             instances["style"][ids == self.hover, 2] = _HALO["hovered"]

@@ -90,6 +90,8 @@ class Input:
             if imgui.is_key_pressed(key, repeats) and key_name not in taken:
                 if not in_a_widget and key_name == "Space":
                     self._on_release = bound
+                elif key_name == "Enter" and not commands.COMMANDS[bound].enabled(workspace):
+                    pass  # Enter is pressed out of habit, and is no request for its command
                 elif not in_a_widget:
                     commands.run(workspace, bound)
                 elif bound in _FIELD_COMMANDS and io.want_text_input:

@@ -114,7 +114,7 @@ def begin_pair(builder: ExplanationBuilder, a: Shape, b: Shape) -> str:
     return {State.APART: f"apart by {brief(gap)}", State.TOUCHING: "touching"}.get(queries.state(a, b), "overlap")
 
 
-def push_out_figure(a: Shape, b: Shape, normal: Vector, depth: float) -> PushOut:
+def _push_out_figure(a: Shape, b: Shape, normal: Vector, depth: float) -> PushOut:
     """The deepest point is where the two touch once the first has moved out."""
     move = np.multiply(normal, depth)
     freed = a._form.moved((move * (1 + 2**-20)).tolist())
@@ -129,7 +129,7 @@ def finish_pair(builder: ExplanationBuilder, a: Shape, b: Shape, closed: bool, o
         reason = f"{builder.a} and {builder.b} {outcome}"
         if normal := values["normal"]:
             builder.steps.append(f"push-out: move {builder.a} by {brief(values['depth'])} along {brief_vector(normal)}")
-            builder.figures.append(push_out_figure(a, b, normal, values["depth"]))
+            builder.figures.append(_push_out_figure(a, b, normal, values["depth"]))
     else:
         values["closest_a"], values["closest_b"] = ends = queries.closest_points(a, b)
         builder.figures.append(Gap(*ends, values["gap"]))

@@ -6,6 +6,7 @@ from .finding import Finding
 from .kinds import KINDS
 from .log import Log
 from .scenery import Scenery
+from .suspect_points import SuspectPoints
 from .window import AHEAD, BEHIND, Window
 
 BATCH_SHAPES = 50_000  # that are searched at once where no window waits
@@ -19,7 +20,8 @@ class Detector:
 
     def __init__(self) -> None:
         self.seen = 0  # frames
-        self.warnings: list[str] = []
+        self._gaps: list[str] = []  # a warning of the first one
+        self._points = SuspectPoints()
         self.log = Log(self._number_of)
         self._clip: Clip | None = None
         self._unjoined: list[Clip] = []  # those after it
@@ -36,6 +38,10 @@ class Detector:
     def notes(self) -> list[Finding]:
         """What may well be meant."""
         return self.log.notes
+
+    @property
+    def warnings(self) -> list[str]:
+        return self._gaps + self._points.warnings
 
     def _number_of(self, index: int) -> int:
         assert self._clip
@@ -55,6 +61,7 @@ class Detector:
         """The first half of `advance`, and the only one that uses the footage."""
         clip = footage.clip(self.seen, min(self.seen + min(max(shapes // self.crowd, 1), _MOST_FRAMES), stop))
         self.crowd = max((len(clip.places) + len(clip.answers)) // len(clip.numbers), 1)
+        self._points.look_at(clip)
         last = self._unjoined[-1] if self._unjoined else self._clip
         if last is None or last.still is not clip.still or last.stop != clip.start:
             self._start_afresh(clip)
@@ -104,10 +111,10 @@ class Detector:
         if not self._clip or not self._scenery or self.judged >= min(stop, self._clip.stop):
             return
         window = Window(self._clip, self._scenery, self._settled, stop)
-        if not self.warnings and not window.follows[1:].all():
+        if not self._gaps and not window.follows[1:].all():
             index = self._clip.start + 1 + int(window.follows[1:].argmin())
             gap = f"frame {window.number(index)} follows frame {window.number(index - 1)}"
-            self.warnings = [f"{gap}: no shape is followed across such a gap"]
+            self._gaps = [f"{gap}: no shape is followed across such a gap"]
         self.log.reopen(self._settled)
         for kind in KINDS:
             kind.search(window, self.log)

@@ -188,16 +188,14 @@ class Jitter(Finding):
             raise ValueError("the trace has changed since this jitter was found")
         lo, hi = corners(shape := solid_shape(item))
         swing, centre = self.event.swing, middle(shape)
-        reach = swing / np.abs(swing).max() * (hi - lo) * 0.9
+        distance = np.abs(swing).max()
+        enlargement = max(int(1.8 * (hi - lo)[np.abs(swing).argmax()] / distance), 1)
+        reach, caption = swing * enlargement / 2, f"back and forth by {amount(distance)}"
+        caption += f" (drawn {enlargement:,} times as long)" * (enlargement > 1)
         return [
             Outline(shape, Tone.FAULT),
             Arrow(as_vector(centre), as_vector(centre - reach), Tone.FAULT),
-            Arrow(
-                as_vector(centre),
-                as_vector(centre + reach),
-                Tone.FAULT,
-                f"back and forth by {amount(np.abs(swing).max())}",
-            ),
+            Arrow(as_vector(centre), as_vector(centre + reach), Tone.FAULT, caption),
         ]
 
     def regression(self, footage: Footage) -> Regression:

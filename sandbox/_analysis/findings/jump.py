@@ -75,7 +75,7 @@ class Jump(Finding):
     def picture(self, footage: Footage) -> list[Mark]:
         before, after = (item.shape for item in self.event)
         return [
-            Outline(before, Tone.EARLIER, dashed=True),
+            Outline(before, Tone.EARLIER, "a frame before", dashed=True),
             Arrow(as_vector(middle(before)), as_vector(middle(after)), Tone.MEASURE, "jump"),
         ]
 

@@ -15,7 +15,7 @@ from .neighbours import Pairs, depths, near, not_triggers
 from .pair_regression import pair_regression, sweep_regression
 from .picture import Arrow, Mark, Outline, Tone
 from .sink import Sink
-from .solids import as_vector, deeper_than, length, middle, moved, push_out, span, within
+from .solids import as_vector, deeper_than, first_impact, length, middle, moved, push_out, span, within
 from .throws import THROWN, Suspect, Throw
 from .tracks import ONE_WAY, Tracks, norm
 from .window import AHEAD, BEHIND, Window
@@ -23,6 +23,7 @@ from .words import amount, heading, sides
 
 _CHANGED = 0.1  # of its size: a step that differs so much from the last was not the velocity's alone
 _ONE_EVENT = 8  # frames: one push-out often leaves it in the next tile
+_SAME_PLACE = 0.02  # of its size: two outlines closer than this are drawn as one
 
 
 def _sudden_steps(t: Tracks) -> Ints:
@@ -137,16 +138,24 @@ class Pop(Finding):
                     log.add(cls, name, account, index, index, index)
 
     def picture(self, footage: Footage) -> list[Mark]:
-        found, end, back = solid_shape(self.event.a), self.event.end, self.event.back
+        throw = self.event
+        found, end, back = solid_shape(throw.a), throw.end, throw.back
         start, way = middle(found), back / length(back)
         tip = start + way * max(length(back), span(found, way))
+        marks: list[Mark] = [Outline(throw.before, Tone.EARLIER, "a frame before", dashed=True)]
+        way_out = "the right way out"
+        if length(way_in := start - middle(throw.before)) > _SAME_PLACE * span(found, way):
+            marks.append(Outline(found, Tone.MEASURE, "before the push-out (estimated)", dashed=True))
+            entry = first_impact(throw.before, way_in, solid_shape(throw.b))
+            if entry and np.dot(entry.normal, way) < 0.7:  # it came in at another face
+                way_out = "the shortest way out"
+        thrown = f"thrown {amount(throw.distance)}"
         return [
-            Outline(found, Tone.EARLIER, dashed=True),
-            Outline(moved(found, back), Tone.RIGHT),
+            *marks,
             Outline(end, Tone.FAULT),
-            Arrow(as_vector(start), as_vector(tip), Tone.RIGHT, "the right way out"),
+            Arrow(as_vector(start), as_vector(tip), Tone.RIGHT, way_out),
             Arrow(
-                as_vector(start), as_vector(middle(end)), Tone.FAULT, f"thrown {amount(length(middle(end) - start), 4)}"
+                as_vector(middle(end) - throw.direction * throw.distance), as_vector(middle(end)), Tone.FAULT, thrown
             ),
         ]
 

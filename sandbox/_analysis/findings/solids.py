@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ..._geometry import queries
 from ..._geometry.answers import Floats, Impact, Penetration, Vector
 from ..._geometry.mask import Pixels
 
@@ -78,6 +79,16 @@ def push_out(a: Any, b: Any) -> Penetration | None:
             if (depth := way_out(a, b, direction, best.depth)) < best.depth:
                 best = Penetration(as_vector(direction), depth)
         return best
+
+
+def deepest_point(a: Any, b: Any, push: Penetration) -> Floats:
+    """Of `a`: where the two touch once it has moved out. For pixels, the middle of that side of the shared bounds."""
+    move = np.multiply(push.normal, push.depth)
+    if has_pixels(a) or has_pixels(b):
+        (lo, hi), (other_lo, other_hi) = corners(a), corners(b)
+        lo, hi = np.maximum(lo, other_lo), np.minimum(hi, other_hi)
+        return (lo + hi) / 2 - np.multiply(push.normal, hi - lo) / 2  # type: ignore[no-any-return]
+    return queries.closest_points(moved(a, move * (1 + 2**-20)), b)[0] - move  # type: ignore[no-any-return]
 
 
 def deeper_than(a: Any, b: Any, depth: float) -> bool:

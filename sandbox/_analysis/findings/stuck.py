@@ -17,7 +17,7 @@ from .pair_regression import pair_regression
 from .passable import passable
 from .picture import Arrow, Caption, Mark, Outline, Tone
 from .pop import Pop
-from .solids import as_vector, corners, deeper_than, length, middle, moved, push_out
+from .solids import as_vector, deeper_than, deepest_point, length, moved, push_out
 from .tracks import ONE_WAY, SOLID, TRIGGER, Tracks
 from .window import AHEAD, BEHIND, Window
 from .words import amount, heading, sides
@@ -32,6 +32,7 @@ class _Wedge(NamedTuple):
     b: Item
     before: Item | None  # with its old size, in the same place
     push: Penetration
+    deepest: float  # as its message says
 
 
 class _Inside(dict[str, tuple[str | int, int]]):
@@ -127,7 +128,7 @@ def _account(t: Tracks, row: int, other: int, role: int, begins: bool, push: Pen
             doubt = (
                 f'It grows where it stands, as a blast does. If that must not reach {b}, give that the role "solid".'
             )
-    wedge = _Wedge(t.item(row), t.item(other), before, push_out(t.shape(row), t.shape(other)) or push)
+    wedge = _Wedge(t.item(row), t.item(other), before, push_out(t.shape(row), t.shape(other)) or push, push.depth)
     excuses = () if role == SOLID else tuple(passable(t, row, other, way) for way in (-1, 0, 1))
     return Account((t.name(row), t.name(other)), facts, advice, wedge, doubt, excuses)
 
@@ -156,18 +157,19 @@ class Stuck(Finding):
             _follow(t, log)
 
     def picture(self, footage: Footage) -> list[Mark]:
-        a, _, before, (normal, depth) = self.event
-        shape, way = solid_shape(a), np.array(normal) * depth
-        # The depth is measured beside the shape, from its deepest edge to the surface.
-        size, aside = np.subtract(*corners(shape)[::-1]), np.eye(len(way))[np.abs(normal).argmin()]
-        edge = middle(shape) - np.multiply(normal, size @ np.abs(normal) / 2) + aside * size * 0.7
+        a, b, before, push, deepest = self.event
+        shape, way = solid_shape(a), np.array(push.normal) * push.depth
+        point, now, later = deepest_point(shape, solid_shape(b), push), amount(push.depth), amount(deepest)
         marks: list[Mark] = [
             Outline(shape, Tone.FAULT),
-            Arrow(as_vector(edge), as_vector(edge + way), Tone.MEASURE),
-            Caption(as_vector(edge + way / 2), Tone.MEASURE, f"{amount(depth)} too deep"),
+            Arrow(as_vector(point), as_vector(point + way), Tone.MEASURE),
+            Caption(as_vector(point), Tone.MEASURE, f"{now} deep" + f" now, {later} later" * (now != later)),
         ]
         if before:
-            return [*marks, Outline(solid_shape(before), Tone.RIGHT, "what had room", dashed=True)]
+            old = solid_shape(before)
+            turned = not np.array_equal(getattr(shape, "rotation", 0), getattr(old, "rotation", 0))
+            caption = f"before it {'rotated' if turned else 'changed size'}"
+            return [*marks, Outline(old, Tone.RIGHT, caption, dashed=True)]
         return [*marks, Outline(moved(shape, way), Tone.RIGHT, "the nearest free place", dashed=True)]
 
     def regression(self, footage: Footage) -> Regression:

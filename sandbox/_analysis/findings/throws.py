@@ -40,6 +40,8 @@ class Throw(NamedTuple):
     back: Floats  # the move that would have been right
     far_side: bool
     late: bool = False  # the push-out came before the frame's own move, and so a frame after the overlap
+    before: Any = None  # its shape in the frame before
+    distance: float = 0.0  # of the recorded step, along `direction`
 
 
 def _gap_behind(a: Any, b: Any, direction: Floats) -> float:
@@ -79,7 +81,8 @@ class Suspect:
             else:
                 throw = self._after_a_stay(direction) or self._at_once(direction)
             if throw:
-                return throw
+                t, row = self._t, self._row
+                return throw._replace(before=t.shape_before(row), distance=float(t.step[:, row] @ direction))
         return None
 
     def _has_just_left(self, b: Any, direction: Floats) -> bool:

@@ -32,6 +32,7 @@ class Document:
             self.name = path.stem
         self.footage: Footage | None = None  # the frames of a recording, which are shown in place of `store`
         self.featured: list[int] = []  # the ids that are selected when it opens
+        self.from_code = False  # whether `show` has opened it
         self.live = False  # whether the newest frame is shown as it is written
         self.viewed_path: Path | None = None  # of a trace or a level, which is never written
         self.mark_saved()

@@ -23,6 +23,8 @@ from ..._timeline.frames import Footage
 from ..tools.events import Pointer
 from ..view.cameras import Cameras
 from ..view.content import ViewContent
+from ..view.finding_extent import points_of_mark
+from ..view.occluders import occluders
 from ..view.views import View
 from .document import Document
 from .playback import Playback
@@ -100,6 +102,7 @@ class Editor:
         self._selection_before = NOTHING
         self.seam_count = 0  # of the contacts left out, between the tiles that a trace records in every frame
         self._contacts: tuple[object, ContactTable | None] = None, None  # by store and revision
+        self._occluders: tuple[object, tuple[int, ...]] = None, ()
         self._only: tuple[object, Item | None] = None, None  # likewise, and by id
         self._wanted_names: list[str] | None = None  # the selection, of which a frame may lack some
         self.playback: Playback | None = None
@@ -303,8 +306,17 @@ class Editor:
             see_through=options.see_through,
         )
         if self.finding_picture():  # the selection's outlines and the touching marks would hide it
-            return replace(content, selection=NOTHING, hover=None, light_touching=False)
+            return replace(content, selection=NOTHING, hover=None, light_touching=False, occluders=self._in_front())
         return content
+
+    def _in_front(self) -> tuple[int, ...]:
+        """The rows that hide the pictured finding."""
+        view = self.cameras.orbit
+        if self._occluders[0] != (key := (self.store, self.store.revision, self.finding, view.camera)):
+            shapes, picture = self.selected_rows(), self.finding_picture()
+            in_3d = points_of_mark(picture[0]).shape[1] == 3
+            self._occluders = key, tuple(occluders(view, self.store.rows, shapes, picture).tolist()) if in_3d else ()
+        return self._occluders[1]
 
     def snaps_to_grid(self, pointer: Pointer) -> bool:
         return self.options.grid_snap != pointer.ctrl

@@ -25,8 +25,8 @@ def draw_motion(sketch: Sketch, workspace: Workspace) -> None:
     if arena := editor.store.settings.arenas.get(dimension):
         sketch.outline(arena._form, faded(ACCENT, 0.6), 2)
     if picture := editor.finding_picture():
-        draw_finding(sketch, picture)
-        name_shapes(sketch, editor.selected_rows())
+        draw_finding(sketch, picture, editor.selected_rows())
+        name_shapes(sketch, editor, workspace.analysis)
     elif editor.playback and not editor.playback.frame_gone and editor.options.trails:
         _trails(sketch, editor.playback, workspace)
     if not (workspace.controls.playing or workspace.editor.finding):

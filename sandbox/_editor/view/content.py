@@ -35,11 +35,12 @@ class ViewContent:
     light_touching: bool  # likewise, for the contacts that only touch
     seams: bool = False
     see_through: bool = False
+    occluders: tuple[int, ...] = ()  # rows that stand in front of a finding
 
     @property
     def key(self) -> object:
         """Equal for two contents that look the same."""
-        shown = self.store, self.store.revision, self.contacts is None, self.see_through
+        shown = self.store, self.store.revision, self.contacts is None, self.see_through, self.occluders
         return shown, self.selection.tobytes(), self.hover, self.masks, self.light_all, self.light_touching, self.seams
 
     @cached_property

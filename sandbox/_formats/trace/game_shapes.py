@@ -10,11 +10,12 @@ from ..._scene.item_types import TYPE_OF, ItemType
 from ..._text import quoted
 
 KINDS = (
-    "one of ours, a pygame Rect, FRect or Circle, something with a .rect, (x, y, width, height), a point, None, "
-    "or a group of those"
+    "one of ours, a pygame Rect, FRect or Circle, something with a .rect, something with a .radius and a .center or "
+    "a .pos, (x, y, width, height), a point, None, or a group of those"
 )
 # With one of these beside a centre and a radius, it is a capsule, a cylinder or a rounded polygon.
 _NOT_ROUND = ("start", "end", "p1", "point1", "point_a", "center1", "half_height", "half_length", "axis", "vertices")
+_CENTERS = ("center", "centre", "pos", "position")
 _LENGTHS = ("height", "length")
 Entry = dict[str, Any]
 
@@ -50,9 +51,10 @@ def _ball(name: str, center: Any, radius: Any) -> Entry:
 def _with_radius(name: str, shape: Any) -> Entry | None:
     if hasattr(shape, "start") and hasattr(shape, "end") and are_numbers(shape.start, 2, 3):
         return {"name": name, "type": "capsule", "start": shape.start, "end": shape.end, "radius": shape.radius}
-    if hasattr(shape, "center"):
-        center = shape.center
-    elif hasattr(shape, "x") and hasattr(shape, "y"):
+    has_xy = hasattr(shape, "x") and hasattr(shape, "y")  # beside those, a .pos may well be a corner
+    if field := next((field for field in _CENTERS[: 2 if has_xy else None] if hasattr(shape, field)), None):
+        center = center() if callable(center := getattr(shape, field)) else center
+    elif has_xy:
         center = (shape.x, shape.y, shape.z) if hasattr(shape, "z") else (shape.x, shape.y)
     else:
         return None
@@ -78,6 +80,8 @@ def foreign_entry(name: str, shape: Any) -> Entry | None:
         return _ball(name, tuple(shape), 0)
     elif isinstance(shape, tuple) and len(shape) == 2 and all(are_numbers(part, 2) for part in shape):
         (x, y), (width, height) = shape
+    elif isinstance(shape, tuple) and len(shape) == 2 and are_numbers(shape[0], 2, 3) and are_numbers(shape[1:], 1):
+        return _ball(name, tuple(shape[0]), shape[1])
     else:
         return None
     return {"name": name, "type": "rect", "x": x, "y": y, "width": width, "height": height}

@@ -2,18 +2,20 @@
 
 import contextlib
 import sys
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from itertools import repeat
 from typing import Any
 
 from ..._geometry.images.pygame_images import is_mask
 from ..._text import quoted
+from .game_shapes import are_numbers
 
 _ADVICE = {
     "hitbox": "record thing.hitbox in place of the thing",
     "radius": "record sandbox.Circle(thing.rect.center, thing.radius) in place of the thing",
     "mask": "pass pixels=True to the Recorder",
 }
+_FLAT_TYPES = ("rect", "circle", "oriented-rect", "polygon", "sprite")
 
 
 def hint(message: str) -> None:
@@ -33,12 +35,27 @@ class Triples:
     def look_at(self, entries: list[dict[str, Any]], *, still: bool) -> None:
         if self._mentioned or not (self.name or still):
             return
-        self._flat = self._flat or any(entry["type"] in ("rect", "circle") for entry in entries)
+        self._flat = self._flat or any(entry["type"] in _FLAT_TYPES for entry in entries)
         if self.name and self._flat:
             self._mentioned = True
             hint(
                 f"{quoted(self.name)} is three numbers, and is recorded as a point in 3D, which meets nothing in 2D. "
                 "If it is a circle, record sandbox.Circle((x, y), radius)."
+            )
+
+
+class Outlines:
+    """A list of 2D points is recorded as separate points, and may be meant as a polygon."""
+
+    def __init__(self) -> None:
+        self._mentioned = False
+
+    def look_at(self, name: str, members: Collection[Any]) -> None:
+        if not self._mentioned and len(members) >= 3 and all(are_numbers(member, 2) for member in members):
+            self._mentioned = True
+            hint(
+                f"{quoted(name)} is a list of points, and is recorded as {len(members):,} separate ones. "
+                "If they are the corners of one shape, record sandbox.Polygon(points)."
             )
 
 

@@ -16,8 +16,8 @@ from ..assets import ImageReferences
 from ..embedded_images import EmbeddedImage
 from ..scene.item_json import body_json
 from .game_images import GameImages
-from .game_shapes import KINDS, Entry, foreign_entry, is_rectangle_class, item_type_of, rect_entry
-from .hints import Triples, UnusedColliders
+from .game_shapes import KINDS, Entry, are_numbers, foreign_entry, is_rectangle_class, item_type_of, rect_entry
+from .hints import Outlines, Triples, UnusedColliders
 
 _SUSPECT_TURNOVER = 10  # frames in a row in which all of a group is new
 
@@ -80,6 +80,7 @@ class Snapshots:
         self._folder, self._pixels, self._art = folder, pixels, art
         self._references, self._game_images = ImageReferences(folder), GameImages()
         self._unused, self._triples = UnusedColliders(pixels=pixels), Triples()
+        self._outlines = Outlines()
         self._numbers: dict[str, Iterator[int]] = {}
         self._turnover: dict[str, int] = {}
         self._ours: dict[type, Any] = {}  # the item type of each class that has been met, or None
@@ -118,7 +119,7 @@ class Snapshots:
             }
         elif (rect := getattr(thing, "rect", None)) is not None:
             entry = self._by_its_rect(name, thing, rect() if callable(rect) else rect, fields)
-        elif kind is tuple:
+        elif kind in (tuple, list):
             if (entry := foreign_entry(name, thing)) and len(thing) == 3:
                 self._triples.name = name
         elif isinstance(thing, ShapeArray):
@@ -164,6 +165,8 @@ class Snapshots:
             named = {f"{name}[{k}]": member for k, member in enumerate(group)}
         else:
             named = self._followed(name, group, self._earlier.numbers.get(name, {}))
+        if not isinstance(group, Mapping):
+            self._outlines.look_at(name, named.values())
         first = len(self._now.entries)
         for key, member in named.items():
             self._add(key, member, fields)
@@ -193,5 +196,7 @@ class Snapshots:
             raise TypeError(
                 f"{quoted(group)} lists values, which cannot be followed from frame to frame: "
                 "it must be a dict with a lasting key for each, or list the game's own objects"
+                + "; the corners of one shape are recorded as sandbox.Polygon(points)"
+                * are_numbers(member, 2)
             )
         return f"{group}[{next(self._numbers.setdefault(group, count()))}]"

@@ -56,7 +56,7 @@ def _bar_row(letter: str, scale: tuple[float, float], bars: list[Bar], band: Bar
     imgui.dummy((room(), height))
 
 
-def axis_note(depth: float, shared: float, *, decides: bool) -> tuple[str, Color]:
+def _axis_note(depth: float, shared: float, *, decides: bool) -> tuple[str, Color]:
     """Only the axis that gives the verdict has a contact's colour and words."""
     if depth < 0:
         return f"gap {brief(-depth)}", MEASURE
@@ -80,7 +80,7 @@ def _axis_bars(pair: ExplainedPair) -> None:
     for axis in axes:
         (a_lo, a_hi), (b_lo, b_hi) = axis["a"], axis["b"]
         start, end = sorted((max(a_lo, b_lo), min(a_hi, b_hi)))
-        note, ink = axis_note(axis["depth"], end - start, decides=axis["depth"] == least and not only_bounds)
+        note, ink = _axis_note(axis["depth"], end - start, decides=axis["depth"] == least and not only_bounds)
         bars = [(a_lo, a_hi, _FIRST), (b_lo, b_hi, _SECOND)]
         _bar_row(axis["axis"], (min(a_lo, b_lo), max(a_hi, b_hi)), bars, (start, end, faded(ink, 0.55)), note, ink)
     if only_bounds and not values["filtered"]:

@@ -182,3 +182,20 @@ def test_the_camera_and_values(tmp_path):
     frame = Trace(path).frame(0)
     assert (frame.items["p"].body, frame.find("wall").body) == (Rectangle(110, 15, 1, 1), Rectangle(0, 0, 1, 1))
     assert frame.values == {"vx": 1.5, "on_ground": True, "vel.x": 1, "vel.y": 2}
+
+
+@pytest.mark.parametrize(
+    "ball",
+    [
+        *(
+            SimpleNamespace(radius=5, **{name: pygame.Vector2(1, 2)})
+            for name in ("center", "centre", "pos", "position")
+        ),
+        SimpleNamespace(radius=5, center=lambda: (1, 2), pos=(-4, -3)),
+        ((1, 2), 5),
+    ],
+)
+def test_a_ball_by_its_centre_and_radius(tmp_path, ball):
+    with Recorder(path := tmp_path / "t.jsonl") as trace:
+        trace.frame({"ball": ball})
+    assert Trace(path).frame(0).items["ball"].body == Circle((1, 2), 5)
