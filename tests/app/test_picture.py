@@ -54,6 +54,8 @@ def test_a_finding_is_drawn_though_its_evidence_is_far_from_its_frame(has_gl, tm
     steps, drawn = [2] * 40 + [0] * 500 + [-3] * 40, []
     path = write_trace(tmp_path, [], [[rect("p", int(x), 0, 24, 32)] for x in 300 + np.cumsum(steps)])
     [(kind, frame, _)] = findings_of(path)
-    monkeypatch.setattr(motion, "draw_finding", lambda sketch, picture: drawn.extend(mark.caption for mark in picture))
+    monkeypatch.setattr(
+        motion, "draw_finding", lambda sketch, picture, _shapes: drawn.extend(mark.caption for mark in picture)
+    )
     assert main(["render", str(path), "--frame", str(frame), "--size", "200x100", "-o", str(tmp_path / "a.png")]) == 0
     assert kind == "rounding" and "-60 in 20 frames" in drawn
