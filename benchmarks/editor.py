@@ -85,7 +85,7 @@ def drag_cost(ctx: moderngl.Context) -> Row:
     few, many = (workloads.shapes("boxes", "uniform", size).array() for size in (1000, 100_000))
     with no_drawing(), dragging(ctx, few) as (small, _), dragging(ctx, many) as (large, _):
         return Row(
-            "Our CPU time for a frame of a drag, 100,000 boxes", "1,000 boxes", *side_by_side(large, small, 5), 3
+            "Our CPU time for a frame of a drag, 100,000 boxes", "1,000 boxes", *side_by_side(large, small, 67, 5), 3
         )
 
 
@@ -101,7 +101,7 @@ def mixed_drag(ctx: moderngl.Context) -> Iterator[Row]:
     mixed = [makers[k % len(makers)](*row) for k, row in enumerate(zip(shapes.center, shapes.half, strict=True))]
     with dragging(ctx, shapes.array()) as (plain, _), dragging(ctx, *mixed) as (varied, _):
         with no_drawing():
-            ours = side_by_side(varied, plain, 200, 3)
+            ours = side_by_side(varied, plain, 67, 5)
         whole = side_by_side(varied, plain, 20, 3)
     yield Row("Our CPU time for a frame of a drag, 1,000 shapes of five types", "1,000 boxes", *ours, 2)
     yield Row("A whole frame of that drag", "1,000 boxes", *whole, 2)

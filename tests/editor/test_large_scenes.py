@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from sandbox import Capsule
+from sandbox import BoundingSphere, Capsule, Circle
 from sandbox._analysis.explain.neighbours import nearest_neighbour
 from sandbox._editor import commands
 from sandbox._scene.store import Store
@@ -63,3 +63,20 @@ def test_the_nearest_of_general_shapes_is_found_though_other_bounds_are_nearer()
     for name, rod in rods.items():
         gaps = [rod.distance(other) for other in rods.values() if other is not rod]
         assert rod.distance(nearest_neighbour(store, store.named(name)).shape) == min(gaps)
+
+
+@pytest.mark.parametrize("offset", [(0, 0), (3000, 0), (0, 3000)])
+def test_the_nearest_neighbour_is_found_in_a_crowd_and_from_far_outside_it(offset):
+    d = scattered(2, 2500)
+    name = next(iter(d.scene))
+    d.scene[name] = shape = d.scene[name].translated(offset)
+    store = d.editor.store
+    gaps = [shape.distance(item.shape) for item in store.rows.items() if item.name != name]
+    assert shape.distance(nearest_neighbour(store, store.named(name)).shape) == min(gaps)
+
+
+@pytest.mark.parametrize("others", [{}, {"ball": BoundingSphere((0, 0, 0), 1)}])
+def test_a_view_says_how_many_contacts_it_leaves_unlit(others):
+    d = Driver(**{f"disc {k}": Circle((k, 0), 9) for k in range(5)}, **others)
+    assert d.analysis.omissions(2, 4) == "At most 4 of 10 contacts are lit, the selection's first."
+    assert d.analysis.omissions(2, 10) == d.analysis.omissions(3, 4) == ""

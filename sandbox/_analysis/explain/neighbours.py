@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..._geometry import queries
-from ..._geometry.answers import Bools, Floats, State
+from ..._geometry.answers import Bools, Floats, Ints, State
 from ..._geometry.forms import Box
 from ..._geometry.formulas import box_box
 from ..._geometry.formulas.dispatch import PAIRS, look_up
@@ -22,6 +22,7 @@ from ..._scene.store import Store
 
 _MOST_MEASURED = 2000  # with more items, bounds narrow the search first
 _LEVEL_REACH = 4  # cells within which a level's collider is looked for first
+_SLAB = 3  # diagonals of the item, on each side of it
 _MOST_EXACT = 12
 _MOST_RANKED = 32  # neighbours at distance 0 that are looked at one by one
 
@@ -83,12 +84,22 @@ def _gaps(rows: Rows, among: Bools, form: Any, *, general: bool) -> Floats:
 
 def _close_to(rows: Rows, others: Bools, box: Box) -> Bools:
     """Leaves out the rows whose bounds are farther than some other row certainly is."""
-    gaps = np.zeros(len(rows))  # the largest gap on any axis, which is at most the true gap
-    for k, (lo, hi) in enumerate(zip(box.lo, box.hi, strict=True)):
-        np.maximum(gaps, np.maximum(rows.lo[k] - hi, lo - rows.hi[k]), out=gaps)
-    best, axes = int(np.argmin(np.where(others, gaps, np.inf))), len(box.lo)
-    spanned = np.maximum(rows.hi[:axes, best], box.hi) - np.minimum(rows.lo[:axes, best], box.lo)
-    return others & (gaps <= np.linalg.norm(spanned))
+    lo, hi = np.array(box[:2])[..., None]
+
+    def among(chosen: Ints) -> tuple[Ints, float]:
+        """Those that are kept, and the distance that decides it."""
+        low, high = (side[: len(lo)].take(chosen, axis=1) for side in (rows.lo, rows.hi))
+        gaps = np.maximum(low - hi, lo - high).max(axis=0).clip(0)  # on any axis, and so at most the true gap
+        best = [int(gaps.argmin())]
+        limit = float(np.linalg.norm(np.maximum(high[:, best], hi) - np.minimum(low[:, best], lo)))
+        return chosen[gaps <= limit], limit
+
+    # In a crowd, a slab along one axis is enough to look through.
+    reach, found = _SLAB * float(np.linalg.norm(hi - lo)), np.zeros(len(rows), np.bool_)
+    slab = np.flatnonzero(others & (rows.lo[0] <= hi[0, 0] + reach) & (rows.hi[0] >= lo[0, 0] - reach))
+    kept, limit = among(slab) if len(slab) else (slab, np.inf)
+    found[kept if limit < reach else among(np.flatnonzero(others))[0]] = True
+    return found
 
 
 def _rank(item: Item, other: Item) -> tuple[bool, bool, bool, bool, float]:

@@ -105,7 +105,8 @@ class LiveAnalysis:
 
         def count() -> str:
             here = rows.dimension == dimension
-            pairs, rays = int(here.take(self._editor.store.rows_of(contacts.a)).sum()), int((here & rows.rays).sum())
+            pairs = len(contacts) if here.all() else int(here[self._editor.store.rows_of(contacts.a)].sum())
+            rays = int(np.count_nonzero(here & rows.rays))
             notes = [f"At most {most_lit:,} of {pairs:,} contacts are lit, the selection's first."] * (pairs > most_lit)
             return " ".join(notes + [f"{MAX_DRAWN_RAYS} of {rays:,} rays are drawn."] * (rays > MAX_DRAWN_RAYS))
 

@@ -82,7 +82,7 @@ def contacts_pane(workspace: Workspace) -> None:
     def in_order() -> object:
         """Overlaps come before touches, but one selected shape's come first, to stay in sight while it is dragged."""
         mine = (table.a == selected[0]) | (table.b == selected[0]) if len(selected) == 1 else False
-        return np.argsort((np.logical_not(mine) * 2 + ~table.overlapping).astype(np.uint8), kind="stable")
+        return np.argsort(np.logical_not(mine) * np.uint8(2) + ~table.overlapping, kind="stable")
 
     order = workspace.analysis.cached(("order", *selected), in_order)
     with pane("pairs"):
