@@ -1,6 +1,6 @@
 """Judges a user's picking rays, and names the mistakes that reproduce them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,9 @@ from .hints import hints
 from .landing import misses
 from .measures import fitted_numbers, is_not_normalized, start_causes
 from .mistakes import REPRODUCED, RIGHT, choices
+from .rounding import VISIBLE, Shift, largest_rounding, steady_shift
 from .search import ENOUGH_CLICKS, could_be_a_model_matrix, explanations
+from .setup import setup_questions
 
 # Fractions of the viewport. They are far apart, and off its middle lines and diagonals, where symmetry hides mistakes.
 PROBES = ((0.83, 0.21), (0.12, 0.69), (0.71, 0.92), (0.27, 0.08), (0.58, 0.37), (0.94, 0.61), (0.36, 0.79), (0.06, 0.3))
@@ -36,10 +38,16 @@ class Diagnosis:
     errors: tuple[Vector | None, ...] = ()  # from each one's click to its ray, in window units
     on_line: bool = False
     explained: bool = False
+    exact: bool = False  # the explanations leave only rounding, and not up to a pixel at each click
     resolution: float = 1.0  # pixels: a smaller error is lost in rounding
     next_click: Vector | None = None
-    variants: dict[str, str] = field(default_factory=dict)  # of the causes, where all explanations agree
+    variants: dict[str, set[str]] = field(default_factory=dict)  # of each cause, in any explanation
     hints: tuple[str, ...] = ()
+    turn: Vector | None = None  # of a fitted camera, as a rotation vector in view space
+    questions: tuple[str, ...] = ()  # about the case, which may be at fault and not the code
+    few_digits: bool = False  # the resolution is mostly that of the print, and not of the code's arithmetic
+    blurred: bool = False  # the rays visibly miss, but by no more than float32 might move them
+    shift: Shift | None = None  # an offset that was found through such rounding
 
     def as_json(self) -> dict[str, Any]:
         names = ("correct", "causes", "error_pixels", "alternatives", "hidden", "fit", "next_click")
@@ -53,6 +61,13 @@ class Diagnosis:
 def probe_clicks(case: PickCase) -> Floats:
     corner, size = case.area
     clicks: Floats = corner + size * PROBES
+    return clicks.round() if size.min() >= 50 else clicks
+
+
+def more_clicks(case: PickCase) -> Floats:
+    """Enough to average out the rounding that differs from click to click."""
+    corner, size = case.area
+    clicks: Floats = corner + size * (np.indices((12, 10)).reshape(2, -1).T + 0.45) / (12, 10)
     return clicks.round() if size.min() >= 50 else clicks
 
 
@@ -81,7 +96,8 @@ def _explanations(evidence: Evidence, errors: Floats) -> list[Fit]:
     if len(evidence.clicks) <= _SEARCHED:
         return explanations(evidence)
     chosen, samples = _spread_out(evidence, int(np.argmax(np.linalg.norm(errors, axis=1)))), evidence.case.samples
-    found = explanations(Evidence(evidence.case.with_samples(*(samples[k] for k in chosen))))
+    fewer = evidence.case.with_samples(*(samples[k] for k in chosen))
+    found = explanations(Evidence(fewer, cancellation=evidence.cancellation))
     return [again for fit in found for again in fits(evidence, fit.made) if again.backwards == fit.backwards]
 
 
@@ -150,11 +166,42 @@ def _judge(case: PickCase, evidence: Evidence) -> Diagnosis:
         errors=tuple(tuple(error.tolist()) if np.isfinite(error).all() else None for error in errors),
         on_line=on_line,
         explained=bool(found),
+        exact=bool(found) and all(fit.close for fit in found),
         resolution=evidence.resolution,
         next_click=_next_click(case, evidence.clicks) if few and unsure else None,
-        variants={c: v for c, v in found[0].made.items() if all(f.made.get(c) == v for f in found)} if found else {},
+        variants={c: {fit.made[c] for fit in found if c in fit.made} for one in found for c in one.causes},
         hints=() if on_line else hints(evidence, explained=bool(found)),
+        turn=tuple(found[0].values["camera"][0, :3].tolist()) if found and "camera" in found[0].values else None,
+        questions=setup_questions(evidence, causes, agreed, on_line=on_line),
     )
+
+
+def _with_rounding(found: Diagnosis, evidence: Evidence) -> Diagnosis:
+    """Looks again, where the allowance for float32 is so wide that it passes a miss or blurs two mistakes into one."""
+    error = found.error_pixels
+    if error is None or found.resolution <= 1:
+        return found
+    precise = Evidence(evidence.case, cancellation=False)
+    found = replace(found, few_digits=precise.resolution > found.resolution / 2)
+    passed = found.on_line and min(error, precise.certain_miss) > VISIBLE
+    if not passed and (found.few_digits or (found.explained and not found.alternatives)):
+        return found
+    if found.explained and precise.independent_clicks >= ENOUGH_CLICKS - 1:  # the code may lose no precision
+        again = _judge(found.case, precise)
+        if again.exact and not again.alternatives and len(set(again.causes) - set(found.causes)) == 1:
+            return again
+    if passed:
+        found = replace(found, correct=False, on_line=False, blurred=True, hidden=())
+    if not (passed or not found.explained or ("offset",) in found.alternatives):
+        return found
+    if shift := steady_shift(evidence, np.array(found.errors)):
+        causes = {*found.causes, "offset", *["rounding"] * (shift.scatter > VISIBLE)}
+        found = replace(found, alternatives=(), fit={"offset": (np.round(shift.by) + 0.0).tolist()}, shift=shift)
+    elif not found.alternatives and VISIBLE < error <= largest_rounding(evidence) + precise.resolution:
+        causes = {*found.causes, "rounding"}
+    else:
+        return found
+    return replace(found, causes=tuple(sorted(causes)), explained=True, blurred=True)
 
 
 def diagnose(case: PickCase) -> Diagnosis:
@@ -162,4 +209,5 @@ def diagnose(case: PickCase) -> Diagnosis:
     if not samples:
         return Diagnosis(case, case.ray(), None)
     with np.errstate(all="ignore"):
-        return _judge(case, Evidence(case.with_samples(*samples)))
+        evidence = Evidence(case.with_samples(*samples))
+        return _with_rounding(_judge(case, evidence), evidence)

@@ -56,10 +56,13 @@ def distinct(points: Floats, apart: Floats | float) -> int:
 
 
 class Evidence:
-    """The user's rays and their precision. Every sample must have a ray. Turn numpy's warnings off: NaN is expected."""
+    """The user's rays and their precision. Every sample must have a ray. Turn numpy's warnings off: NaN is expected.
 
-    def __init__(self, case: PickCase) -> None:
-        self.case, self.model = case, Model(case)
+    With `cancellation` off, the code is taken to lose no precision far from the origin.
+    """
+
+    def __init__(self, case: PickCase, *, cancellation: bool = True) -> None:
+        self.case, self.model, self.cancellation = case, Model(case), cancellation
         self.clicks, origins, given = (np.array(column, float) for column in zip(*case.samples, strict=True))
         self.lengths = length(given)
         self.has_origin = np.isfinite(length(origins))
@@ -81,7 +84,7 @@ class Evidence:
                 "(0, 0, 0, 1) in an orthographic matrix, and (0, 0, -1, 0) or (0, 0, 1, 0) in a perspective"
             )
         largest = max(self._eye_distance, float(length(self.origins).max()) * case.is_orthographic)
-        self._turn_error = _LEAST_ERROR + self._rounding * (1 + largest / self._depth)
+        self._turn_error = _LEAST_ERROR + self._rounding * (1 + cancellation * largest / self._depth)
         self._direction_error = self._turn_error + np.where(self.has_direction, self.length_error / self.lengths, 0)
         reach = self._eye_distance + self._depth + length(self.origins)
         self.origin_error = length(of_origins) + (2 * self._rounding + 1e-12) * reach
@@ -108,6 +111,13 @@ class Evidence:
         allowance = self.compare(RIGHT, {})[1]
         pixels = 2 * (allowance.total / allowance.pixel - PIXEL)  # `pixel` adds up two axes
         return float(pixels[:, 3 if self.case.is_orthographic else 0].max()) if self.complete else 0.0
+
+    @property
+    def certain_miss(self) -> float:
+        """The largest error, in pixels, that is left when all rounding is taken off."""
+        residual, allowance = self.compare(RIGHT, {})
+        pixels = 2 * ((_lengths(residual) - allowance.total) / allowance.pixel + PIXEL)
+        return float(pixels[:, 3 if self.case.is_orthographic else 0].max())
 
     def rays(self, made: Choice, values: Values) -> Rays:
         return self.model.rays(self.clicks[None], made, values)

@@ -9,11 +9,11 @@ from typing import Any
 
 from ..._formats.pick_json import case_of
 from ..._formats.text.printed import plain
-from ..._geometry.answers import Vector
+from ..._geometry.answers import Floats, Vector
 from ..._geometry.checks import ImpossibleValueError, Numbers
 from ..._geometry.shapes.ray import Ray
 from ..._scene.pick_case import Sample
-from .diagnosis import diagnose, probe_clicks
+from .diagnosis import diagnose, more_clicks, probe_clicks
 from .wording import click_lines, stage_lines, verdict_lines
 
 _NO_VECTOR = (math.nan,) * 3
@@ -75,6 +75,11 @@ def _sample(function: Callable[[Any, Any], Any], click: Vector) -> Sample:
         ) from None
 
 
+def _samples(function: Callable[[Any, Any], Any], clicks: Floats) -> list[Sample]:
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # numpy's, of a division by zero
+        return [_sample(function, tuple(click)) for click in clicks.tolist()]
+
+
 def _is_refused_ray(error: BaseException) -> bool:
     """Whether the function gave `Ray` a NaN, or a direction of zero."""
     trace = error.__traceback__
@@ -96,11 +101,16 @@ def verify_picking(
     """Calls your `function(x, y)` with clicks all over the viewport, and names the mistakes in its rays.
 
     A click is in window units from the top left. The function returns a `Ray` or `(origin, direction)`. A ray that is
-    within a pixel of the click is right. The result has `ok`, `causes` and `fit`; in a test, assert it.
+    within a pixel of the click is right, or within 5 where float32 may be to blame. The result has `ok`, `causes` and
+    `fit`; in a test, assert it.
 
-    The other arguments describe the camera that you draw with. `window` is (width, height) in window units, and
-    `framebuffer` is the same in pixels, if that differs. `viewport` is (x, y, width, height) in framebuffer pixels from
-    the top left. `depth_range` is as for `Ray.from_screen`, and `ndc_y` is "down" for Vulkan.
+    `view` and `projection` are the matrices that you draw with: GLM matrices as they are, or 16 numbers or 4 rows of 4
+    for row vectors, with the translation in the last row. A matrix for column vectors, with the translation in the last
+    column as numpy code often has it, is recognised and read transposed, and the report notes that.
+
+    `window` is (width, height) in window units, and `framebuffer` is the same in pixels, if that differs. `viewport` is
+    (x, y, width, height) in framebuffer pixels from the top left. `depth_range` is as for `Ray.from_screen`, and
+    `ndc_y` is "down" for Vulkan.
 
     >>> view = [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, -10, 1]]  # the eye is at z = 10
     >>> projection = [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, -2, -1], [0, 0, -3, 0]]  # 90 degrees, near 1, far 3
@@ -118,10 +128,12 @@ def verify_picking(
     given = {"view": view, "projection": projection, "window": window, "framebuffer": framebuffer, "viewport": viewport}
     given |= {"depth_range": depth_range, "ndc_y": ndc_y, "click": (0, 0)}
     case, notes = case_of({name: plain(value) for name, value in given.items()})
-    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # numpy's, of a division by zero
-        samples = [_sample(function, tuple(click)) for click in probe_clicks(case).tolist()]
+    samples = _samples(function, probe_clicks(case))
     found = diagnose(case.with_samples(*samples))
+    if found.blurred or (found.resolution > 1 and (not found.explained or ("offset",) in found.alternatives)):
+        found = diagnose(case.with_samples(*samples, *_samples(function, more_clicks(case))))
     clicks = [] if found.on_line else [f"{name:8} {value}" for name, value in click_lines(found)]
     stages = [] if found.explained or found.hints else stage_lines(found.case, with_users=True)
-    report = [*verdict_lines(found), *notes, *(f"{name:12} {value}" for name, value in stages), *clicks]
+    report = [*verdict_lines(found), *(f"{name:12} {value}" for name, value in stages), *clicks]
+    report += [f"note: {note}" for note in notes]
     return PickingResult(bool(found.correct), found.causes, found.fit, "\n".join(report))

@@ -11,8 +11,8 @@ from ..._geometry.answers import Floats
 from .evidence import Evidence
 from .mistakes import RIGHT
 from .model import length
+from .search import FEWEST_CLICKS
 
-_FEWEST_CLICKS = 3
 _COARSEST = 0.03  # radians; rays that are less certain would fit a hint by chance
 _ROUNDING = 1e-4  # radians, or a share of the eye's distance
 
@@ -56,23 +56,15 @@ def _wrong_directions(evidence: Evidence, right: Floats) -> Iterator[tuple[str, 
         in_view * (1, 1, -1) @ unview,
     )
     yield (
-        "Multiplying by the view, and not by its inverse, gives these rays: is an inverse missing?",
-        in_view @ view[:3, :3],
-    )
-    yield (
-        "Multiplying by the projection, and not by its inverse, gives these rays: is an inverse missing?",
-        in_view * zoom**2 @ unview,
-    )
-    yield (
         "An aspect ratio of 1 gives these rays: is the ratio left out, or is width / height divided in integers?",
         in_view * (abs(zoom[0] / zoom[1]), 1, 1) @ unview,
     )
-    wider = np.tan(2 * np.arctan(1 / abs(zoom[1]))) * abs(zoom[1])
-    yield "tan(fov) in place of tan(fov / 2) gives these rays.", in_view * (wider, wider, 1) @ unview
-    ndc = in_view[:, :2] * zoom[:2]
-    ends = [np.c_[ndc, np.tile((z, 1), (len(ndc), 1))] @ view @ projection for z in case.near_and_far]
-    near, far = (end[:, :3] / end[:, 3:] for end in ends)
-    yield "The product of view and projection is never inverted. Unproject with its inverse.", far - near
+    ndc, half = in_view * zoom, 1 / zoom[:2]
+    for angles in (np.arctan(half), np.arctan(half[1]) * half / half[1]):
+        yield (
+            "The angle follows the click, but its tangent must: use ndc * tan(fov / 2), not tan(ndc * fov / 2).",
+            np.c_[np.tan(ndc[:, :2] * angles), in_view[:, 2]] @ unview,
+        )
 
 
 def _wrong_eye(evidence: Evidence) -> Iterator[str]:
@@ -85,7 +77,7 @@ def _wrong_eye(evidence: Evidence) -> Iterator[str]:
 
 def hints(evidence: Evidence, *, explained: bool) -> tuple[str, ...]:
     """For rays that are not on the right lines."""
-    if not evidence.complete or evidence.independent_clicks < _FEWEST_CLICKS:
+    if not evidence.complete or evidence.independent_clicks < FEWEST_CLICKS:
         return ()
     found, case = [], evidence.case
     allowed = evidence.compare(RIGHT, {})[1].total

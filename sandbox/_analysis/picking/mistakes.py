@@ -12,6 +12,8 @@ class Mistake(NamedTuple):
     fix: str
     variants: tuple[str, ...] = ()  # those that can be reproduced with no number to fit
     unknowns: int = 0  # how many numbers its variant FITTED has
+    # Variants that are tried only alone and on several clicks, as they would otherwise fit by chance, and take time.
+    rare: tuple[str, ...] = ()
 
 
 FITTED, SCALED, OF_THE_SIZE = "fitted", "fitted, and scaled", "of the fitted size"
@@ -21,6 +23,14 @@ AXIS_SWAPS = {  # what becomes of the world's x, y and z
     "y up made z up": ((1, 0, 0), (0, 0, 1), (0, -1, 0)),
     "z up made y up": ((1, 0, 0), (0, 0, -1), (0, 1, 0)),
     "z negated": ((1, 0, 0), (0, 1, 0), (0, 0, -1)),
+}
+FROM_THE_BOTTOM, OWN_HEIGHT = "y from the bottom", "flipped with its own height"
+FOR_THE_DIRECTION = "view, for the direction"
+AXIS_SLIPS = {  # whether right is left short, whether up is, and whether up is the world's
+    "short right and up": (True, True, False),
+    "short right": (True, False, False),
+    "world's up": (False, False, True),
+    "short right and world's up": (True, False, True),
 }
 MISTAKES = {
     "y-flip": Mistake(
@@ -36,7 +46,8 @@ MISTAKES = {
     "viewport-offset": Mistake(
         "the viewport's place in the window is ignored",
         "subtract the viewport's x and y, from the top left, from the pixel, then divide by the viewport's size",
-        ("not subtracted", "not subtracted from the bottom", "whole framebuffer", "y from the bottom"),
+        ("not subtracted", "not subtracted from the bottom", "whole framebuffer", FROM_THE_BOTTOM, OWN_HEIGHT),
+        rare=("added",),
     ),
     "integer-division": Mistake(
         "NDC is computed in integers, so whole parts of the window give one ray",
@@ -58,6 +69,16 @@ MISTAKES = {
         "invert projection * view for column vectors (GLM, three.js), view * projection for rows (XNA, pyrr)",
         ("",),
     ),
+    "not-inverted": Mistake(
+        "a matrix is used in place of its inverse",
+        "unproject with the inverse of the projection, and then the inverse of the view",
+        rare=("view", FOR_THE_DIRECTION, "projection", "both", "product"),
+    ),
+    "camera-axes": Mistake(
+        "the camera's right and up are not of unit length, or not at right angles to its forward",
+        "right = normalize(cross(forward, world_up)), and up = cross(right, forward)",
+        rare=tuple(AXIS_SLIPS),
+    ),
     "view-space": Mistake(
         "the ray is still in view space: the view was never undone",
         "multiply by inverse(view) too, with w = 1 for the origin and w = 0 for the direction",
@@ -67,6 +88,7 @@ MISTAKES = {
         "the unprojected points were never divided by their w",
         "after multiplying by the inverse, take point.xyz / point.w",
         ("",),
+        rare=("far point", "subtracted first", "multiplied"),
     ),
     "eye-origin": Mistake(
         "an orthographic ray starts at the eye, so every click starts at the same point",
@@ -100,7 +122,7 @@ MISTAKES = {
     ),
     "field-of-view": Mistake(
         "picking uses a projection with another field of view",
-        "pick with the projection that you draw with; check degrees against radians, and the half angle",
+        "pick with the projection that you draw with, zoom included",
         unknowns=1,
     ),
     "camera": Mistake(
@@ -108,6 +130,10 @@ MISTAKES = {
         "pick with the view matrix of the frame that was clicked, and no model matrix",
         tuple(AXIS_SWAPS),
         unknowns=6,
+    ),
+    "rounding": Mistake(
+        "float32 is too coarse to unproject this far from the origin",
+        "unproject with the view's translation set to 0, and add the eye's position to the origin afterwards",
     ),
     # These four leave the ray's line as it is.
     "reversed-z": Mistake(
@@ -130,7 +156,7 @@ MISTAKES = {
 REPRODUCED = tuple(sorted(cause for cause, mistake in MISTAKES.items() if mistake.variants))
 WITH_UNKNOWNS = tuple(sorted(cause for cause, mistake in MISTAKES.items() if mistake.unknowns))
 # After one of these, the unprojected points no longer lie on one line with the eye.
-SCRAMBLING = frozenset({"transposed", "matrix-order", "no-w-divide"})
+SCRAMBLING = frozenset({"transposed", "matrix-order", "no-w-divide", "not-inverted"})
 
 # The two points that the code builds its ray from. With right code every choice gives the same line.
 ROUTE = "route"
@@ -172,6 +198,10 @@ def _routes(case: PickCase, made: Choice) -> tuple[str, ...]:
         routes = ("near along", "eye along")
     elif "point-as-direction" in made or made.get("eye-origin") == "aimed":
         routes = _ROUTES[:-1] + ("far to far", "far to near") * ("point-as-direction" in made)
+    elif made.get("not-inverted") == FOR_THE_DIRECTION:
+        routes = ("eye along",)
+    elif made.get("no-w-divide"):
+        routes = ("near to far", "zero to far")
     elif SCRAMBLING & made.keys():
         routes = _ROUTES
     elif made.get("view-space", "both") != "both":
@@ -181,6 +211,16 @@ def _routes(case: PickCase, made: Choice) -> tuple[str, ...]:
     if case.is_orthographic:
         return tuple(route for route in routes if route.startswith("eye") == (made.get("eye-origin") == "aimed"))
     return routes
+
+
+def is_rare(made: Choice) -> bool:
+    return any(made[cause] in MISTAKES[cause].rare for cause in causes_of(made))
+
+
+def rare_choices(case: PickCase) -> Iterator[Choice]:
+    for cause, mistake in MISTAKES.items():
+        for variant in mistake.rare:
+            yield from ({cause: variant, ROUTE: route} for route in _routes(case, {cause: variant}))
 
 
 def choices(case: PickCase, reproduced: tuple[str, ...], fitted: tuple[str, ...] = ()) -> Iterator[Choice]:

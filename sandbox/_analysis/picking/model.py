@@ -7,7 +7,19 @@ import numpy as np
 
 from ..._geometry.answers import Floats
 from ..._scene.pick_case import PickCase
-from .mistakes import AXIS_SWAPS, FITTED, NEGATED, OF_THE_SIZE, ROUTE, SCALED, Choice
+from .mistakes import (
+    AXIS_SLIPS,
+    AXIS_SWAPS,
+    FITTED,
+    FOR_THE_DIRECTION,
+    FROM_THE_BOTTOM,
+    NEGATED,
+    OF_THE_SIZE,
+    OWN_HEIGHT,
+    ROUTE,
+    SCALED,
+    Choice,
+)
 
 # (K, unknowns) for each fitted mistake, and 0 where it has no effect:
 #   offset                  the shift, as a share of the window
@@ -38,6 +50,10 @@ def rotation_of(vectors: Floats) -> Floats:
     cross[:, (1, 2, 0), (2, 0, 1)], cross[:, (2, 0, 1), (1, 2, 0)] = vectors, -vectors
     angle = length(vectors)[..., None] + 1e-30
     return np.eye(3) + np.sin(angle) / angle * cross + 2 * (np.sin(angle / 2) / angle) ** 2 * cross @ cross
+
+
+def _inverse(matrices: Floats) -> Floats:
+    return np.asarray(np.linalg.inv(matrices), float)
 
 
 class Model:
@@ -71,7 +87,9 @@ class Model:
         if offset := made.get("viewport-offset"):
             corner = {
                 "not subtracted from the bottom": (0, height - size[1]),
-                "y from the bottom": (corner[0], height - size[1] - corner[1]),
+                FROM_THE_BOTTOM: (corner[0], height - size[1] - corner[1]),
+                OWN_HEIGHT: (corner[0], corner[1] + size[1] - height),
+                "added": (-corner[0], -corner[1]),
             }.get(offset, (0, 0))
             size = case.framebuffer if offset == "whole framebuffer" else size
         share = (pixel - corner) / size
@@ -95,7 +113,7 @@ class Model:
         if "field-of-view" in values:
             matrix = matrix * np.exp(values["field-of-view"] * (1, 1, 0, 0))[:, None]
             matrix = matrix * (-1, -1, 1, 1) if made["field-of-view"] == NEGATED else matrix
-        return matrix
+        return _inverse(matrix) if made.get("not-inverted") in ("projection", "both") else matrix
 
     def _unview(self, matrix: Floats, made: Choice, values: Values) -> Floats:
         variant = made.get("camera")
@@ -107,6 +125,21 @@ class Model:
                 matrix[:, :3, :3] *= np.exp(values["camera"][:, None, 6:])
         elif variant:
             matrix = np.concatenate([matrix[..., :3] @ np.array(AXIS_SWAPS[variant]), matrix[..., 3:]], axis=-1)
+        if slip := made.get("camera-axes"):
+            return self._with_wrong_axes(matrix, *AXIS_SLIPS[slip])
+        if made.get("not-inverted") == FOR_THE_DIRECTION:
+            matrix = matrix.copy()
+            matrix[:, :3, :3] = np.linalg.inv(matrix[:, :3, :3])
+        return _inverse(matrix) if made.get("not-inverted") in ("view", "both") else matrix
+
+    def _with_wrong_axes(self, unview: Floats, short_right: bool, short_up: bool, worlds_up: bool) -> Floats:
+        right, up = np.abs(self.unview[0, :2, :3])
+        axis = 1 if right[1] <= right[2] + 1e-3 and up[1] > 1e-3 else 2  # the world's up, y or z: right is level
+        cosine = unview[:, 1, axis, None]  # of the pitch, which is the length of cross(forward, world_up)
+        matrix = unview.copy()
+        matrix[:, :2] *= np.where((short_right, short_up), np.abs(cosine), 1)[..., None]
+        if worlds_up:
+            matrix[:, 1] = np.eye(4)[axis] * np.sign(cosine)
         return matrix
 
     def rays(self, clicks: Floats, made: Choice, values: Values, inverses: tuple[Floats, Floats] | None = None) -> Rays:
@@ -123,24 +156,30 @@ class Model:
         unview = unview.mT if swapped in ("both", "view") else unview
         whole = unview @ unprojection if "matrix-order" in made else unprojection @ unview
         whole = whole.mT if swapped == "product" else whole
+        whole = _inverse(whole) if made.get("not-inverted") == "product" else whole
         ndc = self._ndc(clicks, made, values)
         at_zero = ndc @ whole[:, :2] + whole[:, 3:]
         start, *_, end = made[ROUTE].split()
         used = self._depths.keys() & {"near", "far", start, end}
         points = {name: at_zero + self._depths[name] * whole[:, 2:3] for name in used}
-        if "no-w-divide" in made:
-            for point in points.values():
+        undivided = made.get("no-w-divide")
+        for name, point in points.items():
+            if undivided == "multiplied":
+                point[..., 3] = 1 / point[..., 3]
+            elif undivided == "" or (undivided == "far point" and name == "far"):
                 point[..., 3] = 1
         near, far = (points[name][..., :3] / points[name][..., 3:] for name in ("near", "far"))
 
         origin = eye if start == "eye" else near if start == "near" else points[start][..., :3] / points[start][..., 3:]
         if end == "along":
             direction = self._along(ndc, unprojection, unview, made)
+        elif undivided == "subtracted first":
+            direction = (points[end] - points[start])[..., :3]
         else:
             # Not end / w - origin: w is 0 on an infinite far plane.
             w, near_w = points[end][..., 3:], points["near"][..., 3:]
             direction = points[end][..., :3] - (0 if "point-as-direction" in made else origin * w)
-            scrambled = swapped or "matrix-order" in made
+            scrambled = swapped or "matrix-order" in made or "not-inverted" in made
             direction = direction * np.sign(np.where(abs(w) > 1e-12 * abs(near_w), w, near_w) if scrambled else near_w)
         origin = eye if made.get("eye-origin") == "parallel" else origin
         if made.get("view-space") == "direction":

@@ -12,10 +12,24 @@ import numpy as np
 from ..._geometry.answers import Floats
 from .evidence import PIXEL, STEP, Evidence, distinct
 from .fitting import Fit, fits
-from .mistakes import FITTED, NEGATED, REPRODUCED, RIGHT, ROUTE, SCALED, SCRAMBLING, WITH_UNKNOWNS, Choice, choices
+from .mistakes import (
+    FITTED,
+    NEGATED,
+    REPRODUCED,
+    RIGHT,
+    ROUTE,
+    SCALED,
+    SCRAMBLING,
+    WITH_UNKNOWNS,
+    Choice,
+    choices,
+    is_rare,
+    rare_choices,
+)
 from .model import length, rotation_of
 
 ENOUGH_CLICKS = 5  # for any pair of mistakes
+FEWEST_CLICKS = 3  # for a rare variant, or a hint
 _SPARE = 2  # a fit counts only with this many more measurements than unknowns
 _LEAST_FAN = 0.02  # radians between perspective rays
 _SAME = 1e-6  # radians
@@ -24,8 +38,10 @@ _WHOLE = 0.05  # pixels: how near a fitted size or offset comes to the true one
 
 def _rounds(evidence: Evidence) -> Iterator[Iterator[Choice]]:
     case = evidence.case
+    several = evidence.complete and evidence.independent_clicks >= FEWEST_CLICKS
     for count in (0, 1, 2):
-        yield chain.from_iterable(choices(case, causes) for causes in combinations(REPRODUCED, count))
+        usual = chain.from_iterable(choices(case, causes) for causes in combinations(REPRODUCED, count))
+        yield chain(usual, rare_choices(case) if several and count == 1 else ())
     rays = np.c_[evidence.origins / (evidence.origin_error * 4), evidence.directions / 1e-3]
     clicks = min(evidence.independent_clicks, distinct(rays, 1.0))
     # The unknowns that the clicks must determine. A camera's position is not among them: it is where the rays meet.
@@ -84,6 +100,8 @@ def _camera_is_sound(evidence: Evidence, fit: Fit) -> bool:
 
 def _is_plausible(evidence: Evidence, fit: Fit) -> bool:
     """False if the fit only absorbs rounding, or imitates a mistake that has no name."""
+    if is_rare(fit.made) and (fit.backwards or not fit.close or _is_inconclusive(evidence, fit)):
+        return False
     if "eye-origin" in fit.made and not _starts_at(evidence, fit, "eye"):
         return False
     if not all((np.abs(fit.values[cause]) > 2 * fit.errors[cause]).any() for cause in fit.values):

@@ -8,18 +8,15 @@ from ..._geometry.answers import Vector
 from ..._geometry.shapes.ray import Ray
 from ..._scene.pick_case import PickCase
 from ..._text import brief, brief_vector, exact
+from .cause_wording import fault, fix, shift_text, size_text
 from .diagnosis import Diagnosis
 from .measures import projection_numbers
-from .mistakes import MISTAKES
 from .model import Model
 
 _LISTED = 12  # clicks
 _MOST_OPTIONS = 6
 _COARSE = 2  # pixels: the report mentions rounding that is larger than this
-
-
-def _size(pair: Vector) -> str:
-    return " x ".join(exact(round(side, 1)) for side in pair)
+_MORE_DIGITS = "Record 9 significant digits."
 
 
 def _numbers(vector: Vector) -> str:
@@ -28,21 +25,15 @@ def _numbers(vector: Vector) -> str:
     return brief_vector(vector) if finite else f"({', '.join(f'{part:.4g}' for part in vector)})"
 
 
-def _shift(error: Vector) -> str:
-    ways = (("left", "right"), ("up", "down"))
-    parts = [f"{abs(by):,.1f} {way[by > 0]}" for by, way in zip(error, ways, strict=True) if abs(by) >= 0.05]
-    return " and ".join(parts) or "on the click"
-
-
 def stage_lines(case: PickCase, *, with_users: bool = False) -> list[tuple[str, str]]:
     """Each stage from the first click to the right ray, with its numbers."""
     stages, ray = case.stages(), case.ray()
     in_view = Ray(stages.view_origin, np.divide(stages.view_direction, math.hypot(*stages.view_direction)))
     x, y = stages.ndc
-    place = f"of {_size(case.viewport[2:])} at {brief_vector(case.viewport[:2])}"
+    place = f"of {size_text(case.viewport[2:])} at {brief_vector(case.viewport[:2])}"
     lines = [
-        ("window", f"{brief_vector(case.click)} of {_size(case.window)}"),
-        ("framebuffer", f"{brief_vector(case.pixel)} of {_size(case.framebuffer)}"),
+        ("window", f"{brief_vector(case.click)} of {size_text(case.window)}"),
+        ("framebuffer", f"{brief_vector(case.pixel)} of {size_text(case.framebuffer)}"),
         ("viewport", f"{brief_vector(stages.in_viewport)} {place}"),
         ("NDC", brief_vector((x, y if case.ndc_y == "up" else -y, case.near_and_far[0]))),
         ("view space", f"from {brief_vector(in_view.origin)} along {brief_vector(in_view.direction)}"),
@@ -61,7 +52,7 @@ def click_lines(found: Diagnosis) -> list[tuple[str, str]]:
         (
             f"click {k}",
             f"{brief_vector(sample.click)}: "
-            + (_shift(error) if error else "out of the view" if sample.ray() else "no ray"),
+            + (shift_text(error) if error else "out of the view" if sample.ray() else "no ray"),
         )
         for k, (sample, error) in enumerate(zip(found.samples[:_LISTED], found.errors, strict=False), 1)
     ]
@@ -83,59 +74,38 @@ def _error(found: Diagnosis) -> str:
     return f"it is {found.error_pixels:,.1f} pixels from the click"
 
 
-def _fault(found: Diagnosis, cause: str) -> str:
-    """In the user's own numbers, where they are known."""
-    case, fit, general = found.case, found.fit, MISTAKES[cause].fault
-    true = projection_numbers(case.projection, case.is_orthographic)
-    if cause == "offset" and "offset" in fit:
-        return f"your code shifts every click {_shift(fit['offset'])}, in window units, as a title bar or a panel does"
-    if cause == "window-size" and "size" in fit:
-        what = "window" if case.viewport == (0, 0, *case.framebuffer) else "viewport"
-        units = "" if case.window == case.framebuffer else ", in window units"
-        return f"your code divides by {_size(fit['size'])}, but the {what} is {_size(case.area[1].tolist())}{units}"
-    if cause == "aspect" and "aspect" in fit:
-        return f"your code has an aspect ratio of {fit['aspect']:.4g}, but the projection has {true['aspect']:.4g}"
-    if cause == "field-of-view" and "fov_y" in fit:
-        if abs(math.degrees(true["fov_y"]) % 360 - fit["fov_y"]) < 0.5:
-            return f"your code passes {true['fov_y']:.4g} degrees to a function that takes radians"
-        return (
-            f"your code sees {fit['fov_y']:.4g} degrees from top to bottom, but the projection sees {true['fov_y']:.4g}"
-        )
-    if cause == "field-of-view" and "height" in fit:
-        return (
-            f"your code sees {fit['height']:.4g} units from top to bottom, but the projection sees {true['height']:.4g}"
-        )
-    if cause == "camera" and "eye" in fit:
-        ours, yours = (brief_vector(np.round(eye, 3).tolist()) for eye in (Model(case).unview[0, 3, :3], fit["eye"]))
-        if ours == yours:
-            return f"{general}. Its eye is in the right place, but it is turned"
-        return f"{general}. Its eye is at {yours}, but the view's is at {ours}"
-    if cause == "view-space" and (part := found.variants.get(cause, "both")) != "both":
-        return f"the ray's {part} is still in view space: the view was never undone for it"
-    if cause == "y-flip" and case.ndc_y == "down":
-        return "y is upside down: here NDC's y runs down, as the mouse's does"
-    return general
-
-
-def _fix(found: Diagnosis, cause: str) -> str:
-    case = found.case
-    if cause == "field-of-view" and case.is_orthographic:
-        return "pick with the projection that you draw with, zoom included"
-    if cause == "window-size" and np.allclose(found.fit.get("size", 0), case.area[1][::-1], atol=0.5):
-        return "divide x by the width and y by the height: the two are exchanged, or the screen has been turned"
-    if cause == "view-space" and found.variants.get(cause) == "origin":
-        return "start at the camera's position in the world, or multiply the origin by inverse(view) with w = 1"
-    if cause == "y-flip" and case.ndc_y == "down":
-        return "ndc_y = 2 * (y - viewport_y) / viewport_height - 1"
-    near, far = case.near_and_far
-    return MISTAKES[cause].fix.format(
-        near=exact(near), halfway=exact((3 * near + far) / 4 if far < 0 else (near + far) / 2)
-    )
-
-
 def _is_halved(found: Diagnosis) -> bool:
     half = projection_numbers(found.case.projection, found.case.is_orthographic, larger=0.5)
     return any(math.isclose(value, half[name], rel_tol=2e-3) for name, value in found.fit.items())
+
+
+def _is_roughly_right(found: Diagnosis) -> bool:
+    return bool(found.correct) and (found.error_pixels or 0) > _COARSE
+
+
+def _rounding_lines(found: Diagnosis) -> list[str]:
+    if not (found.blurred or _is_roughly_right(found) or (found.resolution > _COARSE and not found.explained)):
+        if found.correct and found.resolution > _COARSE and found.few_digits:
+            return [f"With so few digits, an error of {found.resolution:,.0f} pixels might not show. {_MORE_DIGITS}"]
+        return []
+    if found.shift:
+        return []
+    if "rounding" in found.causes:
+        return ["A mistake of this size cannot be told apart from rounding, so check again after that fix."]
+    most = max(found.resolution, (found.error_pixels or 0) if found.correct else 0)
+    reach = f"could move this ray by {most:,.0f} pixels, and a smaller mistake cannot be told apart from"
+    if found.few_digits:
+        return [f"The digits lost in printing {reach} them. {_MORE_DIGITS}"]
+    return [f"This far from the origin, float32 {reach} rounding.", f"  To rule it out: {fix(found, 'rounding')}"]
+
+
+def _headline(found: Diagnosis) -> str:
+    if not found.correct:
+        return f"Your ray is wrong{' for this set-up' * bool(found.questions)}: {_error(found)}."
+    if _is_roughly_right(found):
+        return f"No mistake shows, but as recorded your ray is up to {found.error_pixels:,.1f} pixels from the click."
+    count = len(found.samples)
+    return "Your ray is right." if count == 1 else f"Your ray is right at all {count:,} clicks."
 
 
 def _advice(found: Diagnosis) -> list[str]:
@@ -146,15 +116,15 @@ def _advice(found: Diagnosis) -> list[str]:
         lines.append("If you draw with reversed z, the case may be at fault: list the near plane first in depth_range.")
     if found.causes == ("field-of-view",) and _is_halved(found):
         lines.append("NDC that runs from -0.5 to 0.5 gives the same rays: is a factor of 2 missing?")
+    if "integer-division" in found.causes and len(found.samples) > 1 and len({s[1:] for s in found.samples}) == 1:
+        lines.append(
+            "Every click gives the same ray, as it also does if the click is never read, or is read only once."
+        )
     if "offset" in found.causes and case.is_orthographic:
         lines.append("With no perspective, a camera that has panned by the same number of pixels gives the same rays.")
     if not all(0 <= at <= side for s in found.samples for at, side in zip(s.click, case.window, strict=True)):
         lines.append("The click lies outside the window: is it in framebuffer pixels already?")
-    if found.resolution > _COARSE and (found.correct or not found.explained):
-        lines.append(
-            f"Rounding alone could move this ray by {found.resolution:,.0f} pixels, so a smaller error would not show: "
-            "the numbers have few digits, or are float32 far from the origin."
-        )
+    lines += _rounding_lines(found)
     if found.hidden:
         clicks = "This click" if len(found.samples) == 1 else "These clicks"
         lines.append(f"{clicks} would hide {' and '.join(found.hidden)}: the ray would be the same either way.")
@@ -167,10 +137,11 @@ def verdict_lines(found: Diagnosis) -> list[str]:
     if found.correct is None:
         return ['The case has no "ray" of yours to judge: add it to have it checked.']
     count = len(found.samples)
-    right = "Your ray is right." if count == 1 else f"Your ray is right at all {count:,} clicks."
-    lines = [right if found.correct else f"Your ray is wrong: {_error(found)}."]
+    lines = [_headline(found)]
     if count == 1 and not found.on_line and (error := found.errors[0]):
-        lines.append(f"It lands {_shift(error)}.")
+        lines.append(f"It lands {shift_text(error)}.")
+    if found.questions:
+        lines += [*found.questions, "If the set-up is as you gave it, the fault is in your code:"]
     options = found.alternatives if len(found.alternatives) <= _MOST_OPTIONS else ()
     if found.alternatives and not options:
         lines.append("Many sets of mistakes fit. Record more digits, or clicks with the camera nearer the origin.")
@@ -185,7 +156,7 @@ def verdict_lines(found: Diagnosis) -> list[str]:
         )
         lines.append(f"{where}. Fix: direction = far - near, with near at NDC z = {exact(found.case.near_and_far[0])}")
         if Model(found.case).far_is_infinite:
-            lines.append(f"Or rounding put the infinite far point behind the eye: {_fix(found, 'infinite-far')}.")
+            lines.append(f"Or rounding put the infinite far point behind the eye: {fix(found, 'infinite-far')}.")
     elif not found.explained and not all(sample.ray() for sample in found.samples):
         if "infinite-far" not in found.causes:
             lines.append(
@@ -197,5 +168,5 @@ def verdict_lines(found: Diagnosis) -> list[str]:
         lines.append("No known mistake reproduces it. Compare your code's values with the stages, in order.")
     lines += found.hints
     for cause in sorted({*found.causes, *(cause for causes in options for cause in causes)}):
-        lines += [f"{cause}: {_fault(found, cause)}.", f"  Fix: {_fix(found, cause)}"]
+        lines += [f"{cause}: {fault(found, cause)}.", f"  Fix: {fix(found, cause)}"]
     return lines + _advice(found)

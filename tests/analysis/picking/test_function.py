@@ -96,9 +96,8 @@ def test_degrees_taken_for_radians(degrees):
         VIEW * glm.translate(glm.vec3(0.7, 0.2, -0.4)),
         glm.lookAt(EYE, glm.vec3(1.3, 0, 0), glm.vec3(0, 1, 0)),
         glm.lookAt(EYE, glm.vec3(1, 0, 0), glm.vec3(0, -1, 0)),
-        glm.inverse(VIEW),
     ],
-    ids=["scaled", "stretched", "y and z swapped", "panned", "turned", "upside down", "not inverted"],
+    ids=["scaled", "stretched", "y and z swapped", "panned", "turned", "upside down"],
 )
 def test_other_views(view, projection):
     assert verify_picking(unprojecting(view, projection), VIEW, projection, WINDOW).causes == ("camera",)

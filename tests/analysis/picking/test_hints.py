@@ -43,7 +43,10 @@ WRONG = {
     "by the projection, and not by its inverse": in_steps(unprojection=PROJECTION),
     "never inverted": never_inverted,
     "An aspect ratio of 1 gives": by_hand(math.tan(FOV / 2), math.tan(FOV / 2)),
-    "tan(fov) in place of": by_hand(math.tan(FOV) * 5 / 3, math.tan(FOV)),
+    "and not tan(fov)": by_hand(math.tan(FOV) * 5 / 3, math.tan(FOV)),
+    "its tangent must": in_steps(
+        lambda x, y: [math.tan(at * FOV / 2 * by) for at, by in zip(to_ndc(x, y), (5 / 3, 1), strict=True)], glm.mat4()
+    ),
     "read from the view's translation": in_steps(origin=-VIEW[3].xyz),
     "origin is still in view space": in_steps(origin=glm.vec3()),
     "the two are exchanged": in_steps(lambda x, y: (x / 300 - 1, 1 - y / 500)),
