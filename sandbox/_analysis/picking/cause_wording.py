@@ -84,6 +84,9 @@ def _wrong_angle(found: Diagnosis) -> tuple[str, str] | None:
         tangent = math.tan(math.radians(fov) / 2) * true["aspect"] ** power
         if math.isclose(used, 2 * math.degrees(math.atan(tangent)), rel_tol=1e-3):
             return "", "do not mix the horizontal angle with the vertical: tan(fov_x / 2) = aspect * tan(fov_y / 2)"
+        tangent = math.tan(math.radians(fov) / 2) * abs(Model(found.case).near) ** power
+        if math.isclose(used, 2 * math.degrees(math.atan(tangent)), rel_tol=1e-3):
+            return "", "scale x, y and z of the direction by the near distance, or none of them"
     return None
 
 
@@ -170,6 +173,8 @@ def fix(found: Diagnosis, cause: str) -> str:
     aspect = projection_numbers(case.projection, case.is_orthographic)["aspect"]
     if cause == "aspect" and math.isclose(found.fit.get("aspect", 0) * aspect, 1, rel_tol=2e-3):
         return "aspect = width / height, and x is multiplied by it: yours is upside down"
+    if cause == "aspect" and math.isclose(found.fit.get("aspect", 0), aspect**2, rel_tol=2e-3):
+        return "multiply x by the aspect ratio only once: the inverse projection already does it"
     if cause == "aspect" and math.isclose(found.fit.get("aspect", 0), 1, rel_tol=2e-3):
         return "multiply x by width / height, divided as floats"
     if cause == "window-size" and any(np.allclose(found.fit.get("size", 0), side, atol=0.5) for side in case.area[1]):
@@ -178,6 +183,10 @@ def fix(found: Diagnosis, cause: str) -> str:
         return "divide by the viewport's size, and not by the window's"
     if cause == "window-size" and np.allclose(found.fit.get("size", 0), case.area[1][::-1], atol=0.5):
         return "divide x by the width and y by the height: the two are exchanged, or the screen has been turned"
+    if cause == "window-size" and "size" in found.fit:
+        across, down = found.fit["size"] / case.area[1]
+        if math.isclose(across, down, rel_tol=2e-3):
+            return f"{MISTAKES[cause].fix}. If the display or the UI is scaled, give the click and the size in one unit"
     if cause == "view-space" and found.variants.get(cause) == {"origin"}:
         return "start at the camera's position in the world, or multiply the origin by inverse(view) with w = 1"
     if cause == "y-flip" and case.ndc_y == "down":

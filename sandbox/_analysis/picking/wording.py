@@ -120,6 +120,8 @@ def _advice(found: Diagnosis) -> list[str]:
         lines.append(
             "Every click gives the same ray, as it also does if the click is never read, or is read only once."
         )
+    if found.backwards and found.causes == ("y-flip",):
+        lines.append("If you build the camera's axes yourself, forward = eye - target gives both faults: reverse it.")
     if "offset" in found.causes and case.is_orthographic:
         lines.append("With no perspective, a camera that has panned by the same number of pixels gives the same rays.")
     if not all(0 <= at <= side for s in found.samples for at, side in zip(s.click, case.window, strict=True)):
