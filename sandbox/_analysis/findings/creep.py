@@ -56,6 +56,12 @@ class Creep:
         self.depths = depth + np.cumsum(np.append(0, self._steps))
         self.step = float(self._steps.mean()) if stop > start else 0.0
 
+    @property
+    def is_unslowed(self) -> bool:
+        """Whether it goes in as fast as it came, or at a walk from rest, so that nothing has tried to stop it."""
+        approach = np.abs(self._before[-3:]).max(initial=0)
+        return bool(0 < approach < 1.5 * self.step or (not approach and self.step > 2 * _CREEPING * self._span))
+
     def _is_steady(self) -> bool:
         if len(self._steps) < LEAST_FRAMES or np.count_nonzero(self._steps) < 3:
             return False
@@ -134,7 +140,7 @@ class Creep:
             return None
         self.may_be_water = falling and not self.carried and rate > _CREEPING / 4 and self._pause < RESTED // 2
         if self.may_be_water and _longest_pause(before) >= RESTED:
-            return f"It had rested well on something else. {WATER}"
+            return f"But earlier it stood on something else without sinking. {WATER}"
         if self.may_be_water and len(before) + 1 >= len(self._before) and (gain := self._unlike_gain(before)):
             return (
                 f"But falling gave it {amount(gain, 3)} a frame more, and a missing push-out would let it creep by "

@@ -28,7 +28,7 @@ _SLOW_LEGS, _SLOW_FRAMES = 10, 5  # of up to so many frames each, as when gravit
 _LEAST_LEGS = 3  # where they are all that was recorded of the shape
 _LOOK_EVERY = 8  # legs
 _JOSTLED = 1 / 8  # of its size
-_UNSEEN = 1 / 1024  # of its size
+_UNSEEN = 1 / 1024  # of its size: a smaller shake is a solver's remainder
 _ONE_EVENT = 30  # frames
 
 
@@ -92,7 +92,7 @@ def _shake(t: Tracks, axis: int, turns: Ints, other: int) -> _Shake | None:
         return None
     own, theirs = (t.travel_between(rows[:-1], rows[1:])[axis] for rows in (turns[-4:], np.array(others).clip(0)))
     swings = own - theirs * (other >= 0)
-    if np.abs(swings).max() <= t.noise[row]:
+    if np.abs(swings).max() <= max(t.noise[row], _UNSEEN * t.size[row]):
         return None
     pairs = [
         (t.shape(int(turn)), t.shape(there))
@@ -177,8 +177,6 @@ class Jitter(Finding):
                 quick = len(turns) <= _LEGS + 1  # which is the code's own doing, even in a crowd
                 slight = not quick and abs(shake.swing[axis]) <= _JOSTLED * t.size[row]
                 doubt = crowd_doubt(t, turns, other, -shake.swing) if slight else ""
-                if abs(shake.swing[axis]) < _UNSEEN * t.size[row]:
-                    doubt = "But that is too little to see, as is what a solver leaves over."
                 log.add(cls, name, _account(shake, axis, quick, doubt), first, last, index)
             return
 

@@ -19,8 +19,10 @@ from .words import amount, point
 _ALIKE = 0.5  # the share by which one step of a motion may differ from the next
 _BOUNCE = 1.5  # times the steps on both sides, up to which a step in any direction holds a turn or a bounce
 _LONGEST_FRAME = 16  # times the others
+_GAINED = 1.25  # times its speed before
 _BURST = 4  # times its size and its speed, up to which a step straight on is a dash or a slow frame
 _LOOP = 32  # times its drift, at least, is a background set back
+_UNTIMED = "If it is, list it as teleported. If it may be a long frame, record the time."
 
 
 def are_jumps(t: Tracks, rows: Ints) -> Bools:
@@ -43,7 +45,9 @@ def are_jumps(t: Tracks, rows: Ints) -> Bools:
     ordinary |= onward & (speed <= _BURST * np.maximum(np.maximum(*speeds), t.size[rows]))
     # Nothing wraps or respawns straight ahead at an unchanged velocity: that is a long frame, with no time recorded.
     unbent = (np.minimum(*along) > 0.9999) & (np.abs(speeds[0] - speeds[1]) <= _ALIKE * speeds[0])
-    ordinary |= unbent & ~t.timed[t.frame[rows]] & (speed <= _LONGEST_FRAME * speeds[0])
+    # Nor does either leave it faster than before, as a long frame of falling does.
+    unbent |= (np.minimum(*along) > 0.95) & (speeds[1] > _GAINED * speeds[0])
+    ordinary |= unbent & ~t.timed[t.frame[rows]] & (speed <= _LONGEST_FRAME * np.maximum(*speeds))
     ordinary |= ~known[0] & (along[1] > 0.999)  # a shot whose second step a hit cuts short
     return (~ordinary | _loop_on_screen(t, rows)) & (speed > t.size[rows] / 4)
 
@@ -98,5 +102,5 @@ def _account(t: Tracks, rows: list[int]) -> Account:
         f"{quoted(t.name(row))} jumped {amount(length(step))} in one step, by {point(step)}{others}.",
         event=(t.item_before(row), t.item(row)),
         doubt="That looks like a wrap, a respawn or a reused object, so its path was not searched. "
-        "List it as teleported to drop this note.",
+        + ("List it as teleported to drop this note." if t.timed[t.frame[row]] else _UNTIMED),
     )

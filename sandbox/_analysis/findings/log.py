@@ -71,6 +71,16 @@ class Log:
         """Whether an event of that kind and subject lasts into these frames."""
         return self._during(kind, subject, first, last) is not None
 
+    def during(self, kind: type[Finding], subject: Hashable, first: int, last: int) -> Finding | None:
+        entry = self._during(kind, subject, first, last)
+        return entry.finding if entry else None
+
+    def drop_causes(self, kind: type[Finding], subject: Hashable, index: int, advice: str) -> None:
+        """Of the event that lasts into that frame, which then gets other advice."""
+        if entry := self._during(kind, subject, index, index):
+            entry.account, entry.finding.causes = entry.account._replace(advice=advice, causes=()), ()
+            entry.judge(entry.doubt)
+
     def _during(self, kind: type[Finding], subject: Hashable, first: int, last: int) -> _Entry | None:
         for entry in reversed(self._recent.get((kind, subject), ())):
             if entry.finding.index <= last and first <= entry.last:

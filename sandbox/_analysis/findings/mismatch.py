@@ -26,6 +26,8 @@ from .neighbours import cored, depths
 from .pair_regression import geometry_says, pair_regression
 from .window import Window
 
+_CHECKED = 32  # frames of an event in which its causes must hold
+
 
 def _shape_causes(a: Any, b: Any, closed: bool, answer: bool) -> Iterator[tuple[str, str]]:
     cut = truncation(a, b, closed)
@@ -145,8 +147,15 @@ class Mismatch(Finding):
             rows, index, hit = [int(a[k]), int(b[k])], int(answers.index[k]), bool(answers.hit[k])
             first, second = (_item(window, row) for row in rows)
             wrong = _testable(first, second) and geometry_says(first, second, window.touching) != hit
-            if wrong and not log.extend(cls, pair := frozenset((first.name, second.name)), index, index):
+            if not wrong:
+                continue
+            if not (known := log.during(cls, pair := frozenset((first.name, second.name)), index - 1, index)):
                 log.add(cls, pair, _account(window, rows, hit), index, index, index)
+                continue
+            log.extend(cls, pair, index, index)
+            # A cause that fits only the first frames, while the overlap is still slight, was a coincidence.
+            if known.causes and index - known.index < _CHECKED and not causes_of(first, second, window.touching, hit):
+                log.drop_causes(cls, pair, index, _account(window, rows, hit).advice)
 
     def regression(self, footage: Footage) -> Regression:
         return pair_regression(*self.event)

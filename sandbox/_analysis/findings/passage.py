@@ -62,7 +62,8 @@ def _doubt(t: Tracks, row: int, other: int, role: int, inward: Floats, rested: b
     name = quoted(t.name(other))
     if role == SOLID:
         return "" if rested else f"But {name} was not seen to stop it. If they are not meant to collide, record layers."
-    falls = len(inward) > 3 and inward[-1] > 2 * inward[0] and np.diff(inward).max() <= inward[-1] / 2
+    gains = np.diff(inward)
+    falls = len(inward) > 2 and inward[-1] > 1.1 * inward[0] and gains.max() <= inward[-1] / 2
     if not rested or not falls or (role == ONE_WAY and not carried):
         return None
     if carried and role != ONE_WAY:
@@ -82,14 +83,18 @@ def _passages(t: Tracks, pairs: Pairs) -> Iterator[Passage]:
     steady = ~going | known & ~outside & (np.diff(depth, axis=0, prepend=0) >= -skin)
     rested = ((np.abs(depth) <= skin) & known | (frames > last) | (frames <= last - RESTED)).all(axis=0)
     found = (last >= RESTED) & known[last, columns] & (end > last + 1) & steady.all(axis=0)
-    for k in np.flatnonzero(found & (rested | (pairs.role == SOLID))).tolist():
+    # Or it fell onto something that moves, was put flush on it, and lost its speed.
+    before, after = (t.step_at(pairs.row, _SHIFTS[last] + shift)[axis, columns] * (1 - 2 * side) for shift in (-1, 1))
+    landed = (np.abs(depth[last, columns]) <= t.noise[pairs.row]) & (before > 2 * np.abs(after)) & (pairs.other >= 0)
+    for k in np.flatnonzero(found & (rested | landed | (pairs.role == SOLID))).tolist():
         shift, other, role = int(_SHIFTS[last[k]]), int(pairs.other[k]), int(pairs.role[k])
         row, other = int(pairs.row[k]) + shift, other + shift * (other >= 0)
         direction, own = np.eye(t.dimension)[axis[k]] * (1 - 2 * side[k]), depth[last[k] : end[k] + 1, k]
         # Only a face that it was squarely against can have held it, and not a ledge or a tile beside that.
         shared = past[:, :, last[k] - RESTED // 2 : last[k] + 1, k].min(axis=(0, 2))
-        held = bool(rested[k] and (np.delete(shared - t.extent[:, row] / 2, axis[k]) >= 0).all())
+        squarely = (np.delete(shared - t.extent[:, row] / 2, axis[k]) >= 0).all()
         carried = other >= 0 and bool(direction @ t.step_at(other, np.arange(1, 4)).sum(axis=1) < 0)
+        held = bool(squarely and (rested[k] or (landed[k] and carried)))
         if role == SOLID and not (held or _comes_out(past[1 - side[k], axis[k], end[k] :, k], known[end[k] :, k])):
             continue
         if (doubt := _doubt(t, row, other, role, np.diff(own), held, carried)) is not None:
@@ -109,5 +114,5 @@ def passages(t: Tracks) -> Iterator[Passage]:
             own, other = (t.step.take(rows + earlier, axis=1, mode="clip") for rows in (some.row, some.other))
             still = np.abs(own - other * (some.other >= 0)) <= t.skin[some.row]
             paused = still.sum(axis=1) >= 2
-            some = some.take((some.role == SOLID) | (paused & ~still[:, -1]).any(axis=0))
+            some = some.take((some.role == SOLID) | (paused & ~still[:, -1]).any(axis=0) | some.step.any(axis=0))
         yield from _passages(t, some)

@@ -132,10 +132,8 @@ def _passage_account(t: Tracks, passage: Passage) -> Account:
     row, other, _, direction, into, rested, carried, doubt = passage
     descent = _Descent(t.item(row), t.item(other), direction, into.clip(0))
     a, b = quoted(descent.a.name), quoted(descent.b.name)
-    facts = (
-        f"{a} {f'was at rest against {b}, and then went into it' if rested else f'went through the solid {b}'} along "
-        f"{heading(direction)}: after {len(into) - 1} frames it was wholly past the surface."
-    )
+    went = f"had come to rest against {b}, and then went into it" if rested else f"went through the solid {b}"
+    facts = f"{a} {went} along {heading(direction)}: after {len(into) - 1} frames it was wholly past the surface."
     pressed = bool(crowd_doubt(t, np.arange(row, row + len(into)), other, direction))
     advice = _advice(descent.b.name, carried=carried, pressed=pressed)
     if not (carried or pressed):
@@ -158,6 +156,11 @@ def _account(
         f"{amount(descent.depths[-1], 3)} in {len(creep.depths) - 1} frames."
     )
     advice = _advice(b.name, carried=creep.carried, bounced=creep.bounced, pressed=pressed)
+    if role == SOLID and creep.is_unslowed and not (creep.carried or pressed or creep.bounced):
+        advice = (
+            "It is not slowed at all, so the code does not find this contact: it may test only one corner or one axis, "
+            "or leave this solid out. If it is meant to go in, as into a pipe, leave out the role."
+        )
     excuses: tuple[Hashable, ...] = (
         () if role == SOLID else (("rests within", descent.a.name, int(t.index[creep.first])),)
     )

@@ -97,6 +97,8 @@ def _stay(t: Tracks, row: int, other: int) -> tuple[int, Penetration] | None:
             deepest = t.shape(row + shift), t.shape(there)
     if stayed < min(needed, frames) or not deepest or not (push := push_out(*deepest)):
         return None
+    if (first := push_out(t.shape(row), t.shape(other))) and push.depth < first.depth / 2:  # it is on its way out
+        return None
     return (stayed, push) if push.depth >= t.size[row] * _DEEP else None
 
 

@@ -140,6 +140,13 @@ def _account(t: Tracks, row: int, other: int, crossing: _Crossing, role: int, do
             f"Its step before was {amount(usual)}, and it ended flush with the far side: it got past the middle of "
             f"{b}, and a push-out took the shortest way. Push it back the way it came, or test the path with a sweep."
         )
+    elif (
+        usual and not t.timed[t.frame[row]] and length(crossing.a_step) > 4 * max(usual, length(t.step_at(row, 1)) / 2)
+    ):
+        advice = (
+            f"Its step before was only {amount(usual)}, so this was a long frame or a dash. Limit the time step, or "
+            "test the path with a sweep."
+        )
     excuses = () if role else (passable(t, row, other, upright(motion)),)
     return Account((t.name(row), t.name(other)), facts, advice, crossing, doubt, excuses)
 

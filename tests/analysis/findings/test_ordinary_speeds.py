@@ -27,6 +27,7 @@ def rider(lift_speed, holds_until, **role):
     ("lift_speed", "role", "expected"),
     [
         (-1.5, {}, (["sink"], [])),
+        (-6, {}, (["sink"], [])),
         (0, {}, ([], ["sink"])),
         (0, {"role": "solid"}, (["sink"], [])),
         (0, {"role": "one-way"}, ([], [])),
@@ -40,6 +41,18 @@ def test_falling_through_what_it_stood_on(tmp_path, lift_speed, role, expected):
     assert kinds(report) == expected
     assert all(abs(it.frame - 39) <= 1 and it.shapes == ("p", "lift") for it in report.findings + report.notes)
     assert kinds(check(write_trace(tmp_path, ground, rider(lift_speed, 99, **role)))) == ([], [])
+
+
+@pytest.mark.parametrize(("lands", "expected"), [(True, ["sink"]), (False, [])])
+def test_falling_through_a_rising_lift_just_after_landing(tmp_path, lands, expected):
+    frames, top, bottom, speed, has_landed = [], 300.0, 100.0, 0.0, not lands
+    for _ in range(60):
+        top, speed = top - 3, speed + 0.5
+        bottom += speed
+        if bottom > top and not has_landed:
+            bottom, speed, has_landed = top, 0.0, True
+        frames.append([rect("p", 30, bottom - 30, 20, 30), rect("lift", 0, top, 96, 16)])
+    assert kinds(check(write_trace(tmp_path, [rect("ground", -500, 5000, 1000, 32)], frames))) == (expected, [])
 
 
 @pytest.mark.parametrize(("role", "expected"), [({}, ([], [])), ({"role": "solid"}, ([], ["sink"]))])
@@ -146,3 +159,40 @@ def test_the_report_explains_a_repeated_bug_once(tmp_path):
     report = check(write_trace(tmp_path, [rect("wall", 400, -50, 4, 200)], frames))
     assert [it.frame for it in report.findings] == [8, 13, 18] and str(report).count("sweep") == 1
     assert 'tunnel at frame 18: "shot[2]" and "wall", as at frame 8' in str(report)
+
+
+@pytest.mark.parametrize(("frames_long", "across"), [(11, 0), (11, 2), (7, 0)])
+def test_a_long_frame_of_falling_needs_no_time(tmp_path, frames_long, across):
+    frames, x, y, speed = [], 0, -160, 0
+    for frame in range(30):
+        length = frames_long if frame == 20 else 1
+        speed += 0.5 * length
+        frames.append([rect("p", x := x + across * length, y := y + speed * length, 20, 20)])
+    (finding,) = check(write_trace(tmp_path, [rect("floor", -500, 0, 1000, 16)], frames)).findings
+    assert (finding.kind, finding.frame) == ("tunnel", 20) and "long frame" in finding.message
+
+
+def test_walking_into_a_solid_is_not_blamed_on_gravity(tmp_path):
+    walk = [[rect("p", 100 + 1.5 * frame, 0, 24, 24)] for frame in range(70)]
+    (finding,) = check(write_trace(tmp_path, [rect("wall", 150, -50, 300, 200, role="solid")], walk)).findings
+    assert finding.kind == "sink" and "not slowed" in finding.message
+
+
+@pytest.mark.parametrize(("rise", "expected"), [(0, ["stuck"]), (1, [])])
+def test_what_rises_out_of_a_solid_is_not_stuck(tmp_path, rise, expected):
+    frames = [[rect("p", 10, min(5, 6 - rise * frame), 20, 28)] for frame in range(60)]
+    assert kinds(check(write_trace(tmp_path, [rect("pipe", -50, 0, 140, 200, role="solid")], frames)))[0] == expected
+
+
+@pytest.mark.parametrize(("speed", "causes"), [(0, ("truncation",)), (2, ())])
+def test_a_cause_must_fit_more_than_the_first_frame(tmp_path, speed, causes):
+    answer = {"a": "p", "b": "wall", "hit": False}
+    frames = [{"shapes": [rect("p", 80.5 + speed * frame, 0, 20, 20)], "expect": [answer]} for frame in range(6)]
+    (finding,) = check(write_trace(tmp_path, [rect("wall", 100, -50, 99, 99)], frames)).findings
+    assert (finding.frames, finding.causes, "truncation" in finding.message) == (6, causes, bool(causes))
+
+
+@pytest.mark.parametrize(("swing", "expected"), [(1, ["jitter"]), (0.005, [])])
+def test_a_shake_too_small_to_see_is_nothing(tmp_path, swing, expected):
+    frames = [[rect("p", 0, -20 - swing * (frame % 2), 20, 20)] for frame in range(60)]
+    assert kinds(check(write_trace(tmp_path, [rect("floor", -50, 0, 140, 20)], frames))) == (expected, [])
