@@ -23,6 +23,7 @@ from .gpu import GlResources
 
 WIDTH = 1024  # texels, as in form_data.glsl
 TEXTURE_UNIT = 2
+_TRIANGLES_A_TEXEL = 32  # so that about half a million triangles may outlive their scene
 _MOST_EDGES = 120  # of a solid; more would hide its faces, so one with more is drawn without
 _SPARE_TEXELS = 2**14  # that forms no longer drawn may take, beyond as many as those in use
 
@@ -105,17 +106,19 @@ class FormData(GlResources):
         self._bodies: list[object] = []  # held, so that no other takes an id
         self._texels = np.zeros((WIDTH, 4), np.float32)
         self._used = self._uploaded = 0
+        self._body_texels = 0  # what those count for, since a mesh or a copy of a known form fills none
         self._needed: int | None = None  # for the first frame of this generation
         self._texture: moderngl.Texture | None = None
 
     def begin(self) -> None:
         """Before each frame. A drag makes a new form in every frame, so now and then all are forgotten."""
-        if self._needed is None and self._used:
-            self._needed = self._used
-        if self._needed and self._used > 2 * self._needed + _SPARE_TEXELS:
+        size = self._used + self._body_texels
+        if self._needed is None and size:
+            self._needed = size
+        if self._needed and size > 2 * self._needed + _SPARE_TEXELS:
             self.generation += 1
             self._entries, self._used, self._uploaded, self._needed = {}, 0, 0, None
-            self._by_body, self._bodies = {}, []
+            self._by_body, self._bodies, self._body_texels = {}, [], 0
 
     def entry(self, form: Any) -> tuple[float, ...]:
         if form not in self._entries:
@@ -135,7 +138,8 @@ class FormData(GlResources):
             for key, row in zip(keys, general.tolist(), strict=True):
                 if key not in self._by_body:
                     self._bodies.append(rows.body[row])
-                    self._by_body[key] = struct.pack("7d", *self.entry(rows.form(row)))
+                    self._by_body[key] = struct.pack("7d", *self.entry(form := rows.form(row)))
+                    self._body_texels += 1 + (form.count // _TRIANGLES_A_TEXEL if isinstance(form, MeshForm) else 0)
             places[is_general] = np.frombuffer(b"".join(map(self._by_body.__getitem__, keys))).reshape(-1, 7)
         return places
 
