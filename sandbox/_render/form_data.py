@@ -104,6 +104,7 @@ class FormData(GlResources):
         self._entries: dict[Any, tuple[float, ...]] = {}
         self._by_body: dict[int, bytes] = {}  # the same by `id`, which spares a frame asking each body for its form
         self._bodies: list[object] = []  # held, so that no other takes an id
+        self._meshes: set[int] = set()  # the ids of their triangles
         self._texels = np.zeros((WIDTH, 4), np.float32)
         self._used = self._uploaded = 0
         self._body_texels = 0  # what those count for, since a mesh or a copy of a known form fills none
@@ -118,7 +119,7 @@ class FormData(GlResources):
         if self._needed and size > 2 * self._needed + _SPARE_TEXELS:
             self.generation += 1
             self._entries, self._used, self._uploaded, self._needed = {}, 0, 0, None
-            self._by_body, self._bodies, self._body_texels = {}, [], 0
+            self._by_body, self._bodies, self._meshes, self._body_texels = {}, [], set(), 0
 
     def entry(self, form: Any) -> tuple[float, ...]:
         if form not in self._entries:
@@ -139,7 +140,10 @@ class FormData(GlResources):
                 if key not in self._by_body:
                     self._bodies.append(rows.body[row])
                     self._by_body[key] = struct.pack("7d", *self.entry(form := rows.form(row)))
-                    self._body_texels += 1 + (form.count // _TRIANGLES_A_TEXEL if isinstance(form, MeshForm) else 0)
+                    self._body_texels += 1
+                    if isinstance(form, MeshForm) and id(form.triangles) not in self._meshes:  # a drag keeps those
+                        self._meshes.add(id(form.triangles))
+                        self._body_texels += form.count // _TRIANGLES_A_TEXEL
             places[is_general] = np.frombuffer(b"".join(map(self._by_body.__getitem__, keys))).reshape(-1, 7)
         return places
 
