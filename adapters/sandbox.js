@@ -13,6 +13,8 @@
 //
 // Answer `sandbox verify --run "node check.js" circle rect`:
 //     Sandbox.serve((x, y, radius, left, top, width, height) => hits(x, y, radius, left, top, width, height));
+// For a distance, a time or a push-out, return null for a miss. With `ray circle`:
+//     Sandbox.serve((x, y, dx, dy, cx, cy, radius) => { const t = cast(x, y, dx, dy, cx, cy, radius); return t < 0 ? null : t; });
 (() => {
   "use strict";
   const MAX_CLICKS = 1000; // of one pick case; the next begins another

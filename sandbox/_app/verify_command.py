@@ -73,6 +73,7 @@ def _show(target: Target, options: Options, result: Verification) -> None:
     sys.stdout.flush()
     case = result.failures[0]._case if result.failures else min(islice(generate(options), 100), key=complexity)
     document = Document(scene_of_case(case, result._touching, "")._store, name=f"verify {target.label}")
+    document.is_scratch = True
     try:
         open_window(document, [], check=lambda editor: LiveCheck(editor, target, options, Outcome.of(result)))
     except NoDisplayError as error:

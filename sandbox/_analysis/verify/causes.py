@@ -1,12 +1,6 @@
 """What each cause means, and its cure."""
 
-import math
-from typing import Any, NamedTuple
-
-import numpy as np
-
-from ..._geometry.forms import Box
-from .case import Case
+from typing import NamedTuple
 
 
 class Cause(NamedTuple):
@@ -14,7 +8,7 @@ class Cause(NamedTuple):
     cure: str
 
 
-_CAUSES = {
+CAUSES = {
     "touching": Cause(
         "is wrong only where the two just touch",
         "Use the same comparison on every side: < everywhere if touching is no hit, and <= everywhere if it is one.",
@@ -42,11 +36,7 @@ _CAUSES = {
         "tests only whether the outlines cross",
         "Where they do not, also test whether a point of either shape lies inside the other.",
     ),
-    "missing-axes": Cause(
-        "leaves out some of the separating axes",
-        "Look for a gap at both ends, on the normal of every side of both shapes. In 3D, add the cross product of each "
-        "edge of one with each edge of the other. For a round shape, add the line from it to the closest corner.",
-    ),
+    "missing-axes": Cause("leaves out some of the separating axes", ""),  # the cure depends on the shapes
     "behind": Cause("hits what lies behind the start", "Answer None where the path leaves the shape before 0."),
     "inside": Cause("fails when it starts inside", "Test for that first, and answer 0."),
     "parallel": Cause(
@@ -132,56 +122,90 @@ _CAUSES = {
     "one-sided": Cause(
         "hits a surface from one side only",
         "Compare the absolute value of the determinant, or of normal · direction, with the epsilon. "
-        "If you mean to cull back faces, this is no mistake.",
+        "If you cull back faces on purpose, ignore this failure: the right answers always count both sides.",
     ),
+    "slab-order": Cause(
+        "misses wherever the direction is negative along an axis of the box",
+        "The high side is then reached first. On each axis, swap the two times so that the smaller is the entry.",
+    ),
+    "past-end": Cause("hits what lies beyond the end of the motion", "Answer None where the time is above 1."),
+    "missing-root": Cause(
+        "uses a square where it needs the square root",
+        "Take the root of the discriminant, or of the squared distance, before you add or subtract it.",
+    ),
+    "missing-size": Cause(
+        "treats a shape as a single point",
+        "Use the whole of both shapes. To move one as a point, first grow the other by its size.",
+    ),
+    "missing-radius": Cause(
+        "leaves out a radius", "Every round shape's radius counts. For two of them, compare with the sum of the radii."
+    ),
+    "missing-coordinate": Cause(
+        "leaves out one of the coordinates",
+        "Look for a loop that stops an axis early, or a term that was copied and still names the other axis.",
+    ),
+    "missing-corners": Cause(
+        "misses a round shape that meets only a corner, or in 3D an edge",
+        "Compare the radius with the distance from the centre to the closest point, which may be a corner.",
+    ),
+    "ends-only": Cause(
+        "tests only the ends of a capsule's segment",
+        "The closest point may lie between the ends, as it does where two segments cross. "
+        "Find the closest points of the whole segment and the other shape.",
+    ),
+    "wrong-normals": Cause(
+        "projects onto axes that are not the normals of the edges", "The normal of the edge (x, y) is (-y, x)."
+    ),
+    "deeper-axis": Cause(
+        "pushes along the axis of the deepest overlap", "Keep the axis whose overlap is the smallest, not the largest."
+    ),
+    "not-normalized": Cause(
+        "uses a direction whose length is not 1",
+        "Divide the direction or the axis by its length, before you project onto it or multiply it by the depth.",
+    ),
+    "center-axis": Cause(
+        "pushes along the axis on which the centres are farthest apart",
+        "That is right only for squares and cubes. Push along the axis whose overlap is the smallest.",
+    ),
+    "every-axis": Cause("pushes along every axis at once", "Push only along the axis whose overlap is the smallest."),
+    "wrong-radius": Cause(
+        "uses something other than the sum of the two radii", "Add a's radius and b's, and use each of them once."
+    ),
+    "manhattan": Cause(
+        "adds the distances along the axes", "A distance is the root of the sum of their squares: use hypot."
+    ),
+    "size-as-corner": Cause(
+        "takes a rectangle's width and height for its far corner", "That corner is (x + width, y + height)."
+    ),
+    "rotation-pivot": Cause(
+        "rotates a shape about the origin or a corner", "Subtract the centre, then rotate, and then add the centre."
+    ),
+    "plane-sign": Cause(
+        "gives a plane's d the other sign",
+        "Here a plane is normal · p + d = 0. If yours is normal · p = d, check a wrapper that passes it -d.",
+    ),
+    "half-space": Cause(
+        "treats all that is on one side of a plane as solid",
+        "Take the absolute value of the distance to the plane. "
+        "If your plane is a solid floor, ignore this failure: the right answers are for a thin one.",
+    ),
+    "inverted": Cause(
+        "gives the opposite answer", "Look for a not that is missing, or a comparison the wrong way round."
+    ),
+    "other-query": Cause(
+        "mixes up overlapping and containing",
+        "intersects asks whether the two share any point, and contains whether all of b lies in a. "
+        "Choose the one that you mean with --query, or query= in Python.",
+    ),
+    "reversed": Cause(
+        "follows the direction backwards",
+        "Look for a subtraction the wrong way round, such as centre - origin, or for b's motion in place of a's.",
+    ),
+    "time-as-distance": Cause(
+        "gives the distance that is travelled, and not the time", "Divide it by the length of the motion."
+    ),
+    "first-hit": Cause(
+        "gives a hit that is not the nearest", "Test every side or triangle, and keep the smallest distance."
+    ),
+    "parallelogram": Cause("hits beyond one side of a triangle", "Test u + v <= 1, and not only u <= 1 and v <= 1."),
 }
-
-_TOUCHING_CURES = {
-    "contains": "A shape contains what touches it from inside: compare with <=, not <.",
-    "cast": "A ray hits what it grazes, runs along or starts on: let equal values count as a hit.",
-    "sweep": "Sliding along, grazing or leaving is no impact. Moving in from a touch is one at 0, and arriving at the "
-    "very end is one at 1. Look at each < and <=.",
-}
-
-
-def _conversion(query: str, got: Any) -> str:
-    """For a function that may well be right, but returns its answer in another form."""
-    wrapper = "The function may still be right. Check a wrapper that returns"
-    if isinstance(got, BaseException | str | bytes):
-        return ""
-    if isinstance(got, float | np.floating) and math.isnan(got):
-        return "Look for 0 / 0, 0 * infinity, or the root of a negative number."
-    several = isinstance(got, tuple | list | dict)
-    if query in ("intersects", "contains"):
-        if several:
-            return f"{wrapper} only whether it is a hit."
-        return f"{wrapper} bool(result)." + " If it is always None, a return is missing." * (got is None)
-    if isinstance(got, bool | np.bool_) and query == "cast":
-        return (
-            "If False is your miss, check a wrapper that turns it into None. If the function tells only whether "
-            "the ray hits, take the distance from ray.cast: "
-            "(hit.distance if (hit := ray.cast(b)) else 0) if function(ray, b) else None."
-        )
-    if query != "distance" and (got is False or (isinstance(got, float | np.floating) and got == math.inf)):
-        return f"{wrapper} None in place of {got}." if query != "penetration" or got is False else ""
-    if query == "penetration":
-        is_pair = isinstance(got, tuple | list) and any(hasattr(part, "__len__") for part in got)
-        return f"{wrapper} the normal times the depth, pointing the way that a must move." * is_pair
-    number = {"distance": "gap", "sweep": "time, or None for a miss", "cast": "distance, or None for a miss"}[query]
-    return f"{wrapper} only the {number}." * several
-
-
-def describe(cause: str, query: str, case: Case, got: Any) -> Cause:
-    if cause == "raises" and isinstance(got, BaseException):
-        return Cause("raises an exception", "")
-    if cause == "raises":
-        return Cause("returns something of the wrong kind", _conversion(query, got))
-    if cause == "missing-axes" and all(isinstance(shape._form, Box) for shape in case[:2]):
-        axes = "x and y" if case.dimension == 2 else "x, y and z"
-        return _CAUSES[cause]._replace(cure=f"Look for a gap at both ends, on each of {axes}.")
-    if cause == "inside" and query == "cast" and isinstance(got, float) and got > 0:
-        meant = "If you mean to give the exit distance, as a ray tracer does, this is no mistake."
-        return _CAUSES[cause]._replace(cure=f"{_CAUSES[cause].cure} {meant}")
-    if cause == "touching" and query in _TOUCHING_CURES:
-        return _CAUSES[cause]._replace(cure=_TOUCHING_CURES[query])
-    return _CAUSES[cause]

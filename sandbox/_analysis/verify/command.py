@@ -54,6 +54,16 @@ def read_reply(line: str, query: str, dimension: int) -> Answer:
     raise ValueError(f"{wanted}{', or none' * (query != 'distance')}{comma}")
 
 
+def _other_queries(line: str, dimension: int) -> str:
+    """Advice for a reply that would do for another query."""
+    fitting = []
+    for query in ("intersects", "distance", "penetration", "sweep"):
+        with suppress(ValueError):
+            read_reply(line, query, dimension)
+            fitting.append(f"--query {query}")
+    return f"If it answers another query, use {' or '.join(fitting)}. " * bool(fitting)
+
+
 class Command:
     """Started once, with no shell. Leaving the `with` block ends it, and all that it started."""
 
@@ -106,6 +116,7 @@ class Command:
         except ValueError as wanted:
             raise CommandError(
                 f"{self._name} printed {quoted(text)}, but an answer to {self._query} is {wanted}. "
+                f"{_other_queries(text, case.dimension) if self._query != 'cast' else ''}"
                 f"Print anything else to standard error. It was sent: {line}"
             ) from None
 

@@ -10,11 +10,14 @@ from ..._geometry.forms import Ball, Box
 from ..._geometry.shapes.mesh import Mesh
 from ..._geometry.shapes.plane import Plane
 from .answers import Answer, is_hit
+from .axis_slips import axis_models
 from .case import Case, corners_of
 from .conditions import Condition, conditions
 from .judge import Judge, Trial, Verdict, frees, smallest_gap_for, tolerance_for
 from .models import Model, geometric_models, is_right, last_resorts, rounding_models
+from .omissions import omission_models
 from .options import Options
+from .path_slips import path_models, surface_models
 from .separating_axes import Axis, separating
 from .slips import slip_models
 
@@ -24,7 +27,16 @@ _MOST_MISPREDICTED = 0.08  # wrong predictions that a model may make, as a fract
 _FAILURE_RATIO = 25  # how many times as often the function must fail under a condition as elsewhere
 _SAMPLED_CASES = 5000  # for conditions
 _MOST_SIDES = 32  # of a shape that is generated
-_NOT_ABOUT_TOUCHING = {"miss-value", "end-only"}  # no < or <= would mend what these get wrong at a contact
+# No < or <= would mend what these get wrong at a contact.
+_NOT_ABOUT_TOUCHING = {"miss-value", "end-only", "past-end", "slab-order", "plane-sign", "reversed", "inverted"}
+_EXACT_ONLY = {"missing-coordinate"}  # a size that is much too large along one axis comes close to it
+# The first group with a model that fits gives the causes.
+_MODELS_IN_ORDER = (
+    (geometric_models,),
+    (slip_models, path_models),
+    (omission_models, axis_models, surface_models),
+    (rounding_models,),
+)
 
 
 class Mistake(NamedTuple):
@@ -61,6 +73,10 @@ def _fits(model: Model, failures: list[Trial], passes: Iterable[Trial]) -> bool:
         if mispredicted > spare:
             return False
     return explained >= max(_FEWEST_FAILURES, len(failures) / 10, mispredicted / _MOST_MISPREDICTED / 2)
+
+
+def _never_errs(model: Model, trials: list[Trial]) -> bool:
+    return all(model.allows(trial.case, trial.got) is not False for trial in trials)
 
 
 def _lacks_axes(query: str, missing: set[Axis], from_end: bool, case: Case, got: Answer) -> bool:
@@ -128,8 +144,13 @@ class Diagnosis:
         unexplained = [trial for trial in failures if not self._modelled_causes(trial)]
         if not unexplained:
             return
-        for models in (geometric_models(self._options), slip_models(self._options), rounding_models(self._options)):
-            if found := [model for model in models if _fits(model, failures, passes)]:
+        for makers in _MODELS_IN_ORDER:
+            found = [model for make in makers for model in make(self._options) if _fits(model, failures, passes)]
+            if found := [m for m in found if m.causes[0] not in _EXACT_ONLY or _never_errs(m, failures + passes)]:
+                if (
+                    len({model.causes for model in found}) > 1
+                ):  # one that is never wrong rules out those that come close
+                    found = [m for m in found if _never_errs(m, failures + passes)] or found
                 self._models += found
                 return
         for whole, parts in (
@@ -153,7 +174,8 @@ class Diagnosis:
             return []  # nobody tests these with axes
         failures, passes = self._sample(trials, lambda _: True)
         false_hits = [trial.case for trial in failures if symptom_of(self._query, trial) == "false hit"]
-        if len(false_hits) < _FEWEST_FAILURES:
+        false_hits = [case for case in false_hits if case.a.distance(case.b) > tolerance_for(case)]
+        if len(false_hits) < _FEWEST_FAILURES or any("wrong-normals" in model.causes for model in self._models):
             return []
         misses = [trial for trial in passes if trial.case.a.distance(trial.case.b) > tolerance_for(trial.case)]
         for from_end in (False, True) if len(misses) >= 10 * _FEWEST_FAILURES else ():
@@ -172,6 +194,10 @@ class Diagnosis:
         def failed(trial: Trial) -> bool:
             return trial.verdict is not Verdict.RIGHT
 
+        candidates = conditions(self._options)
+        ahead = [trial.got for trial in trials if trial.expected and not trial.reply.fault]
+        if sum(got is None for got in ahead) > len(ahead) * 0.75:  # it hits what is behind instead, and not as well
+            candidates = [condition for condition in candidates if condition.cause != "behind"]
         trials = [
             trial
             for trial in trials
@@ -184,7 +210,7 @@ class Diagnosis:
         ]
         if sum(map(failed, trials)) < _FEWEST_FAILURES:
             return []
-        holding = {c: {k for k, trial in enumerate(trials) if c.holds(trial)} for c in conditions(self._options)}
+        holding = {c: {k for k, trial in enumerate(trials) if c.holds(trial)} for c in candidates}
         failing = {k for k, trial in enumerate(trials) if failed(trial)}
 
         def stands_out(condition: Condition, others: Iterable[Condition]) -> bool:

@@ -86,8 +86,17 @@ def _patches(region: Region, cells: Any, corner: Floats, step: float) -> Patches
     return patches
 
 
+def _around(cells: Any) -> Any:
+    return np.lib.stride_tricks.sliding_window_view(np.pad(cells, 2, "edge"), (5, 5))
+
+
+def _without_fringe(cells: Any) -> Any:
+    """A contact is judged only at a few exact places, which would show as teeth along the rim of a clear failure."""
+    return np.where((cells < 0) & (_around(cells).max(axis=(2, 3)) > 0), 0, np.abs(cells))
+
+
 def _edges(cells: Any) -> Any:
-    around = np.lib.stride_tricks.sliding_window_view(np.pad(cells, 2, "edge"), (5, 5))
+    around = _around(cells)
     return around.min(axis=(2, 3)) != around.max(axis=(2, 3))
 
 
@@ -101,14 +110,15 @@ def map_of(judge: Judge, region: Region) -> Iterator[Patches | None]:
     step = max(2.0 ** np.floor(np.log2((hi - lo).max() / _FIRST_CELLS)), float(region.integers))
     corner = np.floor(lo / step) * step
     x, y = corner.tolist()
-    cells: Any = np.zeros(np.ceil((hi - corner) / step).astype(int) + 1, np.int8)
+    cells: Any = np.zeros(np.ceil((hi - corner) / step).astype(int) + 1, np.int8)  # negative at a contact
     unknown: Any = np.ones(cells.shape, bool)
     for done in range(1, _FULL_PASSES + _EDGE_PASSES + 1):
         for k, (i, j) in enumerate(np.argwhere(unknown).tolist()):
-            cells[i, j] = how_wrong(judge.query, judge.run(region.moved_to((x + i * step, y + j * step))))
+            trial = judge.run(region.moved_to((x + i * step, y + j * step)))
+            cells[i, j] = how_wrong(judge.query, trial) * (-1 if trial.verdict is Verdict.WRONG_AT_CONTACT else 1)
             if k % 16 == 0:
                 yield None
-        yield _patches(region, cells, corner, step)
+        yield _patches(region, np.abs(cells) if region.integers else _without_fringe(cells), corner, step)
         if region.integers and step == 1:
             return
         cells, step = cells.repeat(2, axis=0).repeat(2, axis=1), step / 2

@@ -41,6 +41,17 @@ def after(change: Change, sides: str, then: Allows, case: Case, got: Answer) -> 
     return then(seen, got)
 
 
+def follows_gap(query: str, gap: float, case: Case, got: Answer) -> bool:
+    """For `intersects` or `distance`: whether code that finds this gap, negative for an overlap, gives the answer."""
+    if query == "distance":
+        return bool(abs(max(got, 0) - max(gap, 0)) <= tolerance_for(case))
+    return bool(abs(gap) <= tolerance_for(case) or got == (gap < 0))
+
+
+def with_radius(radius: float, shape: Any) -> Any:
+    return mapped(shape, lambda _: radius, frozenset({"radius"}))
+
+
 def _bounds(shape: Any) -> Any:
     return shape if isinstance(shape, Ray | Plane) else shape.bounds
 

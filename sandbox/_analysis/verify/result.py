@@ -6,6 +6,7 @@ import sys
 import textwrap
 import traceback
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 from ..._geometry.answers import Vector
@@ -14,9 +15,9 @@ from ..._scene.item_types import TYPE_OF
 from ..._text import brief, counted, printable
 from ..explain.pairs import explain
 from ..export.python_code import literal
+from .advice import describe
 from .answers import RETURNS, answer_text
 from .case import Case, arguments_of
-from .causes import describe
 from .judge import frees, tolerance_for
 
 _WIDTH = 116
@@ -48,7 +49,8 @@ def _labelled(label: str, lines: list[str]) -> list[str]:
 
 
 def _wrapped(label: str, text: str) -> list[str]:
-    return _labelled(label, textwrap.wrap(text, _WIDTH - 11, break_on_hyphens=False))
+    lines = (textwrap.wrap(line, _WIDTH - 11, break_on_hyphens=False) for line in text.split("\n"))
+    return _labelled(label, list(chain(*lines)))
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,7 @@ class Failure(Pictured):
     _answered: bool = field(repr=False)
     _remark: str = field(repr=False, default="")
     _hint: str = field(repr=False, default="")  # shown if no cause is found
+    _cure: str = field(repr=False, default="")  # in place of those of the causes
 
     @property
     def _case(self) -> Case:
@@ -120,8 +123,9 @@ class Failure(Pictured):
         for name in self.causes:
             fault, cure = describe(name, self._query, self._case, self.got)
             advice.append(("cause", f"{name}: it {fault}. {self._remark * (name == 'touching')}".strip()))
-            advice += [("cure", cure)] * bool(cure)
-        return advice or [("cause", f"no known mistake fits. {self._hint or 'Step through this call.'}")]
+            advice += [("cure", cure)] * bool(cure and not self._cure)
+        advice = advice or [("cause", f"no known mistake fits. {self._hint}".strip())]
+        return advice + [("cure", self._cure)] * bool(self._cure)
 
     def __str__(self) -> str:
         lines = _labelled("call" if self._name else "case", [call_text(self._name or "", self._case)])
@@ -129,7 +133,8 @@ class Failure(Pictured):
             lines += _labelled("line", [self._case.as_line()])
         lines += _labelled("yours", self._yours()) + _labelled("right", [answer_text(self.expected)])
         lines += _labelled("why", self._reasons())
-        return "\n".join(lines + [line for label, text in self._advice() for line in _wrapped(label, text)])
+        advice = self._advice() + [("next", "Step through this case in a debugger.")] * (not self.causes)
+        return "\n".join(lines + [line for label, text in advice for line in _wrapped(label, text)])
 
     def _as_json(self) -> dict[str, Any]:
         answers = {name: _json(getattr(self, name)) for name in ("motion", "expected", "got")}
@@ -154,6 +159,7 @@ class Verification:
     _subject: str
     _wrong: int  # how many cases failed
     _touching: bool | None  # the rule that the function was held to
+    _gives_the_exit: bool = False  # from inside, and is otherwise right
 
     @property
     def ok(self) -> bool:
@@ -167,6 +173,8 @@ class Verification:
 
     def _summary(self) -> str:
         subject, cases = printable(self._subject), counted(self.cases, "case")
+        if self._gives_the_exit:
+            return f"{subject} is right but for one convention: from inside it gives the exit distance, and not 0."
         if self.failures:
             return f"{subject} is wrong in {self._wrong:,} of {cases}."
         rule = "" if self._touching is None else f" It counts touching as {'a hit' if self._touching else 'no hit'}."

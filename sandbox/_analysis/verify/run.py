@@ -1,26 +1,30 @@
 """`verify`: asks the function every case, sorts its failures by mistake, and shrinks one of each."""
 
-import math
 from collections.abc import Callable
 from itertools import chain, islice
 from typing import Any
 
 from ..._geometry.answers import touching_hits
-from .answers import answer_text, our_answer
+from .advice import exit_wrapper
+from .answers import answer_text
 from .case import Case
 from .diagnosis import SIDE_EFFECT, Diagnosis, Mistake, is_right_nearby, symptom_of
 from .exactness import is_exact_contact
+from .examples import example_of
 from .generate import generate
 from .judge import Judge, Trial, Verdict
 from .options import Options
+from .other_options import other_options
+from .path_slips import leaves_there
+from .patterns import pattern_of
 from .result import Failure, Verification, call_text
-from .shrink import complexity, shrink
+from .shrink import complexity
 
 _MOST_KEPT = 10_000  # trials and failures that are kept to find causes in; any more are only counted
 _MOST_FAILURES = 6  # in a report
 _MOST_DIAGNOSED = 80  # for each symptom, this many of the simplest failures are diagnosed, and as many of the rest
 _PROBED = 40  # touching cases that are checked for each answer, to learn the function's touching rule
-_SHRINK_STARTS = 4  # failures that shrinking starts from, until one ends in whole numbers and halves
+_ON_THE_SURFACE = 1e-6  # world units
 
 
 def verify(
@@ -110,25 +114,22 @@ def _distinct(groups: dict[Mistake, list[Trial]]) -> dict[Mistake, list[Trial]]:
     return kept
 
 
-def _is_a_tie(trial: Trial) -> bool:
-    """Whether another push-out is as short as ours, which would make a confusing example."""
-    around = (our_answer("penetration", near, None) for near in trial.case.neighbours(2**-10))
-    return bool(trial.expected) and any(move and math.dist(move, trial.expected) > 2**-5 for move in around)
+def _gives_the_exit(query: str, failed: list[Trial]) -> bool:
+    """Whether its only fault is a ray tracer's convention: from inside, the distance to where the ray leaves."""
+    return (
+        query == "cast"
+        and any(trial.got for trial in failed if not trial.reply.fault)
+        and all(
+            not t.reply.fault and t.case.b.distance(t.case.a.origin) < _ON_THE_SURFACE and leaves_there(t.case, t.got)
+            for t in failed
+        )
+    )
 
 
-def _simplest(diagnosis: Diagnosis, options: Options, mistake: Mistake, trials: list[Trial]) -> Trial:
-    clear = [trial for trial in trials if not _is_a_tie(trial)] if options.query == "penetration" else []
-
-    def fails_alike(case: Case) -> Trial | None:
-        trial = diagnosis.judge.run(case)
-        return trial if diagnosis.mistake_of(trial) == mistake and not (clear and _is_a_tie(trial)) else None
-
-    shrunk = []
-    for start in sorted(clear or trials, key=lambda trial: complexity(trial.case))[:_SHRINK_STARTS]:
-        shrunk.append(shrink(start, options, fails_alike))
-        if all(number % 0.5 == 0 for _, number in shrunk[-1].case.named_numbers()):
-            break
-    return min(shrunk, key=lambda trial: complexity(trial.case))
+def _hint(query: str, mistake: Mistake, trials: list[Trial]) -> str:
+    if len(trials) > _PROBED and all(not t.reply.fault and t.got == trials[0].got for t in trials):
+        return "It gave this answer to every case: does it read its arguments as they are sent?"
+    return "" if mistake.causes else pattern_of(query, mistake.symptom, trials)
 
 
 def check_function(function: Callable[..., Any], options: Options, name: str | None, subject: str = "") -> Verification:
@@ -145,14 +146,18 @@ def check_function(function: Callable[..., Any], options: Options, name: str | N
     failing = (trial for trial in chain(trials, map(judge.run, cases)) if trial.verdict is not Verdict.RIGHT)
     failed, failures = list(islice(failing, _MOST_KEPT)), []
     wrong = len(failed) + sum(1 for _ in failing)
+    exits = wrong == len(failed) and _gives_the_exit(options.query, failed)
     if failed:
         diagnosis = Diagnosis(judge, options, trials)
-        constant = len(trials) > _PROBED and all(not t.reply.fault and t.got == trials[0].got for t in trials)
-        hint = "It gave this answer to every case: does it read its arguments as they are sent?" * constant
         groups = sorted(_by_mistake(diagnosis, options.query, failed).items(), key=lambda group: not group[0].causes)
+        if cure := other_options(function, options, trials) if name is not None else "":
+            groups = [max(groups, key=lambda group: ("raises" in group[0].causes, len(group[1])))]
+        if exits := exits and [mistake.causes for mistake, _ in groups] == [("inside",)]:
+            cure = exit_wrapper(name)
         for mistake, alike in groups[:_MOST_FAILURES]:
-            case, expected, reply, _ = _simplest(diagnosis, options, mistake, alike)
-            context = options.query, name, judge.touching, not reply.fault, remark, hint
+            case, expected, reply, _ = example_of(diagnosis, options, mistake, alike)
+            advice = remark, _hint(options.query, mistake, trials), cure
+            context = options.query, name, judge.touching, not reply.fault, *advice
             failures.append(Failure(case.a, case.b, case.motion, expected, reply.value, mistake.causes, *context))
     failures.sort(key=lambda failure: complexity(failure._case))
-    return Verification(int(options.cases), failures, name or subject, wrong, judge.touching)
+    return Verification(int(options.cases), failures, name or subject, wrong, judge.touching, exits)

@@ -6,20 +6,18 @@ from functools import partial
 from itertools import product
 from typing import Any
 
-import numpy as np
-
 from ..._geometry.ops import dot, minus, plus
 from ..._geometry.shapes.box import BoundingBox
 from ..._geometry.shapes.capsule import Capsule
 from ..._geometry.shapes.circle import Circle
 from ..._geometry.shapes.mesh import Mesh
 from ..._geometry.shapes.plane import Plane
-from ..._geometry.shapes.ray import Ray
 from ..._geometry.shapes.rectangle import Rectangle
+from ..._geometry.shapes.sphere import BoundingSphere
 from .answers import Answer, is_hit
-from .case import Case, mapped
+from .case import Case, corners_of, mapped
 from .judge import tolerance_for
-from .models import SIDES, Allows, Change, Model, after, are_boxes, is_right
+from .models import SIDES, Allows, Change, Model, after, are_boxes, follows_gap, is_right, with_radius
 from .options import Options
 
 _EXTENSION = 200  # how far a segment is extended at each end, in multiples of its length
@@ -28,6 +26,15 @@ _REACHES: tuple[Callable[[float, float], float], ...] = (
     lambda r, s: math.sqrt(r + s),
     lambda r, s: (r + s) ** 2,
     math.hypot,
+)
+# What code takes for the sum of the two radii.
+_WRONG_SUMS: tuple[Callable[[float, float], float], ...] = (
+    lambda r, _: 2 * r,
+    lambda _, s: 2 * s,
+    lambda r, s: abs(r - s),
+    lambda r, s: r * s,
+    max,
+    min,
 )
 
 
@@ -55,6 +62,25 @@ def _with_sides(width: str, height: str, shape: Any) -> Any:
     return Rectangle(shape.x, shape.y, getattr(shape, width), getattr(shape, height))
 
 
+def _ending_at_its_size(shape: Any) -> Any:
+    if not isinstance(shape, Rectangle):
+        return shape
+    return Rectangle(shape.x, shape.y, shape.width - shape.x, shape.height - shape.y)
+
+
+def _turned_about(corner: bool, shape: Any) -> Any:
+    """Rotated about its first corner, or else about the origin, and not about its centre."""
+    if "rotation" not in shape._field_names:
+        return shape
+    center, half, axes = shape._form.frame
+    arm = half if corner else center
+    return shape.translated(minus([dot(arm, column) for column in zip(*axes, strict=True)], arm))
+
+
+def _with_d_negated(shape: Any) -> Any:
+    return Plane(shape.normal, -shape.d) if isinstance(shape, Plane) else shape
+
+
 def _extended(shape: Any) -> Any:
     if not isinstance(shape, Capsule):
         return shape
@@ -62,45 +88,54 @@ def _extended(shape: Any) -> Any:
     return Capsule(minus(shape.start, more), plus(shape.end, more), shape.radius)
 
 
+def _radii(case: Case) -> list[float]:
+    return [getattr(shape, "radius", 0.0) for shape in case[:2]]
+
+
+def _gap_without_radii(case: Case) -> float:
+    return float(with_radius(0.0, case.a).distance(with_radius(0.0, case.b)))
+
+
 def _within_reach(reach: Callable[[float, float], float], case: Case, got: Answer) -> bool:
-    radii = [getattr(shape, "radius", 0.0) for shape in case[:2]]
-    a, b = (mapped(shape, lambda _: 0.0, frozenset({"radius"})) for shape in case[:2])
-    gap = a.distance(b) - reach(*radii)
-    return bool(abs(gap) <= tolerance_for(case) or got == (gap < 0))
+    return follows_gap("intersects", _gap_without_radii(case) - reach(*_radii(case)), case, got)
+
+
+def _with_wrong_radii(query: str, reach: Callable[[float, float], float], case: Case, got: Answer) -> bool:
+    radius = reach(*_radii(case)) / 2
+    return is_right(query, Case(with_radius(radius, case.a), with_radius(radius, case.b), case.motion), got)
+
+
+def _by_manhattan(query: str, case: Case, got: Answer) -> bool:
+    """For balls and upright boxes: the gaps along the axes are added, and not their squares."""
+    a, b = (with_radius(0.0, shape)._form.bounds for shape in case[:2])
+    gaps = (max(a_lo - b_hi, b_lo - a_hi, 0) for a_lo, a_hi, b_lo, b_hi in zip(*a[:2], *b[:2], strict=True))
+    return follows_gap(query, sum(gaps) - sum(_radii(case)), case, got)
+
+
+def _meets_half_space(query: str, way: int, case: Case, got: Answer) -> bool:
+    plane, shape = case[:2] if isinstance(case.a, Plane) else (case.b, case.a)
+    form = corners_of(shape)
+    lowest = min((dot(plane.normal, point) + plane.d) * way for point in form.points)
+    return follows_gap(query, lowest - form.radius, case, got)
+
+
+def _answers(other: str, swaps: bool, case: Case, got: Answer) -> bool:
+    return is_right(other, Case(case.b, case.a) if swaps else case, got)
+
+
+def _subtracts_from_a_square(query: str, case: Case, got: Answer) -> bool | None:
+    """The radii are taken from the square of the distance between the centres."""
+    gap = _gap_without_radii(case) ** 2 - sum(_radii(case))
+    if query == "distance":
+        return follows_gap(query, gap, case, got)
+    if not is_hit(query, got):
+        return gap >= -tolerance_for(case) or is_right(query, case, got)
+    return abs(math.hypot(*got) - abs(gap)) <= tolerance_for(case) if _gap_without_radii(case) else None
 
 
 def _meet_on_any_axis(case: Case, got: Answer) -> bool:
     spans = zip(*case.a._form.bounds[:2], *case.b._form.bounds[:2], strict=True)
-    gap = min(max(a_lo - b_hi, b_lo - a_hi) for a_lo, a_hi, b_lo, b_hi in spans)
-    return bool(abs(gap) <= tolerance_for(case) or got == (gap < 0))
-
-
-def _meet_at_the_end(case: Case, got: Answer) -> bool:
-    a, b, _ = case.nudged(case.motion or ())
-    return is_right("intersects", Case(a, b), is_hit("sweep", got))
-
-
-def _leaves_there(case: Case, got: Answer) -> bool:
-    """Where a ray leaves a shape, one that comes the other way enters it."""
-    ray, shape, _ = case
-    if got is None:
-        return is_right("cast", case, got) or is_right("cast", case, 0.0)
-    beyond = math.dist(ray.origin, shape.bounds.center) + math.dist(*shape._form.bounds[:2])
-    back = Ray(plus(ray.origin, [part * beyond for part in ray.direction]), [-part for part in ray.direction])
-    return got >= -tolerance_for(case) and is_right("cast", Case(back, shape), beyond - got)
-
-
-def _sees_one_side(way: int, case: Case, got: Answer) -> bool:
-    ray, shape, _ = case
-    if got == 0:  # a start on the surface is on neither side
-        return is_right("cast", case, got)
-    if isinstance(shape, Plane):
-        seen: Any = shape if dot(shape.normal, ray.direction) * way > 0 else None
-    else:
-        p, q, r = shape.vertices[shape.faces.T]
-        faces = shape.faces[np.cross(q - p, r - p) @ ray.direction * way > 1e-9]
-        seen = Mesh(shape.vertices, faces) if len(faces) else None
-    return got is None if seen is None else is_right("cast", Case(ray, seen), got)
+    return follows_gap("intersects", min(max(a_lo - b_hi, b_lo - a_hi) for a_lo, a_hi, b_lo, b_hi in spans), case, got)
 
 
 def _misread_shapes(options: Options) -> Iterator[tuple[str, Change]]:
@@ -112,6 +147,11 @@ def _misread_shapes(options: Options) -> Iterator[tuple[str, Change]]:
     if Rectangle in kinds:
         for sides in (("height", "width"), ("width", "width"), ("height", "height")):
             yield "width-height", partial(_with_sides, *sides)
+        yield "size-as-corner", _ending_at_its_size
+    if any("rotation" in kind._field_names for kind in kinds):
+        yield from (("rotation-pivot", partial(_turned_about, corner)) for corner in (False, True))
+    if Plane in kinds:
+        yield "plane-sign", _with_d_negated
     if Capsule in kinds:
         yield "unclamped", _extended
 
@@ -123,13 +163,22 @@ def slip_models(options: Options) -> Iterator[Model]:
         yield Model((cause,), partial(after, change, sides, right))
     if query == "intersects" and any("radius" in kind._field_names for kind in kinds):
         yield from (Model(("squared-radius",), partial(_within_reach, reach)) for reach in _REACHES)
+    if query in ("distance", "penetration") and any("radius" in kind._field_names for kind in kinds):
+        yield Model(("missing-root",), partial(_subtracts_from_a_square, query))
     if query == "intersects" and are_boxes(options):
         yield Model(("any-axis",), _meet_on_any_axis)
     if query == "penetration":
         yield Model(("half-move",), lambda case, got: right(case, got and tuple(2 * part for part in got)))
-    if query == "sweep":
-        yield Model(("end-only",), _meet_at_the_end)
-    if query == "cast" and options.b in (Mesh, Plane):
-        yield from (Model(("one-sided",), partial(_sees_one_side, way)) for way in (1, -1))
-    elif query == "cast":
-        yield Model(("far-side",), _leaves_there)
+    if query != "contains" and all("radius" in kind._field_names for kind in kinds):
+        yield from (Model(("wrong-radius",), partial(_with_wrong_radii, query, total)) for total in _WRONG_SUMS)
+    measures = query == "distance" or (query == "intersects" and not are_boxes(options))
+    if measures and {*kinds} <= {Circle, BoundingSphere, Rectangle, BoundingBox}:
+        yield Model(("manhattan",), partial(_by_manhattan, query))
+    if query in ("intersects", "distance") and kinds.count(Plane) == 1:
+        yield from (Model(("half-space",), partial(_meets_half_space, query, way)) for way in (1, -1))
+    if query in ("intersects", "contains"):
+        yield Model(("inverted",), lambda case, got: right(case, not got))
+    if query == "contains":
+        yield Model(("other-query",), partial(_answers, "intersects", False))
+    if query == "intersects" and not {Plane, Mesh} & {*kinds}:
+        yield from (Model(("other-query",), partial(_answers, "contains", swaps)) for swaps in (False, True))

@@ -14,7 +14,7 @@ from .case import Case
 from .disagreements import Patches, Region, Wrong, how_wrong, map_of
 from .judge import Judge
 from .options import Options
-from .result import Verification
+from .result import Verification, call_text
 from .run import check_function
 from .targets import Target
 
@@ -26,6 +26,7 @@ class Shown(NamedTuple):
 
     case: Case
     title: str
+    call: str
     advice: list[tuple[str, str]]
 
 
@@ -36,7 +37,7 @@ class Outcome(NamedTuple):
 
     @classmethod
     def of(cls, result: Verification) -> "Outcome":
-        shown = [Shown(failure._case, failure._title, failure._advice()) for failure in result.failures]
+        shown = [Shown(f._case, f._title, call_text(f._name or "", f._case), f._advice()) for f in result.failures]
         return cls(result._summary(), shown, result._touching)
 
 

@@ -99,7 +99,11 @@ class Autosave:
             self._start(document)
 
     def _start(self, document: Document) -> None:
-        if self._folder is None or self._copied is document.history.state:
+        if (
+            self._folder is None
+            or self._copied is document.history.state
+            or (document.is_scratch and not document.path)
+        ):
             return
         self._copied = document.history.state
         if self._slot is None:

@@ -35,6 +35,7 @@ class Document:
         self.from_code = False  # whether `show` has opened it
         self.live = False  # whether the newest frame is shown as it is written
         self.viewed_path: Path | None = None  # of a trace or a level, which is never written
+        self.is_scratch = False  # a command made it, and can make it again: until it is saved, no copy is kept
         self.mark_saved()
 
     @classmethod

@@ -1,4 +1,4 @@
-"""The user's answer beside ours, and the map of where they differ."""
+"""The user's answer beside the right one, and the map of where they differ."""
 
 from typing import Any
 

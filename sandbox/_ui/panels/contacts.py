@@ -86,7 +86,9 @@ def contacts_pane(workspace: Workspace) -> None:
 
     order = workspace.analysis.cached(("order", *selected), in_order)
     with pane("pairs"):
-        if not len(table):
+        if not len(table) and workspace.analysis.cached("has rays", lambda: editor.store.rows.rays.any()):
+            paragraph("No two shapes touch. What a ray hits is listed in its Selection tab.", DIM_TEXT)
+        elif not len(table):
             text("Nothing touches.", DIM_TEXT)
         for k, pair, contact, highlight in _visible(editor.store, table, order):
             clicked, area = list_row(k, chosen=bool(selected) and set(selected) <= set(pair))

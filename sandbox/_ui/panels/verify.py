@@ -10,9 +10,13 @@ from ..._editor.view.palette import DIM_TEXT, GOOD, TEXT, WARNING, WRONG
 from ..widgets import fitted, list_row, packed, paint_text, paragraph, pt, section
 
 _MEANINGS = {
-    Wrong.FALSE_HIT: "yours says yes, and ours no",
-    Wrong.FALSE_MISS: "yours says no, and ours yes",
-    Wrong.OTHERWISE: "yours has another value, or raises",
+    Wrong.FALSE_HIT: "yours: hit, right: miss",
+    Wrong.FALSE_MISS: "yours: miss, right: hit",
+    Wrong.OTHERWISE: "yours: another value, or an error",
+}
+_CONTAINS_MEANINGS = _MEANINGS | {
+    Wrong.FALSE_HIT: "yours: True, right: False",
+    Wrong.FALSE_MISS: "yours: False, right: True",
 }
 
 
@@ -25,15 +29,16 @@ def _failures(editor: Editor, check: LiveCheck) -> None:
         if clicked:
             with editor.reporting():
                 check.show_failure(index)
+    paragraph(failures[check.chosen].call, DIM_TEXT)
     for label, words in failures[check.chosen].advice:
         paragraph(f"{label.capitalize()}: {words}", TEXT if label == "cure" else DIM_TEXT)
 
 
 def _legend(check: LiveCheck, side: str) -> None:
-    point = "the origin" if check.options.query == "cast" else "the middle"
-    plane = ", in the plane that a drag moves it in" * (check.options.dimension == 3)
-    paragraph(f'Where {point} of "{side}" is on a colour{plane}:', DIM_TEXT)
-    for kind, meaning in _MEANINGS.items():
+    point = "origin" if check.options.query == "cast" else "middle"
+    plane = " Only the dashed frame is mapped." * (check.options.dimension == 3)
+    paragraph(f'Drag the {point} of "{side}" onto a colour, and your function is wrong.{plane}', DIM_TEXT)
+    for kind, meaning in (_CONTAINS_MEANINGS if check.options.query == "contains" else _MEANINGS).items():
         x, y = imgui.get_cursor_screen_pos()
         canvas = imgui.get_window_draw_list()
         canvas.add_rect_filled((x, y + pt(3)), (x + pt(11), y + pt(14)), packed(MAP_COLORS[kind]))

@@ -1,11 +1,12 @@
 """One wrong term in a right formula, and right formulas that return another form."""
 
 import math
+import textwrap
 
 import pytest
 
-from sandbox import BoundingBox, Capsule, Circle, Plane, Ray, Rectangle, verify
-from tests.support import textbook
+from sandbox import BoundingBox, Capsule, Circle, Plane, Polygon, Ray, Rectangle, verify
+from tests.support import mistaken, slips, textbook
 
 
 def diameters(a, b):
@@ -122,3 +123,80 @@ def test_upright_boxes_are_not_told_of_cross_products():
 
 def test_one_answer_to_every_case_is_pointed_out():
     assert "this answer to every case" in str(verify(lambda a, b: False, Circle, Circle, cases=60))
+
+
+@pytest.mark.parametrize("row", slips.SLIPS, ids=lambda row: row[0].__name__)
+def test_a_slip_from_a_tutorial_has_its_cause_and_no_other(row):
+    function, a, b, options, cause = row
+    assert [failure.causes for failure in verify(function, a, b, cases=400, **options).failures] == [(cause,)]
+
+
+@pytest.mark.parametrize("function", [slips.low_side_first, slips.squared_half_chord, larger_root])
+def test_the_example_of_a_cast_starts_outside(function):
+    [failure] = verify(
+        function, Ray, Rectangle if function is slips.low_side_first else Circle, "cast", cases=400
+    ).failures
+    assert failure.expected > 0
+
+
+def test_hitting_behind_and_not_ahead_is_not_called_behind():
+    def backwards_and_doubled(ray, b):
+        return (distance := textbook.slabs(Ray(ray.origin, [-part for part in ray.direction]), b)) and distance * 2
+
+    assert not any(
+        "behind" in f.causes for f in verify(backwards_and_doubled, Ray, Rectangle, "cast", cases=600).failures
+    )
+
+
+@pytest.mark.parametrize(
+    ("function", "a", "b", "advice"),
+    [
+        (textbook.push_rects, Rectangle, Rectangle, "--query penetration"),
+        (textbook.sweep_boxes, Rectangle, Rectangle, "--query sweep"),
+        (textbook.rect_gap, Rectangle, Rectangle, "--query distance"),
+        (textbook.circle_rect, Rectangle, Circle, "Name the types as circle rect"),
+        (lambda a, b: textbook.circles(a, b) or None, Circle, Circle, "bool(result)"),
+    ],
+)
+def test_a_forgotten_query_or_swapped_types_are_pointed_out(function, a, b, advice):
+    [failure] = verify(function, a, b, cases=100).failures
+    assert advice in dict(failure._advice())["cure"]
+
+
+def test_the_exit_from_inside_is_called_a_convention_and_its_wrapper_passes():
+    result = verify(mistaken.way_out_from_inside, Ray, Rectangle, "cast", cases=400)
+    assert not result.ok and "is right but for one convention" in str(result)
+    names = dict(vars(mistaken))
+    exec(textwrap.dedent(str(result).partition("this wrapper:\n")[2]), names)
+    assert verify(names["checked"], Ray, Rectangle, "cast", cases=400)
+    assert "convention" not in str(verify(larger_root, Ray, Circle, "cast", cases=400))
+
+
+@pytest.mark.parametrize(
+    ("function", "a", "query", "words"),
+    [
+        (lambda r, b: (t := textbook.slabs(r, b)) and t * 3, Ray, "cast", "is always 3 times the right one"),
+        (lambda a, b: textbook.rect_gap(a, b) + 0.5, Rectangle, "distance", "is always 0.5 too large"),
+        (lambda r, b: None if r.direction[1] > 0 else textbook.slabs(r, b), Ray, "cast", "direction's y is positive"),
+        (
+            lambda a, b: textbook.rects(a, b) and a.center[0] <= b.center[0],
+            Rectangle,
+            "intersects",
+            "a higher x than b",
+        ),
+        (lambda a, b: textbook.rect_gap(a, b) <= 0.25, Rectangle, "intersects", "never more than 0.25 apart"),
+    ],
+)
+def test_with_no_cause_the_report_says_what_the_failures_share(function, a, query, words):
+    failures = verify(function, a, Rectangle, query, cases=800).failures
+    assert any(words in dict(failure._advice())["cause"] for failure in failures if not failure.causes)
+
+
+def test_two_polygons_are_not_told_of_3d_or_round_shapes():
+    cure = dict(verify(mistaken.own_axes, Polygon, Polygon, cases=400).failures[0]._advice())["cure"]
+    assert "every side of both" in cure and "cross" not in cure and "round" not in cure
+
+
+@pytest.mark.parametrize(("query", "returned"), [("sweep", math.nan), ("penetration", (math.nan, 0.0))])
+def test_a_nan_is_called_one(query, returned):
+    assert "raises: it returns NaN." in str(verify(lambda *given: returned, Circle, Circle, query, cases=10))
