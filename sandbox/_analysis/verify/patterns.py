@@ -74,7 +74,7 @@ def _size_of_error(query: str, failures: list[Trial]) -> str:
     if query == "intersects":
         if not all(trial.got for trial in failures):
             return ""
-        widest = max(trial.case.a.distance(trial.case.b) for trial in failures)
+        widest: float = max(trial.case.a.distance(trial.case.b) for trial in failures)
         return f"The shapes are never more than {brief(widest)} apart." * (widest <= 1)
     if query == "contains" or not all(trial.got is not None and trial.expected is not None for trial in failures):
         return ""
