@@ -158,5 +158,8 @@ def name_places(view: View, rows: Rows, selection: Any, known: dict[Any, Any]) -
             places += clear_first(beside, near, (0, 0))
             if lo[1] < (y := view.area.y + 24 * view.scale) < hi[1]:  # a wall that runs out of the view
                 places.append(((hi[0] + 6 * view.scale, y), (0.0, 0.5)))
+        if lo == hi and rows.id[row] in selection:  # a ray's origin or a point, whose handles cover all that is near
+            for x, y in ((1, 1), (-1, 1), (1, -1), (-1, -1)):
+                places.append(((lo[0] + x * 52 * view.scale, lo[1] + y * 52 * view.scale), _MIDDLE))
         found.append(places)
     return found

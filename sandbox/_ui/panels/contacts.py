@@ -87,7 +87,7 @@ def contacts_pane(workspace: Workspace) -> None:
     order = workspace.analysis.cached(("order", *selected), in_order)
     with pane("pairs"):
         if not len(table) and workspace.analysis.cached("has rays", lambda: editor.store.rows.rays.any()):
-            paragraph("No two shapes touch. What a ray hits is listed in its Selection tab.", DIM_TEXT)
+            text("No shapes touch. For ray hits, see Selection.", DIM_TEXT)
         elif not len(table):
             text("Nothing touches.", DIM_TEXT)
         for k, pair, contact, highlight in _visible(editor.store, table, order):
