@@ -80,8 +80,10 @@ class _Loader:
         self.busy = Lock()  # held while a process is started or numba loads, which a fork or an exit must not cut short
 
     def request(self, module: str) -> None:
+        if module in self._threads:  # as in every frame, until it is ready
+            return
         thread = Thread(target=self._load, args=[module], daemon=True)
-        if self._threads.setdefault(module, thread) is thread:
+        if self._threads.setdefault(module, thread) is thread:  # two threads may ask at once
             thread.start()
 
     def _load(self, module: str) -> None:

@@ -23,6 +23,12 @@ _SLICES = 2, 12  # at a step: the least, and the most, for few beams, whose step
 _BEAMS_A_STEP = 4096  # at which one slice a step would cost what that overhead does
 
 
+def in_packets(columns: Any) -> Any:
+    """A view whose last axis is cut into whole packets."""
+    count = columns.shape[-1] // PACKET
+    return columns[..., : count * PACKET].reshape(*columns.shape[:-1], count, PACKET)
+
+
 class Beams(NamedTuple):
     """Beams that move along one axis in one direction. Depth counts from the side of the grid that they enter by."""
 
@@ -109,8 +115,8 @@ class BeamGrid:
 
     def _entered(self, beams: Beams, row: Ints, bounds: Box) -> Ints:
         """The places of the rows that their beams touch within the rows' own depths."""
-        corner, cell = (np.array(field[: len(bounds.lo)])[:, None] for field in self._grid[:2])
-        lo, hi = ((side[: len(corner)].take(row, axis=1) - corner) / cell for side in bounds[:2])
+        corner, cell = (np.array(field)[:, None] for field in self._grid[:2])
+        lo, hi = ((side.take(row, axis=1) - corner) / cell for side in bounds[:2])
         front, back = (self._depths(side[self._axis]) for side in ((lo, hi) if self._forwards else (hi, lo)))
         low, high = beams.across(front - PADDING, back + PADDING)
         return np.flatnonzero(((lo[self._others] <= high) & (hi[self._others] >= low)).all(axis=0))
@@ -140,9 +146,7 @@ def beams_of(grid: Grid, origin: Floats, unit: Floats) -> Iterator[tuple[BeamGri
     """For (d, N) rays, of which each PACKET in turn make a packet."""
     dimension, count = len(origin), origin.shape[1] // PACKET
     corner, cell = (np.array(field[:dimension])[:, None, None] for field in grid[:2])
-    origin, unit = (
-        field[:, : count * PACKET].reshape(dimension, count, PACKET).transpose(0, 2, 1) for field in (origin, unit)
-    )
+    origin, unit = (in_packets(field).transpose(0, 2, 1) for field in (origin, unit))
     leading = unit[:, 0] / cell[:, 0]
     alike = (np.abs(origin[:, 0] - origin[:, -1]) / cell[:, 0]).max(axis=0) <= SPREAD  # spares scattered rays the rest
     axes = np.abs(leading).argmax(axis=0)

@@ -7,11 +7,10 @@ import numpy as np
 
 from .._geometry.answers import Floats, Ints
 from .._geometry.forms import Box
+from .._geometry.morton import SPREAD, SPREAD_BITS
 from .ranges import CHUNK
 
 _SAMPLE = 1024  # shapes that give the typical size
-_BITS = 12  # of a Morton code, on each axis
-_SPREAD = (np.arange(2**_BITS)[:, None] >> np.arange(_BITS) & 1) @ 8 ** np.arange(_BITS)  # bit k to place 3k
 _CROWD = 32  # shapes with one code, which are then ordered again among themselves
 _ROUNDS = 8
 
@@ -27,9 +26,9 @@ def _morton_order(places: Floats) -> Ints:
         if not extent.any():
             break
         own /= np.repeat(np.where(extent > 0, extent, 1), counts)
-        codes = np.repeat(np.arange(len(starts)) << 3 * _BITS, counts)
+        codes = np.repeat(np.arange(len(starts)) << 3 * SPREAD_BITS, counts)
         for axis, shares in enumerate(own):
-            codes |= _SPREAD.take((shares * (2**_BITS - 0.5)).astype(np.intp)) << axis
+            codes |= SPREAD.take((shares * (2**SPREAD_BITS - 0.5)).astype(np.intp)) << axis
         by_code = np.argsort(codes)
         order[unsettled] = order[unsettled[by_code]]
         counts = np.diff(np.flatnonzero(np.diff(codes[by_code], prepend=-1, append=-1)))

@@ -1,7 +1,6 @@
 """The broad phase: chooses the way to find the pairs whose bounds meet."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from itertools import combinations_with_replacement, product
 from typing import Any, NamedTuple, TypeVar
 
@@ -86,7 +85,7 @@ def meeting_bounds(a: Bounds, b: Bounds | None = None) -> Iterator[tuple[Ints, I
     if any(bounds.rows == 0 for bounds in sets):
         return
     loops = compiled_for(max(a.rows, (b or a).rows), may_compile=False, module=SWEEP_LOOPS)
-    make: Any = partial(loops.CompiledSweep, closed=True) if loops else Sweep
+    make: Any = loops.CompiledSweep if loops else Sweep
     if (sweep := best_sweep(sets, make)) and loops:
         yield from sweep.pairs()
         return

@@ -186,16 +186,15 @@ class CompiledSweep(Sweep):
     cell_size = 6  # candidates come `LANES` at a time, so fewer entries are worth more candidates
     futile = 600
 
-    def __init__(self, sets: Sequence[Any], coarseness: float, closed: bool) -> None:
+    def __init__(self, sets: Sequence[Any], coarseness: float, closed: bool = True) -> None:
         self._records = [np.empty((form.rows, 6)) for form in sets]
         self._least = 0.0 if closed else 5e-324
         super().__init__(sets, coarseness)
 
     @property
     def _layout(self) -> tuple[Any, ...]:
-        table = (*((start, length, (steps - 0.5) / length) for start, length, steps in self.scales), (0.0, 0.0, 0.0))[
-            :3
-        ]
+        rows = [(start, length, (steps - 0.5) / length) for start, length, steps in self.scales]
+        table = (*rows, (0.0, 0.0, 0.0))[:3]  # in 2D, z has one cell
         stride = self.scales[0].steps << self.bits
         return isinstance(self.sets[0], Ball), table, self.bits, stride, stride * self.scales[1].steps
 

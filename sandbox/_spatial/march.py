@@ -1,12 +1,10 @@
 """Many rays through a grid in numpy: all of them step to their next cell together."""
 
-from typing import Any
-
 import numpy as np
 
 from .._geometry.answers import Floats, Hits, Ints
 from .._geometry.forms import Box, HalfLine
-from .beams import PACKET, beams_of
+from .beams import PACKET, beams_of, in_packets
 from .form_set import FormSet
 from .grid import PADDING, REACH, Grid
 from .ranges import expand
@@ -15,12 +13,6 @@ NO_ROW = 2**62  # above every row, so that a minimum replaces it
 _MIN_TESTS = 2048  # fewer exact tests than this are not worth the formula's hundred numpy calls
 _MARCHING = 2**16  # rays that step together
 _MAX_TESTS = 2**14  # at a time: they stay in the cache, and crowded cells take no more memory
-
-
-def _packets(columns: Any) -> Any:
-    """A view whose last axis is cut into whole packets."""
-    count = columns.shape[-1] // PACKET
-    return columns[..., : count * PACKET].reshape(*columns.shape[:-1], count, PACKET)
 
 
 class Marcher:
@@ -36,8 +28,8 @@ class Marcher:
         self._slack = np.array(grid.cell) * PADDING
         alone = np.ones(len(self._best), np.bool_)
         for seen, beams in beams_of(grid, self._line.origin, self._line.unit) if len(alone) >= _MIN_TESTS else ():
-            _packets(alone)[beams.packet] = False
-            for packet, row in seen.candidates(beams, self._bounds, _packets(self._best)):
+            in_packets(alone)[beams.packet] = False
+            for packet, row in seen.candidates(beams, self._bounds, in_packets(self._best)):
                 for start in range(0, len(row), step := _MAX_TESTS // PACKET):
                     self._test_packets(packet[start : start + step], row[start : start + step])
         rays = np.flatnonzero(alone)
@@ -46,8 +38,8 @@ class Marcher:
         self._test_waiting()
 
     def _test_packets(self, packet: Ints, row: Ints) -> None:
-        origins, inverses = (_packets(field).take(packet, axis=1) for field in (self._line.origin, self._inverse))
-        close = self._close(origins, inverses, row[:, None], _packets(self._best).take(packet, axis=0))
+        origins, inverses = (in_packets(field).take(packet, axis=1) for field in (self._line.origin, self._inverse))
+        close = self._close(origins, inverses, row[:, None], in_packets(self._best).take(packet, axis=0))
         pair, lane = np.divmod(close, PACKET)
         ray, row = packet.take(pair) * PACKET + lane, row.take(pair)
         fresh = np.flatnonzero(self._best_row.take(ray) != row)

@@ -34,7 +34,7 @@ def _hits(sets: list[FormSet], closed: bool, loops: Any) -> Iterator[Ints]:
     if not (fused := loops and kinds in ({Box}, {Ball}) and not has_points):
         forms = list(map(_open_bounds, forms)) if has_points else [each.bounds for each in sets]
     bounds_closed = closed or not (kinds == {Box} or has_points)
-    of_bounds: Any = partial(loops.CompiledSweep, closed=True) if loops else Sweep
+    of_bounds: Any = loops.CompiledSweep if loops else Sweep
     sweep = best_sweep(forms, partial(of_bounds, closed=closed) if fused else of_bounds, bounds_closed)
     if sweep and fused:
         yield from sweep.pair_keys()

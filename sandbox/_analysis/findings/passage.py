@@ -44,9 +44,9 @@ def _sampled(t: Tracks) -> Ints:
     return rows[np.floor(travelled[rows]) != np.floor(travelled[rows - 1])]  # type: ignore[no-any-return]
 
 
-def _face_depths(t: Tracks, pairs: Pairs, shifts: Ints) -> tuple[Floats, Bools]:
+def _face_depths(t: Tracks, pairs: Pairs) -> tuple[Floats, Bools]:
     """(2, d, shifts, N): how far it is past each low face and each high face. And whether that frame is known."""
-    rows, others, moves = pairs.row + shifts[:, None], np.maximum(pairs.other, 0) + shifts[:, None], pairs.other >= 0
+    rows, others, moves = pairs.row + _SHIFTS[:, None], np.maximum(pairs.other, 0) + _SHIFTS[:, None], pairs.other >= 0
     known = (rows >= t.begin[pairs.row]) & (rows <= t.end[pairs.row])
     known &= ~moves | (others >= t.begin[pairs.other * moves]) & (others <= t.end[pairs.other * moves])
     lo, hi = (side.take(rows, axis=1, mode="clip") for side in (t.lo, t.hi))
@@ -72,7 +72,7 @@ def _doubt(t: Tracks, row: int, other: int, role: int, inward: Floats, rested: b
 
 
 def _passages(t: Tracks, pairs: Pairs) -> Iterator[Passage]:
-    past, known = _face_depths(t, pairs, _SHIFTS)
+    past, known = _face_depths(t, pairs)
     skin, columns, frames = t.skin[pairs.row], np.arange(len(pairs)), np.arange(len(_SHIFTS))[:, None]
     outside = past.min(axis=(0, 1)) <= skin
     last = np.where(outside[: _NOW + 1], frames[: _NOW + 1], 0).max(axis=0)

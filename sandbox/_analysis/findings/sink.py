@@ -200,7 +200,7 @@ def _note_rests(t: Tracks, log: Log) -> None:
     """What sinks gently onto a bottom, and rests there, was in water or on a ladder."""
     descents = log.state(_Open)
     for name, (since, direction, longest) in list(descents.items()):
-        rows = np.flatnonzero((t.code == t.window.codes.get(name, -1)) & (t.index > since))
+        rows = t.rows_of(name, since)
         if len(direction) != t.dimension or not rows.size:
             continue
         steps = direction @ t.step[:, rows]

@@ -137,7 +137,7 @@ def _note_going_on(t: Tracks, axis: int, log: Log) -> None:
     """A phantom wall stays there. What waits, and then slides on over the seam, had stopped by choice."""
     held = log.state(_Held)
     for (name, _), (since, way) in [entry for entry in held.items() if entry[0][1] == axis]:
-        own = np.flatnonzero((t.code == t.window.codes.get(name, -1)) & (t.index > since))
+        own = t.rows_of(name, since)
         rows = own[t.speed[own] > 0]
         if (waiting := own[own < rows[0]] if rows.size else own).size:
             log.extend(Snag, name, since, int(t.index[waiting[-1]]))

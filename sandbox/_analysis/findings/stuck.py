@@ -43,8 +43,8 @@ def _follow(t: Tracks, log: Log) -> None:
     """Lengthens each finding for as long as its shape stays inside."""
     inside = log.state(_Inside)
     for name, (other, last) in list(inside.items()):
-        rows = np.flatnonzero((t.code == t.window.codes.get(name, -1)) & (t.index > last))
-        others = None if isinstance(other, int) else np.flatnonzero(t.code == t.window.codes.get(other, -1))
+        rows = t.rows_of(name, last)
+        others = None if isinstance(other, int) else t.rows_of(other)
         checked = 0
         # Long strides first, and then single frames up to the one in which it gets free.
         for stride in (_HELD, 1):
@@ -102,6 +102,10 @@ def _stay(t: Tracks, row: int, other: int) -> tuple[int, Penetration] | None:
     return (stayed, push) if push.depth >= t.size[row] * _DEEP else None
 
 
+def _has_rotated(old: object, new: object) -> bool:
+    return not np.array_equal(getattr(old, "rotation", 0), getattr(new, "rotation", 0))
+
+
 def _account(t: Tracks, row: int, other: int, role: int, begins: bool, push: Penetration) -> Account:
     a, b, doubt = quoted(t.name(row)), quoted(t.name(other)), ""
     depth = f"and stays there, {amount(push.depth)} deep along {heading(-np.array(push.normal))}."
@@ -113,7 +117,7 @@ def _account(t: Tracks, row: int, other: int, role: int, begins: bool, push: Pen
         )
     else:
         before = t.item(row - 1, t.step[:, row] + t.scroll[:, t.frame[row]])
-        turned = not np.array_equal(getattr(t.shape(row), "rotation", 0), getattr(t.shape(row - 1), "rotation", 0))
+        turned = _has_rotated(t.shape(row - 1), t.shape(row))
         change = (
             "rotated, which took it"
             if turned
@@ -169,8 +173,7 @@ class Stuck(Finding):
         ]
         if before:
             old = solid_shape(before)
-            turned = not np.array_equal(getattr(shape, "rotation", 0), getattr(old, "rotation", 0))
-            caption = f"before it {'rotated' if turned else 'changed size'}"
+            caption = f"before it {'rotated' if _has_rotated(old, shape) else 'changed size'}"
             return [*marks, Outline(old, Tone.RIGHT, caption, dashed=True)]
         return [*marks, Outline(moved(shape, way), Tone.RIGHT, "the nearest free place", dashed=True)]
 

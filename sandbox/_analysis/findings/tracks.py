@@ -128,6 +128,10 @@ class Tracks:
     def timed(self) -> Bools:
         return ~np.isnan(np.array(self.window.clip.times, np.float64))
 
+    def rows_of(self, name: str, after: int = -1) -> Ints:
+        """A shape's rows in the frames after that index."""
+        return np.flatnonzero((self.code == self.window.codes.get(name, -1)) & (self.index > after))
+
     def has_step(self, rows: Any, shift: Any) -> Bools:
         """Whether the step into the row `shift` frames later is known."""
         return (rows + shift > self.begin[rows]) & (rows + shift <= self.end[rows])  # type: ignore[no-any-return]

@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..answers import Floats, Ints
+from ..morton import SPREAD
 
 WIDTH = 8  # children of a node: one SIMD test
 LEAF_SIZE = 4  # triangles at most; the count takes three bits of a leaf's code
 _BITS = 20  # of a Morton code, on each axis
 _SAMPLE = 1024  # triangles that give the typical place and size
 _CHUNK = 2**14  # triangles at a time, which keeps the temporaries in the processor's cache
-_SPREAD = (np.arange(1024)[:, None] >> np.arange(10) & 1) @ 8 ** np.arange(10)  # each bit to three times its place
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +60,7 @@ def _codes(bounds: Any) -> Ints:
     for start in range(0, len(codes), _CHUNK):
         lo, hi = bounds[:3, start : start + _CHUNK], bounds[3:, start : start + _CHUNK]
         cells = (((lo + hi) * 0.5 - low[:, None]) * scale).clip(0, 2**_BITS - 1).astype(np.int64)
-        x, y, z = _SPREAD.take(cells & 1023) | _SPREAD.take(cells >> 10) << 30
+        x, y, z = SPREAD.take(cells & 1023) | SPREAD.take(cells >> 10) << 30
         size = (hi - lo).max(axis=0)
         size_class = (size > usual * 8).astype(np.int64) + (size > usual * 64) + (size > usual * 512)
         codes[start : start + _CHUNK] = size_class << 3 * _BITS | x << 2 | y << 1 | z
